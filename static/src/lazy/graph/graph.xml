@@ -1,0 +1,62 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<templates xml:space="preserve">
+    <t t-name="ai_sam_base.Graph">
+        <div class="o_sam_graph position-relative h-100 w-100" t-att-class="{o_sam_graph_connectable: props.onConnect}">
+            <div t-ref="frame" class="o_sam_graph_frame position-absolute top-0 start-0 h-100 w-100" tabindex="0" dir="ltr"
+                role="group" aria-label="Diagram" t-on-pointerdown="onPointerDown" t-on-wheel.prevent="onWheel"
+                t-on-keydown="onKeydown" t-on-focusin="onFocusIn">
+                <div t-ref="world" class="o_sam_graph_world">
+                    <svg class="o_sam_graph_edges" width="1" height="1">
+                        <GraphEdge t-foreach="edges" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
+                            selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" shifts="shifts"/>
+                        <GraphDraft draft="draft"/>
+                    </svg>
+                    <GraphNode t-foreach="props.nodes" t-as="node" t-key="node.id" node="node"
+                        selected="props.selection.includes(node.id)" shifts="shifts">
+                        <t t-slot="node" node="node">
+                            <div class="d-flex align-items-center justify-content-center h-100 p-2 border rounded bg-view" t-out="node.label"/>
+                        </t>
+                    </GraphNode>
+                </div>
+            </div>
+            <div class="o_sam_graph_zoom btn-group position-absolute bottom-0 start-0 m-2 shadow-sm">
+                <button type="button" class="btn btn-secondary" title="Zoom in" aria-label="Zoom in" t-on-click="() => this.viewport.zoomBy(1.25)"><i class="fa fa-search-plus"/></button>
+                <button type="button" class="btn btn-secondary" title="Zoom out" aria-label="Zoom out" t-on-click="() => this.viewport.zoomBy(0.8)"><i class="fa fa-search-minus"/></button>
+                <button type="button" class="o_sam_graph_fit btn btn-secondary" title="Fit to view" aria-label="Fit to view" t-on-click="fit"><i class="fa fa-arrows-alt"/></button>
+            </div>
+            <t t-slot="default"/>
+        </div>
+    </t>
+
+    <t t-name="ai_sam_base.GraphNode">
+        <div class="o_sam_graph_node" t-att-data-node="props.node.id" t-att-style="style" tabindex="0" role="group"
+            t-att-aria-label="props.node.label"
+            t-att-class="{[props.node.className or '']: true, o_selected: props.selected, o_sam_graph_backdrop: props.node.backdrop}">
+            <t t-slot="default"/>
+            <div t-foreach="ports" t-as="port" t-key="port.id" t-attf-class="o_sam_graph_port o_side_{{port.side}}"
+                t-att-data-port="port.id" t-attf-style="left:{{port.x}}px;top:{{port.y}}px">
+                <span t-if="port.label" t-out="port.label"/>
+            </div>
+        </div>
+    </t>
+
+    <t t-name="ai_sam_base.GraphEdge">
+        <t t-set="line" t-value="shape"/>
+        <g class="o_sam_graph_edge" t-att-data-edge="props.edge.id" t-att-tabindex="props.removable ? 0 : undefined"
+            t-att-class="{[props.edge.className or '']: true, o_selected: props.selected}">
+            <path class="o_sam_graph_reach" t-att-d="line.path"/>
+            <path class="o_sam_graph_line" t-att-d="line.path"/>
+            <path class="o_sam_graph_arrow" d="M0,0 l-9,-5 v10 z" t-att-transform="line.arrow"/>
+            <text t-if="props.edge.label" t-att-x="line.x" t-att-y="line.y - 6" t-out="props.edge.label"/>
+            <g t-if="props.selected and props.removable" class="o_sam_graph_remove" t-attf-transform="translate({{line.x}} {{line.y}})">
+                <title>Remove this connection</title>
+                <circle r="11"/>
+                <path d="M-4,-4 l8,8 m0,-8 l-8,8"/>
+            </g>
+        </g>
+    </t>
+
+    <t t-name="ai_sam_base.GraphDraft">
+        <path class="o_sam_graph_draft" t-att-d="draft.path"/>
+    </t>
+</templates>

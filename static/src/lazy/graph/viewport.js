@@ -1,0 +1,65 @@
+import { clamp } from "@web/core/utils/numbers";
+
+const MIN_ZOOM = 0.04;
+const MAX_ZOOM = 2.5;
+const MARGIN = 64;
+
+/** Pan and zoom. It writes one CSS transform, so no component renders while the view moves. */
+export class Viewport {
+    x = 0;
+    y = 0;
+    zoom = 1;
+
+    constructor(frameRef, worldRef) {
+        this.frameRef = frameRef;
+        this.worldRef = worldRef;
+    }
+
+    get frame() {
+        return this.frameRef.el.getBoundingClientRect();
+    }
+
+    get center() {
+        const { left, top, width, height } = this.frame;
+        return { clientX: left + width / 2, clientY: top + height / 2 };
+    }
+
+    toWorld({ clientX, clientY }) {
+        const { left, top } = this.frame;
+        return { x: (clientX - left - this.x) / this.zoom, y: (clientY - top - this.y) / this.zoom };
+    }
+
+    moveTo(x, y, zoom = this.zoom) {
+        Object.assign(this, { x, y, zoom });
+        this.worldRef.el.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+    }
+
+    zoomBy(factor, pointer = this.center) {
+        const fixed = this.toWorld(pointer);
+        const zoom = clamp(this.zoom * factor, MIN_ZOOM, MAX_ZOOM);
+        const growth = zoom - this.zoom;
+        this.moveTo(this.x - fixed.x * growth, this.y - fixed.y * growth, zoom);
+    }
+
+    fit(box) {
+        const { width, height } = this.frame;
+        const room = Math.min((width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+        const zoom = clamp(room, MIN_ZOOM, 1);
+        this.moveTo(
+            width / 2 - (box.x + box.width / 2) * zoom,
+            height / 2 - (box.y + box.height / 2) * zoom,
+            zoom
+        );
+    }
+
+    /** Pans as little as shows the whole box. */
+    reveal(box) {
+        const { width, height } = this.frame;
+        const nudge = (offset, start, size, room) =>
+            Math.max(
+                MARGIN - start * this.zoom,
+                Math.min(offset, room - MARGIN - (start + size) * this.zoom)
+            );
+        this.moveTo(nudge(this.x, box.x, box.width, width), nudge(this.y, box.y, box.height, height));
+    }
+}
