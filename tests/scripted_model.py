@@ -39,7 +39,12 @@ def say(text, **options):
 
 def tool_call(name, arguments, **extra):
     text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    return {"id": f"call_{uuid.uuid4().hex[:12]}", "type": "function", "function": {"name": name, "arguments": text}, **extra}
+    return {
+        "id": f"call_{uuid.uuid4().hex[:12]}",
+        "type": "function",
+        "function": {"name": name, "arguments": text},
+        **extra,
+    }
 
 
 def call(name, arguments, **extra):
@@ -47,7 +52,9 @@ def call(name, arguments, **extra):
 
 
 def fail(status, message, headers=None, **error):
-    return Answer(status=status, error={"message": message, "type": "invalid_request_error", **error}, headers=headers or {})
+    return Answer(
+        status=status, error={"message": message, "type": "invalid_request_error", **error}, headers=headers or {}
+    )
 
 
 def tool_results(request):
