@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from types import FrameType
 
-from . import demo, lint, suites, testing
+from . import demo, install_checks, lint, suites, testing
 from .process import SetupError, say
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -40,7 +40,7 @@ def parse(arguments: list[str]) -> Callable[[], int]:
         "run": lambda: demo.run(options.port),
         "shell": demo.shell,
         "lint": lint.lint,
-        "test": partial(testing.test, ",".join(rest)),
+        "test": install_checks.check if rest == ["install"] else partial(testing.test, ",".join(rest)),
         "bench": partial(suites.bench, rest),
         "eval": partial(suites.evaluate, rest),
     }

@@ -76,7 +76,7 @@ def pick_mirror(targets: str, codename: str) -> str:
     candidates = [source for source in sources if len(source) == 3 and source[1] in suites]
     if not candidates:
         raise SetupError("apt's configuration names no Debian mirror.")
-    return max(candidates, key=lambda s: (s[2] == "Debian", s[1] == codename, s[0].endswith("/debian/")))[0]
+    return max(candidates, key=lambda s: (s[2] == "Debian", s[0].endswith("/debian/"), s[1] == codename))[0]
 
 
 def _unpack_debian(path: Path, codename: str) -> None:
