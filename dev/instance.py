@@ -9,6 +9,7 @@ from pathlib import Path
 from . import home, odoo_source, postgres, venvs
 from .process import LOOPBACK, run
 
+LAUNCHER = home.CHECKOUT / "dev" / "bin" / "odoo"
 MODEL_VARIABLES = (
     *("OPENAI_", "SAM_MODEL", "SAM_LOCAL_MODEL", "SAM_COMPACT_PROMPT", "SAM_DEADLINE"),
     *("BLUEPRINT_MODEL", "WORKFLOW_MODEL", "COPILOT_"),
@@ -45,11 +46,11 @@ class Instance:
             **self.exported,
         }
 
-    def command(self, database: str, *options: str, subcommand: str = "server") -> list[str]:
-        return odoo_command(self.bin / "python", database, *options, subcommand=subcommand)
+    def command(self, database: str, *options: str) -> list[str]:
+        return odoo_command(self.bin / "python", database, *options)
 
     def shell_command(self, database: str) -> list[str]:
-        return self.command(database, *BATCH_OPTIONS, "--no-http", "--log-level=warn", subcommand="shell")
+        return self.command(database, "shell", *BATCH_OPTIONS, "--no-http", "--log-level=warn")
 
     def load(self, database: str, *options: str) -> str:
         """Install or update modules, and return the log."""
@@ -62,8 +63,8 @@ class Instance:
         return run(self.shell_command(database), f"{script}\nenv.cr.commit()\n", env=self.variables())
 
 
-def odoo_command(python: str | Path, database: str, *options: str, subcommand: str = "server") -> list[str]:
-    return [str(python), "-m", "odoo", subcommand, f"--database={database}", f"--db-filter=^{database}$", *options]
+def odoo_command(python: str | Path, database: str, *options: str) -> list[str]:
+    return [str(python), str(LAUNCHER), *options, f"--database={database}", f"--db-filter=^{database}$"]
 
 
 def without(variables: Mapping[str, str], prefixes: tuple[str, ...]) -> dict[str, str]:

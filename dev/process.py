@@ -80,6 +80,17 @@ def _communicate(process: subprocess.Popen[str], script: str | None) -> str:
             say(f"  still working ({time.monotonic() - started:.0f} s)")
 
 
+def follow(log: Path, process: subprocess.Popen[str]) -> Iterator[str]:
+    """The lines that a process writes to its log. Unlike a pipe's, they end even if it leaves a child behind."""
+    with log.open(encoding="utf-8", errors="replace") as file:
+        unfinished, has_ended = "", False
+        while not has_ended:
+            time.sleep(0.1)
+            has_ended = process.poll() is not None
+            *lines, unfinished = (unfinished + file.read()).split("\n")
+            yield from lines
+
+
 def free_port(wanted: int = 0) -> int:
     """Return ``wanted``, or by default any free port. Raise OSError if it is taken."""
     with socket.socket() as probe:

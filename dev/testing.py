@@ -1,11 +1,13 @@
 """``./sam test``: Odoo's runner, on fresh copies of the template databases."""
 
-import subprocess
+import os
+import time
 
 from . import databases, home, instance, n8n_packages, odoo_log, programs
 from .instance import BATCH_OPTIONS, Instance
-from .process import free_port, say, show, spawn
+from .process import follow, free_port, say, show, spawn
 
+KEPT_LOGS = 10
 ALL = f"/{home.ADDON}"
 WITHOUT_APPS = f"{ALL},-sam_apps,-sam_once"
 
@@ -44,15 +46,16 @@ def _unreached(tags: str, files: set[str]) -> list[str]:
 def _run(odoo: Instance, template: databases.Template, tags: str) -> odoo_log.Tally:
     tally = odoo_log.Tally()
     logs = home.checkout_folder("logs")
-    log = logs / f"test-{template.title.replace(' ', '-')}.log"
+    for old in sorted(logs.glob("test-*.log"))[:-KEPT_LOGS]:
+        old.unlink(missing_ok=True)
+    log = logs / f"test-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"
     options = [f"--init={home.ADDON}", "--with-demo", f"--test-tags={tags}", f"--screenshots={logs}", *BATCH_OPTIONS]
-    with databases.scratch(odoo, databases.template(odoo, template)) as database, log.open("w", buffering=1) as file:
+    with databases.scratch(odoo, databases.template(odoo, template)) as database, log.open("w") as file:
         say(f"Testing with {template.title}. The full log is {log}")
         command = odoo.command(database, *options, "--stop-after-init", f"--http-port={free_port()}")
-        with spawn(command, env=odoo.variables(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-            for line in process.stdout or ():
-                file.write(line)
-                if shown := tally.read(line.rstrip("\n")):
+        with spawn(command, env=odoo.variables(), stdout=file, stderr=file) as process:
+            for line in follow(log, process):
+                if shown := tally.read(line):
                     show(shown)
             if process.wait() and not tally.failures:
                 tally.failures["Odoo"] = f"exited with status {process.returncode}"
