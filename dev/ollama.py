@@ -41,8 +41,7 @@ class Ollama:
             "OLLAMA_NO_CLOUD": "1",
             "OLLAMA_CONTEXT_LENGTH": str(CONTEXT_TOKENS),
             "OLLAMA_KEEP_ALIVE": "-1",
-            # Pruning at start frees what an import left, but would also discard an interrupted download.
-            "OLLAMA_NOPRUNE": "1" if any(models.glob("blobs/*-partial")) else "",
+            "OLLAMA_NOPRUNE": "1",  # so that an interrupted download resumes
         }
 
     def has(self, model: str) -> bool:
@@ -69,6 +68,7 @@ class Ollama:
         (weights / "Modelfile").write_text(CHATML_MODELFILE)
         run([self.program, "create", model, "--quantize=q4_K_M"], cwd=weights, env=self.variables())
         shutil.rmtree(weights)
+        _drop_unused_blobs()
 
     def load_as(self, model: str, alias: str) -> None:
         self._call("copy", source=model, destination=alias)
@@ -88,6 +88,15 @@ class Ollama:
                 if "error" in event:
                     raise SetupError(f"Ollama: {event['error']}")
                 yield event
+
+
+def _drop_unused_blobs() -> None:
+    """A conversion leaves two unquantised copies behind, six times the model's size."""
+    models = home.folder("ollama", "models")
+    manifests = "".join(path.read_text() for path in models.glob("manifests/**/*") if path.is_file())
+    for blob in models.glob("blobs/sha256-*"):
+        if blob.name.replace("-", ":") not in manifests:
+            blob.unlink()
 
 
 @contextmanager
