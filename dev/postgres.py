@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 import time
@@ -99,6 +100,11 @@ class Cluster:
         if os.geteuid() != 0:
             yield str(self.folder), options
             return
+        if not all(folder.stat().st_mode & stat.S_IXOTH for folder in self.bin.parents):
+            raise SetupError(
+                f"PostgreSQL cannot run as root, and no other account can reach {self.bin}. "
+                "Run ./sam as an ordinary user, or set SAM_HOME to a folder such as /var/cache/sam."
+            )
         # PostgreSQL refuses root, and no other account can walk down from /root. An open descriptor lets it in.
         owner = _unprivileged_account()
         os.chown(self.folder, owner.pw_uid, owner.pw_gid)
