@@ -38,7 +38,7 @@ class Tally:
         self._loud = level in WARNING_LEVELS
         if file and (started := STARTED.match(message)):
             return self._start(file, started[1])
-        if skipped := SKIPPED.match(message):
+        if ".tests." in logger and (skipped := SKIPPED.match(message)):
             self._loud = True
             self.failures.setdefault(f"{file or logger}:{skipped[1]}", message.strip())
         elif level in ERROR_LEVELS and logger != "odoo.tests.result":

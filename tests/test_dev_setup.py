@@ -57,6 +57,12 @@ class TestSetUp(HomeCase):
         with open(reader) as pipe:
             self.assertEqual(pipe.read(), "")
 
+    def test_a_log_ends_with_its_writer_not_with_its_children(self):
+        log = self.folder / "log"
+        script = "printf 'one\\ntw'; sleep 600 & sleep 0.3; echo o"
+        with log.open("w") as file, process.spawn(["sh", "-c", script], stdout=file) as child:
+            self.assertEqual(list(process.follow(log, child)), ["one", "two"])
+
     def test_a_failed_command_shows_its_output(self):
         with self.assertRaisesRegex(SetupError, "^no space left"):
             process.run([sys.executable, "-c", "raise SystemExit('no space left')"])
