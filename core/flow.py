@@ -24,7 +24,10 @@ class Request:
 
 @dataclass(frozen=True)
 class Brief:
-    """What a flow prepares from. ``history`` holds earlier exchanges, oldest first, in OpenAI's format."""
+    """What a flow prepares from. ``history`` holds earlier exchanges, oldest first, in OpenAI's format.
+
+    ``resumed`` holds the tool calls and results of an earlier attempt at this same message.
+    """
 
     request: Request
     introspection: Json
@@ -32,6 +35,7 @@ class Brief:
     user_message_count: int
     record_id: int | None
     compact: bool
+    resumed: list[Json] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,11 +57,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class ToolResult:
-    """``data`` goes to the model; ``source`` and ``change`` go to the user."""
+    """``data`` goes to the model; ``source``, ``links`` (record names to addresses) and ``change`` go to the user."""
 
     data: Json
     source: Json | None = None
     change: Change | None = None
+    links: dict[str, str] = field(default_factory=dict)
 
 
 class ToolError(Exception):
@@ -71,6 +76,9 @@ class TurnError(Exception):
         super().__init__(message)
         self.code = code
         self.retry_after = retry_after
+
+    def as_event(self) -> Event:
+        return {"type": "error", "code": self.code, "message": str(self), "retry_after": self.retry_after}
 
 
 def status(text: str) -> Event:

@@ -1,0 +1,61 @@
+"""An exchange is a user message with everything that follows it. Cutting one apart orphans tool calls."""
+
+from ..flow import Json
+from ..text import estimate_tokens, to_json
+
+
+def fit(messages: list[Json], budget: int) -> list[Json]:
+    """The newest exchanges that fit ``budget`` tokens. One that alone is too big keeps its question and answer."""
+    kept: list[Json] = []
+    for whole in reversed(_exchanges(messages)):
+        exchange = whole if kept or _size(whole) <= budget else _without_tools(whole)
+        budget -= _size(exchange)
+        if budget < 0:
+            break
+        kept = exchange + kept
+    return kept
+
+
+def drop_older_half(messages: list[Json]) -> list[Json] | None:
+    """Keep the system prompt and the last exchange; None when nothing else is left."""
+    exchanges = _exchanges(messages)
+    if len(exchanges) < 2:
+        return None
+    system = [message for message in messages if message["role"] == "system"]
+    return system + [message for exchange in exchanges[len(exchanges) // 2 :] for message in exchange]
+
+
+def with_all_results(messages: list[Json]) -> list[Json]:
+    """Answer the calls that an interrupted turn left open, since providers refuse a call without its result."""
+    completed: list[Json] = []
+    waiting: list[str] = []
+    for message in [*messages, {"role": "end"}]:
+        if message["role"] == "tool":
+            waiting = [call_id for call_id in waiting if call_id != message["tool_call_id"]]
+        else:
+            completed += [tool_message(call_id, {"error": "The call was interrupted."}) for call_id in waiting]
+            waiting = [call["id"] for call in message.get("tool_calls", [])]
+        completed.append(message)
+    return completed[:-1]
+
+
+def tool_message(call_id: str, result: Json) -> Json:
+    return {"role": "tool", "tool_call_id": call_id, "content": to_json(result)}
+
+
+def _exchanges(messages: list[Json]) -> list[list[Json]]:
+    exchanges: list[list[Json]] = []
+    for message in messages:
+        if message["role"] == "user":
+            exchanges.append([])
+        if exchanges:
+            exchanges[-1].append(message)
+    return exchanges
+
+
+def _without_tools(exchange: list[Json]) -> list[Json]:
+    return [message for message in exchange if message["role"] != "tool" and not message.get("tool_calls")]
+
+
+def _size(exchange: list[Json]) -> int:
+    return sum(estimate_tokens((m["content"] or "") + to_json(m.get("tool_calls", ""))) for m in exchange)

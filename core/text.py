@@ -1,0 +1,27 @@
+import json
+import re
+from typing import Any
+
+_PIECE = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[^\sA-Za-z\d]|\n")
+
+
+def estimate_tokens(text: str) -> int:
+    """Close to GPT-2's count on schema text, and above that of today's tokenizers."""
+    return len(_PIECE.findall(text))
+
+
+def shorten(text: str, size: int) -> str:
+    return text if len(text) <= size else text[: size - 1] + "…"
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def storable(text: str) -> str:
+    """Replace what PostgreSQL cannot store: NUL and lone surrogates."""
+    return re.sub("[\x00\ud800-\udfff]", "\ufffd", text)
+
+
+def split_names(text: str | None) -> tuple[str, ...]:
+    return tuple(name.strip() for name in (text or "").replace("\n", ",").split(",") if name.strip())
