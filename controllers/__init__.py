@@ -1,1 +1,1 @@
-from . import blueprint, criteria
+from . import blueprint, chat, criteria

@@ -1,8 +1,25 @@
-from . import ai_flow, ai_location_domain, ai_tool, res_config_settings
+from . import (
+    ai_brain,
+    ai_cached_mixin,
+    ai_change,
+    ai_conversation,
+    ai_exclusion,
+    ai_flow,
+    ai_message,
+    ai_panel,
+    ai_schema,
+    ai_settings,
+    ai_tool,
+    ai_toolbox,
+    ir_http,
+    location,
+    res_config_settings,
+    turns,
+)
 
 # isort: split
-# Features extend the models above, and Odoo registers models in import order.
-from . import tools
+# These extend the models above, and Odoo registers models in import order.
+from . import ai_flow_assistant, tools
 
 # isort: split
 from . import blueprint, canvas, criteria

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from odoo import models
 
 from ..core.flow import Brief, Events, Json, Outcome
+from ..core.turn import Turn
 
 
 class AiFlow(models.AbstractModel):
@@ -16,6 +17,9 @@ class AiFlow(models.AbstractModel):
     _model_variables: ClassVar[tuple[str, ...]] = ()
     _deadline: ClassVar[float | None] = None  # seconds
 
+    def _key(self) -> str:
+        return self._name.removeprefix("ai.flow.")
+
     def _find_record(self, location: Json) -> int | None:
         """The id of the ``_record_model`` record that this location is about."""
         return location["record_id"] if location["model"] == self._record_model else None
@@ -25,7 +29,7 @@ class AiFlow(models.AbstractModel):
         raise NotImplementedError
 
     @classmethod
-    def _run(cls, plan: Any, turn: Any) -> Events[Any]:
+    def _run(cls, plan: Any, turn: Turn) -> Events[Any]:
         """Talk to the model. No cursor is open, so the database is reached only through ``turn``."""
         raise NotImplementedError
 

@@ -1,5 +1,103 @@
-from odoo import models
+from typing import Any
+from urllib.parse import urlsplit
+
+from odoo import api, fields, models
+from odoo.exceptions import UserError, ValidationError
+
+from ..core.flow import Json, TurnError
+from ..core.llm.errors import ModelError
+from ..core.llm.probe import probe
+from .ai_settings import DEFAULTS
+from .turns.failures import explain_failure
+
+API_KEY = "ai_sam_base.api_key"
 
 
 class ResConfigSettings(models.TransientModel):
     _inherit = "res.config.settings"
+
+    sam_base_url = fields.Char("Endpoint", config_parameter="ai_sam_base.base_url")
+    # Write-only, so that the key never travels back to a browser.
+    sam_api_key = fields.Char("API Key", compute="_compute_sam_api_key", inverse="_inverse_sam_api_key")
+    sam_has_api_key = fields.Boolean(compute="_compute_sam_api_key_is_set")
+    sam_model = fields.Char("Model", config_parameter="ai_sam_base.model")
+    sam_model_assistant = fields.Char("Assistant Model", config_parameter="ai_sam_base.model_assistant")
+    sam_json_tools = fields.Boolean("Tools Through JSON", config_parameter="ai_sam_base.json_tools")
+    sam_compact_prompt = fields.Boolean("Compact Prompt", config_parameter="ai_sam_base.compact_prompt")
+    group_sam_everyone = fields.Boolean("All Internal Users", implied_group="ai_sam_base.group_sam_user")
+    sam_deadline = fields.Integer("Seconds a Turn")
+    sam_query_timeout = fields.Integer("Seconds a Query")
+    sam_prompt_budget = fields.Integer("Screen Description Tokens")
+    sam_history_budget = fields.Integer("History Tokens")
+    sam_max_running_turns = fields.Integer("Running Turns")
+    sam_turns_per_hour = fields.Integer("Turns an Hour")
+    sam_tokens_per_day = fields.Integer("Tokens a Day")
+    sam_retention_days = fields.Integer("Days to Keep")
+
+    def _compute_sam_api_key(self) -> None:
+        self.sam_api_key = False
+
+    @api.depends("company_id")
+    def _compute_sam_api_key_is_set(self) -> None:
+        self.sam_has_api_key = bool(self.env["ai.settings"]._text("api_key"))
+
+    def _inverse_sam_api_key(self) -> None:
+        for key in filter(None, self.mapped("sam_api_key")):
+            if not key.strip().isascii() or not key.strip().isprintable():
+                raise ValidationError(self.env._("The API key has characters that no key has. Paste it again."))
+            self.env["ir.config_parameter"].set_param(API_KEY, key.strip())
+        self.invalidate_recordset(["sam_api_key"])
+
+    @api.constrains("sam_base_url")
+    def _check_sam_base_url(self) -> None:
+        if not all(map(_is_web_address, filter(None, self.mapped("sam_base_url")))):
+            raise ValidationError(self.env._("The endpoint must be a web address, such as http://localhost:11434/v1."))
+
+    @api.constrains(*(f"sam_{name}" for name in DEFAULTS))
+    def _check_sam_limits(self) -> None:
+        if any(settings[f"sam_{name}"] < 0 for settings in self for name in DEFAULTS):
+            raise ValidationError(self.env._("SAM's limits cannot be negative."))
+
+    @api.model
+    def get_values(self) -> Json:
+        return super().get_values() | {f"sam_{name}": int(self.env["ai.settings"]._number(name)) for name in DEFAULTS}
+
+    def set_values(self) -> None:
+        # Not config_parameter fields: those drop a 0, which here means "no limit", and would pin today's defaults.
+        changed = [name for name in DEFAULTS if self[f"sam_{name}"] != int(self.env["ai.settings"]._number(name))]
+        super().set_values()
+        for name in changed:
+            self.env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", str(self[f"sam_{name}"]))
+
+    def action_sam_remove_key(self) -> Json:
+        self.env["ir.config_parameter"].set_param(API_KEY, False)
+        return {"type": "ir.actions.client", "tag": "soft_reload"}
+
+    def action_sam_test_connection(self) -> Json:
+        self.check_access("write")
+        settings, flow = self.env["ai.settings"], self.env["ai.flow.assistant"]
+        try:
+            endpoint = settings._endpoint(flow)
+            calls_tools = probe(endpoint, settings._deadline(flow, in_worker=True))
+        except TurnError as error:
+            raise UserError(str(error)) from None
+        except ModelError as error:
+            raise UserError(str(explain_failure(self.env, error, endpoint.model))) from None
+        if calls_tools:
+            return _notification("success", self.env._("%s answers and calls tools.", endpoint.model))
+        advice = self.env._(
+            "%s answers but called no tool. Switch on Tools Through JSON, or choose another model.", endpoint.model
+        )
+        return _notification("warning", advice)
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text.strip())
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def _notification(kind: str, message: Any) -> Json:
+    return {"type": "ir.actions.client", "tag": "display_notification", "params": {"type": kind, "message": message}}

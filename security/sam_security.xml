@@ -20,4 +20,21 @@
     <record id="base.group_system" model="res.groups">
         <field name="implied_ids" eval="[Command.link(ref('group_sam_manager'))]"/>
     </record>
+
+    <!-- Global rules, so that no group, not even an administrator's, widens them. -->
+    <record id="ai_conversation_rule_own" model="ir.rule">
+        <field name="name">SAM: own conversations</field>
+        <field name="model_id" ref="model_ai_conversation"/>
+        <field name="domain_force">[('user_id', '=', user.id)]</field>
+    </record>
+    <record id="ai_message_rule_own" model="ir.rule">
+        <field name="name">SAM: own messages</field>
+        <field name="model_id" ref="model_ai_message"/>
+        <field name="domain_force">[('conversation_id.user_id', '=', user.id)]</field>
+    </record>
+    <record id="ai_change_rule_own" model="ir.rule">
+        <field name="name">SAM: own changes</field>
+        <field name="model_id" ref="model_ai_change"/>
+        <field name="domain_force">[('user_id', '=', user.id)]</field>
+    </record>
 </odoo>

@@ -37,5 +37,7 @@ class TestLayout(BaseCase):
             places = layered(sizes, edges, align_tops=bool(count % 2))
             self.assertEqual(set(places), set(sizes))
             for a, b in itertools.combinations(sizes, 2):
-                apart = [places[p][axis] + sizes[p][axis] <= places[q][axis] for p, q in ((a, b), (b, a)) for axis in (0, 1)]
+                apart = [
+                    places[p][axis] + sizes[p][axis] <= places[q][axis] for p, q in ((a, b), (b, a)) for axis in (0, 1)
+                ]
                 self.assertTrue(any(apart), (count, a, b))

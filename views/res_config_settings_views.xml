@@ -7,9 +7,98 @@
         <field name="arch" type="xml">
             <xpath expr="//form" position="inside">
                 <app string="SAM" name="ai_sam_base" groups="base.group_system">
-                    <block title="Model" name="sam_model"/>
+                    <block title="Language Model" name="sam_model">
+                        <setting string="Connection" help="OpenAI or a compatible server. Empty fields fall back to OPENAI_BASE_URL and OPENAI_API_KEY.">
+                            <div class="content-group mt-2">
+                                <div class="row">
+                                    <label for="sam_base_url" class="col-lg-3 o_light_label"/>
+                                    <field name="sam_base_url" placeholder="https://api.openai.com/v1"/>
+                                </div>
+                                <div class="row">
+                                    <label for="sam_api_key" class="col-lg-3 o_light_label"/>
+                                    <field name="sam_api_key" password="True" autocomplete="new-password"/>
+                                </div>
+                                <div class="text-muted" invisible="not sam_has_api_key">
+                                    A key is stored. It is never shown.
+                                    <button name="action_sam_remove_key" type="object" string="Remove it" class="btn-link p-0 align-baseline"/>
+                                </div>
+                                <button name="action_sam_test_connection" type="object" string="Test connection" icon="fa-plug" class="btn-link ps-0"/>
+                            </div>
+                        </setting>
+                        <setting string="Models" help="The general model serves every flow that has none of its own. Empty: SAM_MODEL, then each flow's default.">
+                            <div class="content-group mt-2">
+                                <div class="row">
+                                    <label for="sam_model" string="General" class="col-lg-3 o_light_label"/>
+                                    <field name="sam_model"/>
+                                </div>
+                                <div class="row">
+                                    <label for="sam_model_assistant" string="Assistant" class="col-lg-3 o_light_label"/>
+                                    <field name="sam_model_assistant" placeholder="gpt-4.1"/>
+                                </div>
+                            </div>
+                        </setting>
+                        <setting help="Shorter prompts, history and results, for a small local model">
+                            <field name="sam_compact_prompt"/>
+                        </setting>
+                        <setting help="For a server that silently ignores tools. Test connection tells you.">
+                            <field name="sam_json_tools"/>
+                        </setting>
+                    </block>
+                    <block title="Access and Limits" name="sam_limits">
+                        <setting help="Otherwise, grant SAM on each user's form">
+                            <field name="group_sam_everyone"/>
+                        </setting>
+                        <setting string="Retention" help="Conversations are deleted this long after their last message. 0 keeps them.">
+                            <div class="row mt-2">
+                                <label for="sam_retention_days" class="col-lg-5 o_light_label"/>
+                                <field name="sam_retention_days" class="w-auto"/>
+                            </div>
+                        </setting>
+                        <setting string="Each User" help="0 means no limit">
+                            <div class="row mt-2">
+                                <label for="sam_turns_per_hour" class="col-lg-5 o_light_label"/>
+                                <field name="sam_turns_per_hour" class="w-auto"/>
+                            </div>
+                            <div class="row">
+                                <label for="sam_tokens_per_day" class="col-lg-5 o_light_label"/>
+                                <field name="sam_tokens_per_day" class="w-auto"/>
+                            </div>
+                        </setting>
+                        <setting string="Server" help="With 0 running turns, SAM picks a cap that leaves an HTTP worker free">
+                            <div class="row mt-2">
+                                <label for="sam_max_running_turns" class="col-lg-5 o_light_label"/>
+                                <field name="sam_max_running_turns" class="w-auto"/>
+                            </div>
+                            <div class="row">
+                                <label for="sam_deadline" class="col-lg-5 o_light_label"/>
+                                <field name="sam_deadline" class="w-auto"/>
+                            </div>
+                            <div class="row">
+                                <label for="sam_query_timeout" class="col-lg-5 o_light_label"/>
+                                <field name="sam_query_timeout" class="w-auto"/>
+                            </div>
+                        </setting>
+                        <setting string="Prompt Size" help="The least useful parts are dropped to fit">
+                            <div class="row mt-2">
+                                <label for="sam_prompt_budget" class="col-lg-5 o_light_label"/>
+                                <field name="sam_prompt_budget" class="w-auto"/>
+                            </div>
+                            <div class="row">
+                                <label for="sam_history_budget" class="col-lg-5 o_light_label"/>
+                                <field name="sam_history_budget" class="w-auto"/>
+                            </div>
+                        </setting>
+                    </block>
                 </app>
             </xpath>
         </field>
     </record>
+    <record id="res_config_settings_action" model="ir.actions.act_window">
+        <field name="name">Settings</field>
+        <field name="res_model">res.config.settings</field>
+        <field name="path">sam-settings</field>
+        <field name="view_mode">form</field>
+        <field name="context">{'module': 'ai_sam_base', 'bin_size': False}</field>
+    </record>
+    <menuitem id="menu_sam_settings" action="res_config_settings_action" parent="menu_sam_configuration" sequence="0" groups="base.group_system"/>
 </odoo>

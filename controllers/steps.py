@@ -1,0 +1,58 @@
+"""How routes run a turn: each step is a short transaction, and none is open while the model thinks."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from psycopg2.pool import PoolError
+
+from odoo import api, http
+from odoo.modules.registry import Registry
+from odoo.service.model import retrying
+
+from ..core.flow import Events, Json, Request
+from ..models.turns.events import final_event, turn_events
+
+# Hundreds of turns share one gevent process; this leaves its connection pool to the requests that start them.
+_STEPS_AT_ONCE = threading.BoundedSemaphore(4)
+POOL_TRIES = 50
+
+
+def stream(request: Request) -> Events[None]:
+    """For a response body, which is read when the HTTP request and its cursor are gone."""
+    env = http.request.env
+    database, uid, context = env.cr.dbname, env.uid, dict(env.context)
+
+    def run_step(function: Callable[[Any], Any]) -> Any:
+        with _STEPS_AT_ONCE, _cursor(database) as cr:
+            Registry(database).check_signaling(cr)
+            step_env = api.Environment(cr, uid, context)
+            return retrying(lambda: function(step_env), step_env)
+
+    return turn_events(run_step, request, leased=True)
+
+
+def answer(request: Request) -> Json:
+    """For a route that needs the outcome for its HTTP status. Raises TurnError."""
+    env = http.request.env
+
+    def run_step(function: Callable[[Any], Any]) -> Any:
+        try:
+            return retrying(lambda: function(env), env)
+        except BaseException:
+            env.cr.rollback()
+            raise
+
+    run_step(lambda _env: None)  # ends the request's own transaction
+    return final_event(turn_events(run_step, request, leased=True))
+
+
+def _cursor(database: str) -> Any:
+    for _try in range(POOL_TRIES):
+        try:
+            return Registry(database).cursor()
+        except PoolError:
+            time.sleep(random.uniform(0.05, 0.3))
+    return Registry(database).cursor()

@@ -1,0 +1,99 @@
+"""Which fields matter: the ones that the people who made the user's views chose to show and filter by."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from lxml import etree
+
+from ..schema import TEMPORAL, FieldInfo, ModelInfo
+
+VIEW_WEIGHTS = {"search": 3.0, "list": 3.0, "pivot": 2.5, "graph": 2.5, "form": 2.0, "kanban": 1.5}
+# Odoo's own conventions: these names mean the same on every model.
+CONVENTIONAL = {"name": 9, "state": 9, "product_id": 9, "stage_id": 4, "active": 2, "parent_id": 2, "create_date": 2}
+TYPE_BONUS = {"monetary": 2.5, "float": 1.0, "date": 1.0, "datetime": 1.0, "selection": 0.5, "many2one": 0.5}
+UNLISTED_TYPES = ("binary", "json", "properties", "properties_definition")
+_PLUMBING = re.compile(
+    r"^(id|display_name|sequence|color|write_(uid|date)|(my_)?activity_(?!ids$).*|(website_)?message_.*|has_message"
+    r"|rating_ids|access_(url|warning)|(show|hide|can|is_visible)_.*|.*_(warning|warning_text|warn_msg|icon|color))$"
+)
+_FILTERED = re.compile(r"""[(\[]\s*['"](\w+)[\w.]*['"]\s*,\s*['"]""")
+_GROUPED = re.compile(r"""['"]group_by['"]\s*:\s*['"](\w+)""")
+
+
+@dataclass(frozen=True)
+class Button:
+    name: str
+    label: str
+    invisible: str
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a model's views say about it. ``lines`` has the columns of each list that is edited inside the form."""
+
+    ranked: tuple[str, ...]
+    lines: dict[str, tuple[str, ...]]
+    buttons: dict[str, tuple[Button, ...]]
+
+
+def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
+    roots = [etree.fromstring(arch) for arch in archs]
+    scores: Counter[str] = Counter()
+    for view_type in VIEW_WEIGHTS:
+        best: dict[str, float] = {}
+        for root in (root for root in roots if root.tag == view_type):
+            for name, weight in _mentions(root):
+                best[name] = max(best.get(name, 0), weight * VIEW_WEIGHTS[view_type])
+        scores.update(best)
+    # The screen's own views come first, so they are the ones that stay.
+    buttons = {root.tag: tuple(_buttons(root)) for root in reversed(roots)}
+    lines = {name: columns for root in reversed(roots) for name, columns in _lines(root, model)}
+    return Layout(_rank(model, scores, lines), lines, buttons)
+
+
+def filtered_fields(domain_text: str) -> list[str]:
+    return _FILTERED.findall(domain_text)
+
+
+def _rank(model: ModelInfo, scores: Mapping[str, float], lines: Mapping[str, object]) -> tuple[str, ...]:
+    def score(field: FieldInfo) -> float:
+        seen = scores.get(field.name, 0) + CONVENTIONAL.get(field.name, 0) + 4 * (field.name in lines)
+        bonus = TYPE_BONUS.get(field.type, 0) * (1 if seen or field.type == "monetary" else 0.25)
+        # Computed text and flags are mostly there to drive the form, while computed figures are what people ask for.
+        is_helper = not field.searchable and field.type not in ("monetary", "float", *TEMPORAL)
+        return (seen + bonus) * (0.4 if is_helper else 1) + field.required + field.searchable / 2
+
+    listed = [f for f in model.fields.values() if f.type not in UNLISTED_TYPES and not _PLUMBING.match(f.name)]
+    return tuple(field.name for field in sorted(listed, key=score, reverse=True))
+
+
+def _mentions(root: etree._Element) -> Iterator[tuple[str, float]]:
+    for node in root.xpath(".//field[not(ancestor::field)]"):
+        yield node.get("name"), _visibility(node)
+    for node in root.xpath("self::search//*[self::filter or self::field]"):
+        names = filtered_fields(node.get("domain", "") if node.tag == "filter" else "")
+        names += _GROUPED.findall(node.get("context", "")) + [node.get("date")]
+        yield from ((name, 1.0) for name in names if name)
+        yield from ((name, 0.5) for name in filtered_fields(node.get("filter_domain", "")))
+
+
+def _visibility(node: etree._Element) -> float:
+    if {node.get("invisible"), node.get("column_invisible")} & {"1", "True", "true"}:
+        return 0.1
+    return 0.6 if node.get("optional") == "hide" else 1.0
+
+
+def _lines(root: etree._Element, model: ModelInfo) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for node in root.xpath("self::form//field[not(ancestor::field)][list or kanban]"):
+        field = model.fields.get(node.get("name"))
+        if field and field.type == "one2many" and _visibility(node) == 1:
+            columns = [column.get("name") for column in node.xpath("list/field") if _visibility(column) == 1]
+            yield field.name, tuple(dict.fromkeys(columns))
+
+
+def _buttons(root: etree._Element) -> Iterator[Button]:
+    for node in root.xpath("header/button[@name]"):
+        if label := node.get("string") or "".join(node.itertext()).strip():
+            yield Button(node.get("name"), label, node.get("invisible", ""))

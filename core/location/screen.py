@@ -1,0 +1,78 @@
+from dataclasses import dataclass, field
+
+from ..flow import Json
+
+Views = tuple[tuple[int | None, str], ...]
+
+
+@dataclass(frozen=True)
+class Action:
+    """An action's stored definition. ``domains`` is None where only running it would tell the filter."""
+
+    id: int
+    name: str
+    model: str | None = None
+    domains: tuple[str, ...] | None = None
+    contexts: tuple[str, ...] = ()
+    views: Views = ()
+    record_id: int | None = None
+    window_id: int | None = None
+    model_is_guess: bool = False
+
+    @property
+    def view_types(self) -> list[str]:
+        return [view_type for _view_id, view_type in self.views if view_type != "search"]
+
+
+@dataclass(frozen=True)
+class DomainSpec:
+    key: str
+    name: str
+    description: str = ""
+    guidance: str = ""
+    starters: tuple[str, ...] = ()
+    context_flags: tuple[str, ...] = ()
+    menu_words: tuple[str, ...] = ()
+    model_patterns: tuple[str, ...] = ()
+    primary_models: tuple[str, ...] = ()
+    catalog_models: tuple[str, ...] = ()
+    related_models: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    flow: str = "assistant"
+    own_records_only: bool = False
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.primary_models + self.catalog_models + self.related_models))
+
+
+@dataclass
+class Screen:
+    """Where the user stands, cut to what is true and what that user may see."""
+
+    model: str | None = None
+    model_is_guess: bool = False
+    record_id: int | None = None
+    view_type: str | None = None
+    action_id: int | None = None
+    title: str | None = None
+    app: str | None = None
+    menu_id: int | None = None
+    search_domain: list | None = None
+    view_context: Json = field(default_factory=dict)
+    facets: list[str] = field(default_factory=list)
+    group_by: list[str] = field(default_factory=list)
+    measures: list[str] = field(default_factory=list)
+    selected_ids: list[int] = field(default_factory=list)
+    all_selected: bool = False
+    unsaved: Json = field(default_factory=dict)
+    dialog_model: str | None = None
+    company_ids: list[int] = field(default_factory=list)
+    record_count: int | None = None
+    record_count_capped: bool | None = None
+    domain: str = "generic"
+    domain_reason: str = ""
+    views: Views = ()
+
+    def as_json(self) -> Json:
+        return {key: value for key, value in vars(self).items() if key != "views"}

@@ -1,0 +1,51 @@
+"""A model as one user may see it. Instances are cached and shared, so nothing may change them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .flow import Json
+
+NUMERIC = ("integer", "float", "monetary")
+TEMPORAL = ("date", "datetime")
+TO_MANY = ("one2many", "many2many")
+
+
+@dataclass(frozen=True)
+class FieldInfo:
+    name: str
+    type: str
+    label: str
+    help: str = ""
+    relation: str | None = None
+    selection: dict[str, str] = field(default_factory=dict)
+    currency_field: str | None = None
+    aggregator: str | None = None
+    signed_twin: str | None = None
+    stored: bool = True
+    required: bool = False
+    searchable: bool = True
+    sortable: bool = True
+    groupable: bool = True
+
+    def as_json(self) -> Json:
+        values = {
+            "relation": self.relation,
+            "selection": [list(option) for option in self.selection.items()],
+            "currency_field": self.currency_field,
+            "required": self.required,
+        }
+        flags = {"searchable": self.searchable, "sortable": self.sortable, "groupable": self.groupable}
+        return {"name": self.name, "type": self.type, "label": self.label, **flags} | {
+            k: v for k, v in values.items() if v
+        }
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    label: str
+    fields: dict[str, FieldInfo]
+    hidden: frozenset[str] = frozenset()
+
+
+Schemas = Callable[[str], ModelInfo | None]

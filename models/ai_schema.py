@@ -1,0 +1,134 @@
+import logging
+from typing import Any
+
+from odoo import fields, models, tools
+from odoo.exceptions import UserError
+
+from ..core.flow import Json
+from ..core.location.ranking import VIEW_WEIGHTS, Layout, read_layout
+from ..core.location.screen import Views
+from ..core.schema import FieldInfo, ModelInfo
+from ..core.secrets import TEXT_TYPES, is_secret_field, is_secret_model
+from .ai_cached_mixin import METADATA_CACHE
+
+_logger = logging.getLogger(__name__)
+
+ATTRIBUTES = ("string", "help", "selection", "searchable", "sortable", "groupable", "required")
+
+
+class AiSchema(models.AbstractModel):
+    """The one place that decides which models and fields SAM may speak of, for prompts and tools alike."""
+
+    _name = "ai.schema"
+    _description = "SAM Schema"
+
+    def _viewer(self) -> tuple:
+        """All that a schema depends on, so that users with the same rights share cache entries."""
+        return self.env.su, frozenset(self.env.user._get_group_ids()), self.env.lang, self.env.company.id
+
+    def _is_readable(self, model: Any) -> bool:
+        if not isinstance(model, str) or model not in self.env or self.env[model]._abstract:
+            return False
+        return self.env[model].has_access("read")
+
+    def _is_denied(self, model: str) -> bool:
+        return is_secret_model(model) or (model, None) in self.env["ai.exclusion"]._excluded()
+
+    def _describe(self, model: Any) -> ModelInfo | None:
+        return self._describe_cached(model) if isinstance(model, str) and model in self.env else None
+
+    @tools.ormcache("self._viewer()", "model", cache=METADATA_CACHE)
+    def _describe_cached(self, model: str) -> ModelInfo | None:
+        if not self._is_readable(model) or self._is_denied(model):
+            return None
+        records = self.env[model]
+        described = records.fields_get(attributes=ATTRIBUTES)
+        names = {name for name in described if name in records._fields and not self._is_hidden(records._fields[name])}
+        infos = [self._field_info(records, name, described[name]) for name in described if name in names]
+        # An amount whose currency is hidden could be neither labelled nor safely added.
+        visible = {info.name: info for info in infos if info.currency_field in (None, *names)}
+        return ModelInfo(model, self._label(model), visible, frozenset(records._fields.keys() - visible.keys()))
+
+    def _label(self, model: str) -> str:
+        return self.env["ir.model"]._get(model).name or model
+
+    @tools.ormcache("self._viewer()", cache=METADATA_CACHE)
+    def _model_labels(self) -> dict[str, str]:
+        # sudo: ordinary users cannot read ir.model; the list is cut to their rights below
+        known = self.env["ir.model"].sudo().search_fetch([("transient", "=", False)], ["model", "name"])
+        return {
+            item.model: item.name for item in known if self._is_readable(item.model) and not self._is_denied(item.model)
+        }
+
+    @tools.ormcache("model", "name")
+    def _may_show(self, model: str, name: str) -> bool:
+        return not self._is_hidden(self.env[model]._fields[name])
+
+    def _is_hidden(self, field: fields.Field) -> bool:
+        """Also a copy of a hidden field, or text made from one, such as a link that holds a token."""
+        if self._is_listed(field):
+            return True
+        if field.related:
+            return any(self._is_hidden(step) for step in self._follow(field.model_name, field.related))
+        sources = self.env.registry.field_depends[field] if field.type in TEXT_TYPES else ()
+        return any(self._is_listed(step) for path in sources for step in self._follow(field.model_name, path)[-1:])
+
+    def _is_listed(self, field: fields.Field) -> bool:
+        return (
+            is_secret_field(field.name, field.type)
+            or (field.model_name, field.name) in self.env["ai.exclusion"]._excluded()
+            or (field.relational and self._is_denied(field.comodel_name))
+        )
+
+    def _follow(self, model: str, path: str) -> list[fields.Field]:
+        steps = []
+        for name in path.split("."):
+            if model not in self.env or name not in self.env[model]._fields:
+                break
+            steps.append(self.env[model]._fields[name])
+            model = steps[-1].comodel_name
+        return steps
+
+    def _field_info(self, records: models.BaseModel, name: str, described: Json) -> FieldInfo:
+        field = records._fields[name]
+        return FieldInfo(
+            name=name,
+            type=field.type,
+            label=described.get("string") or name,
+            help=described.get("help") or "",
+            relation=field.comodel_name if field.relational else None,
+            selection={str(key): str(label) for key, label in described.get("selection") or () if key is not False},
+            currency_field=self._currency_field(records, field),
+            aggregator=field.aggregator,
+            signed_twin=f"{name}_signed" if f"{name}_signed" in records._fields else None,
+            stored=field.store,
+            required=bool(described.get("required")),
+            searchable=bool(described.get("searchable")),
+            sortable=bool(described.get("sortable")),
+            groupable=bool(described.get("groupable")),
+        )
+
+    def _currency_field(self, records: models.BaseModel, field: fields.Field) -> str | None:
+        if field.type == "monetary":
+            return field.get_currency_field(records)
+        # Unit prices are plain floats, as they have more decimals than their currency.
+        is_price = field.type == "float" and field._digits == "Product Price" and "currency_id" in records._fields
+        return "currency_id" if is_price else None
+
+    @tools.ormcache("self._viewer()", "model.name", "views", cache=METADATA_CACHE)
+    def _layout(self, model: ModelInfo, views: Views = ()) -> Layout:
+        """``views`` are the screen's own; the model's default views count too."""
+        wanted = [view for view in views if view[1] in VIEW_WEIGHTS] + [(None, kind) for kind in VIEW_WEIGHTS]
+        archs = (self._arch(model.name, view_id, view_type) for view_id, view_type in dict.fromkeys(wanted))
+        return read_layout(model, [arch for arch in archs if arch])
+
+    def _arch(self, model: str, view_id: int | None, view_type: str) -> str | None:
+        # A generated form lists every field, which says nothing about them.
+        # sudo: ordinary users cannot search views
+        if not view_id and view_type == "form" and not self.env["ir.ui.view"].sudo().default_view(model, view_type):
+            return None
+        try:
+            return self.env[model].get_view(view_id, view_type)["arch"]
+        except (UserError, ValueError) as error:
+            _logger.debug("No %s view for %s: %s", view_type, model, error)
+            return None

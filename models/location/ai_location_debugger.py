@@ -1,0 +1,79 @@
+import json
+import time
+from typing import Any
+
+from odoo import api, models
+from odoo.exceptions import AccessError, UserError
+
+from ...core.flow import Json
+from ...core.layout import layered
+from ...core.location.url import to_id
+from ...core.text import estimate_tokens
+
+NODE_SIZE = (190, 56)
+
+
+class AiLocationDebugger(models.AbstractModel):
+    _name = "ai.location.debugger"
+    _description = "SAM Location Debugger"
+
+    @api.model
+    @api.readonly
+    def explain(self, text: str, user_id: int) -> Json:
+        """What SAM would know at a URL or a JSON context, for the given user."""
+        if not self.env.user.has_group("base.group_system"):
+            raise AccessError(self.env._("Only administrators can inspect locations."))
+        context_data, env = self._parse(text), self._env_of(user_id)
+        timings = []
+        for _run in ("first", "warm"):
+            start = time.perf_counter()
+            result = env["ai.location.introspector"].introspect(context_data)
+            timings.append(round((time.perf_counter() - start) * 1000, 1))
+        prompt = env["ai.brain"]._build_system_prompt(context_data)
+        return {
+            **result,
+            "models": self.with_env(env)._models(result["knowledge"]["fields_in_prompt"]),
+            "flow": env["ai.brain"]._flow_for(result["location"])[0]._key(),
+            "tools": [tool["function"] for tool in env["ai.brain"].get_tools(context_data)],
+            "prompt": prompt,
+            "tokens": {"prompt": estimate_tokens(prompt), "section": estimate_tokens(result["prompt_section"])},
+            "milliseconds": timings,
+        }
+
+    def _parse(self, text: Any) -> Json:
+        if not str(text).lstrip().startswith("{"):
+            return {"url": text}
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise UserError(self.env._("The context is not valid JSON: %s", error)) from error
+
+    def _env_of(self, user_id: Any) -> Any:
+        user = self.env["res.users"].search(
+            [("id", "=", to_id(user_id) or 0), ("share", "=", False), ("active", "=", True)]
+        )
+        if not user or user._is_superuser():
+            raise UserError(self.env._("Choose an active internal user."))
+        return self.env(
+            user=user, context={"lang": user.lang, "tz": user.tz, "allowed_company_ids": user.company_id.ids}
+        )
+
+    def _models(self, kept: dict[str, list[str]]) -> list[Json]:
+        infos = [self.env["ai.schema"]._describe(name) for name in kept]
+        links: dict[tuple[str, str], str] = {}
+        for info in infos:
+            for field in (info.fields[name] for name in kept[info.name]):
+                if field.relation in kept and field.relation != info.name and (field.relation, info.name) not in links:
+                    links.setdefault((info.name, field.relation), field.name)
+        positions = layered(dict.fromkeys(kept, NODE_SIZE), links, gap=(150, 24))
+        return [
+            {
+                "name": info.name,
+                "label": info.label,
+                "box": [*positions[info.name], *NODE_SIZE],
+                "links": {target: name for (origin, target), name in links.items() if origin == info.name},
+                "kept": kept[info.name],
+                "dropped": [name for name in info.fields if name not in kept[info.name]],
+            }
+            for info in infos
+        ]

@@ -1,0 +1,71 @@
+from odoo import api, fields, models
+from odoo.exceptions import ValidationError
+from odoo.tools import ormcache
+
+from ...core.location.detection import GENERIC
+from ...core.location.screen import DomainSpec
+from ...core.text import split_names
+
+DATA_TOOLS = "odoo_schema, odoo_search, odoo_read, odoo_aggregate"
+
+
+class AiLocationDomain(models.Model):
+    """Models are named in text, not linked, so that a domain can mention apps that are not installed."""
+
+    _name = "ai.location.domain"
+    _inherit = ["ai.cached.mixin"]
+    _description = "SAM Domain"
+    _order = "sequence, id"
+
+    name = fields.Char(required=True, translate=True)
+    key = fields.Char(required=True)
+    active = fields.Boolean(default=True)
+    sequence = fields.Integer(default=10, help="Where two domains match equally well, the first wins.")
+    description = fields.Char()
+    guidance = fields.Text(help="Facts about this area that the language model should know. Sent with every message.")
+    starters = fields.Text(translate=True, help="Questions that the panel suggests, one a line.")
+    context_flags = fields.Char(help="Keys of the screen's context that select this domain.")
+    menu_words = fields.Char(translate=True, help="Select this domain on a screen without a model.")
+    model_patterns = fields.Char(help="Further models that select this domain, such as sale.*")
+    primary_models = fields.Char(help="Select this domain, and are described to the language model.")
+    catalog_models = fields.Char(string="Catalogue Models", help="Short lists, such as stages, that are sent by name.")
+    related_models = fields.Char(help="Their main fields are described too.")
+    tools = fields.Char(default=DATA_TOOLS)
+    flow = fields.Char(default="assistant", required=True)
+    own_records_only = fields.Boolean(help="The data tools read only records of the models named here.")
+
+    _key_unique = models.Constraint("UNIQUE (key)", "Another domain has this key.")
+
+    @api.constrains("tools", "flow")
+    def _check_extensions(self) -> None:
+        for domain in self:
+            wanted = [f"ai.flow.{domain.flow}", *(f"ai.tool.{name}" for name in split_names(domain.tools))]
+            if missing := [name for name in wanted if name not in self.env]:
+                raise ValidationError(self.env._("No installed addon provides %s.", ", ".join(missing)))
+
+    @ormcache("self.env.lang")
+    def _specs(self) -> dict[str, DomainSpec]:
+        specs = {domain.key: domain._spec() for domain in self.search([("active", "=", True)])}
+        return {GENERIC: DomainSpec(GENERIC, "Odoo", tools=split_names(DATA_TOOLS)), **specs}
+
+    def _spec(self) -> DomainSpec:
+        def installed(text: str) -> tuple[str, ...]:
+            return tuple(model for model in split_names(text) if model in self.env)
+
+        words = split_names(self.menu_words) + split_names(self.with_context(lang="en_US").menu_words)
+        return DomainSpec(
+            key=self.key,
+            name=self.name,
+            description=self.description or "",
+            guidance=" ".join((self.guidance or "").split()),
+            starters=tuple(filter(None, map(str.strip, (self.starters or "").splitlines()))),
+            context_flags=split_names(self.context_flags),
+            menu_words=tuple(dict.fromkeys(words)),
+            model_patterns=split_names(self.model_patterns),
+            primary_models=installed(self.primary_models),
+            catalog_models=installed(self.catalog_models),
+            related_models=installed(self.related_models),
+            tools=tuple(name for name in split_names(self.tools) if f"ai.tool.{name}" in self.env),
+            flow=self.flow if f"ai.flow.{self.flow}" in self.env else "assistant",
+            own_records_only=self.own_records_only,
+        )

@@ -1,0 +1,125 @@
+import ast
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import psycopg2
+
+from odoo import models
+from odoo.exceptions import UserError
+from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
+from odoo.tools.safe_eval import safe_eval
+
+from ...core.flow import Json, ToolError
+from ...core.location.prompt import COUNT_LIMIT
+from ...core.location.ranking import Button
+from ...core.location.screen import DomainSpec, Screen
+from ...core.schema import TO_MANY, ModelInfo
+from ..query.access import Access
+from ..query.reader import Reader
+
+_logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+MAX_CATALOG_RECORDS = 12
+SUMMARY_FIELDS = 24
+SUMMARY_TEXT_SIZE = 120
+MAX_BUTTONS = 12
+RIGHTS = ("read", "create", "write", "unlink")
+
+
+class AiLocationKnowledge(models.AbstractModel):
+    """The live half of a location: counts, catalogues, the open record and what the user can do with it."""
+
+    _name = "ai.location.knowledge"
+    _description = "SAM Live Knowledge"
+
+    def _attempt(self, read: Callable[[], T]) -> T | None:
+        """A part that is too slow, or that fails on this user's rights or a client's filter, is just unknown."""
+        try:
+            with self.env.cr.savepoint(flush=False):
+                return read()
+        except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
+            raise
+        except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
+            _logger.debug("A part of the location is unknown", exc_info=True)
+            return None
+
+    def _count(self, records: Any, domain: list, limit: int = COUNT_LIMIT) -> tuple[int | None, bool | None]:
+        count = self._attempt(lambda: records.search_count(domain, limit=limit + 1))
+        return (None, None) if count is None else (min(count, limit), count > limit)
+
+    def _count_screen(self, screen: Screen, limit: int = COUNT_LIMIT) -> None:
+        if screen.search_domain is not None and not self.env[screen.model]._transient:
+            records = self.env[screen.model].with_context(**screen.view_context)
+            screen.record_count, screen.record_count_capped = self._count(records, screen.search_domain, limit)
+
+    def _gather(self, screen: Screen, domain: DomainSpec) -> Json:
+        schema, access = self.env["ai.schema"], Access(self.env)
+        model, dialog = schema._describe(screen.model), schema._describe(screen.dialog_model)
+        has_record = screen.record_id and access.schema(str(screen.model))
+        catalogs = [self._attempt(lambda name=name: self._catalog(access, name)) for name in domain.catalog_models]
+        return {
+            "model_label": model.label if model else None,
+            "record": self._attempt(lambda: self._record(access, model, screen)) if has_record else None,
+            "dialog": {"model": dialog.name, "label": dialog.label} if dialog else None,
+            "catalogs": [catalog for catalog in catalogs if catalog],
+        }
+
+    def _catalog(self, access: Access, model: str) -> Json | None:
+        if not access.schema(model):
+            return None
+        catalog = self.env[model]
+        records = catalog.search_fetch([], [catalog._rec_name or "id"], limit=MAX_CATALOG_RECORDS + 1)
+        is_small = len(records) <= MAX_CATALOG_RECORDS
+        count, capped = (len(records), False) if is_small else self._count(catalog, [])
+        names = {str(record.id): access.name_of(record) for record in records} if is_small else {}
+        return {"model": model, "record_count": count, "record_count_capped": capped, "records": names}
+
+    def _record(self, access: Access, model: ModelInfo, screen: Screen) -> Json:
+        record = self.env[model.name].browse(screen.record_id)
+        describe = getattr(record, "_describe_for_sam", None)
+        summary = describe() if describe else self._summarise(access, model, record, screen)
+        return {"id": record.id, "name": access.name_of(record), "summary": summary}
+
+    def _summarise(self, access: Access, model: ModelInfo, record: Any, screen: Screen) -> Json:
+        """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""
+        fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model, screen.views).ranked]
+        fields = [field for field in fields if field.stored and field.type not in (*TO_MANY, "html")]
+        fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_FIELDS]
+        reader = Reader(access, SUMMARY_TEXT_SIZE)
+        row = reader.rows(record, reader.paths(model, [field.name for field in fields]))[0]
+        summary = {"name": row["display_name"]}
+        for field in (field for field in fields if row[field.name]):
+            value = row[field.name]
+            if field.currency_field and row[field.currency_field]:
+                value = f"{value} {row[field.currency_field][1]}"
+            summary[field.name] = field.selection.get(value, value) if field.selection else value
+        return summary
+
+    def _capabilities(self, screen: Screen) -> list[Json]:
+        schema = self.env["ai.schema"]
+        if not (model := schema._describe(screen.model)):
+            return []
+        record = self.env[model.name].browse(screen.record_id or ())
+        rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
+        buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
+        shown = (
+            self._attempt(lambda: [button for button in buttons if self._is_shown(button, record)]) if buttons else []
+        )
+        by_label = {button.label: button.name for button in shown or ()}
+        return (
+            rights
+            + [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()][:MAX_BUTTONS]
+        )
+
+    def _is_shown(self, button: Button, record: Any) -> bool:
+        if not (condition := button.invisible.strip()):
+            return True
+        names = {
+            node.id for node in ast.walk(ast.parse(condition)) if isinstance(node, ast.Name)
+        } & record._fields.keys()
+        if names and not record:
+            return False
+        values = record.read(list(names), load=None)[0] if names else {}
+        return not safe_eval(condition, {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values})

@@ -1,0 +1,87 @@
+from odoo import models, tools
+
+from ...core.location.schema_text import Candidate, SchemaText, fit_schema
+from ...core.location.screen import DomainSpec, Views
+from ...core.schema import TO_MANY, ModelInfo
+from ..ai_cached_mixin import METADATA_CACHE
+
+# How many fields a model gets, in relation to the others.
+SCREEN_SHARE = 64
+PRIMARY_SHARE = 24
+LINES_SHARE = 14
+RELATED_SHARE = 7
+MAX_LINE_MODELS = 2
+MAX_DISCOVERED_MODELS = 4
+ACTIVITY = "mail.activity"
+ACTIVITY_FIELDS = ("date_deadline", "summary", "user_id", "activity_type_id")
+# Linked from nearly everything, and hardly ever asked about.
+BACKGROUND_MODELS = ("res.users", "res.company", "res.currency", "ir.attachment", "ir.model", "mail.message", ACTIVITY)
+
+
+class AiLocationOutline(models.AbstractModel):
+    """Chooses the models and fields that the prompt lists."""
+
+    _name = "ai.location.outline"
+    _description = "SAM Schema Outline"
+
+    @tools.ormcache(
+        "self.env['ai.schema']._viewer()", "domain.key", "model", "views", "pinned", "budget", cache=METADATA_CACHE
+    )
+    def _fit(
+        self, domain: DomainSpec, model: str | None, views: Views, pinned: tuple[str, ...], budget: int
+    ) -> SchemaText:
+        return fit_schema(self._candidates(domain, self.env["ai.schema"]._describe(model), views, pinned), budget)
+
+    def _candidates(
+        self, domain: DomainSpec, own: ModelInfo | None, views: Views, pinned: tuple[str, ...]
+    ) -> list[Candidate]:
+        schema = self.env["ai.schema"]
+        first: dict[str, tuple[str, ...]] = {ACTIVITY: ACTIVITY_FIELDS}
+        shares: dict[str, float] = dict.fromkeys(domain.primary_models, PRIMARY_SHARE)
+        if own:
+            lines = self._lines(own, views)
+            related = domain.primary_models + domain.related_models if own.name in domain.models else ()
+            shares = {own.name: SCREEN_SHARE} | dict.fromkeys(lines, LINES_SHARE)
+            shares |= {name: RELATED_SHARE for name in related or self._discover(own, views) if name not in shares}
+            shares |= {ACTIVITY: len(ACTIVITY_FIELDS) - 1} if "activity_ids" in own.fields else {}
+            first |= {**lines, own.name: pinned}
+        else:
+            shares |= {name: RELATED_SHARE for name in domain.models if name not in shares}
+        infos = [info for name in shares if (info := schema._describe(name))]
+        return [
+            Candidate(info, self._listing(info, views if info is own else (), first, infos), shares[info.name])
+            for info in infos
+        ]
+
+    def _listing(
+        self, model: ModelInfo, views: Views, first: dict[str, tuple[str, ...]], listed: list[ModelInfo]
+    ) -> tuple[str, ...]:
+        if model.name == ACTIVITY and model is not listed[0]:
+            return tuple(name for name in ACTIVITY_FIELDS if name in model.fields)
+        ranked = self._ranked(model, views)
+        # Views reach other documents through buttons, so the links that a query needs would rank last.
+        lists = ranked if model is listed[0] else self.env["ai.schema"]._layout(model).lines
+        links = {model.fields[name].relation: name for name in reversed(lists) if model.fields[name].type in TO_MANY}
+        joins = [links[other.name] for other in listed[1:] if other.name in links]
+        usable = [name for name in first.get(model.name, ()) if name in ranked]
+        return tuple(dict.fromkeys([*ranked[:4], *joins, *usable, *ranked]))
+
+    def _ranked(self, model: ModelInfo, views: Views) -> list[str]:
+        """Without links to models that the user cannot read, whose names the prompt must not give away."""
+        schema = self.env["ai.schema"]
+        fields = [model.fields[name] for name in schema._layout(model, views).ranked]
+        return [field.name for field in fields if not field.relation or schema._is_readable(field.relation)]
+
+    def _lines(self, model: ModelInfo, views: Views) -> dict[str, tuple[str, ...]]:
+        columns = self.env["ai.schema"]._layout(model, views).lines
+        lines: dict[str, tuple[str, ...]] = {}
+        for name in self._ranked(model, views):
+            if columns.get(name) and model.fields[name].relation != model.name and len(lines) < MAX_LINE_MODELS:
+                lines.setdefault(str(model.fields[name].relation), columns[name])
+        return lines
+
+    def _discover(self, model: ModelInfo, views: Views = ()) -> tuple[str, ...]:
+        linked = dict.fromkeys(model.fields[name].relation for name in self._ranked(model, views))
+        return tuple(name for name in linked if name and name not in (model.name, *BACKGROUND_MODELS))[
+            :MAX_DISCOVERED_MODELS
+        ]

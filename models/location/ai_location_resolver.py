@@ -1,0 +1,178 @@
+from typing import Any
+
+from odoo import models, tools
+from odoo.exceptions import AccessError
+
+from ...core.flow import Json, ToolError
+from ...core.location.detection import detect
+from ...core.location.screen import Action, Screen
+from ...core.location.state import ClientState, parse_state
+from ...core.query.paths import is_hidden
+from ...core.query.syntax import parse_domain, paths, to_list
+from ...core.secrets import strip_tokens
+from ...core.text import shorten, storable, to_json
+
+MAX_UNSAVED_LENGTH = 200
+
+
+class AiLocationResolver(models.AbstractModel):
+    _name = "ai.location.resolver"
+    _description = "SAM Location Resolver"
+
+    def _user_env(self, company_ids: list[int] | None = None) -> Any:
+        """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
+        user = self.env.user
+        if not user._is_internal() or not (user.active or user._is_superuser()):
+            raise AccessError(self.env._("SAM is only available to internal users."))
+        own = user._get_company_ids()
+        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [user.company_id.id])
+        preferences = user.context_get()
+        context = {
+            "allowed_company_ids": next(filter(None, ([id_ for id_ in ids if id_ in own] for ids in choices)), []),
+            "lang": self.env.lang or preferences["lang"],
+            "tz": self.env.context.get("tz") or preferences["tz"] or "UTC",
+        }
+        return self.env(context=context, su=False)
+
+    def _locate(self, context_data: Any) -> Screen:
+        state = parse_state(context_data)
+        return self.with_env(self._user_env(state.company_ids))._resolve(state)
+
+    def _resolve(self, state: ClientState) -> Screen:
+        screen = Screen(company_ids=self.env.context["allowed_company_ids"])
+        action = self._place(screen, state)
+        if screen.model and not self.env["ai.schema"]._is_readable(screen.model):
+            screen, action = Screen(company_ids=screen.company_ids), None
+        self._name_place(screen, state, action)
+        if screen.model:
+            self._check_record(screen, action)
+        if self.env["ai.schema"]._describe(screen.model):
+            self._add_view(screen, state, action)
+        domains = list(self.env["ai.location.domain"]._specs().values())
+        screen.domain, screen.domain_reason = detect(
+            domains, state.flags, screen.model, lambda: self._menu_names(screen.menu_id, screen.title)
+        )
+        return screen
+
+    def _place(self, screen: Screen, state: ClientState) -> Action | None:
+        """Precedence: node, canvas, model, action, URL, menu."""
+        route, find = state.route, self.env["ai.location.action"]._find
+        for model, record_id in (("nodes", state.node_id), ("canvas", state.canvas_id)):
+            if record_id and self._can_open(model, record_id):
+                screen.model, screen.record_id, screen.view_type = model, record_id, "form"
+                return None
+        in_url = find(route.action)
+        url_model = in_url.model if in_url else route.model
+        action = find(state.action) or in_url or (None if url_model else self._menu_action(state))
+        shown = action.model if action else url_model
+        screen.model = state.model if state.model and state.model in self.env else shown
+        screen.record_id, screen.view_type = state.record_id, state.view_type
+        if screen.model == url_model and not (state.record_id or state.view_type):
+            screen.record_id, screen.view_type = route.record_id, route.view_type
+        if not action or shown != screen.model:
+            return None
+        screen.record_id = screen.record_id or (action.record_id if action.view_types[:1] == ["form"] else None)
+        screen.model_is_guess = action.model_is_guess and screen.model != state.model
+        return action
+
+    def _check_record(self, screen: Screen, action: Action | None) -> None:
+        view_types = action.view_types if action else []
+        if screen.record_id and not self._can_open(screen.model, screen.record_id):
+            # A forbidden record and a missing one look the same, and the client falls back to the list for both.
+            screen.record_id = screen.view_type = None
+        if screen.record_id:
+            screen.view_type = "form"
+        elif screen.view_type not in ("form", *(view_types or self._view_types())):
+            screen.view_type = view_types[0] if view_types else None
+
+    def _view_types(self) -> list[str]:
+        return self.env["ir.ui.view"]._fields["type"].get_values(self.env)
+
+    def _can_open(self, model: str | None, record_id: int) -> bool:
+        if not self.env["ai.schema"]._is_readable(model):
+            return False
+        return bool(self.env[model].with_context(active_test=False).search_count([("id", "=", record_id)], limit=1))
+
+    def _add_view(self, screen: Screen, state: ClientState, action: Action | None) -> None:
+        screen.views = action.views if action else ()
+        screen.view_context = state.view_context
+        screen.unsaved = self._unsaved(screen.model, state.unsaved)
+        screen.dialog_model = state.dialog_model if self.env["ai.schema"]._describe(state.dialog_model) else None
+        if screen.view_type == "form":
+            return
+        domain, facets, group_by = state.search_domain, state.facets, state.group_by
+        if domain is None and action:
+            active_id = state.active_id or state.route.active_id
+            defaults = self.env["ai.location.filter"]._defaults(action, active_id, screen.view_type)
+            domain, facets, group_by = defaults.domain, facets or defaults.facets, group_by or defaults.group_by
+            screen.view_context = defaults.context | state.view_context
+        screen.search_domain = self._checked_domain(screen.model, domain if action or domain is not None else [])
+        screen.facets = [] if screen.search_domain is None else facets
+        screen.group_by = self._visible(screen.model, group_by)
+        screen.measures = self._visible(screen.model, state.measures)
+        screen.selected_ids, screen.all_selected = state.selected_ids, state.all_selected
+
+    def _checked_domain(self, model: str | None, domain: Any) -> list | None:
+        try:
+            node = None if domain is None else parse_domain(domain)
+        except ToolError:
+            return None
+        schemas = self.env["ai.schema"]._describe
+        if node is None or any(is_hidden(schemas, schemas(model), path) for path in paths(node)):
+            return None
+        return to_list(node)
+
+    def _visible(self, model: str | None, terms: list[str]) -> list[str]:
+        schemas = self.env["ai.schema"]._describe
+        known = [term for term in terms if term.partition(":")[0].partition(".")[0] in schemas(model).fields]
+        return [term for term in known if not is_hidden(schemas, schemas(model), term)]
+
+    def _unsaved(self, model: str | None, values: Json) -> Json:
+        fields = self.env["ai.schema"]._describe(model).fields
+        return {
+            name: _brief(value) for name, value in values.items() if name in fields and fields[name].type != "binary"
+        }
+
+    def _name_place(self, screen: Screen, state: ClientState, action: Action | None) -> None:
+        menus = self._menus()
+        first = self.env["ai.location.action"]._find(state.route.first_action) if action or screen.model else None
+        candidates = [state.menu_id, state.route.menu_id, *(self._menu_of(one.id) for one in (first, action) if one)]
+        known = [menu_id for menu_id in candidates if menu_id in menus]
+        screen.menu_id = known[0] if known else None
+        screen.app = menus[menus[known[0]]["app_id"]]["name"] if known else None
+        # Without a model to check rights on, only the user's own menus show that an action is meant for them.
+        if action and (screen.model or self._menu_of(action.id)):
+            screen.action_id, screen.title = action.id, action.name
+
+    def _menus(self) -> Json:
+        return self.env["ir.ui.menu"].load_menus(False)
+
+    @tools.ormcache("self.env.uid", "action_id")
+    def _menu_of(self, action_id: int) -> int | None:
+        return next((menu["id"] for menu in self._menus().values() if menu.get("action_id") == action_id), None)
+
+    def _menu_action(self, state: ClientState) -> Action | None:
+        menus = self._menus()
+        menu = menus.get(state.menu_id or state.route.menu_id)
+        while menu and not menu["action_id"]:
+            menu = menus[menu["children"][0]] if menu["children"] else None
+        return self.env["ai.location.action"]._find(menu["action_id"]) if menu else None
+
+    def _menu_names(self, menu_id: int | None, title: str | None) -> list[str]:
+        """The app first, in the user's language and in English, which is the one that every domain has words for."""
+        # sudo: the menu is one of the user's own, but its parents may be listed for other groups
+        menu = self.env["ir.ui.menu"].sudo().browse(menu_id or ())
+        chain = menu.browse(map(int, menu.parent_path.split("/")[:-1])) if menu else menu
+        names = [name for item in chain for name in (item.name, item.with_context(lang="en_US").name)]
+        return [*names, title] if title else names
+
+
+def _brief(value: Any) -> Any:
+    if value is None or isinstance(value, bool | int):
+        return value
+    text = storable(value if isinstance(value, str) else to_json(value))
+    return (
+        value
+        if isinstance(value, float) and text[-1].isdigit()
+        else shorten(strip_tokens(text[:2000]), MAX_UNSAVED_LENGTH)
+    )

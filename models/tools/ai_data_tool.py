@@ -1,0 +1,38 @@
+from odoo import models
+
+from ...core.flow import Json
+from ...core.schema import TO_MANY, ModelInfo
+from ...core.text import to_json
+from ..query.access import Access
+
+MAX_RESULT_CHARACTERS = 20_000
+MAX_COMPACT_RESULT_CHARACTERS = 2_500
+
+
+class AiDataTool(models.AbstractModel):
+    _name = "ai.data.tool"
+    _inherit = ["ai.tool"]
+    _description = "SAM Data Tool"
+
+    def _access(self, location: Json) -> Access:
+        domain = self.env["ai.location.domain"]._specs()[location["domain"]]
+        return Access(self.env, domain.models if domain.own_records_only else None)
+
+    def _subject(self, arguments: Json) -> str:
+        model = self.env["ai.schema"]._describe(arguments.get("model"))
+        return model.label if model else self.env._("records")
+
+    def _main_fields(self, access: Access, model: ModelInfo, count: int) -> list[str]:
+        """Stored ones only: computing the others can be slow, or need rights that the user lacks."""
+        fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model).ranked]
+        fields = [field for field in fields if field.stored and (not field.relation or access.schema(field.relation))]
+        return [field.name for field in fields if field.type not in (*TO_MANY, "html", "text")][:count]
+
+    def _fitting(self, rows: list[Json]) -> list[Json]:
+        """As many rows as a result may hold, and at least one."""
+        room = MAX_COMPACT_RESULT_CHARACTERS if self.env["ai.settings"]._is_compact() else MAX_RESULT_CHARACTERS
+        for index, row in enumerate(rows):
+            room -= len(to_json(row))
+            if room < 0:
+                return rows[: max(index, 1)]
+        return rows

@@ -1,0 +1,37 @@
+from odoo import models
+
+from ...core.flow import Json, ToolResult
+from ...core.query.arguments import MAX_ROWS, AggregateArguments
+from ..query.groups import Groups
+from ..query.reader import Reader
+from ..query.rows import Rows
+from ..query.sources import query_source
+
+TEXT_SIZE = 120
+
+
+class AiToolOdooAggregate(models.AbstractModel):
+    _name = "ai.tool.odoo_aggregate"
+    _inherit = ["ai.data.tool"]
+    _description = "SAM Tool: Aggregate"
+
+    _purpose = "Count, sum or average records, in total or by group. Amounts come apart for each currency."
+    _arguments = AggregateArguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Adding up %s", self._subject(arguments))
+
+    def _run(self, arguments: AggregateArguments, location: Json) -> ToolResult:
+        access = self._access(location)
+        rows, reader = Rows(access, arguments, location), Reader(access, TEXT_SIZE)
+        query = Groups(rows, reader, arguments)
+        # A total has a row for each currency, and a limit must not drop one of them.
+        limit = min(arguments.limit, MAX_ROWS) if query.asked else MAX_ROWS
+        fetched = query.fetch(MAX_ROWS + 1)
+        groups = self._fitting(fetched[:limit])
+        rows.notes += query.notes(fetched)
+        if truncated := len(groups) < len(fetched):
+            reader.cut["groups"] = f"first {len(groups)} of {len(fetched) if len(fetched) <= MAX_ROWS else 'many'}"
+        total = rows.count()
+        data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
+        return ToolResult(data, query_source(rows, location, total, query.asked, query.measures), links=reader.links)

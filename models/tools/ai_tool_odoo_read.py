@@ -1,0 +1,63 @@
+from odoo import models
+from odoo.fields import Domain
+
+from ...core.flow import Json, ToolError, ToolResult
+from ...core.location.url import to_id
+from ...core.query.arguments import ReadArguments
+from ...core.schema import ModelInfo
+from ..query.access import Access
+from ..query.reader import Reader
+from ..query.sources import source
+
+DEFAULT_FIELDS = 25
+DEFAULT_TEXT_FIELDS = 3
+TEXT_SIZE = 1500
+HISTORY_FIELDS = ("activity_ids", "message_ids")
+
+
+class AiToolOdooRead(models.AbstractModel):
+    _name = "ai.tool.odoo_read"
+    _inherit = ["ai.data.tool"]
+    _description = "SAM Tool: Read"
+
+    _purpose = "Read records by id. Without fields: the main fields, lines, activities and recent messages."
+    _arguments = ReadArguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Reading %s", self._subject(arguments))
+
+    def _run(self, arguments: ReadArguments, location: Json) -> ToolResult:
+        access = self._access(location)
+        model, reader = access.require(arguments.model), Reader(access, TEXT_SIZE)
+        paths = reader.paths(model, arguments.fields or self._overview(access, model))
+        records = self.env[model.name].with_context(
+            **location["view_context"] if location["model"] == model.name else {}
+        )
+        wanted = list(dict.fromkeys(arguments.ids))
+        domain = access.hidden_documents(model) & Domain("id", "in", list(filter(to_id, wanted)))
+        found = set(records.with_context(active_test=False).search(domain).ids)
+        # The same words for a missing record as for a forbidden one, whose existence is not the user's to know.
+        unseen = (
+            f"{model.name} ids {[id_ for id_ in wanted if id_ not in found]} are not among those this user can see."
+        )
+        if not found:
+            raise ToolError(f"{unseen} Find ids with odoo_search.")
+        rows = self._fitting(reader.rows(records.browse(id_ for id_ in wanted if id_ in found), paths))
+        if len(rows) < len(found):
+            reader.cut["records"] = f"first {len(rows)} of {len(found)}; ask for fewer ids or fields"
+        if not arguments.fields:
+            reader.cut["fields"] = "only the main ones, and no files or images; name others in fields"
+        data = {"records": rows, **({"notes": [unseen]} if len(found) < len(wanted) else {}), **reader.extras()}
+        subject = f"{model.label} {rows[0]['display_name'] or ''}".strip() if len(rows) == 1 else model.label
+        shown = [["id", "in", [row["id"] for row in rows]]]
+        origin = source(self.env, subject, model.name, shown, len(rows), {"active_test": False})
+        return ToolResult(data, origin, links=reader.links)
+
+    def _overview(self, access: Access, model: ModelInfo) -> list[str]:
+        layout = self.env["ai.schema"]._layout(model)
+        texts = [
+            name for name in layout.ranked if model.fields[name].type in ("html", "text") and model.fields[name].stored
+        ]
+        lists = [name for name in (*layout.lines, *HISTORY_FIELDS) if name in model.fields]
+        lists = [name for name in lists if access.schema(str(model.fields[name].relation))]
+        return [*self._main_fields(access, model, DEFAULT_FIELDS), *texts[:DEFAULT_TEXT_FIELDS], *lists]

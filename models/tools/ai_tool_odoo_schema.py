@@ -1,0 +1,99 @@
+import re
+
+from odoo import models
+
+from ...core.flow import Json, ToolError, ToolResult
+from ...core.location.schema_text import sign_note
+from ...core.query.arguments import SchemaArguments
+from ...core.query.paths import nearest
+from ...core.schema import FieldInfo, ModelInfo
+from ...core.text import shorten
+from ..query.access import no_such_model
+
+MAX_FIELDS = 60
+MAX_MATCHES = 20
+MAX_MODELS = 10
+MAX_CHOICES = 30
+MAX_HELP_LENGTH = 160
+
+
+class AiToolOdooSchema(models.AbstractModel):
+    _name = "ai.tool.odoo_schema"
+    _inherit = ["ai.data.tool"]
+    _description = "SAM Tool: Schema"
+
+    _purpose = "Get a model's fields, or find the models and fields that match some words."
+    _arguments = SchemaArguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Looking up fields")
+
+    def _run(self, arguments: SchemaArguments, location: Json) -> ToolResult:
+        words = re.findall(r"[^\W_]{2,}", (arguments.search or "").casefold())[:8]
+        if arguments.model:
+            if not (model := self.env["ai.schema"]._describe(arguments.model.strip())):
+                raise no_such_model(self.env, arguments.model.strip())
+            return ToolResult(self._of_model(model, words))
+        if not words:
+            raise ToolError("Give a model, or words to search for, or both.")
+        return ToolResult(self._of_words(words, location))
+
+    def _of_model(self, model: ModelInfo, words: list[str]) -> Json:
+        ranked = list(dict.fromkeys([*self.env["ai.schema"]._layout(model).ranked, *model.fields]))
+        texts = {name: f"{name} {model.fields[name].label} {model.fields[name].help}" for name in ranked}
+        labels = {name: field.label for name, field in model.fields.items()}
+        names = (_matching(texts, words)[:MAX_MATCHES] or nearest(" ".join(words), labels)) if words else ranked
+        fields = self._fitting([self._field(model.fields[name], with_help=bool(words)) for name in names[:MAX_FIELDS]])
+        result: Json = {"model": model.name, "label": model.label, "fields": fields}
+        if others := names[len(fields) :]:
+            result["other_fields"] = shorten(", ".join(others), 3000)
+        return result | ({"notes": [note]} if (note := sign_note(model, names)) else {})
+
+    def _of_words(self, words: list[str], location: Json) -> Json:
+        schema = self.env["ai.schema"]
+        labels = schema._model_labels()
+        names = _matching({name: f"{name} {labels[name]}" for name in sorted(labels, key=len)}, words)[:MAX_MODELS]
+        fields = [
+            {"model": model.name, **self._field(model.fields[name], with_help=False)}
+            for model, name in self._matching_fields(words, labels, location)
+        ]
+        return {"models": [{"model": name, "label": labels[name]} for name in names], "fields": self._fitting(fields)}
+
+    def _matching_fields(
+        self, words: list[str], readable: dict[str, str], location: Json
+    ) -> list[tuple[ModelInfo, str]]:
+        domain = [("model", "in", list(readable))]
+        for word in words:
+            domain += [
+                "|",
+                "|",
+                ("name", "ilike", word),
+                ("field_description", "ilike", word),
+                ("model", "ilike", word),
+            ]
+        # sudo: ordinary users cannot read ir.model.fields; each match is checked against their schema below
+        found = (
+            self.env["ir.model.fields"].sudo().search_fetch(domain, ["model", "name", "field_description"], limit=2000)
+        )
+        near = (location["model"], *self.env["ai.location.domain"]._specs()[location["domain"]].models)
+        found = found.filtered(lambda f: any(word in f"{f.name} {f.field_description}".casefold() for word in words))
+        found = found.sorted(lambda f: (f.model not in near, len(f.name) + len(f.model)))[: MAX_MATCHES * 2]
+        pairs = [(self.env["ai.schema"]._describe(field.model), field.name) for field in found]
+        return [(model, name) for model, name in pairs if model and name in model.fields][:MAX_MATCHES]
+
+    def _field(self, field: FieldInfo, with_help: bool) -> Json:
+        details = {
+            "relation": field.relation if self.env["ai.schema"]._is_readable(field.relation) else None,
+            "values": dict(list(field.selection.items())[:MAX_CHOICES]),
+            "currency_field": field.currency_field,
+            "signed_twin": field.signed_twin,
+            "help": shorten(field.help, MAX_HELP_LENGTH) if with_help else None,
+        }
+        return {"name": field.name, "type": field.type, "label": field.label} | {k: v for k, v in details.items() if v}
+
+
+def _matching(texts: dict[str, str], words: list[str]) -> list[str]:
+    """Those with the most words first, and otherwise in the given order."""
+    stems = [word.removesuffix("s") or word for word in words]
+    hits = {name: sum(stem in text.casefold() for stem in stems) for name, text in texts.items()}
+    return sorted(filter(hits.get, hits), key=lambda name: -hits[name])

@@ -1,0 +1,67 @@
+from typing import Any
+
+from odoo import models
+
+from ...core.flow import Json, ToolError, ToolResult
+from ...core.query.arguments import MAX_ROWS, SearchArguments
+from ...core.query.grouping import parse_order, sort_rows
+from ...core.query.paths import Path, resolve
+from ..query.groups import sortable
+from ..query.reader import Reader
+from ..query.rows import Rows
+from ..query.sources import query_source
+
+DEFAULT_FIELDS = 8
+TEXT_SIZE = 300
+
+
+class AiToolOdooSearch(models.AbstractModel):
+    _name = "ai.tool.odoo_search"
+    _inherit = ["ai.data.tool"]
+    _description = "SAM Tool: Search"
+
+    _purpose = "List records, with the true total. For sums and counts by group, use odoo_aggregate."
+    _arguments = SearchArguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Searching %s", self._subject(arguments))
+
+    def _run(self, arguments: SearchArguments, location: Json) -> ToolResult:
+        access = self._access(location)
+        rows, reader = Rows(access, arguments, location), Reader(access, TEXT_SIZE)
+        order = [(resolve(access.schema, rows.model, name), down) for name, down in parse_order(arguments.order)]
+        names = arguments.fields or self._main_fields(access, rows.model, DEFAULT_FIELDS)
+        paths = reader.paths(rows.model, [*names, *(path.name for path, _down in order)])
+        limit = min(arguments.limit, MAX_ROWS)
+        page = self._page(rows, reader, order, arguments.offset, limit) if limit else rows.records
+        total = len(page) if len(page) < limit and not arguments.offset else rows.count()
+        records = self._fitting(reader.rows(page, paths))
+        end = arguments.offset + len(records)
+        if not arguments.fields:
+            reader.cut["fields"] = "only the main ones; name others in fields"
+        if end < total:
+            reader.cut["records"] = f"{len(records)} of {total}; the next page has offset {end}"
+        if any(path.currency for path, _down in order) and self._mixes_currencies(rows, order):
+            rows.notes.append("The amounts are in several currencies, so their order is no ranking by value.")
+        data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
+        return ToolResult(data, query_source(rows, location, total), links=reader.links)
+
+    def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:
+        if many := [path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json")]:
+            raise ToolError(f"Cannot order by {many[0]}, which has no single value to compare.")
+        computed = [path for path, _down in order if len(path.steps) > 1 or not path.field.sortable]
+        if not computed:
+            terms = [f"{path.name} {'desc' if down else 'asc'} nulls last" for path, down in order]
+            return rows.records.search(rows.domain, offset, limit, ", ".join([*terms, "id"]) if terms else None)
+        records = rows.load(computed[0].name)
+        keys = [(self._sort_values(reader, records, path).get, down) for path, down in order]
+        return records.browse(sort_rows(records.ids, keys)[offset : offset + limit])
+
+    def _sort_values(self, reader: Reader, records: Any, path: Path) -> dict[int, Any]:
+        pairs = zip(records.ids, reader.reach(records, path), strict=True)
+        return {id_: sortable(holder[path.field.name]) for id_, holders in pairs for holder in holders if holder}
+
+    def _mixes_currencies(self, rows: Rows, order: list[tuple[Path, bool]]) -> bool:
+        names = [path.currency for path, _down in order if path.currency in rows.model.fields]
+        groupable = [name for name in dict.fromkeys(names) if name and rows.model.fields[name].groupable]
+        return bool(groupable) and len(rows.records._read_group(rows.domain, groupable, limit=2)) > 1

@@ -1,0 +1,185 @@
+import math
+import random
+import socket
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+import psycopg2.errors
+
+import odoo
+from odoo import fields, models
+from odoo.tools import SQL, config
+
+from ...core.flow import Event, Request, TurnError
+from ...core.llm.types import Endpoint
+from ...core.location.screen import Screen
+from ...core.text import storable
+
+MAX_MESSAGE_LENGTH = 20_000
+MAX_KEY_LENGTH = 64
+GEVENT_TURNS = 200
+THREADED_TURNS = 16
+BUSY_RETRY_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Admission:
+    turn_id: int
+    conversation_id: int | None
+    request: Request
+    screen: Screen
+    endpoint: Endpoint
+    seconds: float
+
+
+class AiTurnGate(models.AbstractModel):
+    """Decides whether a turn may start, and saves its message if so."""
+
+    _name = "ai.turn.gate"
+    _description = "SAM Turn Admission"
+
+    def _admit(self, request: Request, leased: bool) -> Admission | Event:
+        """For a key that was answered already, the answer."""
+        self._check_user()
+        request = self._checked(request)
+        earlier = (
+            self._turns().search([("user_id", "=", self.env.uid), ("key", "=", request.key)], limit=1)
+            if request.key
+            else None
+        )
+        if earlier and earlier.state == "done" and earlier.question_id:
+            return earlier._done_event({})
+        self._turns()._reap()
+        pool, slots = self._free_slots() if leased else (None, [])
+        screen = self.env["ai.location.resolver"]._locate(request.context_data)
+        flow, record_id = self.env["ai.brain"]._flow_for(screen.as_json())
+        if request.flow:
+            flow = self.env[f"ai.flow.{request.flow}"]
+        endpoint = self.env["ai.settings"]._endpoint(flow)
+        self._check_limits()
+        question = earlier and earlier.question_id._if_retried(request.message)
+        conversation = question.conversation_id if question else self._conversation(request, flow, record_id)
+        turn = self._turns().create(
+            {
+                "conversation_id": conversation.id,
+                "is_stored": bool(conversation),
+                "flow": flow._key(),
+                "domain": flow._key() if request.flow else screen.domain,
+                "model": endpoint.model,
+            }
+        )
+        self._claim(turn, request.key, pool, slots)
+        if conversation:
+            turn.question_id = question._reopen() if question else conversation._ask(request.message, screen)
+        seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
+        return Admission(turn.id, conversation.id or None, request, screen, endpoint, seconds)
+
+    def _turns(self) -> Any:
+        # sudo: users must not be able to write or delete the rows that their limits are counted from
+        return self.env["ai.turn"].sudo()
+
+    def _may_chat(self) -> bool:
+        user = self.env.user
+        is_active = user.active or user._is_superuser()
+        return is_active and user._is_internal() and user.has_group("ai_sam_base.group_sam_user")
+
+    def _check_user(self) -> None:
+        if not self._may_chat():
+            raise TurnError("forbidden", self.env._("You have no access to SAM. An administrator can grant it."))
+
+    def _checked(self, request: Request) -> Request:
+        if not isinstance(request.message, str) or not request.message.strip():
+            raise TurnError("invalid_input", self.env._("The message must be text, and not empty."))
+        if len(request.message) > MAX_MESSAGE_LENGTH:
+            raise TurnError(
+                "invalid_input", self.env._("The message is longer than %s characters.", MAX_MESSAGE_LENGTH)
+            )
+        key = request.key
+        if key is not None and not (isinstance(key, str) and key.isprintable() and 0 < len(key) <= MAX_KEY_LENGTH):
+            raise TurnError(
+                "invalid_input", self.env._("The key must be text of at most %s characters.", MAX_KEY_LENGTH)
+            )
+        return replace(request, message=storable(request.message.strip()))
+
+    def _conversation(self, request: Request, flow: Any, record_id: int | None) -> Any:
+        conversations = self.env["ai.conversation"]
+        return conversations if request.payload is not None else conversations._for_turn(request, flow, record_id)
+
+    def _check_limits(self) -> None:
+        settings, now = self.env["ai.settings"], fields.Datetime.now()
+        mine = [("user_id", "=", self.env.uid)]
+        if limit := int(settings._number("turns_per_hour")):
+            recent = [*mine, ("create_date", ">", now - timedelta(hours=1))]
+            if oldest := self._turns().search(recent, offset=limit - 1, limit=1):
+                wait = (oldest.create_date + timedelta(hours=1) - now).total_seconds()
+                text = self.env._(
+                    "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
+                    limit=limit,
+                    minutes=math.ceil(wait / 60),
+                )
+                raise TurnError("rate_limited", text, wait)
+        if limit := int(settings._number("tokens_per_day")):
+            midnight = fields.Datetime.context_timestamp(self, now).replace(hour=0, minute=0, second=0)
+            elapsed = fields.Datetime.context_timestamp(self, now) - midnight
+            [(used,)] = self._turns()._read_group([*mine, ("create_date", ">=", now - elapsed)], [], ["tokens:sum"])
+            if used >= limit:
+                text = self.env._("You have used your %s tokens for today. Try again tomorrow.", limit)
+                raise TurnError("rate_limited", text, (timedelta(days=1) - elapsed).total_seconds())
+
+    def _pool(self) -> tuple[str, int]:
+        """Turns compete for the workers of one node, so by default each node and kind of server has its own cap."""
+        if cap := int(self.env["ai.settings"]._number("max_running_turns")):
+            return "all", cap
+        node = f"{socket.gethostname()}:{config['http_port']}"
+        if odoo.evented:
+            return f"gevent {node}", GEVENT_TURNS
+        return f"http {node}", max(1, config["workers"] - 1) if config["workers"] else THREADED_TURNS
+
+    def _free_slots(self) -> tuple[str, list[int]]:
+        pool, cap = self._pool()
+        [(taken,)] = self._turns()._read_group(
+            [("state", "=", "running"), ("slot_pool", "=", pool)], [], ["slot:array_agg"]
+        )
+        if not (free := list(set(range(1, cap + 1)) - set(taken))):
+            raise self._too_many()
+        random.shuffle(free)
+        return pool, free
+
+    def _claim(self, turn: Any, key: str | None, pool: str | None, slots: list[int]) -> None:
+        """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
+        running = [
+            ("state", "=", "running"),
+            ("slot_pool", "!=", False),
+            ("conversation_id", "=", turn.conversation_id.id),
+        ]
+        if turn.conversation_id and turn.search_count(running, limit=1):
+            raise self._still_answering()
+        if pool is None:
+            return
+        turn.flush_recordset()
+        for slot in slots:
+            try:
+                with self.env.cr.savepoint(flush=False):
+                    # In SQL, because the ORM would log each lost race as an error.
+                    claim = SQL(
+                        "UPDATE ai_turn SET slot_pool = %s, slot = %s, key = %s WHERE id = %s", pool, slot, key, turn.id
+                    )
+                    self.env.cr.execute(claim, log_exceptions=False)
+            except psycopg2.errors.UniqueViolation as error:
+                if error.diag.constraint_name != "ai_turn_one_per_slot":
+                    raise self._still_answering() from None
+            else:
+                turn.invalidate_recordset(["slot_pool", "slot", "key"])
+                return
+        raise self._too_many()
+
+    def _too_many(self) -> TurnError:
+        return TurnError(
+            "busy", self.env._("SAM is busy with other people's questions. Please wait a moment."), BUSY_RETRY_SECONDS
+        )
+
+    def _still_answering(self) -> TurnError:
+        return TurnError(
+            "busy", self.env._("SAM is still answering in this conversation. Please wait."), BUSY_RETRY_SECONDS
+        )

@@ -1,0 +1,59 @@
+"""A turn, from the user's message to its last event. Only the steps touch the database."""
+
+import logging
+from typing import Any
+
+from odoo.exceptions import ConcurrencyError, UserError
+from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
+
+from ...core.flow import Event, Events, Json, Request, TurnError
+from ...core.llm.client import Client
+from ...core.llm.errors import ModelError
+from ...core.turn import RunStep, Turn
+from .ai_turn_gate import Admission
+
+_logger = logging.getLogger(__name__)
+
+
+def turn_events(run_step: RunStep, request: Request, leased: bool) -> Events[None]:
+    try:
+        admission = run_step(lambda env: env["ai.turn.gate"]._admit(request, leased))
+    except TurnError as error:
+        yield error.as_event()
+        return
+    if isinstance(admission, Admission):
+        turn = Turn(admission.turn_id, Client(admission.endpoint, admission.seconds), run_step)
+        yield from (yield from _play(turn, admission, leased))
+    else:
+        yield admission
+
+
+def final_event(events: Events[None]) -> Json:
+    *_earlier, last = (event for event in events if event["type"] in ("done", "error"))
+    if last.pop("type") == "error":
+        raise TurnError(last["code"], last["message"], last.get("retry_after"))
+    return last
+
+
+def _play(turn: Turn, admission: Admission, leased: bool) -> Events[list[Event]]:
+    """Returns the closing events instead of yielding them, so that a disconnect then cannot end the turn twice."""
+    try:
+        yield {"type": "status", "text": "", "conversation_id": admission.conversation_id}
+        flow, plan = turn.step(lambda env: turn.row(env)._prepare(admission.request, admission.screen))
+        answer = yield from flow._run(plan, turn)
+        return turn.step(lambda env: turn.row(env)._finish(turn, plan, answer))
+    except GeneratorExit:
+        turn.step(lambda env: turn.row(env)._end(turn, "stopped"))
+        raise
+    except (TurnError, ModelError, UserError) as error:
+        return _fail(turn, error)
+    except Exception as error:
+        if not leased and isinstance(error, (*PG_CONCURRENCY_EXCEPTIONS_TO_RETRY, ConcurrencyError)):
+            raise
+        # Past the response's headers, nothing else can tell the user or release the lease.
+        _logger.exception("Turn %s failed", turn.id)
+        return _fail(turn, error)
+
+
+def _fail(turn: Turn, error: Any) -> list[Event]:
+    return [turn.step(lambda env: turn.row(env)._fail(turn, error))]
