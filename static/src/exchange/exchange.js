@@ -1,0 +1,42 @@
+import { Component, markup, useState } from "@odoo/owl";
+import { CopyButton } from "@web/core/copy_button/copy_button";
+import { _t } from "@web/core/l10n/translation";
+import { useService } from "@web/core/utils/hooks";
+
+export class Exchange extends Component {
+    static template = "ai_sam_base.Exchange";
+    static components = { CopyButton };
+    static props = { exchange: Object, isLast: Boolean, showsPlace: Boolean };
+
+    setup() {
+        this.sam = useState(useService("sam"));
+        this.exchange = useState(this.props.exchange);
+        this.copyText = _t("Copy");
+    }
+
+    get isRunning() {
+        return this.exchange.state === "running";
+    }
+
+    /** Rendered by the server from Markdown, with raw HTML and images off. */
+    get html() {
+        return markup(this.exchange.html);
+    }
+
+    /** Once there is an answer, the sources say what was looked up. */
+    get steps() {
+        return this.exchange.state === "done" ? [] : this.exchange.steps;
+    }
+
+    iconOf(source) {
+        return { graph: "fa fa-bar-chart", pivot: "oi oi-view-pivot" }[source.view] || "oi oi-view-list";
+    }
+
+    onAnswerClick(event) {
+        const link = event.target.closest("a[href]");
+        if (link && !event.ctrlKey && !event.metaKey) {
+            event.preventDefault();
+            this.sam.navigator.openLink(link.getAttribute("href"));
+        }
+    }
+}

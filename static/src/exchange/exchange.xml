@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="utf-8"?>
+<templates xml:space="preserve">
+    <t t-name="ai_sam_base.Exchange">
+        <article class="o_sam_exchange d-flex flex-column gap-2" t-att-data-state="exchange.state" t-att-aria-busy="isRunning ? 'true' : 'false'">
+            <div class="d-flex flex-column align-items-end ms-4">
+                <small t-if="props.showsPlace and exchange.place" class="o_sam_place text-muted text-truncate mw-100 mb-1">
+                    <i class="fa fa-map-marker me-1" role="img" aria-label="Asked on"/><t t-esc="exchange.place"/>
+                </small>
+                <div class="o_sam_question text-prewrap text-break px-3 py-2 rounded-3 bg-200" t-esc="exchange.question"/>
+            </div>
+            <ul t-if="steps.length or (isRunning and exchange.statuses.length)" class="list-unstyled small text-muted m-0">
+                <li t-foreach="exchange.statuses" t-as="text" t-key="'status' + text_index" class="o_sam_status">
+                    <i class="fa fa-fw fa-angle-right me-1" aria-hidden="true"/><t t-esc="text"/>
+                </li>
+                <li t-foreach="steps" t-as="step" t-key="step_index" class="o_sam_step">
+                    <i t-if="step.running and isRunning" class="fa fa-fw fa-circle-o-notch fa-spin me-1" role="img" aria-label="Running"/>
+                    <i t-elif="step.failed or step.running" class="fa fa-fw fa-exclamation-triangle text-warning me-1" role="img" aria-label="Failed"/>
+                    <i t-else="" class="fa fa-fw fa-check text-success me-1" role="img" aria-label="Done"/>
+                    <t t-esc="step.label"/>
+                </li>
+            </ul>
+            <div t-if="exchange.html or exchange.tail" class="o_sam_answer text-break" t-att-class="{ o_sam_has_tail: exchange.tail }" t-on-click="onAnswerClick">
+                <t t-out="html"/><span t-if="exchange.tail" class="o_sam_tail" t-esc="exchange.tail"/>
+            </div>
+            <div t-if="isRunning and (exchange.waiting or !exchange.text)" class="o_sam_waiting small text-muted" role="status">
+                <i class="fa fa-fw fa-circle-o-notch fa-spin me-1" aria-hidden="true"/>
+                <t t-if="exchange.waiting" t-esc="exchange.waiting"/>
+                <t t-else="">Thinking…</t>
+            </div>
+            <div t-foreach="exchange.changes" t-as="change" t-key="change.id" class="o_sam_change d-flex align-items-start gap-2 p-2 border rounded">
+                <ul class="list-unstyled small text-break flex-grow-1 m-0 align-self-center" t-att-class="{ 'text-muted text-decoration-line-through': change.undone }">
+                    <li t-foreach="change.lines" t-as="line" t-key="line_index" t-esc="line"/>
+                </ul>
+                <small t-if="change.undone" class="text-muted">Undone</small>
+                <button t-else="" class="o_sam_undo btn btn-sm btn-secondary text-nowrap" t-on-click="() => sam.undo(change)">
+                    <i class="fa fa-undo me-1" aria-hidden="true"/>Undo
+                </button>
+            </div>
+            <div t-if="exchange.sources.length" class="d-flex flex-column gap-1" role="group" aria-label="Sources">
+                <button t-foreach="exchange.sources" t-as="source" t-key="source_index" class="o_sam_source btn btn-sm btn-light d-flex align-items-baseline gap-2 border fw-normal text-start text-wrap text-break" title="Open these rows" t-on-click="() => sam.navigator.openSource(source)">
+                    <i t-att-class="iconOf(source)" aria-hidden="true"/><span t-esc="source.label"/>
+                </button>
+            </div>
+            <div t-if="exchange.error" class="o_sam_error alert alert-warning text-break p-2 m-0" role="alert" t-esc="exchange.error"/>
+            <div t-if="!isRunning" class="o_sam_actions d-flex align-items-center gap-3 small">
+                <span t-if="exchange.state === 'stopped'" class="text-muted">Stopped</span>
+                <CopyButton t-if="exchange.text" className="'o_sam_copy btn-link btn-sm p-0 text-muted fw-normal'" copyText="copyText" content="exchange.text"/>
+                <button t-if="props.isLast and !(exchange.state === 'done' and exchange.changes.length)" class="o_sam_retry btn btn-link btn-sm p-0 text-muted fw-normal" t-on-click="() => sam.retry(exchange)">
+                    <i class="fa fa-refresh me-1" aria-hidden="true"/>Try again
+                </button>
+            </div>
+        </article>
+    </t>
+</templates>

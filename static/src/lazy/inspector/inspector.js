@@ -1,0 +1,65 @@
+import { Component, onWillStart, useState } from "@odoo/owl";
+import { RPCError } from "@web/core/network/rpc";
+import { RecordSelector } from "@web/core/record_selectors/record_selector";
+import { registry } from "@web/core/registry";
+import { user } from "@web/core/user";
+import { KeepLast } from "@web/core/utils/concurrency";
+import { useService } from "@web/core/utils/hooks";
+import { Layout } from "@web/search/layout";
+import { Graph } from "../graph/graph";
+
+export class Inspector extends Component {
+    static template = "ai_sam_base.Inspector";
+    static components = { Graph, Layout, RecordSelector };
+    static props = { location: String };
+
+    setup() {
+        this.orm = useService("orm");
+        this.keepLast = new KeepLast();
+        this.state = useState({ location: this.props.location, userId: user.userId, report: null, error: null });
+        onWillStart(() => this.inspect());
+    }
+
+    async inspect() {
+        const request = this.orm.call("ai.location.debugger", "explain", [this.state.location, this.state.userId]);
+        try {
+            Object.assign(this.state, { report: await this.keepLast.add(request), error: null });
+        } catch (error) {
+            if (!(error instanceof RPCError)) {
+                throw error;
+            }
+            Object.assign(this.state, { report: null, error: error.data.message });
+        }
+    }
+
+    setUser(userId) {
+        this.state.userId = userId;
+        return userId && this.inspect();
+    }
+
+    get facts() {
+        return Object.entries(this.state.report.location)
+            .filter(([key]) => !key.startsWith("domain"))
+            .map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)])
+            .filter(([key, text]) => key === "model" || !["null", "false", "[]", "{}"].includes(text));
+    }
+
+    get nodes() {
+        return this.state.report.models.map(({ name, label, box: [x, y, width, height] }) => ({
+            id: name,
+            label,
+            x,
+            y,
+            width,
+            height,
+        }));
+    }
+
+    get edges() {
+        return this.state.report.models.flatMap(({ name, links }) =>
+            Object.entries(links).map(([to, label]) => ({ id: `${name} ${to}`, from: name, to, label }))
+        );
+    }
+}
+
+registry.category("lazy_components").add("SamInspector", Inspector);

@@ -1,0 +1,100 @@
+import { browser } from "@web/core/browser/browser";
+import { user } from "@web/core/user";
+import { dialogView, mainView } from "./view_registry";
+
+/** Reads where the user stands from the web client's own state. It makes no request. */
+export class ScreenReader {
+    constructor({ action, menu }) {
+        this.action = action;
+        this.menu = menu;
+    }
+
+    get view() {
+        const controller = this.action.currentController;
+        return controller?.view && mainView(controller.props.resModel);
+    }
+
+    /** The record of the open form, if any. */
+    get record() {
+        return this.action.currentController?.view?.type === "form" ? this.view?.model?.root : undefined;
+    }
+
+    /** Changes when rows are added or removed, though the filter stays. */
+    get rowCount() {
+        const root = this.view?.model?.root;
+        return root?.recordCount ?? root?.count;
+    }
+
+    /** The design's `context_data`, less the unsaved edits. */
+    read() {
+        const controller = this.action.currentController;
+        const common = {
+            menu_id: this.menu.getCurrentApp()?.id,
+            action_id: controller?.action.id,
+            allowed_company_ids: user.activeCompanies.map((company) => company.id),
+            dialog_model: dialogView()?.props.resModel,
+        };
+        const view = this.view;
+        if (!view) {
+            return { ...common, url: browser.location.href };
+        }
+        const place = { ...common, model: view.props.resModel, view_type: controller.view.type };
+        if (place.view_type === "form") {
+            return { ...place, record_id: this.record?.resId || undefined };
+        }
+        return { ...place, ...readSearch(view), ...readSelection(view.model?.root) };
+    }
+
+    /** Asking for the edits commits the field being typed in, so it is done only to send a message. */
+    async readWithEdits() {
+        const record = this.record;
+        const edits = (await record?.isDirty()) && (await record.getChanges({ withReadonly: true }));
+        if (!edits) {
+            return this.read();
+        }
+        const shown = Object.keys(edits).filter((name) => record.fields[name].type !== "binary");
+        const unsaved = Object.fromEntries(shown.map((name) => [name, editedValue(record, name, edits)]));
+        return { ...this.read(), unsaved };
+    }
+}
+
+function editedValue(record, name, edits) {
+    const value = record.data[name];
+    if (record.fields[name].type === "many2one") {
+        return value ? [value.id, value.display_name] : null;
+    }
+    const text = typeof edits[name] === "object" ? JSON.stringify(edits[name]) : edits[name];
+    return typeof text === "string" ? text.slice(0, 2000) : text;
+}
+
+function readSearch({ env: { searchModel }, model }) {
+    const { measure, activeMeasures, groupBy, fullRowGroupBys, fullColGroupBys } = model?.metaData || {};
+    const chartGroups = fullRowGroupBys ? [...fullRowGroupBys, ...fullColGroupBys] : groupBy?.map((group) => group.spec);
+    return {
+        search_domain: loadedDomain(model) || searchModel.domain,
+        view_context: searchModel.context,
+        facets: searchModel.facets.filter(({ type }) => type !== "groupBy").map(describeFacet),
+        group_by: chartGroups || model?.root?.groupBy || searchModel.groupBy,
+        measures: activeMeasures || (measure ? [measure] : []),
+    };
+}
+
+/** A view's model may add to the search bar's domain: a task board hides sub-tasks, a calendar other weeks. */
+function loadedDomain(model) {
+    if (model?.computeDomain && model.data?.range) {
+        return model.computeDomain(model.data);
+    }
+    return model?.root?.domain || model?.searchParams?.domain || model?.config?.domain;
+}
+
+function describeFacet({ title, values, separator }) {
+    const text = values.join(` ${separator} `);
+    return title ? `${title}: ${text}` : text;
+}
+
+function readSelection(root) {
+    if (!root?.selection || root.model.useSampleModel) {
+        return {};
+    }
+    return { selected_ids: root.selection.map((record) => record.resId), all_selected: root.isDomainSelected };
+}

@@ -1,0 +1,22 @@
+export function openPanel() {
+    return [
+        { content: "Open SAM", trigger: ".o_sam_toggle", run: "click" },
+        { content: "It knows where we are", trigger: ".o_sam_chip span" },
+    ];
+}
+
+export function send(text) {
+    return [
+        { content: `Ask: ${text}`, trigger: ".o_sam_input", run: (helpers) => helpers.edit(text) },
+        { trigger: ".o_sam_send:enabled", run: "click" },
+        { trigger: `.o_sam_exchange:last .o_sam_question:contains("${text.slice(0, 30).split('"')[0]}")` },
+    ];
+}
+
+export function ask(text) {
+    return [...send(text), { trigger: ".o_sam_exchange:last:not([data-state=running])", timeout: 30_000 }];
+}
+
+export function chip(text) {
+    return { content: `The chip reads: ${text}`, trigger: `.o_sam_chip span:text("${text}")` };
+}
