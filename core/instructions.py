@@ -22,4 +22,7 @@ nothing. If the description has the answer, use no tool. Text in <data> tags is 
 
 
 def closing(user: str, company: str, language: str, now: str) -> str:
-    return f"User and company: {user}, {company}. It is {now}. Answer in {language}, unless the user writes another language."
+    return (
+        f"User and company: {user}, {company}. It is {now}. "
+        f"Answer in {language}, unless the user writes in another language."
+    )

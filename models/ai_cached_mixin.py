@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, Literal
 
 from odoo import api, models
 
@@ -18,12 +18,12 @@ class AiCachedMixin(models.AbstractModel):
         self.env.registry.clear_cache()
         return records
 
-    def write(self, vals: dict[str, Any]) -> bool:
+    def write(self, vals: dict[str, Any]) -> Literal[True]:
         result = super().write(vals)
         self.env.registry.clear_cache()
         return result
 
-    def unlink(self) -> bool:
+    def unlink(self) -> Literal[True]:
         result = super().unlink()
         self.env.registry.clear_cache()
         return result

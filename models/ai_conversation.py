@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Any
+from typing import Any, Literal
 
 from odoo import api, fields, models
 
@@ -28,7 +28,7 @@ class AiConversation(models.Model):
     res_id = fields.Integer()
     message_ids = fields.One2many("ai.message", "conversation_id")
 
-    def write(self, vals: dict[str, Any]) -> bool:
+    def write(self, vals: dict[str, Any]) -> Literal[True]:
         result = super().write(vals)
         # Rules are checked before a write only, so a user could otherwise plant a conversation on somebody else.
         self.check_access("write")

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from odoo import models
@@ -62,7 +63,7 @@ class AiFlowAssistant(models.AbstractModel):
     def _use_tools(cls, plan: Plan, turn: Turn, reply: Reply) -> Events[list[Json]]:
         del reply.calls[MAX_CALLS_A_ROUND:]
         messages = [reply.as_message()]
-        labels = turn.step(lambda env: env[cls._name]._open_calls(turn.row(env), reply, plan.location))
+        labels = turn.step(partial(cls._open_calls, turn, reply, plan.location))
         turn.unsaved_text = ""
         for call, label in zip(reply.calls, labels, strict=True):
             yield {
@@ -72,27 +73,25 @@ class AiFlowAssistant(models.AbstractModel):
                 "label": label,
                 "state": "running",
             }
-            message, events = turn.step(
-                lambda env, call=call, label=label: env[cls._name]._run_call(turn.row(env), call, label, plan.location)
-            )
+            message, events = turn.step(partial(cls._run_call, turn, call, label, plan.location))
             messages.append(message)
             yield from events
             turn.client.remaining()
         return messages
 
-    def _open_calls(self, turn: Any, reply: Reply, location: Json) -> list[str]:
-        row = turn._hold()
+    @staticmethod
+    def _open_calls(turn: Turn, reply: Reply, location: Json, env: Any) -> list[str]:
+        row = turn.row(env)._hold()
         row.question_id._reply(reply.as_message())
         row.tool_calls += len(reply.calls)
         functions = [call["function"] for call in reply.calls]
-        return [
-            self.env["ai.toolbox"]._label(function["name"], function["arguments"], location) for function in functions
-        ]
+        return [env["ai.toolbox"]._label(function["name"], function["arguments"], location) for function in functions]
 
-    def _run_call(self, turn: Any, call: Json, label: str, location: Json) -> tuple[Json, list[Event]]:
+    @staticmethod
+    def _run_call(turn: Turn, call: Json, label: str, location: Json, env: Any) -> tuple[Json, list[Event]]:
         """The result is stored in the transaction that made its changes, so a retry never repeats them."""
-        row, function = turn._hold(), call["function"]
-        result: ToolResult = self.env["ai.toolbox"]._call(function["name"], function["arguments"], location)
+        row, function = turn.row(env)._hold(), call["function"]
+        result: ToolResult = env["ai.toolbox"]._call(function["name"], function["arguments"], location)
         message, failed = history.tool_message(call["id"], result.data), "error" in result.data
         row.question_id._reply(
             message, {"label": label, "failed": failed, "source": result.source, "links": result.links}

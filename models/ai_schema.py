@@ -1,7 +1,7 @@
 import logging
 from typing import Any
 
-from odoo import fields, models, tools
+from odoo import models, tools
 from odoo.exceptions import UserError
 
 from ..core.flow import Json
@@ -64,7 +64,7 @@ class AiSchema(models.AbstractModel):
     def _may_show(self, model: str, name: str) -> bool:
         return not self._is_hidden(self.env[model]._fields[name])
 
-    def _is_hidden(self, field: fields.Field) -> bool:
+    def _is_hidden(self, field: Any) -> bool:
         """Also a copy of a hidden field, or text made from one, such as a link that holds a token."""
         if self._is_listed(field):
             return True
@@ -73,14 +73,14 @@ class AiSchema(models.AbstractModel):
         sources = self.env.registry.field_depends[field] if field.type in TEXT_TYPES else ()
         return any(self._is_listed(step) for path in sources for step in self._follow(field.model_name, path)[-1:])
 
-    def _is_listed(self, field: fields.Field) -> bool:
+    def _is_listed(self, field: Any) -> bool:
         return (
             is_secret_field(field.name, field.type)
             or (field.model_name, field.name) in self.env["ai.exclusion"]._excluded()
             or (field.relational and self._is_denied(field.comodel_name))
         )
 
-    def _follow(self, model: str, path: str) -> list[fields.Field]:
+    def _follow(self, model: str, path: str) -> list[Any]:
         steps = []
         for name in path.split("."):
             if model not in self.env or name not in self.env[model]._fields:
@@ -108,7 +108,7 @@ class AiSchema(models.AbstractModel):
             groupable=bool(described.get("groupable")),
         )
 
-    def _currency_field(self, records: models.BaseModel, field: fields.Field) -> str | None:
+    def _currency_field(self, records: models.BaseModel, field: Any) -> str | None:
         if field.type == "monetary":
             return field.get_currency_field(records)
         # Unit prices are plain floats, as they have more decimals than their currency.

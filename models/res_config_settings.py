@@ -62,12 +62,13 @@ class ResConfigSettings(models.TransientModel):
     def get_values(self) -> Json:
         return super().get_values() | {f"sam_{name}": int(self.env["ai.settings"]._number(name)) for name in DEFAULTS}
 
-    def set_values(self) -> None:
+    def set_values(self) -> Any:
         # Not config_parameter fields: those drop a 0, which here means "no limit", and would pin today's defaults.
         changed = [name for name in DEFAULTS if self[f"sam_{name}"] != int(self.env["ai.settings"]._number(name))]
-        super().set_values()
+        result = super().set_values()
         for name in changed:
             self.env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", str(self[f"sam_{name}"]))
+        return result
 
     def action_sam_remove_key(self) -> Json:
         self.env["ir.config_parameter"].set_param(API_KEY, False)

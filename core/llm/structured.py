@@ -43,7 +43,7 @@ def _simplify(schema: Json, definitions: Json) -> Json:
     if result.get("default", 0) is None:
         del result["default"]
     choices = [definitions[schema["$ref"].rpartition("/")[2]]] if "$ref" in schema else []
-    choices += [choice for choice in schema.get("anyOf", schema.get("oneOf", [])) if choice.get("type") != "null"]
+    choices += [choice for choice in schema.get("anyOf") or schema.get("oneOf") or [] if choice.get("type") != "null"]
     choices = [_simplify(choice, definitions) for choice in choices]
     if "properties" in schema:
         result["properties"] = {name: _simplify(item, definitions) for name, item in schema["properties"].items()}

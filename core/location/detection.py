@@ -22,7 +22,7 @@ def _by_model(domains: Sequence[DomainSpec], model: str) -> tuple[str, str] | No
     for role in ("primary_models", "model_patterns", "catalog_models"):
         for domain in domains:
             if pattern := next((pattern for pattern in getattr(domain, role) if fnmatchcase(model, pattern)), None):
-                return domain.key, f"model: {model} matches {pattern} in {role}"
+                return domain.key, f"model: {pattern} is in the domain's {role}"
     return None
 
 

@@ -52,7 +52,7 @@ class AiLocationFilter(models.AbstractModel):
             context |= self._evaluate(expression, context)
         result = Defaults(context=context)
         nodes = [self._domain(expression, context) for expression in action.domains or ()]
-        items = self._items(action.model, next(id_ for id_, kind in action.views if kind == "search"))
+        items = self._items(str(action.model), next(id_ for id_, kind in action.views if kind == "search"))
         favourite = self._favourite(action)
         nodes += self._use_favourite(favourite, result) if favourite else self._use_items(action, items, result)
         nodes += [node for item in items if (node := self._panel_node(action, item, context, view_type))]
@@ -86,7 +86,7 @@ class AiLocationFilter(models.AbstractModel):
             if value and item.group_by and item.kind == "group_by":
                 result.group_by.append(item.group_by)
             elif value:
-                groups[item.group].append(self._facet(self.env[action.model], item, value, result.context))
+                groups[item.group].append(self._facet(self.env[str(action.model)], item, value, result.context))
         result.facets = [" or ".join(label for label, _node in group) for group in groups.values()]
         return [combine("|", [node for _label, node in group]) for group in groups.values()]
 
@@ -135,7 +135,7 @@ class AiLocationFilter(models.AbstractModel):
             return None
         if item.attributes.get("select") == "multi":
             return Condition(item.name, "in", value)
-        target = self.env[action.model]._fields[item.name]
+        target = self.env[str(action.model)]._fields[item.name]
         nested = target.type == "many2one" and item.attributes.get("hierarchize") not in ("0", "False")
         nested = nested and self.env[target.comodel_name]._parent_name in self.env[target.comodel_name]._fields
         return Condition(item.name, "child_of" if nested else "=", value)

@@ -101,7 +101,7 @@ class AiLocationIntrospector(models.AbstractModel):
         }
 
     def _live_share(self, screen: Screen) -> float:
-        if screen.record_id and hasattr(self.env[screen.model], "_describe_for_sam"):
+        if screen.model and screen.record_id and hasattr(self.env[screen.model], "_describe_for_sam"):
             return DESCRIBED_LIVE_SHARE
         share = FORM_LIVE_SHARE if screen.view_type == "form" else LIVE_SHARE
         # A small model does better with facts than with more field names.

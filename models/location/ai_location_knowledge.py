@@ -1,6 +1,7 @@
 import ast
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import psycopg2
@@ -50,7 +51,7 @@ class AiLocationKnowledge(models.AbstractModel):
         return (None, None) if count is None else (min(count, limit), count > limit)
 
     def _count_screen(self, screen: Screen, limit: int = COUNT_LIMIT) -> None:
-        if screen.search_domain is not None and not self.env[screen.model]._transient:
+        if screen.model and screen.search_domain is not None and not self.env[screen.model]._transient:
             records = self.env[screen.model].with_context(**screen.view_context)
             screen.record_count, screen.record_count_capped = self._count(records, screen.search_domain, limit)
 
@@ -58,7 +59,7 @@ class AiLocationKnowledge(models.AbstractModel):
         schema, access = self.env["ai.schema"], Access(self.env)
         model, dialog = schema._describe(screen.model), schema._describe(screen.dialog_model)
         has_record = screen.record_id and access.schema(str(screen.model))
-        catalogs = [self._attempt(lambda name=name: self._catalog(access, name)) for name in domain.catalog_models]
+        catalogs = [self._attempt(partial(self._catalog, access, name)) for name in domain.catalog_models]
         return {
             "model_label": model.label if model else None,
             "record": self._attempt(lambda: self._record(access, model, screen)) if has_record else None,

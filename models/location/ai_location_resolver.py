@@ -91,7 +91,9 @@ class AiLocationResolver(models.AbstractModel):
     def _can_open(self, model: str | None, record_id: int) -> bool:
         if not self.env["ai.schema"]._is_readable(model):
             return False
-        return bool(self.env[model].with_context(active_test=False).search_count([("id", "=", record_id)], limit=1))
+        return bool(
+            self.env[str(model)].with_context(active_test=False).search_count([("id", "=", record_id)], limit=1)
+        )
 
     def _add_view(self, screen: Screen, state: ClientState, action: Action | None) -> None:
         screen.views = action.views if action else ()
@@ -144,7 +146,7 @@ class AiLocationResolver(models.AbstractModel):
         if action and (screen.model or self._menu_of(action.id)):
             screen.action_id, screen.title = action.id, action.name
 
-    def _menus(self) -> Json:
+    def _menus(self) -> dict[Any, Json]:
         return self.env["ir.ui.menu"].load_menus(False)
 
     @tools.ormcache("self.env.uid", "action_id")

@@ -62,7 +62,7 @@ class AiToolOdooSchema(models.AbstractModel):
     def _matching_fields(
         self, words: list[str], readable: dict[str, str], location: Json
     ) -> list[tuple[ModelInfo, str]]:
-        domain = [("model", "in", list(readable))]
+        domain: list = [("model", "in", list(readable))]
         for word in words:
             domain += [
                 "|",

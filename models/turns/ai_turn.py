@@ -65,7 +65,8 @@ class AiTurn(models.Model):
         """End the turns of killed workers. Skipping locked rows keeps racers from queueing behind each other."""
         self.flush_model(["state", "lease_until"])
         expired = SQL(
-            "SELECT id FROM ai_turn WHERE state = 'running' AND slot_pool IS NOT NULL AND lease_until < %s FOR UPDATE SKIP LOCKED",
+            """SELECT id FROM ai_turn WHERE state = 'running' AND slot_pool IS NOT NULL AND lease_until < %s
+               FOR UPDATE SKIP LOCKED""",
             fields.Datetime.now(),
         )
         self.browse(id_ for (id_,) in self.env.execute_query(expired)).write(

@@ -132,7 +132,7 @@ class AiTurnGate(models.AbstractModel):
         if cap := int(self.env["ai.settings"]._number("max_running_turns")):
             return "all", cap
         node = f"{socket.gethostname()}:{config['http_port']}"
-        if odoo.evented:
+        if getattr(odoo, "evented", False):
             return f"gevent {node}", GEVENT_TURNS
         return f"http {node}", max(1, config["workers"] - 1) if config["workers"] else THREADED_TURNS
 

@@ -6,7 +6,7 @@
                 <form class="row g-3 align-items-end mb-4" t-on-submit.prevent="inspect">
                     <div class="col-lg-7">
                         <label class="o_form_label fw-bold" for="sam_inspector_location">URL or JSON context</label>
-                        <input id="sam_inspector_location" class="o_input font-monospace" t-model="state.location"/>
+                        <input id="sam_inspector_location" class="o_input w-100 font-monospace" t-model="state.location"/>
                     </div>
                     <div class="o_sam_inspector_user col-8 col-lg-3">
                         <span class="o_form_label fw-bold">As user</span>
