@@ -1,0 +1,132 @@
+"""n8n's public REST API."""
+
+import json
+import time
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import requests
+
+from ..flow import Json
+from .errors import N8nError, _lt, brief
+from .files import MEGABYTE, storable
+
+TIMEOUT = (5, 30)  # seconds to connect, and to wait for an answer
+MAX_ANSWER = 32 * MEGABYTE
+WEBHOOK_DELAYS = (0.5, 1, 2)  # seconds; n8n registers a webhook shortly after activation
+
+
+class NotFound(N8nError):
+    pass
+
+
+class TooLarge(N8nError):
+    pass
+
+
+@dataclass(frozen=True)
+class Client:
+    url: str
+    key: str = field(repr=False)
+
+    def workflow(self, workflow_id: str) -> Json | None:
+        try:
+            return self._api("GET", f"workflows/{_segment(workflow_id)}")
+        except NotFound:
+            return None
+
+    def save(self, body: Json, workflow_id: str | None) -> Json:
+        if workflow_id:
+            return self._api("PUT", f"workflows/{_segment(workflow_id)}", json=body)
+        return self._api("POST", "workflows", json=body)
+
+    def set_active(self, workflow_id: str, active: bool, version: str | None = None) -> Json:
+        action = "activate" if active else "deactivate"
+        return self._api("POST", f"workflows/{_segment(workflow_id)}/{action}", json={"versionId": version} if version else {})
+
+    def executions(self, workflow_id: str, limit: int) -> list[Json]:
+        return self._api("GET", "executions", "data", params={"workflowId": workflow_id, "limit": limit})["data"]
+
+    def execution(self, execution_id: str) -> Json:
+        path = f"executions/{_segment(execution_id)}"
+        try:
+            return self._api("GET", path, params={"includeData": "true"})
+        except TooLarge:
+            return self._api("GET", path)
+
+    def call_webhook(self, method: str, path: str, payload: Json) -> tuple[int, str]:
+        """The API key is not sent: a workflow can read the headers of its caller."""
+        if any(part in (".", "..") or part.startswith(":") for part in path.split("/")):
+            raise N8nError(_lt('SAM cannot call the webhook path "%(path)s".', path=brief(path)))
+        data = {"params" if method in ("GET", "HEAD") else "json": payload}
+        for delay in (*WEBHOOK_DELAYS, 0):
+            status, content = self._send(method, f"webhook/{quote(path)}", **data)
+            if status != HTTPStatus.NOT_FOUND or b"not registered" not in content:
+                break
+            time.sleep(delay)
+        return status, storable(brief(content[:8000].decode(errors="replace"), 2000))
+
+    def _api(self, method: str, path: str, expected: str = "id", **options: Any) -> Json:
+        if not self.key.isascii() or not self.key.isprintable():
+            raise N8nError(_lt("The n8n API key holds characters that no key has. Copy it again."))
+        status, content = self._send(method, f"api/v1/{path}", headers={"X-N8N-API-KEY": self.key}, **options)
+        answer = _decode(content)
+        if status == HTTPStatus.UNAUTHORIZED:
+            raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
+        if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
+            message = storable(brief(str(answer["message"]).replace(self.key, "…"), 2000))
+            raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(_lt("n8n says: %(message)s", message=message))
+        if status >= HTTPStatus.MULTIPLE_CHOICES or expected not in answer:
+            where = {"host": self._host, "status": status}
+            raise N8nError(_lt("%(host)s does not answer as n8n does (HTTP %(status)s). Check the URL in Settings.", **where))
+        return answer
+
+    @property
+    def _host(self) -> str:
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    def _send(self, method: str, path: str, **options: Any) -> tuple[int, bytes]:
+        """Redirects are not followed, as they would carry the key to another host."""
+        url = f"{self.url}/{path}"
+        try:
+            with requests.request(method, url, timeout=TIMEOUT, allow_redirects=False, stream=True, **options) as answer:
+                return answer.status_code, _bounded(answer)
+        except requests.Timeout as error:
+            raise N8nError(_lt("n8n at %(host)s did not answer in time.", host=self._host)) from error
+        except requests.RequestException as error:
+            where = {"host": self._host, "cause": type(error).__name__}
+            raise N8nError(_lt("n8n at %(host)s cannot be reached (%(cause)s).", **where)) from error
+
+
+def base_url(text: str) -> str:
+    url = text.strip().rstrip("/").removesuffix("/api/v1")
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
+        raise N8nError(_lt("The n8n URL must look like https://n8n.example.com"))
+    return url
+
+
+def _segment(text: str) -> str:
+    return quote(text, safe="")
+
+
+def _bounded(answer: requests.Response) -> bytes:
+    content = bytearray()
+    for chunk in answer.iter_content(64 * 1024):
+        content += chunk
+        if len(content) > MAX_ANSWER:
+            raise TooLarge(_lt("n8n's answer is larger than %(limit)s MB.", limit=MAX_ANSWER // MEGABYTE))
+    return bytes(content)
+
+
+def _decode(content: bytes) -> Json:
+    try:
+        answer = json.loads(content)
+    except ValueError:
+        return {}
+    return answer if isinstance(answer, dict) else {}

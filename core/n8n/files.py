@@ -1,0 +1,80 @@
+"""The one place where a user's JSON file becomes Python values."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from .errors import N8nError, _lt
+
+MEGABYTE = 1024 * 1024
+MAX_DEPTH = 64
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise N8nError(_lt("The file is too large: the limit is %(limit)s MB.", limit=limit // MEGABYTE))
+
+
+def read_json(content: bytes | str, limit: int) -> Any:
+    check_size(len(content), limit)
+    text = (_decode(content) if isinstance(content, bytes) else content).lstrip("\ufeff")
+    if not text.strip():
+        raise N8nError(_lt("The file is empty."))
+    try:
+        return json.loads(text, parse_constant=_finite, parse_float=_finite)
+    except json.JSONDecodeError as error:
+        where = {"line": error.lineno, "column": error.colno, "cause": error.msg}
+        raise N8nError(_lt("This is not valid JSON: %(cause)s (line %(line)s, column %(column)s).", **where)) from error
+    except ValueError as error:
+        raise N8nError(_lt("This is not valid JSON: it holds a number that is out of range.")) from error
+    except RecursionError as error:
+        raise _too_deep() from error
+
+
+def _decode(content: bytes) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise N8nError(_lt("The file is not UTF-8 text. Save it as UTF-8 JSON and try again.")) from error
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _too_deep() -> N8nError:
+    return N8nError(_lt("The JSON is nested more than %(limit)s levels deep.", limit=MAX_DEPTH))
+
+
+def check_depth(value: Any) -> None:
+    """Everything that walks parameters recurses, so depth is bounded at the door."""
+    level = [value]
+    for _depth in range(MAX_DEPTH):
+        level = [child for item in level for child in _children(item) if isinstance(child, dict | list)]
+    if level:
+        raise _too_deep()
+
+
+def _children(value: Any) -> Any:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    for child in _children(value):
+        yield from strings(child)
+
+
+def write_json(value: Any) -> str:
+    """Readable JSON that PostgreSQL can store: half of a surrogate pair stays escaped."""
+    return UNSTORABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False, indent=1))
+
+
+def storable(text: object) -> str:
+    return UNSTORABLE.sub("\ufffd", str(text))

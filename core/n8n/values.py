@@ -1,0 +1,251 @@
+"""Checks parameter values against a node's description, and mends what has only one possible meaning."""
+
+import json
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..flow import Json
+from .errors import N8nError, Text, _lt, brief, choices
+from .node_type import as_list
+from .visibility import SELECTORS, Scope, is_expression
+from .workflow import is_number
+
+LOCATORS = ("resourceLocator", "workflowSelector", "agentSelector")
+_PRESENCE = ("exists", "notExists", "empty", "notEmpty")
+_EQUALITY = (*_PRESENCE, "equals", "notEquals")
+_TEXT = ("contains", "notContains", "startsWith", "notStartsWith", "endsWith", "notEndsWith", "regex", "notRegex")
+_LENGTH = ("lengthEquals", "lengthNotEquals", "lengthGt", "lengthLt", "lengthGte", "lengthLte")
+COMPARISONS = {
+    "string": (*_EQUALITY, *_TEXT),
+    "number": (*_EQUALITY, "gt", "lt", "gte", "lte"),
+    "dateTime": (*_EQUALITY, "after", "before", "afterOrEquals", "beforeOrEquals"),
+    "boolean": (*_EQUALITY, "true", "false"),
+    "array": (*_PRESENCE, "contains", "notContains", *_LENGTH),
+    "object": _PRESENCE,
+}
+UNARY = (*_PRESENCE, "true", "false")
+FIELD_TYPES = ("string", "number", "boolean", "array", "object", "binary")
+SHAPES = {
+    **dict.fromkeys(LOCATORS, '{"mode": one of the modes, "value": "…"}'),
+    "filter": (
+        '{"combinator": "and" or "or", "conditions": [{"leftValue": "={{ $json.x }}", "rightValue": 1, '
+        '"operator": {"type": "number", "operation": "gt"}}]}'
+    ),
+    "assignmentCollection": '{"assignments": [{"name": "x", "value": "…", "type": "string"}]}',
+    "resourceMapper": '{"mappingMode": "autoMapInputData"} or {"mappingMode": "defineBelow", "value": {"column": "…"}}',
+}
+
+
+def is_repeated(prop: Json) -> bool:
+    return bool(prop.get("typeOptions", {}).get("multipleValues"))
+
+
+def is_open_choice(prop: Json) -> bool:
+    """n8n fetches these choices from the service, so any value may be right."""
+    loaded = {"loadOptionsMethod", "loadOptions"} & set(prop.get("typeOptions", {}))
+    return bool(loaded or prop.get("allowArbitraryValues") or not prop.get("options"))
+
+
+def merged(old: Any, patch: Any) -> Any:
+    """Objects merge at every depth and null removes a key. Lists and resource locators are replaced."""
+    if not (isinstance(old, dict) and isinstance(patch, dict)):
+        return patch
+    if old.get("__rl"):
+        return {"mode": old.get("mode"), **patch}
+    result = old | {key: merged(old.get(key), value) for key, value in patch.items()}
+    return {key: value for key, value in result.items() if key not in patch or value is not None}
+
+
+def checked(scope: Scope, given: Json, old: Any, path: str = "") -> Json:
+    """``given``, mended. What equals ``old`` passes as it is, so an imported oddity never blocks another edit."""
+    old, result = old if isinstance(old, dict) else {}, dict(given)
+    for name in sorted(given, key=lambda name: (*SELECTORS, name).index(name)):
+        if name not in old or given[name] != old[name]:
+            result[name] = _checked_value(scope, name, given[name], old.get(name), path + name)
+            scope = scope.refilled(result) if result[name] != given[name] else scope
+    return result
+
+
+def _checked_value(scope: Scope, name: str, value: Any, old: Any, path: str) -> Any:
+    applicable = scope.applicable()
+    candidates = [prop for prop in applicable if prop["name"] == name]
+    if not candidates:
+        raise N8nError(_unknown(scope, name, path, choices(name, (prop["name"] for prop in applicable))))
+    prop = next(filter(scope.shows, reversed(candidates)), candidates[0])
+    slot = _Slot(scope, prop, path, old)
+    if is_expression(value) and not prop.get("noDataExpression") and prop["type"] not in STRUCTURES:
+        return value
+    check = STRUCTURES.get(prop["type"]) or SCALARS.get(prop["type"], _Slot.anything)
+    if is_repeated(prop) and prop["type"] != "fixedCollection":
+        return [item if is_expression(item) else check(slot, item) for item in as_list(value)]
+    return check(slot, value)
+
+
+def _unknown(scope: Scope, name: str, path: str, names: str) -> Text:
+    if name == "credentials":
+        return _lt("Credentials are attached in n8n, never here.")
+    if any(prop["name"] == name for prop in scope.properties):
+        source = _lt('"%(path)s" belongs to another resource, operation or version. Here: %(names)s')
+    else:
+        source = _lt('There is no parameter "%(path)s". Parameters: %(names)s')
+    return Text(source.source, {"path": brief(path), "names": names})
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """Where a value is about to go. Each method checks one type of property."""
+
+    scope: Scope
+    prop: Json
+    path: str
+    old: Any
+
+    def refuse(self, expected: object) -> N8nError:
+        return N8nError(_lt('"%(path)s" must be %(expected)s', path=brief(self.path), expected=expected))
+
+    def anything(self, value: Any) -> Any:
+        return value
+
+    def text(self, value: Any) -> Any:
+        if not isinstance(value, str) and not is_number(value):
+            raise self.refuse(_lt("text."))
+        return str(value)
+
+    def json(self, value: Any) -> Any:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+
+    def boolean(self, value: Any) -> Any:
+        if str(value).lower() not in ("true", "false"):
+            raise self.refuse(_lt("true or false."))
+        return str(value).lower() == "true"
+
+    def number(self, value: Any) -> Any:
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise self.refuse(_lt("a number."))
+        limits = self.prop.get("typeOptions", {})
+        low, high = limits.get("minValue", -math.inf), limits.get("maxValue", math.inf)
+        if not low <= number <= high and number != self.prop.get("default"):
+            raise self.refuse(_lt("from %(low)s to %(high)s.", low=low, high=high))
+        return value if is_number(value) else int(number) if number.is_integer() else number
+
+    def choice(self, value: Any) -> Any:
+        options = self.prop.get("options", [])
+        if any(option.get("value") == value for option in options) or value == self.prop.get("default"):
+            return value
+        for key in ("value", "name"):
+            for option in options:
+                if str(option.get(key)).casefold() == str(value).casefold():
+                    return option.get("value")
+        if is_open_choice(self.prop) and not isinstance(value, dict | list):
+            return value
+        raise self.not_among(value, [option.get("value") for option in options])
+
+    def not_among(self, value: Any, allowed: Any) -> N8nError:
+        return self.refuse(_lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=brief(value)))
+
+    def several(self, value: Any) -> Any:
+        return [item if is_expression(item) else self.choice(item) for item in as_list(value)]
+
+    def members(self, properties: list[Json], value: Any, old: Any, path: str) -> Json:
+        if not isinstance(value, dict):
+            names = choices("", (prop["name"] for prop in properties))
+            raise N8nError(_lt('"%(path)s" must be an object with these keys: %(names)s', path=path, names=names))
+        given = {key: item for key, item in value.items() if item is not None}
+        return checked(self.scope.enter(properties, given), given, old, f"{path}.")
+
+    def collection(self, value: Any) -> Any:
+        return self.members(self.prop.get("options", []), value, self.old, self.path)
+
+    def groups(self, value: Any) -> Any:
+        groups = {group["name"]: group.get("values", []) for group in self.prop.get("options", [])}
+        old = self.old if isinstance(self.old, dict) else {}
+        if isinstance(value, list) and len(groups) == 1:
+            value = dict.fromkeys(groups, value)
+        if not isinstance(value, dict) or set(value) - set(groups) - set(old):
+            raise self.refuse(_lt("an object with these keys: %(names)s", names=choices("", groups)))
+        changed = {name: rows for name, rows in value.items() if rows != old.get(name)}
+        return value | {name: self._rows(groups.get(name, []), rows, old.get(name), name) for name, rows in changed.items()}
+
+    def _rows(self, properties: list[Json], rows: Any, old: Any, group: str) -> Any:
+        path = f"{self.path}.{group}"
+        if not is_repeated(self.prop):
+            return self.members(properties, rows, old, path)
+        before = dict(enumerate(as_list(old or [])))
+        return [
+            row if row in before.values() else self.members(properties, row, before.get(index), f"{path}[{index}]")
+            for index, row in enumerate(as_list(rows))
+        ]
+
+    def locator(self, value: Any) -> Any:
+        modes = [mode["name"] for mode in self.prop.get("modes", ())] or ["list", "id"]
+        given = dict(value) if isinstance(value, dict) else {"value": value}
+        if "value" not in given or isinstance(given["value"], dict | list):
+            raise self.refuse(SHAPES["resourceLocator"])
+        guesses = ["url"] if str(given["value"]).startswith("http") else ["id", "name"] if given["value"] else []
+        mode = given.get("mode") or next(mode for mode in (*guesses, *modes) if mode in modes)
+        if mode not in modes:
+            raise self.refuse(_lt("in one of these modes: %(names)s", names=choices(mode, modes)))
+        return {**given, "__rl": True, "mode": mode}
+
+    def _listed(self, value: Any, key: str) -> tuple[Json, list[Json]]:
+        whole = {key: value} if isinstance(value, list) else value or {key: []}
+        rows = whole.get(key) if isinstance(whole, dict) else None
+        if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+            raise self.refuse(SHAPES[self.prop["type"]])
+        return whole, rows
+
+    def conditions(self, value: Any) -> Any:
+        whole, rows = self._listed(value, "conditions")
+        if whole.get("combinator", "and") not in ("and", "or"):
+            raise self.refuse(SHAPES["filter"])
+        options = {"caseSensitive": True, "leftValue": "", "typeValidation": "strict", "version": 2}
+        return {"options": options, "combinator": "and", **whole, "conditions": [*map(self._condition, rows)]}
+
+    def _condition(self, row: Json) -> Json:
+        test = row.get("operator")
+        if not isinstance(test, dict) or "leftValue" not in row:
+            raise self.refuse(SHAPES["filter"])
+        if str(test.get("type")) not in COMPARISONS:
+            raise self.refuse(_lt("compared as one of: %(names)s", names=choices("", COMPARISONS)))
+        if test.get("operation") not in COMPARISONS[test["type"]]:
+            raise self.refuse(_lt("compared with one of: %(names)s", names=choices("", COMPARISONS[test["type"]])))
+        return {**row, "operator": {**test, "singleValue": True}} if test["operation"] in UNARY else row
+
+    def assignments(self, value: Any) -> Any:
+        whole, rows = self._listed(value, "assignments")
+        if not all({"name", "value"} <= set(row) and row.get("type", "string") in FIELD_TYPES for row in rows):
+            raise self.refuse(SHAPES["assignmentCollection"])
+        kinds = {bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
+        return {**whole, "assignments": [{"type": kinds.get(type(row["value"]), "string"), **row} for row in rows]}
+
+    def mapping(self, value: Any) -> Any:
+        whole = {"mappingMode": "defineBelow", "value": {}, "schema": [], **value} if isinstance(value, dict) else {}
+        known = whole.get("mappingMode") in ("defineBelow", "autoMapInputData")
+        if not known or not isinstance(whole["value"] or {}, dict) or not {"mappingMode", "value"} & set(value):
+            raise self.refuse(SHAPES["resourceMapper"])
+        return whole
+
+
+Check = Callable[[_Slot, Any], Any]
+SCALARS: dict[str, Check] = {
+    **dict.fromkeys(("string", "dateTime", "color"), _Slot.text),
+    "json": _Slot.json,
+    "boolean": _Slot.boolean,
+    "number": _Slot.number,
+    "options": _Slot.choice,
+    "multiOptions": _Slot.several,
+}
+STRUCTURES: dict[str, Check] = {
+    **dict.fromkeys(LOCATORS, _Slot.locator),
+    "collection": _Slot.collection,
+    "fixedCollection": _Slot.groups,
+    "filter": _Slot.conditions,
+    "assignmentCollection": _Slot.assignments,
+    "resourceMapper": _Slot.mapping,
+}
