@@ -3,7 +3,9 @@
 import os
 import time
 
-from . import databases, home, instance, n8n_packages, odoo_log, programs
+from contextlib import nullcontext
+
+from . import databases, home, instance, n8n_packages, n8n_server, odoo_log, programs
 from .instance import BATCH_OPTIONS, Instance
 from .process import follow, free_port, say, show, spawn
 
@@ -16,8 +18,8 @@ def test(tags: str) -> int:
     instance.forget_model()
     programs.require(programs.CHROMIUM)
     programs.require(programs.NGINX)
-    with instance.prepared() as odoo:
-        odoo.exported |= n8n_packages.catalogue() | n8n_packages.checker()
+    with instance.prepared() as odoo, n8n_server.running(odoo) if tags == "n8n" else nullcontext({}) as n8n:
+        odoo.exported |= n8n_packages.catalogue() | n8n_packages.checker() | n8n
         runs = {databases.APPS: tags} if tags else {databases.APPS: ALL, databases.BARE: WITHOUT_APPS}
         tallies = {template: _run(odoo, template, selection) for template, selection in runs.items()}
     failures = [

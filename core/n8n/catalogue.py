@@ -75,7 +75,6 @@ class Package:
     entries: list[Entry]
     name: str | None = None
     version: str | None = None
-    licence: str | None = None
 
 
 def read_catalogue(content: bytes) -> Package:
@@ -88,7 +87,7 @@ def read_catalogue(content: bytes) -> Package:
     if NODES not in files or not isinstance(manifest, dict) or not isinstance(manifest.get("name"), str):
         raise N8nError(_lt("This archive is not a package of n8n nodes: it needs package.json and %(path)s.", path=NODES))
     entries = _entries(_descriptions(files[NODES]), manifest["name"], files)
-    return Package(entries, manifest["name"], str(manifest.get("version", "")), str(manifest.get("license", "")))
+    return Package(entries, manifest["name"], str(manifest.get("version", "")))
 
 
 class _Unpacking(gzip.GzipFile):
@@ -159,7 +158,14 @@ def _entry(node_type: NodeType, sources: Json, files: dict[str, bytes]) -> Entry
     icon = _icon_url(node_type.describe())
     source = sources.get(node_type.describe()["name"])
     path = source.get("sourcePath") if isinstance(source, dict) else icon and icon[2]
-    return Entry(node_type, _supplier(node_type, str(path)), files.get(icon[2]) if icon else None)
+    return Entry(node_type, _supplier(node_type, str(path)), _image(files.get(icon[2])) if icon else None)
+
+
+def _image(content: bytes | None) -> bytes | None:
+    """Odoo serves an SVG as an image only if nothing precedes its first tag."""
+    if content and b"<svg" in content and not content.startswith((b"<?xml", b"\x89PNG")):
+        return content[content.index(b"<svg") :]
+    return content
 
 
 def _supplier(node_type: NodeType, path: str) -> str:

@@ -42,9 +42,9 @@ class Client:
             return self._api("PUT", f"workflows/{_segment(workflow_id)}", json=body)
         return self._api("POST", "workflows", json=body)
 
-    def set_active(self, workflow_id: str, active: bool, version: str | None = None) -> Json:
+    def set_active(self, workflow_id: str, active: bool) -> Json:
         action = "activate" if active else "deactivate"
-        return self._api("POST", f"workflows/{_segment(workflow_id)}/{action}", json={"versionId": version} if version else {})
+        return self._api("POST", f"workflows/{_segment(workflow_id)}/{action}", json={})
 
     def executions(self, workflow_id: str, limit: int) -> list[Json]:
         return self._api("GET", "executions", "data", params={"workflowId": workflow_id, "limit": limit})["data"]
@@ -79,12 +79,12 @@ class Client:
             message = storable(brief(str(answer["message"]).replace(self.key, "…"), 2000))
             raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(_lt("n8n says: %(message)s", message=message))
         if status >= HTTPStatus.MULTIPLE_CHOICES or expected not in answer:
-            where = {"host": self._host, "status": status}
+            where = {"host": self.host, "status": status}
             raise N8nError(_lt("%(host)s does not answer as n8n does (HTTP %(status)s). Check the URL in Settings.", **where))
         return answer
 
     @property
-    def _host(self) -> str:
+    def host(self) -> str:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
     def _send(self, method: str, path: str, **options: Any) -> tuple[int, bytes]:
@@ -94,9 +94,9 @@ class Client:
             with requests.request(method, url, timeout=TIMEOUT, allow_redirects=False, stream=True, **options) as answer:
                 return answer.status_code, _bounded(answer)
         except requests.Timeout as error:
-            raise N8nError(_lt("n8n at %(host)s did not answer in time.", host=self._host)) from error
+            raise N8nError(_lt("n8n at %(host)s did not answer in time.", host=self.host)) from error
         except requests.RequestException as error:
-            where = {"host": self._host, "cause": type(error).__name__}
+            where = {"host": self.host, "cause": type(error).__name__}
             raise N8nError(_lt("n8n at %(host)s cannot be reached (%(cause)s).", **where)) from error
 
 

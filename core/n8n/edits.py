@@ -58,7 +58,7 @@ class Batch:
     def _known_type(self, type_id: str) -> NodeType:
         if node_type := self.catalogue(type_id):
             return node_type
-        nearest = {"type": brief(type_id), "names": choices("", self.suggest(type_id.rpartition(".")[2]))}
+        nearest = {"type": brief(type_id), "names": choices("", self.suggest(type_id))}
         raise N8nError(_lt('The catalogue has no node type "%(type)s". Nearest: %(names)s', **nearest))
 
     def _free_name(self, name: str) -> str:
@@ -165,8 +165,8 @@ class Batch:
         self.workflow.connect(link)
         branches = outputs.of_type(kind)
         branch = f" ({branches[link.from_output].label})" if outputs.exact and len(branches) > 1 else ""
-        names = {"source": link.from_node, "branch": branch, "target": link.to_node}
-        self.lines.append(_lt('Connected "%(source)s"%(branch)s to "%(target)s"', **names))
+        names = {"origin": link.from_node, "branch": branch, "target": link.to_node}
+        self.lines.append(_lt('Connected "%(origin)s"%(branch)s to "%(target)s"', **names))
 
     def _remove_connection(self, operation: Operation) -> None:
         """Ports that are left out match any. A link can outlive a node in an imported file."""
@@ -178,11 +178,11 @@ class Batch:
         found = [link for link in links if all(part in (None, actual) for part, actual in zip(wanted, link, strict=True))]
         if not found:
             leaving = (f"{link.to_node} ({link.type} {link.from_output})" for link in links if link.from_node == source)
-            names = {"source": source, "names": choices(target, leaving)}
-            raise N8nError(_lt('There is no such connection. "%(source)s" leads to: %(names)s', **names))
+            names = {"origin": source, "names": choices(target, leaving)}
+            raise N8nError(_lt('There is no such connection. "%(origin)s" leads to: %(names)s', **names))
         for link in found:
             self.workflow.disconnect(link)
-        self.lines.append(_lt('Disconnected "%(source)s" from "%(target)s"', source=source, target=target))
+        self.lines.append(_lt('Disconnected "%(origin)s" from "%(target)s"', origin=source, target=target))
 
     def _tidy(self, _operation: Operation) -> None:
         Placement(Survey(self.workflow, self.catalogue)).tidy()

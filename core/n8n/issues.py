@@ -144,8 +144,8 @@ class Survey:
     def _link_issues(self) -> Iterator[Issue]:
         for link in self.workflow.links:
             if link.from_node not in self.facts or link.to_node not in self.facts:
-                names = {"source": brief(link.from_node), "target": brief(link.to_node)}
-                yield Issue(None, _lt('The link from "%(source)s" to "%(target)s" lacks a node.', **names), "note")
+                names = {"origin": brief(link.from_node), "target": brief(link.to_node)}
+                yield Issue(None, _lt('The link from "%(origin)s" to "%(target)s" lacks a node.', **names), "note")
             elif fault := port_fault(link, self.facts[link.from_node].outputs, self.facts[link.to_node].inputs):
                 yield Issue(link.from_node, fault)
 

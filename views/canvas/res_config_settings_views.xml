@@ -1,3 +1,31 @@
 <?xml version="1.0" encoding="utf-8"?>
 <odoo>
+    <record id="res_config_settings_view_form_canvas" model="ir.ui.view">
+        <field name="name">res.config.settings.view.form.inherit.sam.canvas</field>
+        <field name="model">res.config.settings</field>
+        <field name="inherit_id" ref="res_config_settings_view_form"/>
+        <field name="arch" type="xml">
+            <xpath expr="//app[@name='ai_sam_base']" position="inside">
+                <block title="Workflows" name="sam_workflows">
+                    <setting string="n8n Server" help="Where deployers send workflows. Clearing the URL also forgets the key.">
+                        <div class="content-group">
+                            <div class="row mt8">
+                                <label for="sam_n8n_url" string="URL" class="col-lg-3 o_light_label"/>
+                                <field name="sam_n8n_url" placeholder="https://n8n.example.com"/>
+                            </div>
+                            <div class="row">
+                                <label for="sam_n8n_api_key" string="API Key" class="col-lg-3 o_light_label"/>
+                                <field name="sam_n8n_api_key" password="True" autocomplete="new-password"/>
+                            </div>
+                            <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it.</div>
+                        </div>
+                    </setting>
+                    <setting string="Catalogue" help="The node types that SAM builds with.">
+                        <div class="mt8"><field name="sam_n8n_type_count" readonly="1" class="w-auto"/> node types</div>
+                        <button name="%(n8n_catalogue_load_action)d" type="action" string="Load Catalogue" icon="oi-arrow-right" class="btn-link ps-0"/>
+                    </setting>
+                </block>
+            </xpath>
+        </field>
+    </record>
 </odoo>

@@ -1,0 +1,55 @@
+from pydantic import BaseModel, ConfigDict, Field
+
+from odoo import models
+
+from ...core.flow import Change, Json, ToolError, ToolResult
+from ...core.n8n.describe import MAX_RESULT, describe_issues, fitting
+from ...core.n8n.operations import Operation
+from .ai_tool_canvas_read import NO_CANVAS
+from .errors import for_model, translate
+
+MAX_OPERATIONS = 1000
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    operations: list[Operation] = Field(min_length=1, max_length=MAX_OPERATIONS)
+    revision: int | None = Field(None, description="From canvas_read; the edit is refused if the canvas changed since")
+
+
+class AiToolCanvasEdit(models.AbstractModel):
+    _name = "ai.tool.canvas_edit"
+    _inherit = "ai.tool"
+    _description = "Edit the Canvas"
+
+    _purpose = (
+        "Change the open workflow. Operations run in order, and all apply or none does. "
+        "Nodes are addressed by name, and new ones are placed for you."
+    )
+    _arguments = Arguments
+    _readonly = False
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Editing the canvas")
+
+    def _run(self, arguments: Arguments, location: Json) -> ToolResult:
+        canvas, types = self.env["canvas"]._at(location), self.env["n8n.simple.node"]
+        if not canvas:
+            raise ToolError(NO_CANVAS)
+        if arguments.revision not in (None, canvas.revision):
+            raise ToolError("Nothing was changed: the canvas was edited after you read it. Call canvas_read again.")
+        if any(operation.node_type for operation in arguments.operations) and not types.search_count([], limit=1):
+            raise ToolError(types._how_to_load())
+        with for_model():
+            batch, undo = canvas._edit(arguments.operations)
+        issues = canvas._survey(batch.workflow).issues()
+        data = {
+            "changed": fitting(map(str, batch.lines), MAX_RESULT // 3) if undo else [],
+            "remarks": fitting(map(str, batch.remarks), MAX_RESULT // 6),
+            "issues": describe_issues(issues),
+            "issue_count": len(issues),
+            "revision": canvas.revision,
+        }
+        lines = [translate(self.env, line) for line in batch.lines]
+        return ToolResult(data, change=Change(canvas._name, canvas.id, lines, undo) if undo else None)

@@ -1,0 +1,38 @@
+from pydantic import BaseModel, ConfigDict, Field
+
+from odoo import models
+
+from ...core.flow import Json, ToolError, ToolResult
+from ...core.n8n.describe import describe_canvas, describe_node
+from .errors import for_model
+
+NO_CANVAS = "No workflow is open. Ask the user to open one, or to create and save one, in SAM > Workflows."
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    node: str | None = Field(None, description="A node's name, to get its parameters and ports")
+    offset: int | None = Field(None, ge=0, description="next_offset of the previous page")
+
+
+class AiToolCanvasRead(models.AbstractModel):
+    _name = "ai.tool.canvas_read"
+    _inherit = "ai.tool"
+    _description = "Read the Canvas"
+
+    _purpose = "Read the open workflow: its nodes, its connections and what is still missing."
+    _arguments = Arguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Reading the canvas")
+
+    def _run(self, arguments: Arguments, location: Json) -> ToolResult:
+        canvas = self.env["canvas"]._at(location)
+        if not canvas:
+            raise ToolError(NO_CANVAS)
+        survey = canvas._survey()
+        with for_model():
+            node = arguments.node and survey.workflow.node(arguments.node)
+        found = describe_node(survey, node) if node else describe_canvas(survey, arguments.offset or 0)
+        return ToolResult({"revision": canvas.revision, **found})

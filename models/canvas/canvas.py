@@ -1,0 +1,238 @@
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from odoo import api, fields, models
+from odoo.exceptions import UserError
+
+from ...core.flow import Json
+from ...core.n8n.describe import summarise
+from ...core.n8n.drawing import draw_form, draw_nodes
+from ...core.n8n.edits import Batch
+from ...core.n8n.errors import brief
+from ...core.n8n.files import storable
+from ...core.n8n.issues import Survey
+from ...core.n8n.node_type import STICKY_NOTE, TOOL_SUFFIX
+from ...core.n8n.operations import EditorOperation, Operation
+from ...core.n8n.placement import Placement
+from ...core.n8n.undo import Difference
+from ...core.n8n.workflow import Workflow
+from .errors import for_user, translate
+
+
+class Canvas(models.Model):
+    _name = "canvas"
+    _description = "Workflow Canvas"
+    _order = "write_date desc, id desc"
+
+    name = fields.Char(required=True, default=lambda self: self.env._("New workflow"))
+    active = fields.Boolean(default=True)
+    user_id = fields.Many2one("res.users", "Owner", default=lambda self: self.env.user, index=True, copy=False)
+    is_shared = fields.Boolean("Shared", copy=False, help="Every SAM user can open and edit it.")
+    json_definition = fields.Text("Definition", prefetch=False, help="The workflow in n8n's format.")
+    revision = fields.Integer(readonly=True, copy=False, aggregator=None, help="Counts changes to the definition.")
+    node_ids = fields.One2many("nodes", "canvas_id", "Nodes", readonly=True)
+    node_count = fields.Integer("Steps", compute="_compute_node_count", store=True)
+    connection_ids = fields.One2many("workflow.connection", "canvas_id", "Connections", readonly=True)
+    execution_ids = fields.One2many("workflow.execution", "canvas_id", "Runs", readonly=True)
+    execution_count = fields.Integer("Executions", compute="_compute_execution_count")
+    deployment_ids = fields.One2many("workflow.deployment", "canvas_id", "Deployments", readonly=True)
+    deployment_id = fields.Many2one("workflow.deployment", compute="_compute_deployment")
+    state = fields.Selection(
+        [("draft", "Draft"), ("deployed", "Deployed"), ("active", "Active")], "Status", compute="_compute_deployment"
+    )
+    has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
+
+    @api.depends("node_ids.node_type")
+    def _compute_node_count(self) -> None:
+        for canvas in self:
+            canvas.node_count = sum(node.node_type != STICKY_NOTE for node in canvas.node_ids)
+
+    @api.depends("execution_ids")
+    def _compute_execution_count(self) -> None:
+        counts = dict(self.execution_ids._read_group([("canvas_id", "in", self.ids)], ["canvas_id"], ["__count"]))
+        for canvas in self:
+            canvas.execution_count = counts.get(canvas._origin, 0)
+
+    @api.depends("revision", "deployment_ids.is_active", "deployment_ids.revision")
+    def _compute_deployment(self) -> None:
+        for canvas in self:
+            canvas.deployment_id = deployment = canvas.deployment_ids._on_current_server()
+            canvas.state = "active" if deployment.is_active else "deployed" if deployment else "draft"
+            canvas.has_undeployed_changes = bool(deployment) and deployment.revision != canvas.revision
+
+    @api.model_create_multi
+    def create(self, vals_list: list[Json]) -> models.BaseModel:
+        workflows = [self._parse(values.get("json_definition")) for values in vals_list]
+        pairs = zip(vals_list, workflows, strict=True)
+        canvases = super().create([values | self._stored(workflow) | {"revision": 1} for values, workflow in pairs])
+        for canvas, workflow in zip(canvases, workflows, strict=True):
+            canvas._derive(workflow)
+        return canvases
+
+    def write(self, vals: Json) -> bool:
+        vals = {key: value for key, value in vals.items() if key != "revision"}
+        if {"user_id", "is_shared"} & set(vals):
+            self._check_owner()
+        if "json_definition" not in vals:
+            return super().write(vals)
+        workflow = self._parse(vals["json_definition"])
+        for canvas in self:
+            super(Canvas, canvas).write(vals | self._stored(workflow) | {"revision": canvas.revision + 1})
+            canvas._derive(workflow)
+        return True
+
+    def copy_data(self, default: Json | None = None) -> list[Json]:
+        copies = super().copy_data(default)
+        for canvas, values in zip(self, copies, strict=True):
+            workflow = canvas._workflow()
+            workflow.data.pop("id", None)
+            values |= {"name": self.env._("%s (copy)", canvas.name), **self._stored(workflow), **(default or {})}
+        return copies
+
+    @api.ondelete(at_uninstall=False)
+    def _unlink_except_active(self) -> None:
+        for canvas in self.filtered(lambda canvas: canvas.state == "active"):
+            raise UserError(self.env._('"%s" is running on n8n. Deactivate it first.', canvas.name))
+
+    def _check_owner(self) -> None:
+        is_manager = self.env.su or self.env.user.has_group("ai_sam_base.group_sam_manager")
+        if not is_manager and any(canvas.user_id != self.env.user for canvas in self):
+            raise UserError(self.env._("Only its owner can change who has a workflow."))
+
+    def _parse(self, content: str | bytes | None) -> Workflow:
+        with for_user(self.env):
+            workflow = Workflow.parse(content) if content else Workflow()
+        if not all(node.get("position") for node in workflow.nodes):
+            Placement(self._survey(workflow)).place_new()
+        return workflow
+
+    def _stored(self, workflow: Workflow) -> Json:
+        with for_user(self.env):
+            return {"json_definition": workflow.dump()}
+
+    def _derive(self, workflow: Workflow) -> None:
+        # sudo: node and connection records mirror the definition, and nobody may write them directly.
+        canvas = self.sudo()
+        canvas.connection_ids._mirror(canvas, workflow, canvas.node_ids._mirror(canvas, workflow))
+
+    def _workflow(self) -> Workflow:
+        """A copy of its own for each caller."""
+        return self._parse(self.ensure_one().json_definition)
+
+    def _survey(self, workflow: Workflow | None = None) -> Survey:
+        return Survey(workflow or self._workflow(), self.env["n8n.simple.node"]._catalogue())
+
+    def _edit(self, operations: Sequence[Operation]) -> tuple[Batch, Json | None]:
+        """Applies all of the operations or raises N8nError. Returns what undoes them, if anything changed."""
+        self.check_access("write")
+        types = self.env["n8n.simple.node"]
+        batch = Batch(self._workflow(), types._catalogue(), types._nearest)
+        batch.apply(operations)
+        difference = Difference.between(self._workflow(), batch.workflow)
+        if not difference.nodes and not difference.connections:
+            return batch, None
+        self.json_definition = batch.workflow.dump()
+        return batch, difference.model_dump()
+
+    def _revert(self, undo: Json) -> None:
+        workflow = self._workflow()
+        with for_user(self.env):
+            self._validated(Difference, undo).revert(workflow)
+        self.write(self._stored(workflow))
+
+    def _validated(self, shape: Any, value: Any) -> Any:
+        try:
+            return TypeAdapter(shape).validate_python(value)
+        except ValidationError as error:
+            raise UserError(self.env._("This edit is not valid: %s", error.errors()[0]["msg"])) from error
+
+    @api.model
+    def import_n8n(self, text: str | bytes, name: str | None = None) -> models.BaseModel:
+        """``name`` serves for a file that has none."""
+        if not isinstance(text, str | bytes):
+            raise UserError(self.env._("Pass the text of an n8n workflow file."))
+        with for_user(self.env):
+            workflow = Workflow.parse(text)
+        title = storable(workflow.data.get("name") or "").strip() or name or self.env._("Imported workflow")
+        return self.create({"name": brief(title, 128), **self._stored(workflow)})
+
+    def export_n8n(self) -> Json:
+        """In the shape of n8n's own files. Its command line refuses one without an id."""
+        # sudo: the database's id only makes the workflow's id unique, and is hashed.
+        database = self.env["ir.config_parameter"].sudo().get_param("database.uuid")
+        own_id = hashlib.sha256(f"{database}/{self.id}".encode()).hexdigest()[:16]
+        return {"id": own_id, "settings": {}, **self._workflow().data, "name": self.name}
+
+    @api.readonly
+    def editor_state(self) -> Json:
+        survey = self._survey()
+        issues, records = survey.issues(), {node.name: node.id for node in self.node_ids}
+        ids = {node["type"]: node["type"].removesuffix(TOOL_SUFFIX) for node in survey.workflow.nodes}
+        types = self.env["n8n.simple.node"].search([("node_id", "in", [*ids, *ids.values()])]).grouped("node_id")
+        return {
+            "revision": self.revision,
+            "editable": self.has_access("write"),
+            "nodes": [node | {"id": records.get(node["name"])} for node in draw_nodes(survey)],
+            "links": [link._asdict() for link in survey.links],
+            "issues": [{"node": one.node, "level": one.level, "text": translate(self.env, one.text)} for one in issues],
+            "looks": {key: found._look() for key, base in ids.items() if (found := types.get(key) or types.get(base))},
+            "lastRun": {run.name: run.status for run in self.execution_ids[:1].node_run_ids},
+        }
+
+    @api.readonly
+    def editor_form(self, name: str) -> Json | None:
+        node = self._workflow().by_name.get(name)
+        return node and draw_form(node, self.env["n8n.simple.node"]._catalogue()(node["type"]))
+
+    def editor_apply(self, operations: list[Json], revision: int) -> Json:
+        """An edit based on another revision is not applied, and the answer says ``stale``."""
+        if revision != self.revision:
+            return self.editor_state() | {"stale": True}
+        with for_user(self.env):
+            _batch, undo = self._edit(self._validated(list[EditorOperation], operations))
+        return self.editor_state() | {"undo": undo}
+
+    def editor_undo(self, undo: Json) -> Json:
+        self._revert(undo)
+        return self.editor_state()
+
+    def _describe_for_sam(self) -> str:
+        return f"{self._catalogue_line()}\nWorkflow {brief(self.name)}, {self.state}. {summarise(self._survey())}"
+
+    def _catalogue_line(self) -> str:
+        types = self.env["n8n.simple.node"]
+        return f"{count} node types are available." if (count := types.search_count([])) else types._how_to_load()
+
+    def _at(self, location: Json) -> models.BaseModel:
+        """The canvas that a location is about, if there is one that the user can read."""
+        if location.get("model") not in ("canvas", "nodes") or not location.get("record_id"):
+            return self.browse()
+        record = self.env[location["model"]].with_context(active_test=False).search([("id", "=", location["record_id"])])
+        return (record.canvas_id if location["model"] == "nodes" else record).with_env(self.env)
+
+    def action_deploy(self) -> Json:
+        return self.env["canvas.deploy"]._review(self.ensure_one())._get_records_action(
+            name=self.env._("Deploy to n8n"), target="new"
+        )
+
+    def action_activate(self) -> None:
+        self._deployment()._set_active(True)
+
+    def action_deactivate(self) -> None:
+        self._deployment()._set_active(False)
+
+    def action_test_run(self) -> Json:
+        self._deployment()._webhook()
+        wizard = self.env["canvas.test.run"].create({"canvas_id": self.id})
+        return wizard._get_records_action(name=self.env._("Test Run"), target="new")
+
+    def action_fetch_executions(self) -> None:
+        self._deployment()._refresh()
+
+    def _deployment(self) -> models.BaseModel:
+        if not self.ensure_one().deployment_id:
+            raise UserError(self.env._("Deploy this workflow to n8n first."))
+        return self.deployment_id

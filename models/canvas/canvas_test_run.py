@@ -1,0 +1,29 @@
+from odoo import fields, models
+from odoo.exceptions import UserError
+
+from ...core.flow import Json
+from ...core.n8n.files import MEGABYTE, read_json
+from .errors import for_user
+
+
+class CanvasTestRun(models.TransientModel):
+    _name = "canvas.test.run"
+    _description = "Test a Workflow"
+
+    canvas_id = fields.Many2one("canvas", "Workflow", required=True, readonly=True, ondelete="cascade")
+    payload = fields.Text("Data", default="{}", help="A JSON object: the body of the call, or for GET its query.")
+    http_status = fields.Char("HTTP Status", readonly=True)
+    answer = fields.Text(readonly=True)
+    execution_id = fields.Many2one("workflow.execution", readonly=True)
+    status = fields.Selection(related="execution_id.status")
+    error = fields.Text(related="execution_id.error")
+    node_run_ids = fields.One2many(related="execution_id.node_run_ids")
+
+    def action_run(self) -> Json:
+        with for_user(self.env):
+            payload = read_json(self.ensure_one().payload or "{}", MEGABYTE)
+        if not isinstance(payload, dict):
+            raise UserError(self.env._('The data must be a JSON object, such as {"amount": 120}.'))
+        status, answer, execution = self.canvas_id._deployment()._test_run(payload)
+        self.write({"http_status": str(status), "answer": answer, "execution_id": execution.id})
+        return self._get_records_action(name=self.env._("Test Run"), target="new")

@@ -1,0 +1,31 @@
+from odoo import fields, models
+
+from ...core.n8n.client import base_url
+from .errors import for_user
+from .workflow_deployment import KEY, URL
+
+
+class ResConfigSettings(models.TransientModel):
+    _inherit = "res.config.settings"
+
+    sam_n8n_url = fields.Char("n8n URL", config_parameter=URL)
+    sam_n8n_api_key = fields.Char("n8n API Key", compute="_compute_sam_n8n_api_key", inverse="_inverse_sam_n8n_api_key")
+    sam_n8n_has_api_key = fields.Boolean(default=lambda self: bool(self.env["workflow.deployment"]._setting(KEY)))
+    sam_n8n_type_count = fields.Integer(default=lambda self: self.env["n8n.simple.node"].search_count([]))
+
+    def _compute_sam_n8n_api_key(self) -> None:
+        """The key can be replaced, but never read back into a browser."""
+        self.sam_n8n_api_key = False
+
+    def _inverse_sam_n8n_api_key(self) -> None:
+        for settings in self.filtered("sam_n8n_api_key"):
+            self.env["ir.config_parameter"].set_param(KEY, settings.sam_n8n_api_key.strip())
+        self.invalidate_recordset(["sam_n8n_api_key"])
+
+    def set_values(self) -> None:
+        if self.sam_n8n_url:
+            with for_user(self.env):
+                self.sam_n8n_url = base_url(self.sam_n8n_url)
+        elif self.sam_n8n_has_api_key:
+            self.env["ir.config_parameter"].set_param(KEY, False)
+        super().set_values()

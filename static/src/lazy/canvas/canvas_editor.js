@@ -1,0 +1,208 @@
+import { Component, onWillStart, onWillUnmount, useEffect, useState } from "@odoo/owl";
+import { Dropdown } from "@web/core/dropdown/dropdown";
+import { DropdownItem } from "@web/core/dropdown/dropdown_item";
+import { downloadFile } from "@web/core/network/download";
+import { registry } from "@web/core/registry";
+import { useBus, useService } from "@web/core/utils/hooks";
+import { bounds } from "../graph/geometry";
+import { Graph } from "../graph/graph";
+import { CanvasDocument } from "./canvas_document";
+import { NodeIcon } from "./node_icon";
+import { NodePanel } from "./node_panel";
+import { Palette } from "./palette";
+import { nodeId, readPort } from "./shapes";
+
+class Canvas extends Component {
+    static template = "ai_sam_base.Canvas";
+    static components = { Dropdown, DropdownItem, Graph, NodeIcon, NodePanel, Palette };
+    static props = { record: Object };
+
+    setup() {
+        this.sam = this.env.services.sam;
+        const services = { orm: this.env.services.orm, notification: useService("notification") };
+        this.doc = useState(new CanvasDocument(this.props.record.resId, services));
+        this.ui = useState({ palette: null, fitKey: 0 });
+        onWillStart(() => this.doc.load());
+        useBus(this.env.bus, "SAM:CHANGED", ({ detail }) => {
+            if (detail.model === "canvas" && detail.record_id === this.doc.id) {
+                this.showOutsideEdit();
+            }
+        });
+        useEffect(
+            () => {
+                if (this.isMounted) {
+                    this.showOutsideEdit();
+                }
+                this.isMounted = true;
+            },
+            () => [this.props.record.data.revision, this.props.record.data.execution_count]
+        );
+        useEffect(
+            () => void this.refreshDeploymentStatus(),
+            () => [this.doc.state.revision]
+        );
+        useEffect(
+            (id) => void this.sam?.setFocus(id ? { node_id: id, is_node_chat: true } : null),
+            () => [this.doc.selectedNode?.step.id]
+        );
+        useEffect(
+            (id, isOpen) => void (id && isOpen && this.viewport?.reveal(this.doc.selectedNode)),
+            () => [this.doc.selectedNode?.id, Boolean(this.doc.form)]
+        );
+        onWillUnmount(() => this.sam?.setFocus(null));
+    }
+
+    get handlers() {
+        const editing = {
+            onMove: (places) => this.doc.move(places),
+            onConnect: (ends) => this.connect(ends),
+            onLooseEnd: (id, port) => this.openPalette({ node: this.doc.graph.byId.get(id).label, port }),
+            onDelete: (ids) => this.remove(ids),
+        };
+        return {
+            onSelect: (ids) => this.select(ids),
+            onViewport: (viewport) => (this.viewport = viewport),
+            ...(this.doc.state.editable ? editing : {}),
+        };
+    }
+
+    get problems() {
+        return this.doc.state.issues.filter(({ level }) => level === "problem");
+    }
+
+    get showsForm() {
+        return this.doc.form && this.doc.form.name === this.doc.selectedNode?.label;
+    }
+
+    /** Brings nodes that SAM or a colleague added into view. */
+    async showOutsideEdit() {
+        const before = this.doc.graph.byId;
+        await this.doc.load();
+        const added = this.doc.graph.nodes.filter(({ id }) => !before.has(id));
+        if (added.length && this.doc.graph.nodes.length > 20) {
+            this.viewport?.reveal(bounds(added));
+        } else if (added.length) {
+            this.ui.fitKey++;
+        }
+    }
+
+    /** The first edit after a deployment brings the Deploy button back. */
+    async refreshDeploymentStatus() {
+        const { record } = this.props;
+        const { state, revision, has_undeployed_changes } = record.data;
+        const isBehind = state !== "draft" && !has_undeployed_changes && revision < this.doc.state.revision;
+        if (isBehind && !(await record.isDirty())) {
+            await record.load();
+        }
+    }
+
+    select(ids) {
+        this.ui.palette = null;
+        return this.doc.select(ids);
+    }
+
+    showIssue({ node }) {
+        return node ? this.select([nodeId(node)]) : this.openPalette(null, "trigger");
+    }
+
+    openPalette(origin = null, category = this.doc.graph.nodes.length ? "" : "trigger") {
+        this.ui.palette = { origin, category };
+    }
+
+    connect({ from, fromPort, to, toPort }) {
+        const [output, input] = [fromPort, toPort].map(readPort);
+        const [from_node, to_node] = [from, to].map((id) => this.doc.graph.byId.get(id).label);
+        const ports = { type: output.type, from_output: output.index, to_input: input.index };
+        return this.doc.edit([{ action: "add_connection", from_node, to_node, ...ports }]);
+    }
+
+    /** A node picked for a loose end is connected to it; any other appears in the middle of the view. */
+    async add(type) {
+        const { origin } = this.ui.palette;
+        const taken = this.doc.graph.byId;
+        let name = type.name;
+        for (let number = 1; taken.has(nodeId(name)); number++) {
+            name = `${type.name}${number}`;
+        }
+        const operations = [{ action: "add_node", node_type: type.node_type, name }];
+        if (origin) {
+            const { type, index } = readPort(origin.port.id);
+            const ends = origin.port.output
+                ? { from_node: origin.node, from_output: index, to_node: name }
+                : { to_node: origin.node, to_input: index, from_node: name };
+            operations.push({ action: "add_connection", type, ...ends });
+        } else {
+            operations[0].position = this.freePlace();
+        }
+        if (await this.doc.edit(operations, () => (this.doc.selection = [nodeId(name)]))) {
+            this.ui.palette = null;
+        }
+    }
+
+    freePlace() {
+        const middle = this.viewport.toWorld(this.viewport.center);
+        let [x, y] = [middle.x, middle.y].map((value) => Math.round(value / 16) * 16 - 48);
+        const steps = this.doc.graph.nodes.filter(({ backdrop }) => !backdrop);
+        while (steps.some((node) => x > node.x - 160 && x < node.x + node.width + 64 && Math.abs(node.y - y) < 144)) {
+            x += 112;
+        }
+        return [x, y];
+    }
+
+    remove(ids) {
+        const { nodes, edges } = this.doc.graph;
+        const chosen = ({ id }) => ids.includes(id);
+        return this.doc.edit([
+            ...edges.filter(chosen).map(({ link }) => ({ action: "remove_connection", ...link })),
+            ...nodes.filter(chosen).map(({ label }) => ({ action: "remove_node", node: label })),
+        ]);
+    }
+
+    async tidy() {
+        await this.doc.edit([{ action: "tidy" }]);
+        this.ui.fitKey++;
+    }
+
+    async download() {
+        await this.props.record.save();
+        const workflow = await this.doc.call("export_n8n");
+        const file = new Blob([JSON.stringify(workflow, null, 2)], { type: "application/json" });
+        downloadFile(file, `${workflow.name}.json`);
+    }
+
+    noteLines({ note }) {
+        return note.split("\n").map((line) => ({
+            text: line.replace(/^#+\s*|\*\*/g, ""),
+            isHeading: line.startsWith("#"),
+        }));
+    }
+
+    onKeydown(ev) {
+        if (ev.key === "Escape" && (this.ui.palette || this.doc.selection.length)) {
+            ev.target.blur();
+            this.select([]);
+        } else if (ev.key === "z" && (ev.ctrlKey || ev.metaKey) && !ev.target.matches("input, textarea")) {
+            this.doc.undo();
+        } else {
+            return;
+        }
+        ev.preventDefault();
+        ev.stopPropagation();
+    }
+}
+
+/** SAM and the editor both work on a stored canvas, so a new one is saved at once. */
+class CanvasEditor extends Component {
+    static template = "ai_sam_base.CanvasEditor";
+    static components = { Canvas };
+    static props = { record: Object };
+
+    setup() {
+        useEffect(
+            (isNew) => void (isNew && this.props.record.save()),
+            () => [this.props.record.isNew]
+        );
+    }
+}
+
+registry.category("lazy_components").add("SamCanvasEditor", CanvasEditor);

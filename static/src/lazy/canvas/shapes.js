@@ -1,0 +1,57 @@
+export const nodeId = (name) => `node:${name}`;
+const portId = (end, type, index) => `${end}:${type}:${index}`;
+
+export function readPort(id) {
+    const [, type, index] = id.split(":");
+    return { type, index: Number(index) };
+}
+
+/** Items flow left to right, and the parts of an AI node plug in from below. */
+function toPorts(ports, output) {
+    const [end, flowSide, partSide] = output ? ["out", "right", "top"] : ["in", "left", "bottom"];
+    const branches = ports.filter(({ type }) => type === "main").length;
+    return ports.map(({ type, index, label }) => ({
+        id: portId(end, type, index),
+        side: type === "main" ? flowSide : partSide,
+        label: (type === "main" ? branches > 1 : !output) ? label : "",
+        kind: type,
+        output,
+    }));
+}
+
+/** The server's description of a canvas, as the nodes and edges of a Graph. */
+export function toGraph({ nodes, links, issues, looks, lastRun }, moves) {
+    const drawn = nodes.map((node) => {
+        const id = nodeId(node.name);
+        const { x, y } = moves.get(id) || { x: node.position[0], y: node.position[1] };
+        const isNote = node.note !== null;
+        const own = issues.filter((issue) => issue.node === node.name);
+        return {
+            id,
+            x,
+            y,
+            width: node.size[0],
+            height: node.size[1],
+            label: node.name,
+            backdrop: isNote,
+            className: node.isTrigger ? "o_sam_canvas_trigger" : "",
+            ports: isNote ? [] : [...toPorts(node.inputs, false), ...toPorts(node.outputs, true)],
+            step: node,
+            hasParts: node.inputs.some(({ type }) => type !== "main"),
+            look: looks[node.type] || { label: node.type, glyph: "unknown" },
+            issues: own,
+            problems: own.filter(({ level }) => level === "problem").map(({ text }) => text),
+            run: Object.hasOwn(lastRun, node.name) && lastRun[node.name],
+        };
+    });
+    const edges = links.map((link) => ({
+        id: JSON.stringify(link),
+        from: nodeId(link.from_node),
+        to: nodeId(link.to_node),
+        fromPort: portId("out", link.type, link.from_output),
+        toPort: portId("in", link.type, link.to_input),
+        className: link.type === "main" ? "" : "o_sam_canvas_part",
+        link,
+    }));
+    return { nodes: drawn, edges, byId: new Map(drawn.map((node) => [node.id, node])) };
+}
