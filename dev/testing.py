@@ -2,7 +2,6 @@
 
 import os
 import time
-
 from contextlib import nullcontext
 
 from . import databases, home, instance, n8n_packages, n8n_server, odoo_log, programs

@@ -82,7 +82,11 @@ def assign(name, **fields):
 
 def branching_webhook(path):
     """The operations that build Webhook → If → Set, with a Set on each branch."""
-    large = {"leftValue": "={{ $json.body.amount }}", "rightValue": 100, "operator": {"type": "number", "operation": "gt"}}
+    large = {
+        "leftValue": "={{ $json.body.amount }}",
+        "rightValue": 100,
+        "operator": {"type": "number", "operation": "gt"},
+    }
     return [
         add("webhook", "Webhook", httpMethod="POST", path=path, responseMode="lastNode"),
         add("if", "If", conditions=[large]),

@@ -85,7 +85,9 @@ def read_catalogue(content: bytes) -> Package:
     files = _unpack(content)
     manifest = read_json(files.get(MANIFEST, b"{}"), MEGABYTE)
     if NODES not in files or not isinstance(manifest, dict) or not isinstance(manifest.get("name"), str):
-        raise N8nError(_lt("This archive is not a package of n8n nodes: it needs package.json and %(path)s.", path=NODES))
+        raise N8nError(
+            _lt("This archive is not a package of n8n nodes: it needs package.json and %(path)s.", path=NODES)
+        )
     entries = _entries(_descriptions(files[NODES]), manifest["name"], files)
     return Package(entries, manifest["name"], str(manifest.get("version", "")))
 
@@ -101,7 +103,9 @@ class _Unpacking(gzip.GzipFile):
 def _check_unpacked(size: int, members: int = 0) -> None:
     if size > MAX_UNPACKED or members > MAX_MEMBERS:
         limits = {"size": MAX_UNPACKED // MEGABYTE, "files": MAX_MEMBERS}
-        raise N8nError(_lt("The archive is too large: the limit is %(size)s MB and %(files)s files unpacked.", **limits))
+        raise N8nError(
+            _lt("The archive is too large: the limit is %(size)s MB and %(files)s files unpacked.", **limits)
+        )
 
 
 def _unpack(content: bytes) -> dict[str, bytes]:
@@ -112,7 +116,9 @@ def _unpack(content: bytes) -> dict[str, bytes]:
             for count, member in enumerate(archive):
                 _check_unpacked(member.offset_data + member.size, count)
                 path = member.name.removeprefix("./").partition("/")[2]
-                wanted = path in (NODES, SOURCES, MANIFEST) or (path.endswith((".svg", ".png")) and member.size < MAX_ICON)
+                wanted = path in (NODES, SOURCES, MANIFEST) or (
+                    path.endswith((".svg", ".png")) and member.size < MAX_ICON
+                )
                 if wanted and member.isreg() and (stream := archive.extractfile(member)):
                     check_size(member.size, MAX_UPLOAD)
                     files[path] = stream.read()

@@ -77,10 +77,14 @@ class Client:
             raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
         if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
             message = storable(brief(str(answer["message"]).replace(self.key, "…"), 2000))
-            raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(_lt("n8n says: %(message)s", message=message))
+            raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(
+                _lt("n8n says: %(message)s", message=message)
+            )
         if status >= HTTPStatus.MULTIPLE_CHOICES or expected not in answer:
             where = {"host": self.host, "status": status}
-            raise N8nError(_lt("%(host)s does not answer as n8n does (HTTP %(status)s). Check the URL in Settings.", **where))
+            raise N8nError(
+                _lt("%(host)s does not answer as n8n does (HTTP %(status)s). Check the URL in Settings.", **where)
+            )
         return answer
 
     @property
@@ -91,7 +95,9 @@ class Client:
         """Redirects are not followed, as they would carry the key to another host."""
         url = f"{self.url}/{path}"
         try:
-            with requests.request(method, url, timeout=TIMEOUT, allow_redirects=False, stream=True, **options) as answer:
+            with requests.request(
+                method, url, timeout=TIMEOUT, allow_redirects=False, stream=True, **options
+            ) as answer:
                 return answer.status_code, _bounded(answer)
         except requests.Timeout as error:
             raise N8nError(_lt("n8n at %(host)s did not answer in time.", host=self.host)) from error

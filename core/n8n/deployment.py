@@ -21,13 +21,10 @@ from .workflow import Workflow, parameters_of, version_of
 
 # n8n's API refuses any other key, though its own files hold more.
 NODE_KEYS = frozenset(
-    "id name type typeVersion position parameters credentials webhookId disabled notes notesInFlow executeOnce "
-    "alwaysOutputData retryOnFail maxTries waitBetweenTries continueOnFail onError".split()
+    ["id", "name", "type", "typeVersion", "position", "parameters", "credentials", "webhookId", "disabled", "notes", "notesInFlow", "executeOnce", "alwaysOutputData", "retryOnFail", "maxTries", "waitBetweenTries", "continueOnFail", "onError"]
 )
 SETTING_KEYS = frozenset(
-    "executionOrder timezone errorWorkflow executionTimeout callerPolicy callerIds saveExecutionProgress "
-    "saveManualExecutions saveDataErrorExecution saveDataSuccessExecution timeSavedMode timeSavedPerExecution "
-    "redactionPolicy".split()
+    ["executionOrder", "timezone", "errorWorkflow", "executionTimeout", "callerPolicy", "callerIds", "saveExecutionProgress", "saveManualExecutions", "saveDataErrorExecution", "saveDataSuccessExecution", "timeSavedMode", "timeSavedPerExecution", "redactionPolicy"]
 )
 RUNS_ANYTHING = re.compile(rf"({BASE}|{LANGCHAIN})\.(code|toolCode|function|functionItem|executeCommand|ssh)(Tool)?")
 HOST = re.compile(r"\b[a-z][a-z0-9+]{1,15}://(?:[^\s/\\?#\"']{0,300}@)?([^\s/\\?#\"'<>`),]+)", re.IGNORECASE)
@@ -39,7 +36,9 @@ def api_body(workflow: Workflow, name: str, remote: Json | None = None) -> Json:
     sent = Workflow(copy.deepcopy(workflow.data))
     for link in set(sent.links) - set(sent.joined_links):
         sent.disconnect(link)
-    theirs = {(node.get(key), node.get("type")): node for node in (remote or {}).get("nodes", ()) for key in ("name", "id")}
+    theirs = {
+        (node.get(key), node.get("type")): node for node in (remote or {}).get("nodes", ()) for key in ("name", "id")
+    }
     nodes = []
     for node in sent.nodes:
         twin = theirs.get((str(node.get("id")), node["type"])) or theirs.get((node["name"], node["type"]), {})
@@ -137,7 +136,9 @@ def webhooks(body: Json, workflow_id: str) -> list[Json]:
         elif not path or ":" in path:
             path = f"{node['webhookId']}/{path}"
         methods = as_list(given.get("httpMethod") or ("POST" if given.get("multipleMethods") else "GET"))
-        found.append({"node": node["name"], "method": "POST" if "POST" in methods else str(methods[0]), "path": path.strip("/")})
+        found.append(
+            {"node": node["name"], "method": "POST" if "POST" in methods else str(methods[0]), "path": path.strip("/")}
+        )
     return found
 
 

@@ -46,7 +46,7 @@ def describe_type(node_type: NodeType, selectors: Json, version: float | None = 
     head["credentials"] = list(facts.credentials)
     applicable = scope.applicable()
     for prop in (prop for prop in applicable if prop["name"] in SELECTORS and scope.shows(prop)):
-        head[prop["name"]] = scope.values[prop["name"]]
+        head[prop["name"]] = scope.values.get(prop["name"])
         head[f"{prop['name']}s"] = fitting((option.get("value") for option in prop.get("options", ())), 1500)
     kinds = {prop["type"] for prop in nested_properties(applicable)}
     head["shapes"] = {kind: shape for kind, shape in SHAPES.items() if kind in kinds}
@@ -156,7 +156,9 @@ def summarise(survey: Survey) -> str:
 
 def _line(survey: Survey, node: Json) -> str:
     targets = [_quoted(link.to_node) for link in survey.links if link.from_node == node["name"]]
-    return f"- {_quoted(node['name'])} ({brief(node['type'])})" + (f" -> {brief(', '.join(targets), 160)}" * bool(targets))
+    return f"- {_quoted(node['name'])} ({brief(node['type'])})" + (
+        f" -> {brief(', '.join(targets), 160)}" * bool(targets)
+    )
 
 
 def _quoted(name: str) -> str:

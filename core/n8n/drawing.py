@@ -98,7 +98,9 @@ def _field(scope: Scope, prop: Json, value: Any, path: list[Any]) -> Json:
 
 def _collection(scope: Scope, given: Json, path: list[Any]) -> Json:
     fields = _fields(scope, path)
-    unused = [{key: field[key] for key in ("path", "label", "default")} for field in fields if field["path"][-1] not in given]
+    unused = [
+        {key: field[key] for key in ("path", "label", "default")} for field in fields if field["path"][-1] not in given
+    ]
     return {"fields": [field for field in fields if field["path"][-1] in given], "unused": unused}
 
 

@@ -35,7 +35,9 @@ class Batch:
                 if isinstance(operation, EditorOperation):
                     raise
                 where = {"number": number, "action": operation.action, "cause": error.text}
-                raise N8nError(_lt("Nothing was changed. Operation %(number)s (%(action)s): %(cause)s", **where)) from error
+                raise N8nError(
+                    _lt("Nothing was changed. Operation %(number)s (%(action)s): %(cause)s", **where)
+                ) from error
         self.workflow.check()
         Placement(Survey(self.workflow, self.catalogue)).place_new()
 
@@ -175,7 +177,9 @@ class Batch:
         ends = (operation.from_node or "", operation.to_node or "")
         source, target = (name if name in linked else self.workflow.node(name)["name"] for name in ends)
         wanted = (source, target, operation.type, operation.from_output, operation.to_input)
-        found = [link for link in links if all(part in (None, actual) for part, actual in zip(wanted, link, strict=True))]
+        found = [
+            link for link in links if all(part in (None, actual) for part, actual in zip(wanted, link, strict=True))
+        ]
         if not found:
             leaving = (f"{link.to_node} ({link.type} {link.from_output})" for link in links if link.from_node == source)
             names = {"origin": source, "names": choices(target, leaving)}

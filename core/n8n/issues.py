@@ -58,13 +58,15 @@ def _facts(node_type: NodeType, text: str) -> Facts:
     action = (_option_label(prop, scope.values.get(prop["name"])) for prop in visible if prop["name"] in SELECTORS)
     wanted = node_type.describe(scope.version).get("credentials", ())
     credentials = [str(entry.get("name")) for entry in wanted if entry.get("required") and scope.shows(entry)]
-    credentials += [str(scope.values[p["name"]]) for p in visible if p["type"] == "credentialsSelect"]
+    credentials += [str(scope.values.get(p["name"]) or "") for p in visible if p["type"] == "credentialsSelect"]
     problems = list(_parameter_problems(scope))
     if scope.version not in node_type.versions:
         versions = {"version": scope.version, "versions": choices("", node_type.versions)}
         problems = [_lt("Version %(version)s is not in the catalogue, which has %(versions)s.", **versions)]
     inputs, outputs = sides(node_type, node, scope)
-    return Facts(node_type, inputs, outputs, ": ".join(filter(None, action)), tuple(filter(None, credentials)), (*problems,))
+    return Facts(
+        node_type, inputs, outputs, ": ".join(filter(None, action)), tuple(filter(None, credentials)), (*problems,)
+    )
 
 
 # An edit changes few nodes, and the editor asks about all of them after each.
@@ -166,7 +168,9 @@ class Survey:
             kind = {"type": brief(node["type"]), "version": version_of(node)}
             yield _lt("%(type)s %(version)s is not in the catalogue, so it is kept but not checked.", **kind)
         elif facts.credentials and not node.get("credentials"):
-            yield _lt("Needs a credential (%(names)s), which is attached in n8n.", names=brief(", ".join(facts.credentials)))
+            yield _lt(
+                "Needs a credential (%(names)s), which is attached in n8n.", names=brief(", ".join(facts.credentials))
+            )
 
 
 def port_fault(link: Link, outputs: Side, inputs: Side) -> Text | None:
@@ -180,5 +184,7 @@ def port_fault(link: Link, outputs: Side, inputs: Side) -> Text | None:
 
 
 def list_ports(side: Side) -> str:
-    named = (f"{port.type} {index}" + f" ({brief(port.label, 40)})" * bool(port.label) for index, port in side.numbered())
+    named = (
+        f"{port.type} {index}" + f" ({brief(port.label, 40)})" * bool(port.label) for index, port in side.numbered()
+    )
     return choices("", named)

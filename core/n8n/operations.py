@@ -23,7 +23,9 @@ KEYS: dict[str, tuple[set[str], set[str]]] = {  # what each action needs, and wh
 class Operation(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    action: Literal["add_node", "update_node", "move_node", "remove_node", "add_connection", "remove_connection", "tidy"]
+    action: Literal[
+        "add_node", "update_node", "move_node", "remove_node", "add_connection", "remove_connection", "tidy"
+    ]
     node_type: str | None = Field(None, description="add_node: an id from canvas_node_types")
     node: str | None = Field(None, description="update_node, move_node, remove_node: the node's name")
     name: str | None = Field(None, max_length=128, description="add_node: its name; update_node: a new name")

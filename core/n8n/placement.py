@@ -108,7 +108,11 @@ class Placement:
         return source, (x - self.sizes[source][0] - GAP[0], y) if kind == "main" else below
 
     def _boxes(self) -> list[tuple[float, ...]]:
-        return [(*self.nodes[name]["position"], *self.sizes[name]) for name in self.steps if self.nodes[name].get("position")]
+        return [
+            (*self.nodes[name]["position"], *self.sizes[name])
+            for name in self.steps
+            if self.nodes[name].get("position")
+        ]
 
     def _below_all(self) -> Pair:
         boxes = self._boxes()

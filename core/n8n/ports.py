@@ -87,7 +87,9 @@ def _store_inputs(values: Json, _version: float) -> list[Port]:
     mode = values.get("mode")
     ports = [_single("embedding", "Embedding")]
     ports += [_single("reranker", "Reranker")] * bool(values.get("useReranker") and mode not in ("insert", "update"))
-    return ports + [MAIN] * (mode in ("insert", "load", "update")) + [_single("document", "Document")] * (mode == "insert")
+    return (
+        ports + [MAIN] * (mode in ("insert", "load", "update")) + [_single("document", "Document")] * (mode == "insert")
+    )
 
 
 def _store_outputs(values: Json, _version: float) -> list[Port]:
@@ -156,4 +158,6 @@ def _declared(port: str | Json, name: str) -> Port:
 
 
 def type_label(kind: str) -> str:
-    return "" if kind == "main" else re.sub(r"(?=[A-Z])", " ", kind.removeprefix("ai_").replace("languageM", "m")).title()
+    return (
+        "" if kind == "main" else re.sub(r"(?=[A-Z])", " ", kind.removeprefix("ai_").replace("languageM", "m")).title()
+    )

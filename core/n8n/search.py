@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from ..flow import Json
 from .node_type import NodeType
 
-FILLER = frozenset("a an and for from in into my new node of on the to when with".split())
+FILLER = frozenset(["a", "an", "and", "for", "from", "in", "into", "my", "new", "node", "of", "on", "the", "to", "when", "with"])
 MAX_WORDS = 12
 
 

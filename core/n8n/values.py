@@ -147,7 +147,9 @@ class _Slot:
         raise self.not_among(value, [option.get("value") for option in options])
 
     def not_among(self, value: Any, allowed: Any) -> N8nError:
-        return self.refuse(_lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=brief(value)))
+        return self.refuse(
+            _lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=brief(value))
+        )
 
     def several(self, value: Any) -> Any:
         return [item if is_expression(item) else self.choice(item) for item in as_list(value)]
@@ -170,7 +172,9 @@ class _Slot:
         if not isinstance(value, dict) or set(value) - set(groups) - set(old):
             raise self.refuse(_lt("an object with these keys: %(names)s", names=choices("", groups)))
         changed = {name: rows for name, rows in value.items() if rows != old.get(name)}
-        return value | {name: self._rows(groups.get(name, []), rows, old.get(name), name) for name, rows in changed.items()}
+        return value | {
+            name: self._rows(groups.get(name, []), rows, old.get(name), name) for name, rows in changed.items()
+        }
 
     def _rows(self, properties: list[Json], rows: Any, old: Any, group: str) -> Any:
         path = f"{self.path}.{group}"

@@ -2,7 +2,6 @@
 
 import operator
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -59,16 +58,16 @@ class Scope:
         return replace(self, properties=properties, root=self.root or self.values).refilled(given)
 
     def refilled(self, given: Json) -> "Scope":
-        """A repeated name takes the default of its visible property, which can reveal others in turn."""
-        repeated = {name for name, count in Counter(prop["name"] for prop in self.properties).items() if count > 1}
-        fixed = {prop["name"]: prop.get("default") for prop in self.properties if prop["name"] not in repeated} | given
-        undecided = [prop for prop in self.properties if prop["name"] not in fixed]
-        scope = replace(self, values=fixed)
+        """Only a visible property has its default, and a default can reveal or hide others in turn."""
+        scope = replace(self, values=dict(given))
+        unset = [prop for prop in self.properties if prop["name"] not in given]
         for _round in range(MAX_ROUNDS):
-            values = {prop["name"]: prop.get("default") for prop in undecided if scope.shows(prop)} | fixed
-            if values == scope.values:
+            before, defaults = dict(scope.values), {}
+            for prop in filter(scope.shows, unset):
+                defaults[prop["name"]] = scope.values[prop["name"]] = prop.get("default")
+            scope = replace(self, values=defaults | given)
+            if scope.values == before:
                 break
-            scope = replace(self, values=values)
         return scope
 
     def visible(self) -> list[Json]:
@@ -96,7 +95,8 @@ class Scope:
         if key.startswith("@"):
             return [{"@version": self.version, "@tool": self.is_tool}.get(key)]
         value = lookup(self.root or self.values, key[1:]) if key.startswith("/") else lookup(self.values, key)
-        return as_list(value.get("value") if isinstance(value, dict) and value.get("__rl") else value)
+        is_locator = isinstance(value, dict) and "mode" in value
+        return as_list(value.get("value") if is_locator else value)
 
 
 def _is_selector(key: str) -> bool:

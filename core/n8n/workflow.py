@@ -45,7 +45,9 @@ class Workflow:
             raise N8nError(_lt("A workflow can have at most %(limit)s nodes.", limit=MAX_NODES))
         for number, node in enumerate(self.nodes, 1):
             if fault := _node_fault(node):
-                raise N8nError(_lt("Node %(number)s of the workflow is not valid: %(fault)s", number=number, fault=fault))
+                raise N8nError(
+                    _lt("Node %(number)s of the workflow is not valid: %(fault)s", number=number, fault=fault)
+                )
         for name, count in Counter(node["name"] for node in self.nodes).most_common(1):
             if count > 1:
                 raise N8nError(_lt('Several nodes are named "%(name)s". Names must differ.', name=brief(name)))

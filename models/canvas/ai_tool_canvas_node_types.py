@@ -55,7 +55,9 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
     def _search_types(self, arguments: Arguments) -> Json:
         types, category = self.env["n8n.simple.node"], arguments.category or ""
         if category and not types._find("", category):
-            raise ToolError(f'There is no category "{category}". Use trigger, action, {", ".join(types._categories())}.')
+            raise ToolError(
+                f'There is no category "{category}". Use trigger, action, {", ".join(types._categories())}.'
+            )
         rows = types._find(arguments.search or "", category)
         shown = ({key: value for key, value in row.items() if key != "id"} for row in rows[: arguments.limit or 8])
         result: Json = {"nodes": fitting(shown, MAX_RESULT), "total": len(rows)}

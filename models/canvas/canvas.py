@@ -210,12 +210,16 @@ class Canvas(models.Model):
         """The canvas that a location is about, if there is one that the user can read."""
         if location.get("model") not in ("canvas", "nodes") or not location.get("record_id"):
             return self.browse()
-        record = self.env[location["model"]].with_context(active_test=False).search([("id", "=", location["record_id"])])
+        record = (
+            self.env[location["model"]].with_context(active_test=False).search([("id", "=", location["record_id"])])
+        )
         return (record.canvas_id if location["model"] == "nodes" else record).with_env(self.env)
 
     def action_deploy(self) -> Json:
-        return self.env["canvas.deploy"]._review(self.ensure_one())._get_records_action(
-            name=self.env._("Deploy to n8n"), target="new"
+        return (
+            self.env["canvas.deploy"]
+            ._review(self.ensure_one())
+            ._get_records_action(name=self.env._("Deploy to n8n"), target="new")
         )
 
     def action_activate(self) -> None:

@@ -45,7 +45,9 @@ class CanvasDeploy(models.TransientModel):
         return api_body(canvas._workflow(), canvas.name, remote), remote
 
     def _digest(self, canvas: models.BaseModel, body: Json, remote: Json | None) -> str:
-        return digest([body, canvas.deployment_id._client().url, remote and (remote.get("versionId"), remote.get("active"))])
+        return digest(
+            [body, canvas.deployment_id._client().url, remote and (remote.get("versionId"), remote.get("active"))]
+        )
 
     def action_confirm(self) -> None:
         canvas = self.ensure_one().canvas_id

@@ -23,7 +23,9 @@ class WorkflowConnection(models.Model):
             connection.display_name = f"{connection.from_node_id.name} → {connection.to_node_id.name}"
 
     def _mirror(self, canvas: models.BaseModel, workflow: Workflow, node_ids: dict[str, int]) -> None:
-        wanted = dict.fromkeys((node_ids[source], node_ids[target], *ports) for source, target, *ports in workflow.joined_links)
+        wanted = dict.fromkeys(
+            (node_ids[source], node_ids[target], *ports) for source, target, *ports in workflow.joined_links
+        )
         rows = self.search_read([("canvas_id", "=", canvas.id)], COLUMNS, load=None)
         known = {tuple(row[column] for column in COLUMNS): row["id"] for row in rows}
         self.browse(record_id for key, record_id in known.items() if key not in wanted).unlink()

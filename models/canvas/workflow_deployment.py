@@ -45,7 +45,9 @@ class WorkflowDeployment(models.Model):
         if not self.env.user.has_group("ai_sam_base.group_sam_deployer"):
             raise AccessError(self.env._('Only members of the group "Workflow Deployer" can act on n8n.'))
         if not self._setting(URL) or not self._setting(KEY):
-            raise UserError(self.env._("No n8n is connected. An administrator sets its URL and API key in Settings > SAM."))
+            raise UserError(
+                self.env._("No n8n is connected. An administrator sets its URL and API key in Settings > SAM.")
+            )
         with for_user(self.env):
             return Client(base_url(self._setting(URL)), self._setting(KEY))
 

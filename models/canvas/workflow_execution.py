@@ -42,7 +42,10 @@ class WorkflowExecution(models.Model):
         stored, by_id = self.sudo(), known.sudo().grouped("n8n_id")
         for run in found:
             nodes = [Command.create(_with_known_status(node)) for node in run.pop("nodes")]
-            values = _with_known_status(run) | {"deployment_id": deployment.id, "node_run_ids": [Command.clear(), *nodes]}
+            values = _with_known_status(run) | {
+                "deployment_id": deployment.id,
+                "node_run_ids": [Command.clear(), *nodes],
+            }
             if execution := by_id.get(run["n8n_id"]):
                 execution.write(values)
             stored |= execution or stored.create(values)
