@@ -1,8 +1,10 @@
 """n8n's real catalogue and n8n's own checks, for any test that builds a workflow. ``./sam test`` fetches both."""
 
+import io
 import json
 import os
 import subprocess
+import tarfile
 from functools import cache
 from pathlib import Path
 
@@ -96,3 +98,40 @@ def branching_webhook(path):
         connect("If", "Large"),
         connect("If", "Small", from_output=1),
     ]
+
+
+def many_steps(count):
+    """The operations that build a trigger and ``count - 1`` steps, which fork and go on."""
+    operations = [add("manualTrigger", "Step 0")]
+    for number in range(1, count):
+        name = f"Step {number}"
+        kinds = (add("if", name), add("httpRequest", name, url=f"https://example.com/{number}"), assign(name, n=number))
+        source = number - 1 if number % 30 != 1 else 0
+        operations += [kinds[number % 3], connect(f"Step {source}", name)]
+    return operations
+
+
+def oddities():
+    """A file of our own with what real exports hold: no name or ids, unknown keys and types, empty slots, cycles."""
+    return (Path(__file__).parent / "fixtures" / "n8n_oddities.json").read_text(encoding="utf-8")
+
+
+def own_description(name, **keys):
+    names = {"name": name, "displayName": name.title(), "iconUrl": "icons/n8n-nodes-kitchen/dist/nodes/Pot/pot.svg"}
+    return names | {"version": 1, "inputs": ["main"], "outputs": ["main"], "properties": [], **keys}
+
+
+def own_package(*descriptions):
+    """An npm archive of made-up nodes."""
+    files = {
+        "package.json": json.dumps({"name": "n8n-nodes-kitchen", "version": "1.0.0"}),
+        "dist/types/nodes.json": json.dumps(descriptions),
+        "dist/nodes/Pot/pot.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
+    }
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for path, text in files.items():
+            member = tarfile.TarInfo(f"package/{path}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return content.getvalue()

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from ..flow import Json
 from .errors import N8nError, _lt
@@ -42,6 +42,18 @@ class _Property(_Shape):
     typeOptions: Json = {}
     displayOptions: _Conditions = _Conditions()
 
+    @model_validator(mode="after")
+    def _check_members(self) -> "_Property":
+        for option in self.options:
+            members = {"collection": [option], "fixedCollection": option.get("values", [])}.get(self.type, [])
+            for member in members if isinstance(members, list) else [members]:
+                _Property.model_validate(member)
+        return self
+
+
+class _Port(_Shape):
+    type: str
+
 
 class _Codex(_Shape):
     categories: list[str] = []
@@ -54,8 +66,8 @@ class _Description(_Shape):
     version: float | Annotated[list[float], Field(min_length=1)]
     properties: list[_Property]
     group: list[str] = []
-    inputs: str | list[str | Json] = []
-    outputs: str | list[str | Json] = []
+    inputs: str | list[str | _Port] = []
+    outputs: str | list[str | _Port] = []
     credentials: list[Json] = []
     defaults: Json = {}
     codex: _Codex = _Codex()

@@ -13,7 +13,7 @@ from ..flow import Json
 from .errors import N8nError, _lt, brief
 from .files import MEGABYTE, storable
 
-TIMEOUT = (5, 30)  # seconds to connect, and to wait for an answer
+TIMEOUT = 30  # seconds
 MAX_ANSWER = 32 * MEGABYTE
 WEBHOOK_DELAYS = (0.5, 1, 2)  # seconds; n8n registers a webhook shortly after activation
 

@@ -80,7 +80,7 @@ class Placement:
                 left += boxes[part][0] + PART_GAP[0]
 
     def _owners(self) -> dict[str, str]:
-        """The node that each part hangs below, in the order of its ports. A shared part has one, and there is no cycle."""
+        """The one node that each part hangs below, in the order of its ports and without cycles."""
         in_flow = {name for link in self.links if link.type == "main" for name in link[:2]}
         owners: dict[str, str] = {}
         for link in sorted(self.links, key=self._port_order):

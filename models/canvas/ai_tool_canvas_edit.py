@@ -15,7 +15,6 @@ class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     operations: list[Operation] = Field(min_length=1, max_length=MAX_OPERATIONS)
-    revision: int | None = Field(None, description="From canvas_read; the edit is refused if the canvas changed since")
 
 
 class AiToolCanvasEdit(models.AbstractModel):
@@ -37,8 +36,8 @@ class AiToolCanvasEdit(models.AbstractModel):
         canvas, types = self.env["canvas"]._at(location), self.env["n8n.simple.node"]
         if not canvas:
             raise ToolError(NO_CANVAS)
-        if arguments.revision not in (None, canvas.revision):
-            raise ToolError("Nothing was changed: the canvas was edited after you read it. Call canvas_read again.")
+        if location.get("revision", canvas.revision) != canvas.revision:
+            raise ToolError("Nothing was changed: the user has edited the canvas meanwhile. Call canvas_read again.")
         if any(operation.node_type for operation in arguments.operations) and not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())
         with for_model():

@@ -26,6 +26,7 @@ class N8nSimpleNode(models.Model):
     _name = "n8n.simple.node"
     _description = "n8n Node Type"
     _order = "name, id"
+    _hidden_from_sam = ("definition", "checksum", "glyph")  # canvas_node_types gives the definition in bounded parts
     _rec_names_search = ["name", "node_id", "aliases"]
 
     name = fields.Char(required=True)

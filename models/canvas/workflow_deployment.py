@@ -20,6 +20,7 @@ class WorkflowDeployment(models.Model):
     _name = "workflow.deployment"
     _description = "Workflow Deployment"
     _rec_name = "n8n_id"
+    _hidden_from_sam = ("server", "webhooks")  # together they start the workflow
 
     canvas_id = fields.Many2one("canvas", "Workflow", required=True, ondelete="cascade")
     server = fields.Char(required=True, groups="ai_sam_base.group_sam_deployer")

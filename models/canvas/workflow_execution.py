@@ -19,6 +19,8 @@ class WorkflowExecution(models.Model):
     _name = "workflow.execution"
     _description = "Workflow Execution"
     _order = "started_at desc, id desc"
+    # An error can quote whatever a stranger sent to the workflow.
+    _hidden_from_sam = ("error",)
 
     deployment_id = fields.Many2one("workflow.deployment", required=True, ondelete="cascade")
     canvas_id = fields.Many2one(related="deployment_id.canvas_id", store=True, index=True)
