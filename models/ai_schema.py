@@ -76,6 +76,7 @@ class AiSchema(models.AbstractModel):
     def _is_listed(self, field: Any) -> bool:
         return (
             is_secret_field(field.name, field.type)
+            or field.name in getattr(self.env[field.model_name], "_hidden_from_sam", ())
             or (field.model_name, field.name) in self.env["ai.exclusion"]._excluded()
             or (field.relational and self._is_denied(field.comodel_name))
         )
