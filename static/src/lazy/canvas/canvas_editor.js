@@ -18,7 +18,7 @@ class Canvas extends Component {
     static props = { record: Object };
 
     setup() {
-        this.sam = this.env.services.sam;
+        this.sam = useService("sam");
         const services = { orm: this.env.services.orm, notification: useService("notification") };
         this.doc = useState(new CanvasDocument(this.props.record.resId, services));
         this.ui = useState({ palette: null, fitKey: 0 });
@@ -42,14 +42,14 @@ class Canvas extends Component {
             () => [this.doc.state.revision]
         );
         useEffect(
-            (id) => void this.sam?.setFocus(id ? { node_id: id, is_node_chat: true } : null),
+            (id) => void this.sam.setFocus(id ? { node_id: id, is_node_chat: true } : null),
             () => [this.doc.selectedNode?.step.id]
         );
         useEffect(
             (id, isOpen) => void (id && isOpen && this.viewport?.reveal(this.doc.selectedNode)),
             () => [this.doc.selectedNode?.id, Boolean(this.doc.form)]
         );
-        onWillUnmount(() => this.sam?.setFocus(null));
+        onWillUnmount(() => this.sam.setFocus(null));
     }
 
     get handlers() {

@@ -17,7 +17,7 @@
                 <t t-call="ai_sam_base.CanvasToolbar"/>
                 <div t-if="!doc.graph.nodes.length and doc.state.editable" class="position-absolute top-50 start-50 translate-middle text-center">
                     <p class="fs-4 text-muted">What should happen, and when?</p>
-                    <button t-if="sam" type="button" class="btn btn-primary me-2" t-on-click="() => this.sam.open()">Describe it to SAM</button>
+                    <button type="button" class="btn btn-primary me-2" t-on-click="() => this.sam.open()">Describe it to SAM</button>
                     <button type="button" class="btn btn-secondary" t-on-click="() => this.openPalette()">Pick a trigger</button>
                 </div>
             </Graph>
