@@ -24,13 +24,21 @@ class TestReview(BaseCase):
 
     def test_credentials_attached_in_n8n_are_kept_for_the_same_type_only(self):
         attached = {"postgres": {"id": "3", "name": "Warehouse"}}
-        nodes = [{"name": name, "type": "n8n-nodes-base.postgresTool", "credentials": attached} for name in ("Generated tool", "Err")]
+        nodes = [
+            {"name": name, "type": "n8n-nodes-base.postgresTool", "credentials": attached}
+            for name in ("Generated tool", "Err")
+        ]
         body = api_body(Workflow.parse(oddities()), "Name", {"nodes": nodes})
-        self.assertEqual([node["name"] for node in body["nodes"] if node.get("credentials") == attached], ["Generated tool"])
+        self.assertEqual(
+            [node["name"] for node in body["nodes"] if node.get("credentials") == attached], ["Generated tool"]
+        )
 
     def test_the_review_lists_code_hosts_and_credentials(self):
         workflow = Workflow.parse(oddities())
-        workflow.node("Community")["parameters"] |= {"url": "={{ $json.to }}", "a": "https://good.example@other.example/"}
+        workflow.node("Community")["parameters"] |= {
+            "url": "={{ $json.to }}",
+            "a": "https://good.example@other.example/",
+        }
         review = Review.of(api_body(workflow, "Name"), catalogue)
         self.assertEqual(review.code, ["Script"])
         self.assertEqual(review.hosts, [f"api.example.com ({CALL})", "other.example (Community)"])

@@ -32,7 +32,13 @@ class TestCanvasModels(TransactionCase):
         expected = json.loads(oddities())
         del expected["pinData"]
         windows = "\ufeff" + oddities().replace("\n", "\r\n")
-        for text in (oddities(), windows, windows.encode("utf-16-le"), f"[{oddities()}]", f'{{"workflow": {oddities()}}}'):
+        for text in (
+            oddities(),
+            windows,
+            windows.encode("utf-16-le"),
+            f"[{oddities()}]",
+            f'{{"workflow": {oddities()}}}',
+        ):
             canvas = self.canvases.import_n8n(text)
             exported = canvas.export_n8n()
             self.assertEqual(exported, expected | {"id": exported["id"], "name": "Imported workflow", "settings": {}})
@@ -76,14 +82,18 @@ class TestCanvasModels(TransactionCase):
 
     def test_the_import_wizard(self):
         wizard = self.env["canvas.import"].with_user(self.owner)
-        action = wizard.create({"file": base64.b64encode(oddities().encode()), "file_name": "Orders.json"}).action_import()
+        action = wizard.create(
+            {"file": base64.b64encode(oddities().encode()), "file_name": "Orders.json"}
+        ).action_import()
         self.assertEqual(self.canvases.browse(action["res_id"]).name, "Orders")
         self.assertRaisesRegex(UserError, "Choose a workflow file", wizard.create({}).action_import)
 
     def test_records_mirror_the_definition(self):
         self.upload(own_package(own_description("kettle")))
         canvas = self.canvases.create({})
-        canvas.editor_apply([add(KETTLE, "A"), add(KETTLE, "B"), add(KETTLE, "C"), connect("A", "B"), connect("B", "C")], 1)
+        canvas.editor_apply(
+            [add(KETTLE, "A"), add(KETTLE, "B"), add(KETTLE, "C"), connect("A", "B"), connect("B", "C")], 1
+        )
         ids = canvas.node_ids.ids
         operations = [{"action": "update_node", "node": "B", "name": "Bee"}, {"action": "remove_node", "node": "C"}]
         canvas.editor_apply(operations, 2)
@@ -122,7 +132,9 @@ class TestCanvasModels(TransactionCase):
         report = self.upload(own_package(own_description("kettle"), own_description("timer", group=["trigger"])))
         self.assertRegex(report, "2 node types, 2 of them new.*Sustainable Use License")
         kettle = canvas.node_ids.type_id
-        self.assertRecordValues(kettle.supplier_id, [{"name": "Pot", "total_nodes": 2, "trigger_count": 1, "action_count": 1}])
+        self.assertRecordValues(
+            kettle.supplier_id, [{"name": "Pot", "total_nodes": 2, "trigger_count": 1, "action_count": 1}]
+        )
         self.assertEqual(self.types._catalogue()(KETTLE).versions, [1])
         self.upload(own_package(own_description("kettle", displayName="Boiler", version=[1, 2])))
         self.assertEqual(self.types.search([("package", "=", "n8n-nodes-kitchen")]), kettle)

@@ -6,7 +6,18 @@ from odoo.tests import new_test_user, tagged
 from ..core.n8n.describe import MAX_RESULT
 from ..core.text import estimate_tokens
 from .common import SamCase
-from .n8n_common import AI, BASE, add, branching_webhook, connect, load_catalogue, many_steps, n8n_problems, oddities, update
+from .n8n_common import (
+    AI,
+    BASE,
+    add,
+    branching_webhook,
+    connect,
+    load_catalogue,
+    many_steps,
+    n8n_problems,
+    oddities,
+    update,
+)
 from .scripted_model import Answer, call, say, tool_call, tool_results
 
 CALL = 'Ann\'s "call"'
@@ -80,12 +91,17 @@ class TestCanvasTools(CanvasCase):
         names = [parameter["name"] for parameter in sheets["parameters"]]
         self.assertEqual(names, ["authentication", "documentId", "sheetName", "columns", "options"])
         self.assertIn("appendOrUpdate", sheets["operations"])
-        self.assertIn("append", self.tool("canvas_node_types", node_type=BASE + "googleSheets", operation="add")["error"])
+        self.assertIn(
+            "append", self.tool("canvas_node_types", node_type=BASE + "googleSheets", operation="add")["error"]
+        )
         self.assertIn(BASE + "googleSheets", self.tool("canvas_node_types", node_type="googleSheet")["error"])
 
     def test_what_the_tools_build_passes_the_checks_of_n8n(self):
         agent = [add(AI + "agent", "Agent", promptType="define", text="Hi"), add(AI + "lmChatOpenAi", "Model")]
-        agent += [add("gmailTool", "Mail", operation="getAll"), *(connect(name, "Agent") for name in ("Large", "Model", "Mail"))]
+        agent += [
+            add("gmailTool", "Mail", operation="getAll"),
+            *(connect(name, "Agent") for name in ("Large", "Model", "Mail")),
+        ]
         result = self.edit(*branching_webhook("orders"), *agent)
         self.assertEqual({issue["level"] for issue in result["issues"]}, {"note"})
         self.assertEqual(n8n_problems(self.canvas.export_n8n()), [])
@@ -119,7 +135,11 @@ class TestCanvasTools(CanvasCase):
 
     def test_secrets_and_pinned_data_never_reach_the_model(self):
         self.canvas = self.canvas.import_n8n(oddities())
-        seen = [self.brain()._build_system_prompt(self.here), self.tool("canvas_read"), self.tool("canvas_read", node=CALL)]
+        seen = [
+            self.brain()._build_system_prompt(self.here),
+            self.tool("canvas_read"),
+            self.tool("canvas_read", node=CALL),
+        ]
         seen.append(self.tool("odoo_read", model="canvas", ids=[self.canvas.id]))
         self.assertNotRegex(json.dumps(seen), "plain-secret|pinned-0123|Team key")
         self.assertIn("error", self.tool("odoo_read", model="canvas", ids=[self.canvas.id], fields=["json_definition"]))
@@ -132,7 +152,9 @@ class TestCanvasTools(CanvasCase):
         self.edit(update(CALL, **shown))
         rows = self.canvas._workflow().node(CALL)["parameters"]["headerParameters"]["parameters"]
         self.assertEqual([row["value"] for row in rows], ["1", "text/csv", "plain-secret"])
-        self.assertIn("cannot be written", self.tool("canvas_edit", operations=[update(CALL, url="[redacted]")])["error"])
+        self.assertIn(
+            "cannot be written", self.tool("canvas_edit", operations=[update(CALL, url="[redacted]")])["error"]
+        )
 
     def test_any_schema_but_only_canvas_and_catalogue_records(self):
         self.assertNotIn("error", self.tool("odoo_schema", model="res.partner"))
@@ -150,10 +172,15 @@ class TestCanvasTools(CanvasCase):
         self.assertIn("error", reader.call_tool("canvas_edit", {"operations": [add("if")]}, self.here))
 
     def test_each_edit_of_a_turn_can_be_undone(self):
-        edits = [tool_call("canvas_edit", {"operations": operations}) for operations in ([add("limit")], [update("Limit", maxItems=3)])]
+        edits = [
+            tool_call("canvas_edit", {"operations": operations})
+            for operations in ([add("limit")], [update("Limit", maxItems=3)])
+        ]
         self.llm.script(Answer(calls=edits), say("Done."))
         self.brain().chat("Keep three items", self.here)
-        added, changed = self.canvas.env["ai.change"].search([("res_model", "=", "canvas"), ("res_id", "=", self.canvas.id)])
+        added, changed = self.canvas.env["ai.change"].search(
+            [("res_model", "=", "canvas"), ("res_id", "=", self.canvas.id)]
+        )
         self.assertEqual(added.lines, ['Added "Limit" (Limit)'])
         self.assertRaisesRegex(UserError, "overwrite a later edit", added.undo)
         changed.undo()

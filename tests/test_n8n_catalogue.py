@@ -14,7 +14,17 @@ from ..core.n8n.drawing import draw_form
 from ..core.n8n.errors import N8nError
 from ..core.n8n.issues import facts_of
 from ..core.n8n.visibility import Scope
-from .n8n_common import AI, BASE, catalogue, n8n_problems, n8n_reports, node_types, own_description, own_package, packages
+from .n8n_common import (
+    AI,
+    BASE,
+    catalogue,
+    n8n_problems,
+    n8n_reports,
+    node_types,
+    own_description,
+    own_package,
+    packages,
+)
 
 
 def settings_of(node_type, limit):
@@ -100,7 +110,12 @@ class TestCatalogueFiles(BaseCase):
             (b'[{"name": "a"}]', "At 0.displayName"),
             (json.dumps([own_description("a", properties=[{"name": "p"}])]).encode(), "At 0.properties.0.type"),
             (json.dumps([own_description("a", inputs=[{}])]).encode(), "At 0.inputs"),
-            (json.dumps([own_description("a", properties=[{"name": "p", "type": "collection", "options": [{}]}])]).encode(), "At 0.properties"),
+            (
+                json.dumps(
+                    [own_description("a", properties=[{"name": "p", "type": "collection", "options": [{}]}])]
+                ).encode(),
+                "At 0.properties",
+            ),
             (own_package(own_description("a"))[:-60], "damaged"),
             (gzip.compress(b"not a tar" * 100), "damaged"),
             (empty.getvalue(), "not a package of n8n nodes"),

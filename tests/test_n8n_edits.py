@@ -53,7 +53,9 @@ def remove(node):
 class TestGraphEdits(EditCase):
     def test_a_rename_keeps_links_and_expressions_follow(self):
         uses = "={{ $('B').item.json.x + $node[\"B\"].json.y + $node.B.json.z + $items('B', 0) + $('B2').x }}"
-        self.edit(add("noOp", "A"), add("noOp", "B"), assign("C", x=uses, y="$('B')"), connect("A", "B"), connect("B", "C"))
+        self.edit(
+            add("noOp", "A"), add("noOp", "B"), assign("C", x=uses, y="$('B')"), connect("A", "B"), connect("B", "C")
+        )
         self.edit(rename("B", "It's \\1"))
         self.assertEqual(self.workflow.links, [Link("A", "It's \\1"), Link("It's \\1", "C")])
         self.assertEqual(
@@ -149,7 +151,9 @@ class TestGraphEdits(EditCase):
 @tagged("post_install", "-at_install")
 class TestParameterEdits(EditCase):
     def test_parameters_merge_at_every_depth(self):
-        self.edit(add("httpRequest", "H", url="https://example.com", method="PUT", options={"timeout": 5, "proxy": "p"}))
+        self.edit(
+            add("httpRequest", "H", url="https://example.com", method="PUT", options={"timeout": 5, "proxy": "p"})
+        )
         self.edit(update("H", method=None, options={"proxy": None, "lowercaseHeaders": False}))
         expected = {"url": "https://example.com", "options": {"timeout": 5, "lowercaseHeaders": False}}
         self.assertEqual(self.parameters("H"), expected)
@@ -157,7 +161,9 @@ class TestParameterEdits(EditCase):
         self.assertEqual(self.parameters("H"), expected | {"options": {"timeout": 6}})
 
     def test_values_with_one_meaning_are_mended(self):
-        self.edit(add("googleSheets", "S", operation="Append Row", documentId="abc", sheetName={"mode": "name", "value": "Q"}))
+        self.edit(
+            add("googleSheets", "S", operation="Append Row", documentId="abc", sheetName={"mode": "name", "value": "Q"})
+        )
         self.edit(add("httpRequest", "H", method="post", sendQuery="true", queryParameters=[{"name": "a", "value": 1}]))
         self.assertEqual(self.parameters("S")["operation"], "append")
         self.assertEqual(self.parameters("S")["documentId"], {"__rl": True, "mode": "id", "value": "abc"})
@@ -253,7 +259,9 @@ class TestUndo(EditCase):
         undo = self.difference
         self.edit({"action": "move_node", "node": "Webhook", "position": {"x": -320, "y": 0}}, add("noOp", "Later"))
         undo.revert(self.workflow)
-        self.assertEqual((self.parameters("Webhook")["path"], self.workflow.node("Webhook")["position"]), ("p", [-320, 0]))
+        self.assertEqual(
+            (self.parameters("Webhook")["path"], self.workflow.node("Webhook")["position"]), ("p", [-320, 0])
+        )
         self.assertIn("Later", self.workflow.by_name)
 
     def test_undo_never_overwrites_a_later_edit(self):

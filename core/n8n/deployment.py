@@ -21,14 +21,14 @@ from .workflow import Workflow, parameters_of, version_of
 
 # n8n's API refuses any other key, though its own files hold more.
 NODE_KEYS = {
-    *('id', 'name', 'type', 'typeVersion', 'position', 'parameters', 'credentials', 'webhookId', 'disabled'),
-    *('notes', 'notesInFlow', 'executeOnce', 'alwaysOutputData', 'retryOnFail', 'maxTries', 'waitBetweenTries'),
-    *('continueOnFail', 'onError'),
+    *("id", "name", "type", "typeVersion", "position", "parameters", "credentials", "webhookId", "disabled"),
+    *("notes", "notesInFlow", "executeOnce", "alwaysOutputData", "retryOnFail", "maxTries", "waitBetweenTries"),
+    *("continueOnFail", "onError"),
 }
 SETTING_KEYS = {
-    *('executionOrder', 'timezone', 'errorWorkflow', 'executionTimeout', 'callerPolicy', 'callerIds'),
-    *('saveExecutionProgress', 'saveManualExecutions', 'saveDataErrorExecution', 'saveDataSuccessExecution'),
-    *('timeSavedMode', 'timeSavedPerExecution', 'redactionPolicy'),
+    *("executionOrder", "timezone", "errorWorkflow", "executionTimeout", "callerPolicy", "callerIds"),
+    *("saveExecutionProgress", "saveManualExecutions", "saveDataErrorExecution", "saveDataSuccessExecution"),
+    *("timeSavedMode", "timeSavedPerExecution", "redactionPolicy"),
 }
 RUNS_ANYTHING = re.compile(rf"({BASE}|{LANGCHAIN})\.(code|toolCode|function|functionItem|executeCommand|ssh)(Tool)?")
 HOST = re.compile(r"\b[a-z][a-z0-9+]{1,15}://(?:[^\s/\\?#\"']{0,300}@)?([^\s/\\?#\"'<>`),]+)", re.IGNORECASE)

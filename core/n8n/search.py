@@ -3,19 +3,26 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
 from ..flow import Json
 from .node_type import NodeType
 
-FILLER = frozenset(["a", "an", "and", "for", "from", "in", "into", "my", "new", "node", "of", "on", "the", "to", "when", "with"])
+FILLER = frozenset(
+    ["a", "an", "and", "for", "from", "in", "into", "my", "new", "node", "of", "on", "the", "to", "when", "with"]
+)
 MAX_WORDS = 12
 
 
 def words(text: str) -> list[str]:
     """Lower case and singular, so that "Sheets" meets "sheet"."""
     return [re.sub(r"(?<=\w\w[^s])s$", "", word) for word in re.findall(r"[^\W_]+", text.casefold())]
+
+
+def _pairs(found: list[str]) -> set[tuple[str, str]]:
+    return set(pairwise(word for word in found if word not in FILLER))
 
 
 def operation_labels(node_type: NodeType) -> list[str]:
@@ -33,6 +40,7 @@ class Candidate:
     name: tuple[str, ...]
     exact: frozenset[str]
     weights: dict[str, float]
+    phrases: frozenset[tuple[str, str]]
 
     @classmethod
     def of(cls, row: Json, aliases: str, operations: str) -> "Candidate":
@@ -42,7 +50,8 @@ class Candidate:
         weights |= {found[0]: 5.5 for alias in aliases.splitlines() if len(found := words(alias)) == 1}
         weights |= dict.fromkeys([*name, *words(short_id)], 8.0)
         exact = {"".join(words(text)) for text in (row["name"], short_id, row["node_type"])}
-        return cls(row, tuple(name), frozenset(exact), weights)
+        phrases = frozenset(pair for label in operations.splitlines() for pair in _pairs(words(label)))
+        return cls(row, tuple(name), frozenset(exact), weights, phrases)
 
     def match(self, word: str) -> float:
         partial = 5.0 * any(part.startswith(word) for part in (*self.name, "".join(self.name)))
@@ -66,6 +75,6 @@ def rank(candidates: list[Candidate], text: str) -> list[Json]:
 
 
 def _fit(candidate: Candidate, typed: list[str]) -> float:
-    """Favours a name that the words cover wholly."""
+    """Favours a name that the words cover wholly, and an operation that they spell."""
     covered = sum(part in typed for part in candidate.name) / max(len(candidate.name), 1)
-    return 1 + covered / 2 + ("".join(typed) in candidate.exact)
+    return 1 + covered / 2 + 0.8 * bool(_pairs(typed) & candidate.phrases) + ("".join(typed) in candidate.exact)

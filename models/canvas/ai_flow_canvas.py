@@ -5,6 +5,7 @@ from typing import Any
 from odoo import models
 
 from ...core.flow import Brief, Event, Json
+from ...core.turn import Turn
 from ..ai_flow_assistant import Plan
 
 
@@ -26,8 +27,9 @@ class AiFlowCanvas(models.AbstractModel):
         place = {"model": canvas._name, "record_id": canvas.id, "revision": canvas.revision}
         return replace(plan, location=plan.location | place)
 
-    def _run_call(self, turn: Any, call: Json, label: str, location: Json) -> tuple[Json, list[Event]]:
-        message, events = super()._run_call(turn, call, label, location)
+    @classmethod
+    def _run_call(cls, turn: Turn, call: Json, label: str, location: Json, env: Any) -> tuple[Json, list[Event]]:
+        message, events = super()._run_call(turn, call, label, location, env)
         location["revision"] = json.loads(message["content"]).get("revision", location["revision"])
         return message, events
 

@@ -110,7 +110,7 @@ registry.category("web_tour.tours").add("sam_canvas_editor", {
         press(".o_sam_graph_remove"),
         edges(2),
         press(node("If")),
-        { trigger: `${node("If")}.o_selected`, run: "focus && press Delete" },
+        { trigger: `${node("If")}.o_selected`, run: "press Delete" },
         edges(0),
         click(".o_sam_canvas_undo"),
         edges(2),

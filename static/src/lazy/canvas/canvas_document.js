@@ -96,11 +96,13 @@ export class CanvasDocument {
             node: this.graph.byId.get(id).label,
             position: [x, y],
         }));
-        const forget = () => places.forEach((place) => moves.get(place.id) === place && moves.delete(place.id));
-        return this.edit(() => {
-            forget();
-            return operations;
-        });
+        const isApplied = await this.edit(operations);
+        for (const { id } of places.filter((place) => moves.get(place.id) === place)) {
+            moves.delete(id);
+        }
+        if (!isApplied) {
+            this.show(this.state);
+        }
     }
 
     undo() {

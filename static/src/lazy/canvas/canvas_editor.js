@@ -3,6 +3,7 @@ import { Dropdown } from "@web/core/dropdown/dropdown";
 import { DropdownItem } from "@web/core/dropdown/dropdown_item";
 import { downloadFile } from "@web/core/network/download";
 import { registry } from "@web/core/registry";
+import { uniqueId } from "@web/core/utils/functions";
 import { useBus, useService } from "@web/core/utils/hooks";
 import { bounds } from "../graph/geometry";
 import { Graph } from "../graph/graph";
@@ -61,9 +62,12 @@ class Canvas extends Component {
         };
         return {
             onSelect: (ids) => this.select(ids),
-            onViewport: (viewport) => (this.viewport = viewport),
             ...(this.doc.state.editable ? editing : {}),
         };
+    }
+
+    keepViewport(viewport) {
+        this.viewport = viewport;
     }
 
     get problems() {
@@ -106,7 +110,9 @@ class Canvas extends Component {
     }
 
     openPalette(origin = null, category = this.doc.graph.nodes.length ? "" : "trigger") {
-        this.ui.palette = { origin, category };
+        // The port for an agent's part says what to look for.
+        const text = origin?.port.side === "bottom" ? origin.port.label : "";
+        this.ui.palette = { origin, text, category: text ? "AI" : category, key: uniqueId() };
     }
 
     connect({ from, fromPort, to, toPort }) {

@@ -6,7 +6,7 @@
 
     <t t-name="ai_sam_base.Canvas">
         <div class="o_sam_canvas position-absolute top-0 start-0 d-flex h-100 w-100 border-top" t-on-keydown="onKeydown">
-            <Graph nodes="doc.graph.nodes" edges="doc.graph.edges" selection="[...doc.selection]" fitKey="ui.fitKey" t-props="handlers">
+            <Graph nodes="doc.graph.nodes" edges="doc.graph.edges" selection="[...doc.selection]" fitKey="ui.fitKey" onViewport.bind="keepViewport" t-props="handlers">
                 <t t-set-slot="node" t-slot-scope="scope">
                     <t t-set="node" t-value="scope.node"/>
                     <div t-if="node.backdrop" class="o_sam_canvas_note h-100 p-3 overflow-hidden">
@@ -22,7 +22,7 @@
                 </div>
             </Graph>
             <aside t-if="ui.palette or (doc.form and doc.selectedNode)" class="o_sam_canvas_side d-flex flex-column flex-shrink-0 border-start bg-view">
-                <Palette t-if="ui.palette" category="ui.palette.category" onPick.bind="add" onClose="() => this.ui.palette = null"/>
+                <Palette t-if="ui.palette" t-key="ui.palette.key" text="ui.palette.text" category="ui.palette.category" onPick.bind="add" onClose="() => this.ui.palette = null"/>
                 <NodePanel t-elif="showsForm" t-key="doc.form.name" doc="doc" node="doc.selectedNode" form="doc.form" onAsk="() => this.sam.open()"/>
             </aside>
         </div>
@@ -76,7 +76,7 @@
         <div class="d-flex flex-column gap-2 p-3 border-bottom">
             <div class="d-flex align-items-center gap-2">
                 <input t-ref="autofocus" type="search" class="o_sam_palette_search form-control" placeholder="Search apps and actions" aria-label="Search apps and actions"
-                    t-on-input="onInput" t-on-keydown="onKeydown"/>
+                    t-att-value="state.text" t-on-input="onInput" t-on-keydown="onKeydown"/>
                 <button type="button" class="btn-close" aria-label="Close" t-on-click="props.onClose"/>
             </div>
             <select class="form-select form-select-sm" aria-label="Category" t-on-change="onCategory">

@@ -7,11 +7,11 @@ import { NodeIcon } from "./node_icon";
 export class Palette extends Component {
     static template = "ai_sam_base.Palette";
     static components = { NodeIcon };
-    static props = { category: String, onPick: Function, onClose: Function };
+    static props = { text: String, category: String, onPick: Function, onClose: Function };
 
     setup() {
         this.orm = useService("orm");
-        this.state = useState({ text: "", category: this.props.category, found: null });
+        this.state = useState({ text: this.props.text, category: this.props.category, found: null });
         this.searches = new KeepLast();
         this.searchSoon = useDebounced(this.search, 150);
         useAutofocus();
@@ -26,7 +26,7 @@ export class Palette extends Component {
     }
 
     onInput(ev) {
-        // The suggestion to start with a trigger must not hide what is asked for by name.
+        // A suggested category must not hide what is asked for by name.
         if (!this.hasChosenCategory) {
             this.state.category = "";
         }
