@@ -1,0 +1,15 @@
+from . import ai_criterion_mixin
+
+# isort: split
+from . import (
+    ai_brain,
+    ai_criteria_copy,
+    ai_criteria_template,
+    ai_criteria_template_line,
+    ai_criterion,
+    ai_evaluation,
+    ai_flow_criteria,
+    res_config_settings,
+    res_users_apikeys,
+    res_users_apikeys_description,
+)

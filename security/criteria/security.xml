@@ -1,3 +1,34 @@
 <?xml version="1.0" encoding="utf-8"?>
-<odoo>
+<odoo noupdate="1">
+    <record id="ai_evaluation_rule_user" model="ir.rule">
+        <field name="name">Evaluation projects: own or shared</field>
+        <field name="model_id" ref="model_ai_evaluation"/>
+        <field name="domain_force">['|', ('user_id', '=', user.id), ('member_ids', 'in', user.id)]</field>
+        <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
+        <field name="perm_unlink" eval="False"/>
+    </record>
+    <record id="ai_evaluation_rule_owner" model="ir.rule">
+        <field name="name">Evaluation projects: only the owner deletes</field>
+        <field name="model_id" ref="model_ai_evaluation"/>
+        <field name="domain_force">[('user_id', '=', user.id)]</field>
+        <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
+    </record>
+    <record id="ai_evaluation_rule_manager" model="ir.rule">
+        <field name="name">Evaluation projects: administrators see all</field>
+        <field name="model_id" ref="model_ai_evaluation"/>
+        <field name="domain_force">[(1, '=', 1)]</field>
+        <field name="groups" eval="[Command.link(ref('group_sam_manager'))]"/>
+    </record>
+    <record id="ai_criterion_rule_user" model="ir.rule">
+        <field name="name">Criteria: own or shared</field>
+        <field name="model_id" ref="model_ai_criterion"/>
+        <field name="domain_force">['|', ('evaluation_id.user_id', '=', user.id), ('evaluation_id.member_ids', 'in', user.id)]</field>
+        <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
+    </record>
+    <record id="ai_criterion_rule_manager" model="ir.rule">
+        <field name="name">Criteria: administrators see all</field>
+        <field name="model_id" ref="model_ai_criterion"/>
+        <field name="domain_force">[(1, '=', 1)]</field>
+        <field name="groups" eval="[Command.link(ref('group_sam_manager'))]"/>
+    </record>
 </odoo>

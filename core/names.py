@@ -1,0 +1,53 @@
+"""Loose comparison of short names, as people and models write them."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from rapidfuzz import fuzz
+
+# Odoo's ``env._``. Core code that writes for the user takes it as ``_``, the name that Odoo's term extractor looks for.
+Translate = Callable[..., str]
+
+FILLERS = frozenset(
+    {"a", "an", "the", "of", "for", "to", "in", "on", "and", "or", "with", "by", "my", "our", "is", "be", "it", "from"}
+)
+ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|als?|ed|es|e|(?<!s)s)$")
+
+
+def tokens(text: str) -> list[str]:
+    """The words of a text, without case or accents. "C++" and "C#" stay distinct."""
+    letters = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return re.findall(r"[^\W_]+[+#]*", letters.casefold())
+
+
+def fold(text: str) -> str:
+    return " ".join(tokens(text)) or text.strip()
+
+
+def stems(text: str) -> set[str]:
+    """The words that carry meaning, cut so that "approval" meets "approves"."""
+    return {ENDING.sub("", word) for word in tokens(text) if word not in FILLERS}
+
+
+def is_misspelling(first: str, second: str) -> bool:
+    """Whether two words differ by a slip. Numbers and short words must be exact: ISO 9001 is not ISO 9002."""
+    if first == second:
+        return True
+    return (first + second).isalpha() and first[0] == second[0] and fuzz.ratio(first, second) >= 80
+
+
+def covers(whole: set[str], part: set[str]) -> bool:
+    return bool(part) and all(any(is_misspelling(word, other) for other in whole) for word in part)
+
+
+def are_alike(first: str, second: str) -> bool:
+    """Whether two names are the same but for case, spacing, word order, endings and slips."""
+    if fold(first).replace(" ", "") == fold(second).replace(" ", ""):
+        return True
+    return covers(stems(first), stems(second)) and covers(stems(second), stems(first))
+
+
+def storable(text: str) -> str:
+    """Without what JSON can carry but PostgreSQL cannot: NUL and lone surrogates."""
+    return re.sub("[\x00\ud800-\udfff]", "", text).strip()

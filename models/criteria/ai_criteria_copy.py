@@ -1,0 +1,44 @@
+from odoo import api, fields, models
+from odoo.exceptions import UserError
+
+from ...core.flow import Json
+
+
+class AiCriteriaCopy(models.TransientModel):
+    _name = "ai.criteria.copy"
+    _description = "Add Criteria from a Template or Project"
+
+    evaluation_id = fields.Many2one("ai.evaluation", "Project", required=True, ondelete="cascade")
+    source = fields.Selection(
+        [("template", "A template"), ("project", "Another project")], "Copy From", required=True, default="template"
+    )
+    template_id = fields.Many2one("ai.criteria.template", ondelete="cascade")
+    source_evaluation_id = fields.Many2one(
+        "ai.evaluation", "Source Project", domain="[('id', '!=', evaluation_id)]", ondelete="cascade"
+    )
+    preview = fields.Text("Criteria", compute="_compute_preview")
+
+    @api.depends("source", "template_id", "source_evaluation_id")
+    def _compute_preview(self) -> None:
+        for wizard in self:
+            wizard.preview = "\n".join(wizard._sources().mapped("name"))
+
+    def action_copy(self) -> Json:
+        self.ensure_one()
+        if not (sources := self._sources()):
+            raise UserError(self.env._("Choose a template or a project that has criteria."))
+        added = len(self.evaluation_id._add_copies(sources))
+        message = self.env._(
+            "Criteria added: %(added)s. Already there: %(skipped)s.", added=added, skipped=len(sources) - added
+        )
+        return {
+            "type": "ir.actions.client",
+            "tag": "display_notification",
+            "params": {"type": "success", "message": message, "next": {"type": "ir.actions.act_window_close"}},
+        }
+
+    def _sources(self) -> models.BaseModel:
+        if self.source == "template":
+            return self.template_id.line_ids
+        self.source_evaluation_id.check_access("read")
+        return self.source_evaluation_id.criterion_ids.filtered("active")

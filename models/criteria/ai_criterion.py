@@ -1,0 +1,59 @@
+import uuid
+from typing import Any
+
+from odoo import api, fields, models
+from odoo.exceptions import ValidationError
+
+from ...core.criteria.shapes import Criterion
+from ...core.flow import Json
+
+DEFAULT_LIMIT = 50  # active criteria in a project
+
+
+class AiCriterion(models.Model):
+    _name = "ai.criterion"
+    _inherit = "ai.criterion.mixin"
+    _description = "Evaluation Criterion"
+
+    evaluation_id = fields.Many2one("ai.evaluation", "Project", required=True, index=True, ondelete="cascade")
+    uuid = fields.Char("UUID", required=True, readonly=True, copy=False, default=lambda self: str(uuid.uuid4()))
+    active = fields.Boolean(default=True)
+
+    _uuid_unique = models.Constraint("UNIQUE (uuid)", "Two criteria cannot have the same UUID.")
+
+    @api.constrains("active", "evaluation_id")
+    def _check_limit(self) -> None:
+        limit = self._limit()
+        for evaluation in self.filtered("active").evaluation_id:
+            if self.search_count([("evaluation_id", "=", evaluation.id), ("active", "=", True)]) > limit:
+                raise ValidationError(
+                    self.env._(
+                        "%(project)s can have at most %(limit)s active criteria. Archive some first.",
+                        project=evaluation.name,
+                        limit=limit,
+                    )
+                )
+
+    @api.model
+    def load(self, fields: list[str], data: list[list[Any]]) -> Json:
+        """Odoo's import ignores the case of "High", but not the spaces around it, and gives a blank cell no default."""
+        defaults = self.default_get(["importance", "type"])
+        rows = [[cell.strip() if isinstance(cell, str) else cell for cell in row] for row in data]
+        rows = [[cell or defaults.get(name, cell) for name, cell in zip(fields, row, strict=False)] for row in rows]
+        return super().load(fields, rows)
+
+    @api.model
+    def _limit(self) -> int:
+        # sudo: the limit is a setting, which only administrators can read.
+        value = self.env["ir.config_parameter"].sudo().get_param("ai_sam_base.criteria_limit", "")
+        return int(value) if value.isdecimal() and int(value) else DEFAULT_LIMIT
+
+    def _snapshot(self) -> Criterion:
+        # Not validated: a form that is being edited may hold a criterion with no name yet.
+        content = self._content() | {"name": self.name or ""}
+        return Criterion.model_construct(id=self.uuid, isArchived=not self.active, **content)
+
+    @api.model
+    def _values_of(self, criterion: Criterion) -> Json:
+        content = criterion.model_dump(include={"name", "description", "importance", "type"})
+        return content | {"active": not criterion.isArchived}
