@@ -1,0 +1,31 @@
+from typing import Any
+
+from odoo import http
+from odoo.exceptions import UserError
+from odoo.http import Response, content_disposition, request
+
+from ..core.flow import Json, TurnError
+from ..models.blueprint.ai_blueprint import DRAFT_KEYS
+from .steps import answer
+
+MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
+
+
+class BlueprintController(http.Controller):
+    @http.route("/sam/blueprint/<int:blueprint_id>/draft", type="jsonrpc", auth="user")
+    def draft(self, blueprint_id: int, message: Any = None) -> Json:
+        turn = request.env["ai.blueprint"].browse(blueprint_id)._request(message)
+        try:
+            done = answer(turn)
+        except TurnError as error:
+            raise UserError(str(error)) from error
+        return {key: done[key] for key in DRAFT_KEYS}
+
+    @http.route("/sam/blueprint/<int:blueprint_id>/export/<any(md,json):extension>", type="http", auth="user", readonly=True)
+    def export(self, blueprint_id: int, extension: str) -> Response:
+        blueprint = request.env["ai.blueprint"].browse(blueprint_id)
+        headers = {
+            "Content-Type": f"{MEDIA_TYPES[extension]}; charset=utf-8",
+            "Content-Disposition": content_disposition(f"{blueprint.name}.{extension}"),
+        }
+        return request.make_response(blueprint._export(extension), headers)

@@ -46,8 +46,3 @@ def are_alike(first: str, second: str) -> bool:
     if fold(first).replace(" ", "") == fold(second).replace(" ", ""):
         return True
     return covers(stems(first), stems(second)) and covers(stems(second), stems(first))
-
-
-def storable(text: str) -> str:
-    """Without what JSON can carry but PostgreSQL cannot: NUL and lone surrogates."""
-    return re.sub("[\x00\ud800-\udfff]", "", text).strip()

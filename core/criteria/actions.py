@@ -3,7 +3,7 @@
 import uuid
 from dataclasses import dataclass, field
 
-from ..names import are_alike, covers, fold, stems, storable
+from ..names import are_alike, covers, fold, stems
 from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT, Action, Answer, Criterion, Draft, Proposal, active
 
 PADDING = stems("one criterion criteria")
@@ -40,7 +40,7 @@ def match_name(reference: str, criteria: list[Criterion]) -> list[Criterion]:
 
 def check_answer(answer: Answer, criteria: list[Criterion]) -> Batch:
     """Raise ValueError, worded for the model, if any proposal cannot be carried out."""
-    message = storable(answer.message)
+    message = answer.message.strip()
     if not message and not answer.actions:
         raise ValueError("message is empty")
     ledger = _Ledger(criteria)
@@ -63,7 +63,7 @@ class _Ledger:
         self.deleted: set[str] = set()
 
     def add(self, proposal: Proposal) -> None:
-        summary = " ".join(storable(proposal.summary).split())
+        summary = " ".join(proposal.summary.split())
         draft = proposal.criterion or Draft()
         if not summary:
             raise ValueError("Each action must have a summary")
@@ -109,7 +109,7 @@ class _Ledger:
 
     def _find(self, criterion_id: str | None, draft: Draft) -> tuple[str, Criterion]:
         """The criterion that an action is about, and the reference that found it."""
-        references = [text for text in (storable(criterion_id or ""), draft.id, draft.name) if text]
+        references = [text for text in ((criterion_id or "").strip(), draft.id, draft.name) if text]
         if not references:
             raise ValueError("an update or delete action must include criterion_id")
         for reference in (criterion_id, *references):

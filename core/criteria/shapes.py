@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr, field_validator
 
 from ..flow import Json
-from ..names import storable
 
 NAME_LIMIT = 200  # characters
 DESCRIPTION_LIMIT = 4_000  # characters
@@ -47,7 +46,7 @@ class Draft(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _blank_is_absent(cls, value: Any) -> Any:
-        return (storable(value) or None) if isinstance(value, str) else value
+        return (value.strip() or None) if isinstance(value, str) else value
 
 
 class Proposal(BaseModel):

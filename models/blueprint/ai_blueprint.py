@@ -1,0 +1,182 @@
+import json
+from dataclasses import asdict
+from typing import Any
+
+from odoo import Command, api, fields, models
+
+from ...core.blueprint import phases, placement, wording
+from ...core.blueprint.document import SECTIONS, Blueprint
+from ...core.flow import Json, Request
+
+CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
+DRAWN = (
+    *(f"step_ids.{name}" for name in ("name", "type", "description", "system", "model", "data", "position")),
+    *(f"branch_ids.{name}" for name in ("from_step_id", "to_step_id", "label")),
+)
+DRAFT_KEYS = ("blueprint", "message", "thinkingSteps", "conversationPhase")
+
+
+class AiBlueprint(models.Model):
+    _name = "ai.blueprint"
+    _description = "Process Blueprint"
+    _order = "id desc"
+
+    name = fields.Char(required=True)
+    active = fields.Boolean(default=True)
+    user_id = fields.Many2one(
+        "res.users", "Owner", required=True, index=True, copy=False, default=lambda self: self.env.user
+    )
+    member_ids = fields.Many2many(
+        "res.users", string="Shared With", domain=[("share", "=", False)], help="They can see and edit the blueprint."
+    )
+    step_ids = fields.One2many("ai.blueprint.step", "blueprint_id", "Steps")
+    branch_ids = fields.One2many("ai.blueprint.branch", "blueprint_id", "Branches")
+    task_ids = fields.One2many("ai.blueprint.task", "blueprint_id", "Tasks")
+    version_ids = fields.One2many("ai.blueprint.version", "blueprint_id", "Versions", readonly=True)
+    business_requirements = fields.Text()
+    business_objectives = fields.Text()
+    success_criteria = fields.Text()
+    systems = fields.Text()
+    exceptions = fields.Text()
+    human_touchpoints = fields.Text()
+    requirements_text = fields.Text("Requirements")
+    is_complete = fields.Boolean("Complete", copy=False, help="SAM asks no more questions until the flow changes.")
+    user_message_count = fields.Integer(readonly=True, copy=False)
+    phase = fields.Selection(
+        [("discovery", "Discovery"), ("flow", "Flow"), ("details", "Details"), ("validation", "Validation")],
+        compute="_compute_progress",
+    )
+    progress = fields.Integer(compute="_compute_progress")
+    missing = fields.Char("Still Missing", compute="_compute_progress")
+    diagram = fields.Json(compute="_compute_diagram")
+
+    @api.depends("user_message_count", "requirements_text", *SECTIONS, *DRAWN)
+    @api.depends_context("lang")
+    def _compute_progress(self) -> None:
+        titles = wording.part_titles(self.env._)
+        for record in self:
+            blueprint = record._snapshot()
+            record.phase = phases.determine_phase(blueprint, record.user_message_count)
+            record.progress = phases.progress(blueprint)
+            record.missing = ", ".join(titles[part] for part in phases.missing_parts(blueprint))
+
+    @api.depends(*DRAWN)
+    def _compute_diagram(self) -> None:
+        for record in self:
+            blueprint, steps = record._snapshot(), record.step_ids.grouped("key")
+            size = {"width": placement.WIDTH, "height": placement.HEIGHT}
+            record.diagram = {
+                "nodes": [
+                    step | step["position"] | size | {"resId": steps[step["id"]]._origin.id}
+                    for step in blueprint.to_json()["steps"]
+                ],
+                "edges": [
+                    {"from": pair[0], "to": pair[1], "label": branch.label or "", "resId": branch._origin.id}
+                    for pair, branch in record._branches().items()
+                ],
+            }
+
+    @api.model_create_multi
+    def create(self, vals_list: list[Json]) -> Any:
+        records = super().create(vals_list)
+        records._keep_version(self.env._("Created"))
+        return records
+
+    def write(self, vals: Json) -> bool:
+        result = super().write(vals)
+        if not self.env.context.get("sam_storing") and any(name in vals for name in CONTENT):
+            self._keep_version(self.env._("Edited by hand"))
+        return result
+
+    def copy_data(self, default: Json | None = None) -> list[Json]:
+        names = [{"name": self.env._("%s (copy)", record.name)} for record in self]
+        return [vals | name | (default or {}) for vals, name in zip(super().copy_data(default), names, strict=True)]
+
+    def copy(self, default: Json | None = None) -> Any:
+        # Odoo would leave the copied branches pointing at the original's steps.
+        copies = super().copy(default)
+        for original, duplicate in zip(self, copies, strict=True):
+            duplicate._store(original._snapshot(), self.env._("Copied from %s", original.name))
+        return copies
+
+    @api.private
+    def draft(self, message: str) -> Json:
+        """Run one turn of the interview in the caller's transaction. Raises UserError with a plain cause."""
+        request = self._request(message)
+        done = self.env["ai.brain"].chat(request.message, request.context_data)
+        return {key: done[key] for key in DRAFT_KEYS}
+
+    def action_tidy(self) -> None:
+        self.ensure_one()
+        self._store(placement.tidy(self._snapshot()), self.env._("Tidied"))
+
+    def action_export_markdown(self) -> Json:
+        return self._download("md")
+
+    def action_export_json(self) -> Json:
+        return self._download("json")
+
+    def _download(self, extension: str) -> Json:
+        self.ensure_one()
+        return {"type": "ir.actions.act_url", "url": f"/sam/blueprint/{self.id}/export/{extension}", "target": "download"}
+
+    def _export(self, extension: str) -> str:
+        if extension == "md":
+            return wording.to_markdown(self.env._, self.name, self._snapshot())
+        return json.dumps({"name": self.name, **self._snapshot().to_json()}, ensure_ascii=False, indent=2)
+
+    def _request(self, message: str) -> Request:
+        # Without a record that can be written, the brain would fall back on the general assistant.
+        self.ensure_one().fetch(["name"])
+        self.check_access("write")
+        return Request(message, {"model": self._name, "record_id": self.id, "view_type": "form"})
+
+    def _branches(self) -> dict[tuple[str, str], Any]:
+        """By their steps' keys. A form that is being edited may hold a branch whose step is missing."""
+        keys = set(self.step_ids.mapped("key"))
+        branches = {(branch.from_step_id.key, branch.to_step_id.key): branch for branch in self.branch_ids}
+        return {pair: branch for pair, branch in branches.items() if keys.issuperset(pair)}
+
+    def _snapshot(self) -> Blueprint:
+        return placement.place_new_steps(
+            Blueprint(
+                [step._snapshot() for step in self.step_ids.sorted("sequence")],
+                {pair: branch.label or "" for pair, branch in self._branches().items()},
+                [task._snapshot() for task in self.task_ids.sorted("sequence")],
+                {name: self[name] or "" for name in SECTIONS},
+                self.requirements_text or "",
+            )
+        )
+
+    def _store(self, blueprint: Blueprint, note: str) -> None:
+        """Make the record equal to ``blueprint``. What it was before stays as a version."""
+        self._keep_version(self.env._("Edited by hand"))
+        record = self.with_context(sam_storing=True)
+        steps = {step.id: self.step_ids._values_of(step) | {"sequence": n} for n, step in enumerate(blueprint.steps)}
+        tasks = {n: asdict(task) | {"sequence": n} for n, task in enumerate(blueprint.tasks)}
+        record.write(
+            {
+                **blueprint.sections,
+                "requirements_text": blueprint.requirements,
+                "step_ids": _commands(self.step_ids.grouped("key"), steps),
+                "task_ids": _commands(dict(enumerate(self.task_ids.sorted("sequence"))), tasks),
+            }
+        )
+        ids = {step.key: step.id for step in record.step_ids}
+        branches = {
+            (a, b): {"from_step_id": ids[a], "to_step_id": ids[b], "label": label}
+            for (a, b), label in blueprint.links.items()
+        }
+        record.branch_ids = _commands(record._branches(), branches)
+        self._keep_version(note)
+
+    def _keep_version(self, note: str) -> None:
+        for record in self:
+            self.env["ai.blueprint.version"]._keep(record, note)
+
+
+def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Command]:
+    return [
+        *(Command.delete(record.id) for key, record in records.items() if key not in wanted),
+        *(Command.update(records[key].id, vals) if key in records else Command.create(vals) for key, vals in wanted.items()),
+    ]
