@@ -21,7 +21,9 @@ class BlueprintController(http.Controller):
             raise UserError(str(error)) from error
         return {key: done[key] for key in DRAFT_KEYS}
 
-    @http.route("/sam/blueprint/<int:blueprint_id>/export/<any(md,json):extension>", type="http", auth="user", readonly=True)
+    @http.route(
+        "/sam/blueprint/<int:blueprint_id>/export/<any(md,json):extension>", type="http", auth="user", readonly=True
+    )
     def export(self, blueprint_id: int, extension: str) -> Response:
         blueprint = request.env["ai.blueprint"].browse(blueprint_id)
         headers = {

@@ -159,6 +159,8 @@ class Answer(BaseModel):
         draft = {} if value.get("blueprint") is None else value["blueprint"]
         if not isinstance(draft, dict):
             return value
-        parts: Json = {key: value[key] for key in ("steps", "branches", "tasks", "sections", "removedStepIds") if key in value}
+        parts: Json = {
+            key: value[key] for key in ("steps", "branches", "tasks", "sections", "removedStepIds") if key in value
+        }
         requirements = value.get("requirementsText") or draft.get("requirementsText")
         return value | {"blueprint": parts | draft, "requirementsText": requirements}

@@ -14,7 +14,11 @@ class App:
 
 
 APPS = (
-    App("Invoicing", "accounting|invoicing|billing|bookkeeping|finance|financial|erp", ("account.move", "account.payment")),
+    App(
+        "Invoicing",
+        "accounting|invoicing|billing|bookkeeping|finance|financial|erp",
+        ("account.move", "account.payment"),
+    ),
     App("CRM", "crm|lead|pipeline", ("crm.lead",)),
     App("Sales", "sales|quoting|quotation|order management", ("sale.order",)),
     App("Purchase", "purchasing|procurement|purchase order", ("purchase.order",)),

@@ -35,7 +35,9 @@ def identify(drafts: list[StepDraft], steps: list[Step], taken: set[str], may_re
     taken = set(taken)
     for index, draft in enumerate(drafts):
         if index not in found:
-            found[index] = draft.id if re.fullmatch(r"[\w.-]{1,64}", draft.id) and draft.id not in taken else fresh_id(taken)
+            found[index] = (
+                draft.id if re.fullmatch(r"[\w.-]{1,64}", draft.id) and draft.id not in taken else fresh_id(taken)
+            )
             taken.add(found[index])
     return [found[index] for index in range(len(drafts))]
 

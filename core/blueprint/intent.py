@@ -10,8 +10,12 @@ REMOVAL = re.compile(
     r"\b(?:remove|delete|drop|skip|cut|scrap|eliminate|merge|combine|replace|split|take out|leave out|get rid of|"
     r"forget|instead of|no need for|(?:don't|dont|do not|no longer) (?:need|want))\b"
 )
-REMOVAL_AFTER = re.compile(r"\b(?:can go|(?:not|n't|no longer) (?:needed|necessary)|unnecessary|be (?:removed|deleted))\b")
-RESTART = re.compile(r"\b(?:start (?:over|again|from scratch)|(?:remove|delete|clear|scrap) (?:everything|all (?:the )?steps))\W*$")
+REMOVAL_AFTER = re.compile(
+    r"\b(?:can go|(?:not|n't|no longer) (?:needed|necessary)|unnecessary|be (?:removed|deleted))\b"
+)
+RESTART = re.compile(
+    r"\b(?:start (?:over|again|from scratch)|(?:remove|delete|clear|scrap) (?:everything|all (?:the )?steps))\W*$"
+)
 CHANGE = re.compile(r"\b(?:rename|call|change|replace|reword|instead|should (?:be|say)|swap|move|reorder)\b")
 OTHER_SUBJECT = re.compile(r"\b(?:but|except|keep|leave|add|then|because|since|after|before|with)\b")
 POINTING = stems("that this those these one step steps please just")
@@ -62,7 +66,9 @@ def asks_change(message: str) -> bool:
 def droppable(message: str, steps: list[Step], omitted: set[str], flagged: set[str]) -> set[str]:
     """Of the steps that the model left out, or flagged as removed, those that the user asked to drop."""
     sentences = re.split(r"[.;!?\n]+", _plain(message))
-    if any((match := RESTART.search(part)) and _is_meant(part, match) for text in sentences for part in text.split(",")):
+    if any(
+        (match := RESTART.search(part)) and _is_meant(part, match) for text in sentences for part in text.split(",")
+    ):
         return omitted | flagged
     phrases = [phrase for sentence in sentences for phrase in _removal_phrases(sentence)]
     named = {step_id for phrase in phrases for step_id in _named_steps(phrase, steps)}
@@ -86,7 +92,9 @@ def _is_meant(text: str, verb: re.Match[str]) -> bool:
 
 def _removal_phrases(sentence: str) -> list[str]:
     objects = [
-        OTHER_SUBJECT.split(sentence[verb.end() :])[0] for verb in REMOVAL.finditer(sentence) if _is_meant(sentence, verb)
+        OTHER_SUBJECT.split(sentence[verb.end() :])[0]
+        for verb in REMOVAL.finditer(sentence)
+        if _is_meant(sentence, verb)
     ]
     objects += [OTHER_SUBJECT.split(sentence[: verb.start()])[-1] for verb in REMOVAL_AFTER.finditer(sentence)]
     return [phrase for text in objects for phrase in re.split(r",|\band\b|\bor\b", text) if phrase.strip()]

@@ -19,7 +19,9 @@ class Wiring:
     sent: set[str]
 
 
-def read_wiring(drafts: dict[str, StepDraft], branches: list[BranchDraft], names: dict[str, str], new: set[str]) -> Wiring:
+def read_wiring(
+    drafts: dict[str, StepDraft], branches: list[BranchDraft], names: dict[str, str], new: set[str]
+) -> Wiring:
     """``drafts`` is keyed by final id, and ``names`` maps whatever the model calls a step to that id."""
     named = [(key, names.get(target), "") for key, draft in drafts.items() for target in draft.next or ()]
     named += [(names.get(branch.source, ""), names.get(branch.target), branch.label) for branch in branches]

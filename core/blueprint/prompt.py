@@ -68,8 +68,14 @@ def recent(history: list[Json]) -> list[Json]:
     return [{"role": entry["role"], "content": entry["content"]} for entry in spoken[-HISTORY_MESSAGES:]]
 
 
-def build_messages(blueprint: Blueprint, phase: str, interview: Interview, history: list[Json], compact: bool) -> list[Json]:
-    system = [COMPACT_RULES if compact else RULES, _describe_odoo(interview.apps, compact), f"PHASE: {phase}. {GUIDANCE[phase]}"]
+def build_messages(
+    blueprint: Blueprint, phase: str, interview: Interview, history: list[Json], compact: bool
+) -> list[Json]:
+    system = [
+        COMPACT_RULES if compact else RULES,
+        _describe_odoo(interview.apps, compact),
+        f"PHASE: {phase}. {GUIDANCE[phase]}",
+    ]
     if interview.was_complete:
         system.append("The user has called the blueprint complete. Ask a question only if this request reopens it.")
     elif phase != "validation" and (gaps := open_gaps(blueprint)):
@@ -80,7 +86,9 @@ def build_messages(blueprint: Blueprint, phase: str, interview: Interview, histo
         "Make minimal changes, and answer with the JSON object alone.",
     ]
     if blueprint.requirements:
-        request.insert(0, f"CURRENT REQUIREMENTS DOCUMENT:\n{_fence(_cut(blueprint.requirements, requirements_limit(compact)))}")
+        request.insert(
+            0, f"CURRENT REQUIREMENTS DOCUMENT:\n{_fence(_cut(blueprint.requirements, requirements_limit(compact)))}"
+        )
     return [
         {"role": "system", "content": "\n\n".join(system)},
         *recent(history),
@@ -104,10 +112,14 @@ def _describe_odoo(apps: list[App], compact: bool) -> str:
 
 def _describe(blueprint: Blueprint, compact: bool) -> str:
     lines = ["Steps:" if blueprint.steps else "Steps: none yet"]
-    lines += [f"  {number}. {_describe_step(step, blueprint, compact)}" for number, step in enumerate(blueprint.steps, 1)]
+    lines += [
+        f"  {number}. {_describe_step(step, blueprint, compact)}" for number, step in enumerate(blueprint.steps, 1)
+    ]
     lines += [f"Task: {task.name}" for task in blueprint.tasks]
     limit = 200 if compact else TEXT_LIMIT
-    lines += [f"{name}: {_cut(text, limit) or '(empty)'}" for name, text in blueprint.sections.items() if text or not compact]
+    lines += [
+        f"{name}: {_cut(text, limit) or '(empty)'}" for name, text in blueprint.sections.items() if text or not compact
+    ]
     return "\n".join(lines)
 
 

@@ -11,9 +11,13 @@ from .document import SECTIONS, Blueprint
 from .phases import APPROVAL, DATA, GAPS, open_gaps
 
 QUESTION_MARK = re.compile("[?？؟]")
-SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bM[rs]\.)(?<=[.!…])\s+|(?<=[?。！？؟])(?![?!\"”')*])|\n+")
+SENTENCE_END = re.compile(
+    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bM[rs]\.)(?<=[.!…])\s+|(?<=[?。！？؟])(?![?!\"”')*])|\n+"
+)
 LIST_MARKER = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+", re.MULTILINE)
-BUNDLED = re.compile(r"[,;] (?:and|also) (?:who|what|which|when|where|how|why|do|does|should|is|are)\b.*", re.IGNORECASE)
+BUNDLED = re.compile(
+    r"[,;] (?:and|also) (?:who|what|which|when|where|how|why|do|does|should|is|are)\b.*", re.IGNORECASE
+)
 TOPICS = {
     "closing": re.compile(r"\banything\b.*\b(?:else|missing|add|adjust|change)\b|\bfinali[sz]e\b", re.IGNORECASE),
     "exceptions": re.compile(r"\b(?:fails?|errors?|wrong|exceptions?|happens? (?:if|when)|what if)\b", re.IGNORECASE),

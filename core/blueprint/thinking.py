@@ -8,7 +8,9 @@ from .document import Blueprint
 from .phases import APPROVAL
 
 AMOUNT = re.compile(r"[$€£¥] ?\d(?:[\d,.]*\d)?k?|\b\d[\d,.]* ?(?:[$€£]|USD|EUR|GBP)")
-PRODUCT_NAME = re.compile(r"\b(?:from|in|into|to|on|via|with|use|using|and) ([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z][a-z]+[A-Z]\w+)")
+PRODUCT_NAME = re.compile(
+    r"\b(?:from|in|into|to|on|via|with|use|using|and) ([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z][a-z]+[A-Z]\w+)"
+)
 
 
 def mentioned_systems(message: str, known: Iterable[str]) -> list[str]:
@@ -27,19 +29,25 @@ def systems_of(blueprint: Blueprint) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in names if 1 < len(name.strip()) <= 30))
 
 
-def thinking_steps(_: Translate, phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()) -> list[str]:
+def thinking_steps(
+    _: Translate, phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()
+) -> list[str]:
     stored = systems_of(blueprint)
     mentioned = mentioned_systems(message, [*known, *stored])
     subject = _subject(_, message) or _subject(_, " ".join(step.name for step in blueprint.steps))
     if phase == "discovery":
         return _discovery(_, subject, mentioned)
     if phase == "flow":
-        return _flow(_, subject, mentioned if len(mentioned) > 1 else list(dict.fromkeys(stored[:1] + (mentioned or stored))))
+        return _flow(
+            _, subject, mentioned if len(mentioned) > 1 else list(dict.fromkeys(stored[:1] + (mentioned or stored)))
+        )
     if phase == "details":
         return _details(_, message, blueprint, mentioned)
     return [
         _("Walking through all %s steps", len(blueprint.steps)),
-        _("Checking the hand-offs with %s", ", ".join(systems[:3])) if (systems := mentioned or stored) else _("Checking the hand-offs"),
+        _("Checking the hand-offs with %s", ", ".join(systems[:3]))
+        if (systems := mentioned or stored)
+        else _("Checking the hand-offs"),
         _("Looking for anything still open"),
     ]
 
@@ -68,8 +76,14 @@ def _details(_: Translate, message: str, blueprint: Blueprint, systems: list[str
         first = _("Analysing the approval rules")
     else:
         first = _("Checking what can go wrong")
-    people = _("Reviewing where people step in") if blueprint.has("human_touchpoints") else _("Finding where people step in")
-    last = _("Fitting %s into the flow", ", ".join(systems[:3])) if systems else _("Tightening the %s steps", len(blueprint.steps))
+    people = (
+        _("Reviewing where people step in") if blueprint.has("human_touchpoints") else _("Finding where people step in")
+    )
+    last = (
+        _("Fitting %s into the flow", ", ".join(systems[:3]))
+        if systems
+        else _("Tightening the %s steps", len(blueprint.steps))
+    )
     return [first, people, last]
 
 

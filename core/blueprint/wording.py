@@ -20,7 +20,12 @@ def section_titles(_: Translate) -> dict[str, str]:
 
 
 def part_titles(_: Translate) -> dict[str, str]:
-    parts = {"steps": _("Steps"), "objectives": _("Business objectives"), "data": _("Data"), "approvals": _("Approvals")}
+    parts = {
+        "steps": _("Steps"),
+        "objectives": _("Business objectives"),
+        "data": _("Data"),
+        "approvals": _("Approvals"),
+    }
     return section_titles(_) | parts
 
 
@@ -33,7 +38,9 @@ def describe_changes(_: Translate, before: Blueprint, after: Blueprint) -> list[
         lines.append(_("Changed how the steps connect"))
     lines += [_("Added the task '%s'", task.name) for task in after.tasks if task not in before.tasks]
     titles = section_titles(_)
-    lines += [_("Filled in: %s", titles[name]) for name, text in after.sections.items() if text != before.sections[name]]
+    lines += [
+        _("Filled in: %s", titles[name]) for name, text in after.sections.items() if text != before.sections[name]
+    ]
     if before.requirements != after.requirements:
         lines.append(_("Updated the requirements"))
     return lines

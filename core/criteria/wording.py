@@ -22,7 +22,9 @@ def describe_clash(_: Translate, clash: Clash) -> str:
     if clash.kind == "duplicate":
         return _("'%(first)s' and '%(second)s' look like duplicates.", first=first, second=second)
     if clash.kind == "opposite":
-        return _("'%(first)s' and '%(second)s' seem to conflict: a vendor cannot meet both.", first=first, second=second)
+        return _(
+            "'%(first)s' and '%(second)s' seem to conflict: a vendor cannot meet both.", first=first, second=second
+        )
     return _(
         "'%(first)s' (%(first_rating)s) and '%(second)s' (%(second_rating)s) look like duplicates whose ratings conflict.",
         first=first,

@@ -118,7 +118,11 @@ class AiBlueprint(models.Model):
 
     def _download(self, extension: str) -> Json:
         self.ensure_one()
-        return {"type": "ir.actions.act_url", "url": f"/sam/blueprint/{self.id}/export/{extension}", "target": "download"}
+        return {
+            "type": "ir.actions.act_url",
+            "url": f"/sam/blueprint/{self.id}/export/{extension}",
+            "target": "download",
+        }
 
     def _export(self, extension: str) -> str:
         if extension == "md":
@@ -178,5 +182,8 @@ class AiBlueprint(models.Model):
 def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Command]:
     return [
         *(Command.delete(record.id) for key, record in records.items() if key not in wanted),
-        *(Command.update(records[key].id, vals) if key in records else Command.create(vals) for key, vals in wanted.items()),
+        *(
+            Command.update(records[key].id, vals) if key in records else Command.create(vals)
+            for key, vals in wanted.items()
+        ),
     ]

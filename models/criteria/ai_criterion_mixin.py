@@ -38,4 +38,9 @@ class AiCriterionMixin(models.AbstractModel):
                 )
 
     def _content(self) -> Json:
-        return {"name": self.name, "description": self.description or "", "importance": self.importance, "type": self.type}
+        return {
+            "name": self.name,
+            "description": self.description or "",
+            "importance": self.importance,
+            "type": self.type,
+        }
