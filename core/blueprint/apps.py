@@ -37,7 +37,7 @@ PRODUCT = r"(?:\w+ )?(?:system|software|tool|platform|app|application|package|pr
 def answers_question(apps: list[App], question: str) -> bool:
     """Whether a question asks which system of some kind is used, when this Odoo is one."""
     kinds = "|".join(app.kind for app in apps)
-    asking = r"\b(?:which|what|do you (?:use|have))\b(?: \w+){0,3}?"
+    asking = r"\b(?:which|what|do you (?:use|have))\b(?: (?:kind|sort|type|of|is|your|an?|any|other|existing))*"
     pattern = rf"{asking} (?:(?:{kinds}) {PRODUCT}|{PRODUCT} do you use for (?:your )?(?:{kinds}))\b"
     acronyms = [word for word in ("crm", "erp") if word in kinds.split("|")]
     patterns = [pattern, *(rf"\b(?:which|what) {word} (?:do|are|is)\b" for word in acronyms)]

@@ -8,7 +8,7 @@ from .answer import NAME_LIMIT, Answer, StepDraft, TaskDraft
 from .document import CUT, SECTIONS, STEP_LIMIT, STEP_TEXTS, TASK_LIMIT, Blueprint, Step, Task
 from .identity import identify
 from .links import keep_hand_edits, read_wiring, rewire
-from .placement import place_new_steps
+from .placement import overlaps, place_new_steps
 
 
 def check_answer(answer: Answer, base: Blueprint, message: str) -> Answer:
@@ -97,7 +97,7 @@ def _update(seen: Step, stored: Step, draft: StepDraft) -> Step:
 
 
 def _create(key: str, draft: StepDraft, others: list[Step]) -> Step:
-    is_free = all(step.position != draft.position for step in others)
+    is_free = draft.position and not overlaps(draft.position, [step.position for step in others if step.position])
     blank = Step(key, draft.description[:NAME_LIMIT].strip(), "action" if others else "trigger")
     return replace(_update(blank, blank, draft), position=draft.position if is_free else None)
 

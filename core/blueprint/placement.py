@@ -20,13 +20,17 @@ def place_new_steps(blueprint: Blueprint) -> Blueprint:
         return tidy(blueprint)
     for step in blueprint.steps:
         if step.id not in points:
-            points[step.id] = free_spot(_wish(step.id, blueprint, points), list(points.values()))
+            points[step.id] = _free_spot(_wish(step.id, blueprint, points), list(points.values()))
     return replace(blueprint, steps=[replace(step, position=points[step.id]) for step in blueprint.steps])
 
 
-def free_spot(wish: Point, taken: list[Point]) -> Point:
+def overlaps(point: Point, taken: list[Point], margin: int = 0) -> bool:
+    return any(abs(point[0] - x) < WIDTH + margin and abs(point[1] - y) < HEIGHT + margin for x, y in taken)
+
+
+def _free_spot(wish: Point, taken: list[Point]) -> Point:
     x, y = wish
-    while any(abs(x - a) < WIDTH + GAP_X / 2 and abs(y - b) < HEIGHT + GAP_Y for a, b in taken):
+    while overlaps((x, y), taken, margin=GAP_Y):
         y += HEIGHT + GAP_Y
     return x, y
 

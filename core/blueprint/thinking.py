@@ -38,9 +38,7 @@ def thinking_steps(
     if phase == "discovery":
         return _discovery(_, subject, mentioned)
     if phase == "flow":
-        return _flow(
-            _, subject, mentioned if len(mentioned) > 1 else list(dict.fromkeys(stored[:1] + (mentioned or stored)))
-        )
+        return _flow(_, subject, list(dict.fromkeys(stored + mentioned)) if len(mentioned) < 2 else mentioned)
     if phase == "details":
         return _details(_, message, blueprint, mentioned)
     return [

@@ -1,11 +1,15 @@
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from odoo import Command, api, fields, models
+from odoo.exceptions import UserError
 
 from ...core.blueprint import phases, placement, wording
 from ...core.blueprint.document import SECTIONS, Blueprint
+from ...core.blueprint.nodes import NodeFinder
+from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
 
 CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
@@ -33,6 +37,7 @@ class AiBlueprint(models.Model):
     branch_ids = fields.One2many("ai.blueprint.branch", "blueprint_id", "Branches")
     task_ids = fields.One2many("ai.blueprint.task", "blueprint_id", "Tasks")
     version_ids = fields.One2many("ai.blueprint.version", "blueprint_id", "Versions", readonly=True)
+    canvas_ids = fields.Many2many("canvas", string="Workflows", readonly=True, copy=False)
     business_requirements = fields.Text()
     business_objectives = fields.Text()
     success_criteria = fields.Text()
@@ -106,6 +111,20 @@ class AiBlueprint(models.Model):
         done = self.env["ai.brain"].chat(request.message, request.context_data)
         return {key: done[key] for key in DRAFT_KEYS}
 
+    def action_build_workflow(self) -> Json:
+        """Always a new canvas, so that work on an earlier one is never overwritten."""
+        self.ensure_one().check_access("write")
+        if not self.step_ids:
+            raise UserError(self.env._("This blueprint has no steps yet. Describe the process to SAM first."))
+        with self.env.cr.savepoint():
+            canvas = self.env["canvas"].create({"name": self.name})
+            self._draw_on(canvas)
+            self.canvas_ids = [Command.link(canvas.id)]
+        return canvas._get_records_action()
+
+    def action_open_workflows(self) -> Json:
+        return self.canvas_ids._get_records_action(name=self.env._("Workflows"))
+
     def action_tidy(self) -> None:
         self.ensure_one()
         self._store(placement.tidy(self._snapshot()), self.env._("Tidied"))
@@ -115,6 +134,13 @@ class AiBlueprint(models.Model):
 
     def action_export_json(self) -> Json:
         return self._download("json")
+
+    def _draw_on(self, canvas: Any) -> None:
+        call = partial(self.env["ai.brain"].call_tool, context_data={"canvas_id": canvas.id})
+        finder = NodeFinder(partial(call, "canvas_node_types"))
+        operations = WorkflowBuilder(self.env._, self._snapshot(), finder).operations()
+        if error := call("canvas_edit", {"operations": operations}).get("error"):
+            raise UserError(self.env._("The workflow could not be built. %s", error))
 
     def _download(self, extension: str) -> Json:
         self.ensure_one()

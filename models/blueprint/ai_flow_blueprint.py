@@ -108,4 +108,6 @@ class AiFlowBlueprint(models.AbstractModel):
         return [app for app in APPS if app.models[0] in self.env]
 
     def _known_systems(self) -> list[str]:
-        return ["Odoo"]
+        """The products in n8n's catalogue. A node with no category of business is a general one, such as Wait."""
+        domain = [("is_trigger", "=", False), ("categories", "!=", False), ("categories", "not ilike", "Core Nodes")]
+        return ["Odoo", *self.env["n8n.simple.node"].search_fetch(domain, ["name"]).mapped("name")]
