@@ -18,7 +18,10 @@ class CriteriaDispatcher(http.Dispatcher):
     """Leaves the body unread and answers every failure in the envelope. Odoo's own dispatchers do neither."""
 
     routing_type = "sam_criteria"
-    cors: Json = {}  # noqa: RUF012 (replaced for each request, never mutated)
+
+    def __init__(self, request: Any) -> None:
+        super().__init__(request)
+        self.cors: Json = {}
 
     @classmethod
     def is_compatible_with(cls, request: Any) -> bool:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Set
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
@@ -21,24 +22,26 @@ def tokens(text: str) -> list[str]:
     return re.findall(r"[^\W_]+[+#]*", letters.casefold())
 
 
+@lru_cache(maxsize=1024)
 def fold(text: str) -> str:
     return " ".join(tokens(text)) or text.strip()
 
 
-def stems(text: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "approval" meets "approves"."""
-    return {ENDING.sub("", word) for word in tokens(text) if word not in FILLERS}
+    return frozenset(ENDING.sub("", word) for word in tokens(text) if word not in FILLERS)
 
 
-def is_misspelling(first: str, second: str) -> bool:
-    """Whether two words differ by a slip. Numbers and short words must be exact: ISO 9001 is not ISO 9002."""
+def _is_same_word(first: str, second: str) -> bool:
+    """Whether two words differ by a slip at most. Numbers and short words must be exact: ISO 9001 is not ISO 9002."""
     if first == second:
         return True
     return (first + second).isalpha() and first[0] == second[0] and fuzz.ratio(first, second) >= 80
 
 
-def covers(whole: set[str], part: set[str]) -> bool:
-    return bool(part) and all(any(is_misspelling(word, other) for other in whole) for word in part)
+def covers(whole: Set[str], part: Set[str]) -> bool:
+    return bool(part) and all(any(_is_same_word(word, other) for other in whole) for word in part)
 
 
 def are_alike(first: str, second: str) -> bool:

@@ -61,7 +61,7 @@ class TestBlueprintInterview(BaseCase):
 
     def test_the_acknowledgement_is_two_sentences_and_no_question(self):
         for text, expected in {
-            "Got it. Is it daily? I added $1,000.50, e.g. for rent. It is saved. Bye!": "Got it. I added $1,000.50, e.g. for rent.",
+            "Got it. Is it daily? Added $1.50, e.g. for rent. Saved. Bye!": "Got it. Added $1.50, e.g. for rent.",
             "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
             "Which one?": "Noted.",
         }.items():
@@ -116,6 +116,8 @@ class TestBlueprintInterview(BaseCase):
             "No, that’s all",
             "I think we're done",
             "Looks good to me",
+            "No more changes",
+            "Nothing else to add, thanks",
         ):
             self.assertTrue(says_complete(message), message)
         for message in (
@@ -126,6 +128,9 @@ class TestBlueprintInterview(BaseCase):
             "Email is fine",
             "When the order is paid, it is complete",
             "We complete the form",
+            "Gmail and Slack, that's all",
+            "Looks good. Add a Slack step.",
+            "Yes",
         ):
             self.assertFalse(says_complete(message), message)
 

@@ -11,7 +11,7 @@ from ..core.blueprint.merge import check_answer, merge
 from ..core.blueprint.placement import HEIGHT, WIDTH, place_new_steps
 from .blueprint_common import CHAIN, branch, reply, step
 
-WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliett kilo lima mike november oscar papa".split()
+WORDS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliett", "kilo", "lima"]
 
 
 def merged(base, answer, message="Go on", current=None):

@@ -148,7 +148,7 @@ class Answer(BaseModel):
     followUpQuestion: Text = ""
     blueprint: Draft = Draft()
     requirementsText: Prose = ""
-    userSaysComplete: bool | None = None
+    userSaysComplete: SkipJsonSchema[bool | None] = None
 
     @model_validator(mode="before")
     @classmethod

@@ -22,17 +22,25 @@ POINTING = stems("that this those these one step steps please just")
 
 SUBJECT = r"(?:that|this|it|everything|all|we|i|(?:the|this|my|our) (?:blueprint|workflow|flow|process|draft|plan))"
 FINISHED = re.compile(
-    rf"(?:{SUBJECT} ?(?:s|re|m|is|are|am)? )?(?:(?:all|now|really) )?(?:complete|done|finished|final|all set|ready to build)"
+    rf"{SUBJECT} (?:s|re|m|is|are|am) (?:(?:all|now|really) )?(?:complete|done|finished|final|all set|ready to build)"
     rf"|(?:{SUBJECT} )?(?:all )?(?:looks?|seems) (?:good|great|perfect|right|complete|fine|correct)"
-    rf"|(?:that|this) ?(?:s|is) (?:all|it|everything|perfect)|{SUBJECT} covers (?:it|everything)(?: all)?"
-    r"|nothing (?:else|more|further)(?: to add)?|nothing to add|no (?:more|further|other) (?:changes|questions)"
-    r"|(?:let s |lets |you can )?finali[sz]e(?: it| this)?|all good|lgtm"
+    rf"|(?:let s |lets |you can )?finali[sz]e(?: it| this)?|(?:mark|consider) {SUBJECT} (?:as )?(?:complete|done)"
+    r"|thats complete|no (?:more|further|other) (?:changes|questions)"
+)
+# These end the interview only on their own. After "Gmail and Slack," they end a list.
+ENOUGH = re.compile(
+    rf"(?:that|this) ?(?:s|is) (?:all|it|everything|perfect)|{SUBJECT} covers (?:it|everything)(?: all)?"
+    r"|nothing (?:else|more|further)(?: to add)?|nothing to add"
+    r"|(?:all )?(?:done|complete|finished)|all (?:good|set)|lgtm"
 )
 POLITENESS = re.compile(
-    r"^(?:(?:yes|yep|no|nope|ok|okay|great|perfect|good|thanks|thank you|i think|so|and|please) )+"
+    r"^(?:(?:yes|yep|no(?! more| further| other)|nope|ok|okay"
+    r"|great|perfect|good|thanks|thank you|i think|so|please)\b ?)+"
     r"|(?: (?:now|to me|for me|thanks|thank you|please|as is|then))+$"
 )
-RESERVATION = re.compile(r"\b(?:but|except|however|although|though|also|one more|not yet|if|when|once|until)\b|\?")
+RESERVATION = re.compile(
+    r"\b(?:but|except|however|although|though|also|one more|not yet|if|when|once|until|(?<!to )(?:add|change))\b|\?"
+)
 REOPENING = re.compile(r"(?:\bnot|n't) (?:\w+ )?(?:complete|done|finished|ready)\b|\bask me\b")
 
 
@@ -42,7 +50,8 @@ def says_complete(message: str) -> bool:
     if RESERVATION.search(text) or REOPENING.search(text):
         return False
     clauses = (POLITENESS.sub("", " ".join(tokens(clause))) for clause in re.split(r"[.,;:!\n—–]| - | and ", text))
-    return any(FINISHED.fullmatch(clause) for clause in clauses)
+    said = [clause for clause in clauses if clause]
+    return any(map(FINISHED.fullmatch, said)) or (bool(said) and all(map(ENOUGH.fullmatch, said)))
 
 
 def could_be_complete(message: str) -> bool:
@@ -104,7 +113,7 @@ def _named_steps(phrase: str, steps: list[Step]) -> set[str]:
     words = stems(phrase) - POINTING
     places = {str(number): step for number, step in enumerate(steps, 1)}
     places |= dict(zip(("first", "second", "third", "fourth", "fifth"), steps, strict=False))
-    places |= {"last": step for step in steps[-1:]}
+    places |= {"last": steps[-1]} if steps else {}
     if words and words <= set(places):
         return {places[word].id for word in words}
     scores = {step.id: sum(covers(stems(step.name), {word}) for word in words) for step in steps}

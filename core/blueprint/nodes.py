@@ -12,14 +12,16 @@ from .thinking import mentioned_systems
 CORE = "n8n-nodes-base."
 # n8n's general nodes, for a step that names no product.
 TRIGGERS = {
-    "scheduleTrigger": r"\b(?:schedul\w+|hourly|daily|nightly|weekly|monthly|every (?:\w+ )?(?:minute|hour|\w*day|morning|night|week|month))",
+    "scheduleTrigger": r"\b(?:schedul\w+|hourly|daily|nightly|weekly|monthly|"
+    r"every (?:\w+ )?(?:minute|hour|\w*day|morning|night|week|month))",
     "emailReadImap": r"\b(?:e-?mails?|inbox|mailbox|imap)\b",
     "webhook": r"\b(?:webhook|api)\b",
     "formTrigger": r"\bform\b",
     "manualTrigger": r"\b(?:manual\w*|by hand|on demand)\b",
 }
 ACTIONS = {
-    "emailSend": r"^e-?mail\b|\b(?:by|via) e-?mail\b|\b(?:send|notify|alert|tell|ask|approv|remind|repl|confirm).*\b(?:e-?mail|smtp)\b",
+    "emailSend": r"^e-?mail\b|\b(?:by|via) e-?mail\b|"
+    r"\b(?:send|notify|alert|tell|ask|approv|remind|repl|confirm).*\b(?:e-?mail|smtp)\b",
     "extractFromFile": r"\b(?:extract|parse|read)\b.*\b(?:pdf|csv|file|attachment|spreadsheet)s?\b",
     "wait": r"^(?:wait|pause|delay)\b",
     "removeDuplicates": r"\b(?:dedup\w*|remove duplicates?)\b",

@@ -55,7 +55,8 @@ def topic_of(question: str) -> str | None:
 def is_complete(interview: Interview, answer: Answer, flow_changed: bool) -> bool:
     """The user's word holds until they change the flow again or take it back."""
     message = interview.message
-    if intent.says_complete(message) or (answer.userSaysComplete and intent.could_be_complete(message)):
+    reported = answer.userSaysComplete and not answer.followUpQuestion and not flow_changed
+    if intent.says_complete(message) or (reported and intent.could_be_complete(message)):
         return True
     if intent.declines(message) and interview.asked and topic_of(interview.asked[-1]) == "closing":
         return True

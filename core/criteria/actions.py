@@ -11,7 +11,7 @@ PADDING = stems("one criterion criteria")
 
 @dataclass(frozen=True)
 class Batch:
-    """``criteria`` is the list after the actions. With ``candidates``, a reference was ambiguous and nothing is done."""
+    """``criteria`` is the list after the actions. With ``candidates``, a name was ambiguous and nothing is done."""
 
     message: str
     actions: list[Action]

@@ -34,8 +34,19 @@ class Clash:
     second: Criterion
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """What a criterion says, read once for all its pairs. ``sides`` holds the ends of OPPOSITES that it takes."""
+
+    criterion: Criterion
+    claims: set[frozenset[str]]
+    denials: set[frozenset[str]]
+    sides: set[tuple[int, bool]]
+    is_exclusive: bool
+
+
 def find_clashes(criteria: list[Criterion]) -> list[Clash]:
-    return [clash for pair in combinations(active(criteria), 2) if (clash := _compare(*pair))]
+    return [clash for pair in combinations(map(_read, active(criteria)), 2) if (clash := _compare(*pair))]
 
 
 def new_clashes(before: list[Criterion], after: list[Criterion]) -> list[Clash]:
@@ -54,8 +65,9 @@ def fits_category(keywords: str, text: str) -> bool:
     return any(stems(keyword) and stems(keyword) <= words for keyword in keywords.split(","))
 
 
-def _compare(first: Criterion, second: Criterion) -> Clash | None:
-    if _contradict(first, second) or _contradict(second, first):
+def _compare(one: _Reading, other: _Reading) -> Clash | None:
+    first, second = one.criterion, other.criterion
+    if _contradict(one, other) or _contradict(other, one):
         return Clash("opposite", first, second)
     if are_alike(first.name, second.name):
         same = (first.importance, first.type) == (second.importance, second.type)
@@ -65,22 +77,19 @@ def _compare(first: Criterion, second: Criterion) -> Clash | None:
     return None
 
 
-def _contradict(first: Criterion, second: Criterion) -> bool:
-    if _negates(first.name, second.name) or _negates(first.description, second.description):
-        return True
-    one, other = (fold(f"{criterion.name} {criterion.description}") for criterion in (first, second))
-    if not EXCLUSIVE.search(f"{one} {other}") or any(_is_hedged(text) for text in (one, other)):
-        return False
-    return any(a.search(one) and b.search(other) and not b.search(one) and not a.search(other) for a, b in OPPOSITES)
+def _contradict(one: _Reading, other: _Reading) -> bool:
+    opposed = any((index, not side) in other.sides for index, side in one.sides)
+    return bool(one.denials & other.claims) or (opposed and one.is_exclusive)
 
 
-def _is_hedged(text: str) -> bool:
-    return bool(ALTERNATIVES.search(text) or NEGATION.search(text))
-
-
-def _negates(denial: str, claim: str) -> bool:
-    denial, claim = fold(denial), fold(claim)
-    if not NEGATION.search(denial) or NEGATION.search(claim):
-        return False
-    words = stems(claim) - MODALS
-    return bool(words) and stems(NEGATION.sub("", denial)) - MODALS == words
+def _read(criterion: Criterion) -> _Reading:
+    claims: set[frozenset[str]] = set()
+    denials: set[frozenset[str]] = set()
+    for text in (fold(criterion.name), fold(criterion.description)):
+        if words := stems(NEGATION.sub("", text)) - MODALS:
+            (denials if NEGATION.search(text) else claims).add(words)
+    text = fold(f"{criterion.name} {criterion.description}")
+    found = [(bool(a.search(text)), bool(b.search(text))) for a, b in OPPOSITES]
+    is_hedged = ALTERNATIVES.search(text) or NEGATION.search(text)
+    sides = {(index, a) for index, (a, b) in enumerate(found) if a != b and not is_hedged}
+    return _Reading(criterion, claims, denials, sides, bool(EXCLUSIVE.search(text)))

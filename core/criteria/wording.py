@@ -26,11 +26,11 @@ def describe_clash(_: Translate, clash: Clash) -> str:
             "'%(first)s' and '%(second)s' seem to conflict: a vendor cannot meet both.", first=first, second=second
         )
     return _(
-        "'%(first)s' (%(first_rating)s) and '%(second)s' (%(second_rating)s) look like duplicates whose ratings conflict.",
+        "'%(first)s' (%(one)s) and '%(second)s' (%(other)s) are alike, but their ratings conflict.",
         first=first,
-        first_rating=_rating(_, clash.first),
+        one=_rating(_, clash.first),
         second=second,
-        second_rating=_rating(_, clash.second),
+        other=_rating(_, clash.second),
     )
 
 

@@ -24,9 +24,7 @@ def main(env: Any, args: list[str]) -> None:
     checks = _check(record)
     for name, passed in checks.items():
         print("pass" if passed else "FAIL", name)
-    print(
-        f"blueprint: {answered} of {len(MESSAGES)} turns answered, {sum(checks.values())} of {len(checks)} checks passed"
-    )
+    print(f"blueprint: {answered} of {len(MESSAGES)} answered, {sum(checks.values())} of {len(checks)} checks passed")
 
 
 def _play(record: Any, message: str) -> bool:
