@@ -74,7 +74,7 @@ def _authenticate() -> None:
         raise TurnError("forbidden", "Send a valid API key in the header 'Authorization: Bearer <key>'.")
     request.update_env(user=uid, context={})
     request.update_context(**request.env["res.users"].context_get())
-    if not request.env.user.has_group("ai_sam_base.group_sam_user"):
+    if not request.env["ai.turn.gate"]._may_chat():
         raise TurnError("forbidden", "The owner of this API key may not use SAM.")
 
 
@@ -95,8 +95,7 @@ def _refuse(error: TurnError) -> Response:
 
 
 def _cors_headers() -> Json:
-    # sudo: the origins are a setting, and a preflight has no user.
-    setting = request.env["ir.config_parameter"].sudo().get_param("ai_sam_base.criteria_origins") or DEFAULT_ORIGINS
+    setting = request.env["ai.settings"]._text("criteria_origins")
     allowed = [origin.rstrip("/").lower() for origin in setting.replace(",", " ").split()] or [DEFAULT_ORIGINS]
     origin = request.httprequest.headers.get("Origin", allowed[0])
     if origin not in allowed and "*" not in allowed:

@@ -89,3 +89,16 @@ INVOICE_INTERVIEW = [
         ),
     ),
 ]
+
+
+class BlueprintMixin:
+    def setUp(self):
+        super().setUp()
+        self.blueprint = self.env["ai.blueprint"].with_user(self.user).create({"name": "Invoices"})
+
+    def draft(self, *answers, message="Go on", blueprint=None):
+        self.llm.script(*answers)
+        return (blueprint or self.blueprint).draft(message)
+
+    def names(self):
+        return [item.name for item in self.blueprint._snapshot().steps]

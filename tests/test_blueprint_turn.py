@@ -8,25 +8,12 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tests import Form, JsonRpcException, new_test_user, tagged
 from odoo.tools import mute_logger
 
-from .blueprint_common import CHAIN, INVOICE_INTERVIEW, branch, drafts, reply, step
+from .blueprint_common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, reply, step
 from .common import SamCase, SamHttpCase
 from .flow_common import last_change, meanwhile, undo_last
 from .scripted_model import say
 
 KEYS = {"blueprint", "message", "thinkingSteps", "conversationPhase"}
-
-
-class BlueprintMixin:
-    def setUp(self):
-        super().setUp()
-        self.blueprint = self.env["ai.blueprint"].with_user(self.user).create({"name": "Invoices"})
-
-    def draft(self, *answers, message="Go on", blueprint=None):
-        self.llm.script(*answers)
-        return (blueprint or self.blueprint).draft(message)
-
-    def names(self):
-        return [item.name for item in self.blueprint._snapshot().steps]
 
 
 @tagged("post_install", "-at_install")

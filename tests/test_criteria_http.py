@@ -1,4 +1,5 @@
 import json
+import threading
 import time
 from datetime import datetime, timedelta
 from unittest.mock import ANY, patch
@@ -280,6 +281,23 @@ class TestCriteriaGuards(CriteriaHttpCase):
         self.assertEqual(preflight("https://b.example")[0], "https://b.example")
         self.refused({}, Origin="https://a.example")
         self.assertEqual(self.response.headers["Access-Control-Allow-Origin"], "https://a.example")
+
+    def test_the_brains_caps_and_usage_records_apply(self):
+        self.configure(turns_per_hour=1)
+        self.chat("A secret wish", acts())
+        self.assertIn("Try again", self.refused(body(), 429, "RATE_LIMITED"))
+        self.assertGreater(int(self.response.headers["Retry-After"]), 3000)
+        turn = self.env["ai.turn"].search([("user_id", "=", self.user.id)])
+        self.assertEqual((turn.flow, turn.state, turn.tokens > 0), ("criteria", "done", True))
+        self.assertFalse(self.env["ai.conversation"].search([("user_id", "=", self.user.id)]))
+
+    def test_the_deadline(self):
+        self.assertEqual(self.env["ai.settings"]._deadline(self.env["ai.flow.criteria"], in_worker=False), 45)
+        self.configure(deadline=0.5)
+        gate = threading.Event()
+        self.addCleanup(gate.set)
+        self.llm.script(acts(gate=gate))
+        self.refused(body(), 500, "AI_PROCESSING_ERROR")
 
     def test_python_gives_the_same_bodies(self):
         answer = acts(update("fleet", importance="high"))

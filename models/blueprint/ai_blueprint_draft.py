@@ -1,5 +1,4 @@
 import math
-import os
 from datetime import timedelta
 from typing import Any
 
@@ -53,10 +52,8 @@ class AiBlueprintDraft(models.Model):
 
     @api.model
     def _limit(self) -> int:
-        # sudo: the limit is a setting, which only administrators can read.
-        setting = self.env["ir.config_parameter"].sudo().get_param("ai_sam_base.drafts_per_hour", "")
-        values = (setting, os.environ.get("COPILOT_DRAFTS_PER_HOUR", "").strip())
-        return next((int(value) for value in values if value.isdecimal() and int(value)), DEFAULT_DRAFTS_PER_HOUR)
+        value = self.env["ai.settings"]._text("drafts_per_hour", "COPILOT_DRAFTS_PER_HOUR")
+        return int(value) if value.isdecimal() and int(value) else DEFAULT_DRAFTS_PER_HOUR
 
     @api.autovacuum
     def _gc_drafts(self) -> None:

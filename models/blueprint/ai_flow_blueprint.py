@@ -14,6 +14,7 @@ from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import describe_changes
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.text import shorten
+from ...core.turn import Turn
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class AiFlowBlueprint(models.AbstractModel):
         return Plan(brief, base, phase, interview, thinking, messages)
 
     @classmethod
-    def _run(cls, plan: Plan, turn: Any) -> Events[Answer]:
+    def _run(cls, plan: Plan, turn: Turn) -> Events[Answer]:
         yield from map(status, plan.thinking)
         return (
             yield from turn.ask(

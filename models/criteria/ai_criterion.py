@@ -44,8 +44,7 @@ class AiCriterion(models.Model):
 
     @api.model
     def _limit(self) -> int:
-        # sudo: the limit is a setting, which only administrators can read.
-        value = self.env["ir.config_parameter"].sudo().get_param("ai_sam_base.criteria_limit", "")
+        value = self.env["ai.settings"]._text("criteria_limit")
         return int(value) if value.isdecimal() and int(value) else DEFAULT_LIMIT
 
     def _snapshot(self) -> Criterion:

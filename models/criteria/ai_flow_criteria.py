@@ -11,6 +11,7 @@ from ...core.criteria.protocol import Body
 from ...core.criteria.review import find_clashes, new_clashes
 from ...core.criteria.shapes import Answer, Criterion, active
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
+from ...core.turn import Turn
 from .ai_evaluation import WARNINGS_SHOWN
 
 
@@ -53,7 +54,7 @@ class AiFlowCriteria(models.AbstractModel):
         return Plan(brief.record_id, project.criteria, messages, self.env._("Going through the criteria"))
 
     @classmethod
-    def _run(cls, plan: Plan, turn: Any) -> Events[Batch]:
+    def _run(cls, plan: Plan, turn: Turn) -> Events[Batch]:
         yield status(plan.status)
         return (yield from turn.ask(plan.messages, Answer, check=lambda answer: check_answer(answer, plan.criteria)))
 
