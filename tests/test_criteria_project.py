@@ -91,7 +91,7 @@ class TestCriteriaInOdoo(ProjectMixin, SamCase):
 
     def test_the_limit_holds_by_hand_and_leaves_room_for_a_swap(self):
         self.configure(criteria_limit=2)
-        with self.assertRaisesRegex(ValidationError, "at most 2 active"):
+        with self.assertRaisesRegex(ValidationError, "at most 2 active"), self.env.cr.savepoint():
             self.project.write({"criterion_ids": [Command.create({"name": "SSO"})]})
         self.chat(acts(create("SSO"), delete("legacy")))
         self.assertEqual([name for name, _importance, active in self.rows() if active], ["Fleet Tracking", "SSO"])

@@ -9,7 +9,7 @@ from .phases import APPROVAL
 
 AMOUNT = re.compile(r"[$€£¥] ?\d(?:[\d,.]*\d)?k?|\b\d[\d,.]* ?(?:[$€£]|USD|EUR|GBP)")
 PRODUCT_NAME = re.compile(
-    r"\b(?:from|in|into|to|on|via|with|use|using|and) ([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z][a-z]+[A-Z]\w+)"
+    r"\b(?i:from|in|into|to|on|via|with|use|using|and) ([A-Z]\w+(?: [A-Z]\w+)?)|\b([A-Z][a-z]+[A-Z]\w+)"
 )
 
 

@@ -14,6 +14,7 @@ registry.category("web_tour.tours").add("sam_blueprint_interview", {
         phase("discovery"),
         { trigger: "[name=missing]:contains(Systems)" },
         { trigger: ".o_sam_chat_button", run: "click" },
+        { trigger: ".o_sam_chip span" },
         ...ask("I want to automate invoice processing"),
         { trigger: ".o_sam_answer:contains(or on a schedule?)" },
         { trigger: drawn("Receive invoice email") },

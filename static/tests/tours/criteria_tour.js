@@ -7,6 +7,7 @@ const row = (name) => `${LIST} .o_data_row:contains(${name})`;
 registry.category("web_tour.tours").add("sam_criteria_chat", {
     steps: () => [
         { trigger: ".o_sam_chat_button", run: "click" },
+        { trigger: ".o_sam_chip span" },
         ...ask("Add ERP integration, high priority"),
         { trigger: ".o_sam_change:contains(Created 'ERP Integration')" },
         { trigger: `${row("ERP Integration")}:contains(Technical)` },
