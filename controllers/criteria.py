@@ -34,8 +34,8 @@ class CriteriaDispatcher(http.Dispatcher):
         response.headers.update(self.cors)
         return response
 
-    def handle_error(self, exc: Exception) -> Response:
-        response = _refuse(TurnError("internal", "Unexpected server error. The server's log has the cause."))
+    def handle_error(self, exc: Exception) -> Any:
+        response: Any = _refuse(TurnError("internal", "Unexpected server error. The server's log has the cause."))
         response.headers.update(self.cors)
         return response
 

@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Set
+from collections.abc import Set
 from functools import lru_cache
 
 from rapidfuzz import fuzz
-
-# Odoo's ``env._``. Core code that writes for the user takes it as ``_``, the name that Odoo's term extractor looks for.
-Translate = Callable[..., str]
 
 FILLERS = frozenset(
     {"a", "an", "the", "of", "for", "to", "in", "on", "and", "or", "with", "by", "my", "our", "is", "be", "it", "from"}

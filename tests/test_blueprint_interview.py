@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from odoo.tests import BaseCase, tagged
 
 from ..core.blueprint.answer import Answer
@@ -11,10 +13,7 @@ from ..core.blueprint.wording import to_mermaid
 from .blueprint_common import reply
 
 OBJECTIVES, EXCEPTIONS, PEOPLE = "business_objectives", "exceptions", "human_touchpoints"
-
-
-def english(text, *args, **kwargs):
-    return text % (args or kwargs)
+ENGLISH = SimpleNamespace(_=lambda text, *args, **kwargs: text % (args or kwargs))
 
 
 def blueprint(steps, *filled, **sections):
@@ -25,7 +24,7 @@ def blueprint(steps, *filled, **sections):
 def question(offered, state, asked=(), apps=(), text="Got it."):
     answer = Answer.model_validate(reply(question=offered, text=text))
     return choose_question(
-        english, Interview("Go on", list(asked), list(apps), False), answer, state, determine_phase(state, 3)
+        ENGLISH, Interview("Go on", list(asked), list(apps), False), answer, state, determine_phase(state, 3)
     )
 
 
@@ -65,7 +64,7 @@ class TestBlueprintInterview(BaseCase):
             "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
             "Which one?": "Noted.",
         }.items():
-            self.assertEqual(acknowledge(english, Answer(chatResponse=text)), expected)
+            self.assertEqual(acknowledge(ENGLISH, Answer(chatResponse=text)), expected)
 
     def test_exactly_one_question(self):
         for offered, expected in {
@@ -142,7 +141,7 @@ class TestBlueprintInterview(BaseCase):
             ("details", "Over $1000, my manager approves", blueprint(3), "threshold of $1000"),
             ("validation", "Fine", blueprint(8), "all 8 steps"),
         ]:
-            self.assertIn(expected, "\n".join(thinking_steps(english, phase, message, state)))
+            self.assertIn(expected, "\n".join(thinking_steps(ENGLISH, phase, message, state)))
 
     def test_no_text_can_break_out_of_the_mermaid_diagram(self):
         state = Blueprint([Step("end", 'Say "hi" <b>\n```', "decision"), Step("x", "Done")], {("end", "x"): "a|b"})

@@ -134,9 +134,9 @@ class Sections(BaseModel):
 class Draft(BaseModel):
     model_config = _asking_for("steps", "branches", "sections")
 
-    steps: Annotated[list[StepDraft], BeforeValidator(_items)] = Field([], max_length=STEP_LIMIT)
-    branches: Annotated[list[BranchDraft], BeforeValidator(_items)] = Field([], max_length=4 * STEP_LIMIT)
-    tasks: Annotated[list[TaskDraft], BeforeValidator(_items)] = Field([], max_length=TASK_LIMIT)
+    steps: Annotated[list[StepDraft], BeforeValidator(_items)] = Field(default=[], max_length=STEP_LIMIT)
+    branches: Annotated[list[BranchDraft], BeforeValidator(_items)] = Field(default=[], max_length=4 * STEP_LIMIT)
+    tasks: Annotated[list[TaskDraft], BeforeValidator(_items)] = Field(default=[], max_length=TASK_LIMIT)
     sections: Sections = Sections()
     removed: Annotated[list[Line], BeforeValidator(_items)] = _also("removedStepIds", default=[])
 

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ..names import Translate, are_alike, stems
+from ..names import are_alike, stems
+from ..translator import Translator
 from . import intent
 from .answer import Answer
 from .apps import App, answers_question
@@ -63,19 +64,19 @@ def is_complete(interview: Interview, answer: Answer, flow_changed: bool) -> boo
     return interview.was_complete and not flow_changed and not intent.reopens(message)
 
 
-def acknowledge(_: Translate, answer: Answer) -> str:
+def acknowledge(env: Translator, answer: Answer) -> str:
     statements = [sentence for sentence in sentences(answer.chatResponse) if not QUESTION_MARK.search(sentence)]
-    return " ".join(statements[:2]) or _("Noted.")
+    return " ".join(statements[:2]) or env._("Noted.")
 
 
-def choose_question(_: Translate, interview: Interview, answer: Answer, blueprint: Blueprint, phase: str) -> str:
+def choose_question(env: Translator, interview: Interview, answer: Answer, blueprint: Blueprint, phase: str) -> str:
     """The model's question if it passes, and else our own about the first gap."""
     gaps = open_gaps(blueprint)
     for question in _offered(answer):
         known = _was_asked(question, interview.asked) or answers_question(interview.apps, question)
         if not known and not _strays(question, interview.asked, gaps):
             return question
-    stock = _stock_questions(_, interview, blueprint, phase)
+    stock = _stock_questions(env, interview, blueprint, phase)
     return next((question for question in stock if not _was_asked(question, interview.asked)), stock[-1])
 
 
@@ -104,15 +105,15 @@ def _strays(question: str, asked: list[str], gaps: list[str]) -> bool:
     return all(topic_of(text) in order[order.index(first) + 1 :] for text in [*asked[-DETOURS:], question])
 
 
-def _stock_questions(_: Translate, interview: Interview, blueprint: Blueprint, phase: str) -> list[str]:
+def _stock_questions(env: Translator, interview: Interview, blueprint: Blueprint, phase: str) -> list[str]:
     about = {
-        "systems": _("Which systems or tools does this process touch, apart from Odoo?"),
-        "trigger": _("What sets this process off: an event, a schedule or someone starting it?"),
-        "data": _("Which data has to move from one step to the next?"),
-        "exceptions": _("What should happen when a step fails or something does not match?"),
-        "approvals": _("Does anyone have to approve something along the way?"),
-        "human_touchpoints": _("Where should a person review the work or be notified?"),
-        "goal": _("What result should you have when the process has finished?"),
+        "systems": env._("Which systems or tools does this process touch, apart from Odoo?"),
+        "trigger": env._("What sets this process off: an event, a schedule or someone starting it?"),
+        "data": env._("Which data has to move from one step to the next?"),
+        "exceptions": env._("What should happen when a step fails or something does not match?"),
+        "approvals": env._("Does anyone have to approve something along the way?"),
+        "human_touchpoints": env._("Where should a person review the work or be notified?"),
+        "goal": env._("What result should you have when the process has finished?"),
     }
     gaps = open_gaps(blueprint) if phase != "validation" else []
     if not blueprint.steps:
@@ -122,11 +123,11 @@ def _stock_questions(_: Translate, interview: Interview, blueprint: Blueprint, p
     just_asked = topic_of(interview.asked[-1]) if interview.asked else None
     # The history holds five replies, so one of these six is always new.
     closing = [
-        _("Is there anything you would like to add or adjust?"),
-        _("Is anything still missing from the flow?"),
-        _("Would you like me to suggest some refinements?"),
-        _("Does the diagram match how the work is really done?"),
-        _("Which step would you like to look at more closely?"),
-        _("Shall we call this blueprint complete?"),
+        env._("Is there anything you would like to add or adjust?"),
+        env._("Is anything still missing from the flow?"),
+        env._("Would you like me to suggest some refinements?"),
+        env._("Does the diagram match how the work is really done?"),
+        env._("Which step would you like to look at more closely?"),
+        env._("Shall we call this blueprint complete?"),
     ]
     return [about[gap] for gap in gaps if gap != just_asked] + closing

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from ..names import Translate, stems
+from ..names import stems
+from ..translator import Translator
 from .document import Blueprint
 from .phases import APPROVAL
 
@@ -30,73 +31,79 @@ def systems_of(blueprint: Blueprint) -> list[str]:
 
 
 def thinking_steps(
-    _: Translate, phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()
+    env: Translator, phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()
 ) -> list[str]:
     stored = systems_of(blueprint)
     mentioned = mentioned_systems(message, [*known, *stored])
-    subject = _subject(_, message) or _subject(_, " ".join(step.name for step in blueprint.steps))
+    subject = _subject(env, message) or _subject(env, " ".join(step.name for step in blueprint.steps))
     if phase == "discovery":
-        return _discovery(_, subject, mentioned)
+        return _discovery(env, subject, mentioned)
     if phase == "flow":
-        return _flow(_, subject, list(dict.fromkeys(stored + mentioned)) if len(mentioned) < 2 else mentioned)
+        return _flow(env, subject, list(dict.fromkeys(stored + mentioned)) if len(mentioned) < 2 else mentioned)
     if phase == "details":
-        return _details(_, message, blueprint, mentioned)
+        return _details(env, message, blueprint, mentioned)
     return [
-        _("Walking through all %s steps", len(blueprint.steps)),
-        _("Checking the hand-offs with %s", ", ".join(systems[:3]))
+        env._("Walking through all %s steps", len(blueprint.steps)),
+        env._("Checking the hand-offs with %s", ", ".join(systems[:3]))
         if (systems := mentioned or stored)
-        else _("Checking the hand-offs"),
-        _("Looking for anything still open"),
+        else env._("Checking the hand-offs"),
+        env._("Looking for anything still open"),
     ]
 
 
-def _discovery(_: Translate, subject: str | None, systems: list[str]) -> list[str]:
+def _discovery(env: Translator, subject: str | None, systems: list[str]) -> list[str]:
     return [
-        _("Understanding how you handle %s", subject) if subject else _("Understanding your process and its goal"),
-        _("Looking for the trigger in %s", systems[0]) if systems else _("Looking for what sets it off"),
-        _("Working out what to ask about the outcome"),
+        env._("Understanding how you handle %s", subject)
+        if subject
+        else env._("Understanding your process and its goal"),
+        env._("Looking for the trigger in %s", systems[0]) if systems else env._("Looking for what sets it off"),
+        env._("Working out what to ask about the outcome"),
     ]
 
 
-def _flow(_: Translate, subject: str | None, systems: list[str]) -> list[str]:
-    steps = [_("Setting up the trigger from %s", systems[0]) if systems else _("Setting up the trigger")]
+def _flow(env: Translator, subject: str | None, systems: list[str]) -> list[str]:
+    steps = [env._("Setting up the trigger from %s", systems[0]) if systems else env._("Setting up the trigger")]
     if len(systems) > 1:
-        steps.append(_("Tracing the data from %(first)s to %(rest)s", first=systems[0], rest=", ".join(systems[1:4])))
+        steps.append(
+            env._("Tracing the data from %(first)s to %(rest)s", first=systems[0], rest=", ".join(systems[1:4]))
+        )
     else:
-        steps.append(_("Tracing the data between steps"))
-    return [*steps, _("Drafting the steps for %s", subject) if subject else _("Drafting the steps")]
+        steps.append(env._("Tracing the data between steps"))
+    return [*steps, env._("Drafting the steps for %s", subject) if subject else env._("Drafting the steps")]
 
 
-def _details(_: Translate, message: str, blueprint: Blueprint, systems: list[str]) -> list[str]:
+def _details(env: Translator, message: str, blueprint: Blueprint, systems: list[str]) -> list[str]:
     if amount := AMOUNT.search(message):
-        first = _("Analysing the approval threshold of %s", amount.group())
+        first = env._("Analysing the approval threshold of %s", amount.group())
     elif APPROVAL.search(message):
-        first = _("Analysing the approval rules")
+        first = env._("Analysing the approval rules")
     else:
-        first = _("Checking what can go wrong")
+        first = env._("Checking what can go wrong")
     people = (
-        _("Reviewing where people step in") if blueprint.has("human_touchpoints") else _("Finding where people step in")
+        env._("Reviewing where people step in")
+        if blueprint.has("human_touchpoints")
+        else env._("Finding where people step in")
     )
     last = (
-        _("Fitting %s into the flow", ", ".join(systems[:3]))
+        env._("Fitting %s into the flow", ", ".join(systems[:3]))
         if systems
-        else _("Tightening the %s steps", len(blueprint.steps))
+        else env._("Tightening the %s steps", len(blueprint.steps))
     )
     return [first, people, last]
 
 
-def _subject(_: Translate, text: str) -> str | None:
+def _subject(env: Translator, text: str) -> str | None:
     subjects = {
-        "invoice bill": _("invoices"),
-        "lead prospect": _("leads"),
-        "expense receipt": _("expenses"),
-        "order": _("orders"),
-        "ticket complaint": _("tickets"),
-        "onboarding hire": _("onboarding"),
-        "contract": _("contracts"),
-        "payment refund": _("payments"),
-        "report": _("reports"),
-        "approval": _("approvals"),
+        "invoice bill": env._("invoices"),
+        "lead prospect": env._("leads"),
+        "expense receipt": env._("expenses"),
+        "order": env._("orders"),
+        "ticket complaint": env._("tickets"),
+        "onboarding hire": env._("onboarding"),
+        "contract": env._("contracts"),
+        "payment refund": env._("payments"),
+        "report": env._("reports"),
+        "approval": env._("approvals"),
     }
     words = stems(text)
     return next((label for keywords, label in subjects.items() if stems(keywords) & words), None)

@@ -4,8 +4,8 @@ import re
 from itertools import count
 
 from ..flow import Json
-from ..names import Translate
 from ..text import shorten
+from ..translator import Translator
 from .document import Blueprint, Step
 from .nodes import CORE, Choice, NodeFinder
 
@@ -14,8 +14,8 @@ NEGATIVE = re.compile(r"^(?:no|not|false|else|otherwise|fail\w*|reject\w*|refus\
 
 
 class WorkflowBuilder:
-    def __init__(self, _: Translate, blueprint: Blueprint, finder: NodeFinder) -> None:
-        self._, self.blueprint, self.finder = _, blueprint, finder
+    def __init__(self, env: Translator, blueprint: Blueprint, finder: NodeFinder) -> None:
+        self.env, self.blueprint, self.finder = env, blueprint, finder
         self.nodes: dict[str, Json] = {}
         self.connections: list[Json] = []
         self.notes: list[str] = []
@@ -28,7 +28,7 @@ class WorkflowBuilder:
         for step in steps:
             self._add_exits(step, entries, starts)
         if not starts:
-            start = self._add(self._("Start by hand"), Choice(CORE + "manualTrigger"))
+            start = self._add(self.env._("Start by hand"), Choice(CORE + "manualTrigger"))
             targets = {target for _source, target in self.blueprint.links}
             for key in [step.id for step in steps if step.id not in targets] or [steps[0].id]:
                 self._connect(start, entries[key])
@@ -57,7 +57,7 @@ class WorkflowBuilder:
         if choice:
             name = self._add(step.name, choice)
         else:
-            name = self._add(self._("Placeholder: %s", step.name), Choice(CORE + "noOp"))
+            name = self._add(self.env._("Placeholder: %s", step.name), Choice(CORE + "noOp"))
         if details := " ".join(filter(None, (step.description, step.data, step.system and f"({step.system})"))):
             self.notes.append(f"- **{name}**: {shorten(' '.join(details.split()), 160)}")
         return name
@@ -66,20 +66,20 @@ class WorkflowBuilder:
         source, exits = entries[step.id], self._exits(step)
         labels = [label for label, _targets in exits if label]
         if labels and step.type != "decision":
-            source = self._add(self._("%s: outcome", step.name), self._fork(step))
+            source = self._add(self.env._("%s: outcome", step.name), self._fork(step))
             self._connect(entries[step.id], source)
         if labels:
-            self.notes.append(f"- **{source}**: " + self._("set the conditions for %s", " / ".join(labels)))
+            self.notes.append(f"- **{source}**: " + self.env._("set the conditions for %s", " / ".join(labels)))
         for output, (_label, targets) in enumerate(exits):
             # A trigger has no input, so a loop back to one waits for its next run.
             for target in (target for target in targets if target not in starts):
                 self._connect(source, entries[target], output)
 
     def _add_note(self) -> None:
-        advice = self._("Fill in each node and replace the placeholders, which do nothing. SAM can help.")
-        content = "\n".join([f"## {self._('From the blueprint')}", advice, *self.notes[:40]])
+        advice = self.env._("Fill in each node and replace the placeholders, which do nothing. SAM can help.")
+        content = "\n".join([f"## {self.env._('From the blueprint')}", advice, *self.notes[:40]])
         size = {"width": 720, "height": 112 + 32 * len(self.notes[:40])}
-        self._add(self._("What is left to do"), Choice(CORE + "stickyNote", {"content": content, **size}))
+        self._add(self.env._("What is left to do"), Choice(CORE + "stickyNote", {"content": content, **size}))
 
     def _add(self, title: str, choice: Choice) -> str:
         title = shorten(" ".join(title.split()), NAME_LIMIT)

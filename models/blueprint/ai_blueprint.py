@@ -1,10 +1,11 @@
 import json
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
-from odoo import Command, api, fields, models
+from odoo import api, fields, models
 from odoo.exceptions import UserError
+from odoo.fields import Command
 
 from ...core.blueprint import phases, placement, wording
 from ...core.blueprint.document import SECTIONS, Blueprint
@@ -58,7 +59,7 @@ class AiBlueprint(models.Model):
     @api.depends("user_message_count", "requirements_text", *SECTIONS, *DRAWN)
     @api.depends_context("lang")
     def _compute_progress(self) -> None:
-        titles = wording.part_titles(self.env._)
+        titles = wording.part_titles(self.env)
         for record in self:
             blueprint = record._snapshot()
             record.phase = phases.determine_phase(blueprint, record.user_message_count)
@@ -87,7 +88,7 @@ class AiBlueprint(models.Model):
         records._keep_version(self.env._("Created"))
         return records
 
-    def write(self, vals: Json) -> bool:
+    def write(self, vals: Json) -> Literal[True]:
         result = super().write(vals)
         if not self.env.context.get("sam_storing") and any(name in vals for name in CONTENT):
             self._keep_version(self.env._("Edited by hand"))
@@ -138,7 +139,7 @@ class AiBlueprint(models.Model):
     def _draw_on(self, canvas: Any) -> None:
         call = partial(self.env["ai.brain"].call_tool, context_data={"canvas_id": canvas.id})
         finder = NodeFinder(partial(call, "canvas_node_types"))
-        operations = WorkflowBuilder(self.env._, self._snapshot(), finder).operations()
+        operations = WorkflowBuilder(self.env, self._snapshot(), finder).operations()
         if error := call("canvas_edit", {"operations": operations}).get("error"):
             raise UserError(self.env._("The workflow could not be built. %s", error))
 
@@ -152,7 +153,7 @@ class AiBlueprint(models.Model):
 
     def _export(self, extension: str) -> str:
         if extension == "md":
-            return wording.to_markdown(self.env._, self.name, self._snapshot())
+            return wording.to_markdown(self.env, self.name, self._snapshot())
         return json.dumps({"name": self.name, **self._snapshot().to_json()}, ensure_ascii=False, indent=2)
 
     def _request(self, message: str) -> Request:
@@ -205,7 +206,7 @@ class AiBlueprint(models.Model):
             self.env["ai.blueprint.version"]._keep(record, note)
 
 
-def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Command]:
+def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Any]:
     return [
         *(Command.delete(record.id) for key, record in records.items() if key not in wanted),
         *(

@@ -45,7 +45,7 @@ class AiFlowBlueprint(models.AbstractModel):
         asked = [question for text in replies for question in reply.questions_in(text)]
         interview = reply.Interview(message, asked, self._installed_apps(), record.is_complete)
         phase = determine_phase(base, brief.user_message_count)
-        thinking = thinking_steps(self.env._, phase, message, base, self._known_systems())
+        thinking = thinking_steps(self.env, phase, message, base, self._known_systems())
         messages = prompt.build_messages(base, phase, interview, brief.history, brief.compact)
         return Plan(brief, base, phase, interview, thinking, messages)
 
@@ -73,10 +73,10 @@ class AiFlowBlueprint(models.AbstractModel):
         flow_changed = (len(before.steps), before.links) != (len(after.steps), after.links)
         complete = reply.is_complete(plan.interview, answer, flow_changed)
         record.write({"is_complete": complete, "user_message_count": plan.brief.user_message_count})
-        parts = [reply.acknowledge(self.env._, answer)]
+        parts = [reply.acknowledge(self.env, answer)]
         if not complete:
             phase = determine_phase(after, plan.brief.user_message_count)
-            parts.append(reply.choose_question(self.env._, plan.interview, answer, after, phase))
+            parts.append(reply.choose_question(self.env, plan.interview, answer, after, phase))
         return Outcome(
             "\n\n".join(parts),
             {"blueprint": after.to_json(), "thinkingSteps": plan.thinking, "conversationPhase": plan.phase},
@@ -92,7 +92,7 @@ class AiFlowBlueprint(models.AbstractModel):
         record._store(Blueprint.from_json(undo["before"]).placed_like(current), self.env._("Undone"))
 
     def _store(self, record: Any, before: Blueprint, after: Blueprint) -> Change:
-        lines = describe_changes(self.env._, before, after)
+        lines = describe_changes(self.env, before, after)
         record._store(after, self.env._("SAM: %s", shorten("; ".join(lines), 200)))
         return Change(record._name, record.id, lines, {"before": before.to_json(), "after": after.to_json()})
 

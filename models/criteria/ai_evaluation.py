@@ -49,7 +49,7 @@ class AiEvaluation(models.Model):
     def _compute_warnings(self) -> None:
         for evaluation in self:
             clashes = find_clashes(evaluation._snapshot().criteria)[:WARNINGS_SHOWN]
-            evaluation.warnings = "\n".join(describe_clash(self.env._, clash) for clash in clashes) or False
+            evaluation.warnings = "\n".join(describe_clash(self.env, clash) for clash in clashes) or False
 
     @api.depends("name", "category", "criterion_ids.name")
     @api.depends_context("lang")

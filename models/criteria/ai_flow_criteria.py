@@ -47,7 +47,7 @@ class AiFlowCriteria(models.AbstractModel):
         clashes = find_clashes(project.criteria)[:WARNINGS_SHOWN]
         notes = {
             "most_active_criteria_allowed": self.env["ai.criterion"]._limit(),
-            "warnings": [wording.describe_clash(self.env._, clash) for clash in clashes],
+            "warnings": [wording.describe_clash(self.env, clash) for clash in clashes],
             "usual_but_missing": [line._content() for line in self.env["ai.criteria.template"]._suggest(project)],
         }
         messages = build_messages(project, notes, history, brief.request.message, brief.compact)
@@ -62,7 +62,7 @@ class AiFlowCriteria(models.AbstractModel):
         if refusal := self._refusal(plan, answer):
             return Outcome(refusal, {"actions": []})
         clashes = new_clashes(plan.criteria, answer.criteria)[:WARNINGS_SHOWN]
-        warnings = [self.env._("**Warning:** %s", wording.describe_clash(self.env._, clash)) for clash in clashes]
+        warnings = [self.env._("**Warning:** %s", wording.describe_clash(self.env, clash)) for clash in clashes]
         return Outcome(
             "\n\n".join([answer.message, *warnings]),
             {"actions": [action.to_json() for action in answer.actions]},
@@ -80,7 +80,7 @@ class AiFlowCriteria(models.AbstractModel):
     def _refusal(self, plan: Plan, batch: Batch) -> str | None:
         """Why none of a valid batch is applied."""
         if batch.candidates:
-            return wording.ask_which(self.env._, batch.candidates)
+            return wording.ask_which(self.env, batch.candidates)
         current = plan.criteria
         if plan.record_id and batch.actions:
             evaluation = self.env["ai.evaluation"].browse(plan.record_id)
@@ -108,7 +108,7 @@ class AiFlowCriteria(models.AbstractModel):
         return Change(
             evaluation._name,
             evaluation.id,
-            [wording.describe_action(self.env._, action) for action in batch.actions],
+            [wording.describe_action(self.env, action) for action in batch.actions],
             {"before": [item.model_dump() for item in before], "after": [item.model_dump() for item in after]},
         )
 
