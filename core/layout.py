@@ -106,7 +106,8 @@ class _Drawing:
         arrival = {target: index for index, (_source, target) in enumerate(self.edges)}
         columns = _neighbours((column, node) for node, column in self.column.items())
         level: dict[int, float] = {}
-        corners, left = {}, 0.0
+        corners: dict[int, Pair] = {}
+        left = 0.0
         for _index, nodes in sorted(columns.items()):
             floor = max(level.values(), default=0.0)
             wish = {node: fmean(level[other] for other in before[node]) if before[node] else floor for node in nodes}

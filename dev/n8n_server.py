@@ -41,7 +41,7 @@ def running(odoo: Instance) -> Iterator[dict[str, str]]:
         odoo.cluster.client("createdb", database)
         variables = {"PATH": path, "HOME": user, "N8N_USER_FOLDER": user, **_settings(odoo, database, port)}
         say(f"Starting n8n. Its log is {log}")
-        command = [node / "node", folder / "node_modules" / "n8n" / "bin" / "n8n", "start"]
+        command = (node / "node", folder / "node_modules" / "n8n" / "bin" / "n8n", "start")
         with spawn(command, cwd=user, env=variables, stdout=output, stderr=output) as process:
             wait_until(lambda: "Editor is now accessible" in log.read_text(), process, "n8n", log, seconds=600)
             yield {"SAM_N8N_URL": url, "SAM_N8N_API_KEY": _api_key(url)}

@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 from . import databases, home, instance, n8n_packages, n8n_server, odoo_log, programs
 from .instance import BATCH_OPTIONS, Instance
@@ -17,8 +17,10 @@ def test(tags: str) -> int:
     instance.forget_model()
     programs.require(programs.CHROMIUM)
     programs.require(programs.NGINX)
-    with instance.prepared() as odoo, n8n_server.running(odoo) if tags == "n8n" else nullcontext({}) as n8n:
-        odoo.exported |= n8n_packages.catalogue() | n8n_packages.checker() | n8n
+    with instance.prepared() as odoo, ExitStack() as servers:
+        odoo.exported |= n8n_packages.catalogue() | n8n_packages.checker()
+        if "n8n" in tags.split(","):
+            odoo.exported |= servers.enter_context(n8n_server.running(odoo))
         runs = {databases.APPS: tags} if tags else {databases.APPS: ALL, databases.BARE: WITHOUT_APPS}
         tallies = {template: _run(odoo, template, selection) for template, selection in runs.items()}
     failures = [

@@ -37,6 +37,8 @@ class TestCanvasModels(TransactionCase):
             windows,
             windows.encode("utf-16-le"),
             f"[{oddities()}]",
+            f"```json\n{oddities()}```\n",
+            oddities().replace('"index": 0', '"index": 0.0'),
             f'{{"workflow": {oddities()}}}',
         ):
             canvas = self.canvases.import_n8n(text)

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..flow import Json
 from .describe import plain
+from .files import storable
 from .issues import Facts, Survey
 from .node_type import STICKY_NOTE, NodeType, as_list
 from .placement import size_of
@@ -41,7 +42,7 @@ def _node(node: Json, facts: Facts) -> Json:
         "action": facts.action,
         "isTrigger": facts.is_trigger,
         "disabled": bool(node.get("disabled")),
-        "note": str(parameters_of(node).get("content", "")) if node["type"] == STICKY_NOTE else None,
+        "note": storable(parameters_of(node).get("content", "")) if node["type"] == STICKY_NOTE else None,
     }
 
 

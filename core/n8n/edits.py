@@ -116,7 +116,8 @@ class Batch:
     def _set_parameters(self, node: Json, node_type: NodeType | None, patch: Json, replace: bool) -> None:
         check_depth(patch)
         old = parameters_of(node)
-        patch = unmasked(patch, old, masked(old, node_type.password_names if node_type else frozenset()))
+        if not replace:  # the editor sees and sends real values
+            patch = unmasked(patch, old, masked(old, node_type.password_names if node_type else frozenset()))
         new = merged({key: value for key, value in old.items() if not (replace and key in patch)}, patch)
         if node_type:
             kept = {key: value for key, value in old.items() if not (key in SELECTORS and key in patch)}

@@ -21,6 +21,8 @@ def check_size(size: int, limit: int) -> None:
 def read_json(content: bytes | str, limit: int) -> Any:
     check_size(len(content), limit)
     text = (_decode(content) if isinstance(content, bytes) else content).lstrip("\ufeff")
+    if fenced := re.fullmatch(r"```\w*(.*)```", text.strip(), re.DOTALL):  # as copied from a chat or a forum
+        text = fenced[1]
     if not text.strip():
         raise N8nError(_lt("The file is empty."))
     try:

@@ -152,7 +152,7 @@ def _side(node_type: NodeType, key: str, scope: Scope) -> Side:
 
 
 def _declared(port: str | Json, name: str) -> Port:
-    spec = {"type": port} if isinstance(port, str) else port
+    spec: Json = {"type": port} if isinstance(port, str) else port
     label = spec.get("displayName") or name or type_label(spec["type"])
     return Port(spec["type"], label, bool(spec.get("required")), spec.get("maxConnections"))
 

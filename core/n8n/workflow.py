@@ -85,7 +85,7 @@ class Workflow:
     @property
     def links(self) -> list[Link]:
         found = (
-            Link(source, end["node"], kind, output, end.get("index", 0))
+            Link(source, end["node"], kind, output, int(end.get("index", 0)))
             for source, kind, output, slot in self._slots()
             for end in slot
         )
@@ -193,4 +193,4 @@ def _is_output(item: tuple[str, Any]) -> bool:
 def _is_end(end: Any) -> bool:
     if not isinstance(end, dict) or not is_name(end.get("node")):
         return False
-    return isinstance(index := end.get("index", 0), int) and 0 <= index < MAX_PORTS
+    return end.get("index", 0) in range(MAX_PORTS)

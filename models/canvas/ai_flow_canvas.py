@@ -33,5 +33,5 @@ class AiFlowCanvas(models.AbstractModel):
         location["revision"] = json.loads(message["content"]).get("revision", location["revision"])
         return message, events
 
-    def _undo(self, record: models.BaseModel, undo: Json) -> None:
+    def _undo(self, record: Any, undo: Json) -> None:
         record._revert(undo)

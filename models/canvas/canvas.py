@@ -33,6 +33,7 @@ class Canvas(models.Model):
     active = fields.Boolean(default=True)
     user_id = fields.Many2one("res.users", "Owner", default=lambda self: self.env.user, index=True, copy=False)
     is_shared = fields.Boolean("Shared", copy=False, help="Every SAM user can open and edit it.")
+    can_share = fields.Boolean(compute="_compute_can_share")
     json_definition = fields.Text("Definition", prefetch=False, help="The workflow in n8n's format.")
     revision = fields.Integer(readonly=True, copy=False, aggregator=None, help="Counts changes to the definition.")
     node_ids = fields.One2many("nodes", "canvas_id", "Nodes", readonly=True)
@@ -46,6 +47,13 @@ class Canvas(models.Model):
         [("draft", "Draft"), ("deployed", "Deployed"), ("active", "Active")], "Status", compute="_compute_deployment"
     )
     has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
+
+    @api.depends_context("uid")
+    @api.depends("user_id")
+    def _compute_can_share(self) -> None:
+        is_manager = self.env.user.has_group("ai_sam_base.group_sam_manager")
+        for canvas in self:
+            canvas.can_share = is_manager or (canvas._origin or canvas).user_id == self.env.user
 
     @api.depends("node_ids.node_type")
     def _compute_node_count(self) -> None:
@@ -66,7 +74,7 @@ class Canvas(models.Model):
             canvas.has_undeployed_changes = bool(deployment) and deployment.revision != canvas.revision
 
     @api.model_create_multi
-    def create(self, vals_list: list[Json]) -> models.BaseModel:
+    def create(self, vals_list: Any) -> Any:
         workflows = [self._parse(values.get("json_definition")) for values in vals_list]
         pairs = zip(vals_list, workflows, strict=True)
         canvases = super().create([values | self._stored(workflow) | {"revision": 1} for values, workflow in pairs])
@@ -74,10 +82,10 @@ class Canvas(models.Model):
             canvas._derive(workflow)
         return canvases
 
-    def write(self, vals: Json) -> bool:
+    def write(self, vals: Json) -> Any:
         vals = {key: value for key, value in vals.items() if key != "revision"}
-        if {"user_id", "is_shared"} & set(vals):
-            self._check_owner()
+        if {"user_id", "is_shared"} & set(vals) and not (self.env.su or all(self.mapped("can_share"))):
+            raise UserError(self.env._("Only its owner can change who has a workflow."))
         if "json_definition" not in vals:
             return super().write(vals)
         workflow = self._parse(vals["json_definition"])
@@ -98,11 +106,6 @@ class Canvas(models.Model):
     def _unlink_except_active(self) -> None:
         for canvas in self.filtered(lambda canvas: canvas.state == "active"):
             raise UserError(self.env._('"%s" is running on n8n. Deactivate it first.', canvas.name))
-
-    def _check_owner(self) -> None:
-        is_manager = self.env.su or self.env.user.has_group("ai_sam_base.group_sam_manager")
-        if not is_manager and any(canvas.user_id != self.env.user for canvas in self):
-            raise UserError(self.env._("Only its owner can change who has a workflow."))
 
     def _parse(self, content: str | bytes | None) -> Workflow:
         with for_user(self.env):
@@ -232,13 +235,12 @@ class Canvas(models.Model):
 
     def action_test_run(self) -> Json:
         self._deployment()._webhook()
-        wizard = self.env["canvas.test.run"].create({"canvas_id": self.id})
-        return wizard._get_records_action(name=self.env._("Test Run"), target="new")
+        return self.env["canvas.test.run"].create({"canvas_id": self.id})._as_dialog()
 
     def action_fetch_executions(self) -> None:
         self._deployment()._refresh()
 
-    def _deployment(self) -> models.BaseModel:
+    def _deployment(self) -> Any:
         if not self.ensure_one().deployment_id:
             raise UserError(self.env._("Deploy this workflow to n8n first."))
         return self.deployment_id

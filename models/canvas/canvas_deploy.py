@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 from odoo import fields, models
 from odoo.exceptions import UserError
@@ -24,7 +25,7 @@ class CanvasDeploy(models.TransientModel):
     is_live = fields.Boolean(readonly=True)
     changed_in_n8n = fields.Boolean(readonly=True)
 
-    def _review(self, canvas: models.BaseModel) -> models.BaseModel:
+    def _review(self, canvas: Any) -> models.BaseModel:
         body, remote = self._body(canvas)
         survey = canvas._survey()
         review = asdict(Review.of(body, self.env["n8n.simple.node"]._catalogue()))
@@ -40,11 +41,11 @@ class CanvasDeploy(models.TransientModel):
             | {"changed_in_n8n": bool(remote and remote.get("versionId") != canvas.deployment_id.n8n_version)}
         )
 
-    def _body(self, canvas: models.BaseModel) -> tuple[Json, Json | None]:
+    def _body(self, canvas: Any) -> tuple[Json, Json | None]:
         remote = canvas.deployment_id._remote()
         return api_body(canvas._workflow(), canvas.name, remote), remote
 
-    def _digest(self, canvas: models.BaseModel, body: Json, remote: Json | None) -> str:
+    def _digest(self, canvas: Any, body: Json, remote: Json | None) -> str:
         return digest(
             [body, canvas.deployment_id._client().url, remote and (remote.get("versionId"), remote.get("active"))]
         )

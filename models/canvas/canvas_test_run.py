@@ -1,3 +1,5 @@
+from typing import Any
+
 from odoo import fields, models
 from odoo.exceptions import UserError
 
@@ -26,4 +28,7 @@ class CanvasTestRun(models.TransientModel):
             raise UserError(self.env._('The data must be a JSON object, such as {"amount": 120}.'))
         status, answer, execution = self.canvas_id._deployment()._test_run(payload)
         self.write({"http_status": str(status), "answer": answer, "execution_id": execution.id})
+        return self._as_dialog()
+
+    def _as_dialog(self: Any) -> Json:
         return self._get_records_action(name=self.env._("Test Run"), target="new")

@@ -139,7 +139,8 @@ class N8nSimpleNode(models.Model):
 
     def _load_package(self, package: Package) -> str:
         """Updates in place, and says what was loaded and under which licence."""
-        known = self.with_context(active_test=False).search([]).grouped("node_id")
+        ids = [entry.node_type.id for entry in package.entries]
+        known = self.with_context(active_test=False).search([("node_id", "in", ids)]).grouped("node_id")
         suppliers = self.supplier_id._ids_by_name({storable(entry.supplier) for entry in package.entries})
         new = []
         for entry in package.entries:
@@ -154,9 +155,8 @@ class N8nSimpleNode(models.Model):
                 record.write(values)
         self.create(new)
         if package.name:
-            ids = [entry.node_type.id for entry in package.entries]
             self.search([("package", "=", package.name), ("node_id", "not in", ids)]).active = False
-        self.supplier_id.search([]).with_context(active_test=False).filtered(lambda one: not one.node_ids).unlink()
+        self.supplier_id.with_context(active_test=False).search([("node_ids", "=", False)]).unlink()
         self.env["nodes"]._link_types()
         return self._report(package, len(new))
 

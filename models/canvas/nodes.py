@@ -18,7 +18,7 @@ class Nodes(models.Model):
     name = fields.Char(required=True)
     node_id = fields.Char("Id in n8n")
     node_type = fields.Char("Type Id", required=True)
-    type_id = fields.Many2one("n8n.simple.node", "Type", index="btree_not_null")
+    type_id = fields.Many2one("n8n.simple.node", index="btree_not_null")
     type_version = fields.Float("Version", aggregator=None)
     is_trigger = fields.Boolean(related="type_id.is_trigger")
     disabled = fields.Boolean()

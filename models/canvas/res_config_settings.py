@@ -28,4 +28,4 @@ class ResConfigSettings(models.TransientModel):
                 self.sam_n8n_url = base_url(self.sam_n8n_url)
         elif self.sam_n8n_has_api_key:
             self.env["ir.config_parameter"].set_param(KEY, False)
-        super().set_values()
+        return super().set_values()

@@ -1,4 +1,5 @@
 import time
+from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
@@ -58,12 +59,12 @@ class WorkflowDeployment(models.Model):
         with for_user(self.env):
             return client.workflow(self.n8n_id) if self else None
 
-    def _send(self, canvas: models.BaseModel, body: Json, remote: Json | None) -> None:
+    def _send(self, canvas: Any, body: Json, remote: Json | None) -> None:
         client = self._client()
         # sudo: deployers send workflows that they cannot edit. The lock keeps two from creating one each.
         canvas.sudo().lock_for_update()
         with for_user(self.env):
-            saved = client.save(body, remote and remote["id"])
+            saved = client.save(body, remote["id"] if remote else None)
         values = {
             "n8n_id": saved["id"],
             "n8n_version": saved.get("versionId"),

@@ -1,4 +1,5 @@
-from odoo import Command, api, fields, models
+from odoo import api, fields, models
+from odoo.fields import Command
 
 from ...core.flow import Json
 

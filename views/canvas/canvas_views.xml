@@ -28,9 +28,9 @@
                         <span class="badge text-bg-warning" invisible="not has_undeployed_changes">Changed since deployment</span>
                         <div class="d-flex gap-2">
                             <label for="is_shared"/>
-                            <field name="is_shared" widget="boolean_toggle" class="m-0"/>
+                            <field name="is_shared" widget="boolean_toggle" class="m-0" readonly="not can_share"/>
                         </div>
-                        <field name="user_id" widget="many2one_avatar" class="w-auto m-0" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="user_id" widget="many2one_avatar" class="w-auto m-0" readonly="not can_share" domain="[('share', '=', False)]" options="{'no_create': True, 'no_open': True}"/>
                     </div>
                     <widget name="sam_canvas"/>
                 </sheet>
