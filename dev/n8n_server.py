@@ -24,7 +24,7 @@ SWITCHED_OFF = (
 )
 SCOPES = (
     *("workflow:create", "workflow:read", "workflow:update", "workflow:activate", "workflow:deactivate"),
-    *("execution:list", "execution:read"),
+    *("execution:list", "execution:read", "credential:create"),
 )
 
 

@@ -1,4 +1,5 @@
 from odoo.tests import tagged
+from odoo.tools import mute_logger
 
 from .common import SamHttpCase
 from .n8n_common import add, branching_webhook, connect, load_catalogue, n8n_problems, update
@@ -45,6 +46,7 @@ class TestCanvasTours(SamHttpCase):
         self.assertEqual(n8n_problems(canvas.export_n8n()), [])
         self.assertRegex(self.llm.requests[6]["messages"][0]["content"], "about the node .{1,2}Google Sheets")
 
+    @mute_logger("odoo.http")  # the tour types a value that is refused
     def test_the_editor(self):
         self.start_tour("/odoo/workflows", "sam_canvas_editor", login=self.user.login)
         canvas = self.canvases.search([("user_id", "=", self.user.id)])

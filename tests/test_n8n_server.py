@@ -81,14 +81,21 @@ class TestRealN8n(SamCase):
         self.canvas.action_activate()
         self.assertEqual(self.statuses(self.call(a=1)), [("Webhook", "success"), ("End", "success")])
 
-    def test_an_edit_made_in_n8n_is_pointed_out(self):
-        self.edit(*branching_webhook(self.path))
+    def test_a_credential_attached_in_n8n_is_kept_and_guards_the_webhook(self):
+        self.edit(*branching_webhook(self.path), update("Webhook", authentication="headerAuth"))
         self.deploy()
         deployment = self.canvas.deployment_id
+        secret = {"name": "Shop", "type": "httpHeaderAuth", "data": {"name": "X-Shop", "value": "open sesame"}}
+        credential = deployment._client()._api("POST", "credentials", json=secret)
         remote = {key: deployment._remote()[key] for key in ("name", "nodes", "connections", "settings")}
-        remote["nodes"][0]["parameters"]["path"] = "elsewhere"
+        remote["nodes"][0]["credentials"] = {"httpHeaderAuth": {"id": credential["id"], "name": "Shop"}}
         deployment._client().save(remote, deployment.n8n_id)
-        self.assertTrue(self.deploy().changed_in_n8n)
+        self.assertRecordValues(
+            self.deploy(), [{"changed_in_n8n": True, "credentials": "Shop [httpHeaderAuth] (Webhook)"}]
+        )
+        self.canvas.action_activate()
+        self.assertRecordValues(self.call(amount=1), [{"http_status": "403", "execution_id": False}])
+        self.assertNotIn("Shop", self.canvas.json_definition)
 
     def test_an_imported_file_is_accepted(self):
         self.canvas = self.canvas.import_n8n(oddities())

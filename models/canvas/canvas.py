@@ -177,6 +177,7 @@ class Canvas(models.Model):
         issues, records = survey.issues(), {node.name: node.id for node in self.node_ids}
         ids = {node["type"]: node["type"].removesuffix(TOOL_SUFFIX) for node in survey.workflow.nodes}
         types = self.env["n8n.simple.node"].search([("node_id", "in", [*ids, *ids.values()])]).grouped("node_id")
+        latest = self.env["workflow.execution"].search([("canvas_id", "=", self.id)], limit=1)
         return {
             "revision": self.revision,
             "editable": self.has_access("write"),
@@ -184,7 +185,7 @@ class Canvas(models.Model):
             "links": [link._asdict() for link in survey.links],
             "issues": [{"node": one.node, "level": one.level, "text": translate(self.env, one.text)} for one in issues],
             "looks": {key: found._look() for key, base in ids.items() if (found := types.get(key) or types.get(base))},
-            "lastRun": {run.name: run.status for run in self.execution_ids[:1].node_run_ids},
+            "lastRun": {run.name: run.status for run in latest.node_run_ids},
         }
 
     @api.readonly

@@ -123,4 +123,4 @@ class WorkflowDeployment(models.Model):
             fresh = (self._fetch_executions() - earlier)[:1]
             if fresh and fresh.status not in ("new", "running"):
                 break
-        return status, answer, (self.canvas_id.execution_ids - earlier)[:1]
+        return status, answer, (self.canvas_id.execution_ids - earlier).sorted()[:1]

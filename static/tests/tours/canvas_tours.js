@@ -6,8 +6,7 @@ const port = (name, id) => `${node(name)} [data-port="${id}"]`;
 const parameter = (path) => `.o_sam_parameter[data-name="${path}"]`;
 const click = (trigger) => ({ trigger, run: "click" });
 const edges = (count) => ({
-    trigger: ".o_sam_graph",
-    run: ({ waitUntil }) => waitUntil(() => document.querySelectorAll(".o_sam_graph_edge").length === count, { timeout: 8000 }),
+    trigger: count ? `.o_sam_graph_edge:count(${count})` : ".o_sam_graph:not(:has(.o_sam_graph_edge))",
 });
 
 function middle(element) {
@@ -18,6 +17,7 @@ function middle(element) {
 function gesture(element, from, to) {
     const send = (type, at) => element.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, ...at }));
     send("pointerdown", from);
+    element.closest("[tabindex]").focus();
     send("pointermove", to);
     send("pointerup", to);
 }
