@@ -52,6 +52,14 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
         phases = [self.draft(drafts())["conversationPhase"] for _turn in range(3)]
         self.assertEqual(phases, ["discovery", "discovery", "flow"])
 
+    def test_the_compact_prompt_is_shorter_and_comes_with_a_schema(self):
+        self.draft(drafts(), blueprint=self.blueprint.copy())
+        self.configure(compact_prompt=True)
+        self.assertEqual(len(self.draft(drafts(CHAIN))["blueprint"]["steps"]), 3)
+        full, compact = self.llm.requests
+        self.assertLess(len(str(compact["messages"])), len(str(full["messages"])) * 0.6)
+        self.assertIn("followUpQuestion", compact["response_format"]["json_schema"]["schema"]["required"])
+
     def test_the_model_variables(self):
         for variables, model in (
             ({"WORKFLOW_MODEL": "b"}, "b"),
@@ -181,6 +189,19 @@ class TestBlueprintRecord(BlueprintMixin, SamCase):
         self.assertEqual(versions.mapped("note")[1:], ["Edited by hand", "Edited by hand", "Restored version 1"])
         versions[2].action_restore()
         self.assertEqual(self.blueprint._snapshot(), edited)
+
+    def test_the_diagram_lays_itself_out_until_the_user_arranges_it(self):
+        def left_to_right():
+            return [node["id"] for node in sorted(self.blueprint.diagram["nodes"], key=lambda node: node["x"])]
+
+        self.draft(drafts([step("s4", "Scan", "s1")]))
+        self.assertEqual(left_to_right(), ["s4", "s1", "s2", "s3"])
+        self.blueprint.step_ids.grouped("key")["s3"].position = [-900, 0]
+        self.blueprint.is_arranged = True
+        self.draft(drafts(exceptions="Late"))
+        self.assertEqual(left_to_right()[0], "s3")
+        self.blueprint.action_tidy()
+        self.assertEqual(left_to_right()[-1], "s3")
 
     def test_a_copy_has_its_own_steps(self):
         copy = self.blueprint.copy()

@@ -291,6 +291,15 @@ class TestCriteriaGuards(CriteriaHttpCase):
         self.assertEqual((turn.flow, turn.state, turn.tokens > 0), ("criteria", "done", True))
         self.assertFalse(self.env["ai.conversation"].search([("user_id", "=", self.user.id)]))
 
+    def test_the_compact_prompt_is_shorter_and_its_schema_offers_only_real_names(self):
+        self.chat("Raise it", acts())
+        self.configure(compact_prompt=True)
+        result = self.chat("Raise it", acts(update(None, importance="high") | {"criterion_id": "Fleet Tracking"}))
+        self.assertEqual(result["actions"][0]["criterion"], FLEET | {"importance": "high"})
+        full, compact = self.llm.requests
+        self.assertLess(len(str(compact["messages"])), len(str(full["messages"])) / 2)
+        self.assertIn('"enum": ["Route Optimization", "Fleet Tracking"]', json.dumps(compact["response_format"]))
+
     def test_the_deadline(self):
         self.assertEqual(self.env["ai.settings"]._deadline(self.env["ai.flow.criteria"], in_worker=False), 45)
         self.configure(deadline=0.5)

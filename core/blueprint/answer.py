@@ -3,8 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, field_validator, model_validator
 
 from ..flow import Json
 from ..names import tokens
@@ -57,11 +56,6 @@ def _also(*names: str, default: Any = "") -> Any:
     return Field(default, validation_alias=AliasChoices(*names))
 
 
-def _asking_for(*names: str) -> ConfigDict:
-    """A server that enforces the schema lets a small model skip whatever is optional."""
-    return ConfigDict(json_schema_extra={"required": list(names)})
-
-
 class _Named(BaseModel):
     @model_validator(mode="before")
     @classmethod
@@ -71,8 +65,6 @@ class _Named(BaseModel):
 
 class StepDraft(_Named):
     """An empty text keeps the stored value. ``next`` is None if the model did not say what follows."""
-
-    model_config = _asking_for("id", "name", "type")
 
     id: Line = _also("id", "stepNumber", "stepId", "step_id", "key", "number")
     name: Line = _also("name", "title", "label")
@@ -84,7 +76,7 @@ class StepDraft(_Named):
     next: list[Line] | None = _also(
         "nextStepIds", "next", "nextSteps", "next_steps", "nextStepId", "connectsTo", "connects_to", default=None
     )
-    position: SkipJsonSchema[Annotated[Point | None, BeforeValidator(read_point)]] = None
+    position: Annotated[Point | None, BeforeValidator(read_point)] = None
 
     @field_validator("type")
     @classmethod
@@ -98,16 +90,12 @@ class StepDraft(_Named):
 
 
 class BranchDraft(BaseModel):
-    model_config = _asking_for("from", "to", "label")
-
     source: Line = _also("from", "source", "fromStepId", "fromStep", "from_step", "parentStep", "parentStepId")
     target: Line = _also("to", "target", "toStepId", "toStep", "to_step", "targetStep", "targetStepId")
     label: Line = _also("label", "condition", "name")
 
 
 class TaskDraft(_Named):
-    model_config = _asking_for("name")
-
     name: Line = _also("name", "title")
     description: Text = ""
 
@@ -132,8 +120,6 @@ class Sections(BaseModel):
 
 
 class Draft(BaseModel):
-    model_config = _asking_for("steps", "branches", "sections")
-
     steps: Annotated[list[StepDraft], BeforeValidator(_items)] = Field(default=[], max_length=STEP_LIMIT)
     branches: Annotated[list[BranchDraft], BeforeValidator(_items)] = Field(default=[], max_length=4 * STEP_LIMIT)
     tasks: Annotated[list[TaskDraft], BeforeValidator(_items)] = Field(default=[], max_length=TASK_LIMIT)
@@ -142,13 +128,11 @@ class Draft(BaseModel):
 
 
 class Answer(BaseModel):
-    model_config = _asking_for("chatResponse", "followUpQuestion", "blueprint")
-
     chatResponse: Text
     followUpQuestion: Text = ""
     blueprint: Draft = Draft()
     requirementsText: Prose = ""
-    userSaysComplete: SkipJsonSchema[bool | None] = None
+    userSaysComplete: bool | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -4,7 +4,7 @@ from ..layout import layered
 from .document import Blueprint, Point
 
 WIDTH, HEIGHT = 176, 80  # pixels, as the diagram draws a step
-GAP_X, GAP_Y = 96, 48
+GAP_X, GAP_Y = 96, 72
 
 
 def tidy(blueprint: Blueprint) -> Blueprint:

@@ -78,7 +78,7 @@ class WorkflowBuilder:
     def _add_note(self) -> None:
         advice = self.env._("Fill in each node and replace the placeholders, which do nothing. SAM can help.")
         content = "\n".join([f"## {self.env._('From the blueprint')}", advice, *self.notes[:40]])
-        size = {"width": 720, "height": 112 + 32 * len(self.notes[:40])}
+        size = {"width": 720, "height": 96 + 24 * len(self.notes[:40])}
         self._add(self.env._("What is left to do"), Choice(CORE + "stickyNote", {"content": content, **size}))
 
     def _add(self, title: str, choice: Choice) -> str:

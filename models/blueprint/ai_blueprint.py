@@ -47,6 +47,7 @@ class AiBlueprint(models.Model):
     human_touchpoints = fields.Text()
     requirements_text = fields.Text("Requirements")
     is_complete = fields.Boolean("Complete", copy=False, help="SAM asks no more questions until the flow changes.")
+    is_arranged = fields.Boolean(help="Until the user moves a step, the diagram is laid out afresh as it grows.")
     user_message_count = fields.Integer(readonly=True, copy=False)
     phase = fields.Selection(
         [("discovery", "Discovery"), ("flow", "Flow"), ("details", "Details"), ("validation", "Validation")],
@@ -66,10 +67,11 @@ class AiBlueprint(models.Model):
             record.progress = phases.progress(blueprint)
             record.missing = ", ".join(titles[part] for part in phases.missing_parts(blueprint))
 
-    @api.depends(*DRAWN)
+    @api.depends("is_arranged", *DRAWN)
     def _compute_diagram(self) -> None:
         for record in self:
             blueprint, steps = record._snapshot(), record.step_ids.grouped("key")
+            blueprint = blueprint if record.is_arranged else placement.tidy(blueprint)
             size = {"width": placement.WIDTH, "height": placement.HEIGHT}
             record.diagram = {
                 "nodes": [
@@ -128,6 +130,7 @@ class AiBlueprint(models.Model):
 
     def action_tidy(self) -> None:
         self.ensure_one()
+        self.is_arranged = False
         self._store(placement.tidy(self._snapshot()), self.env._("Tidied"))
 
     def action_export_markdown(self) -> Json:

@@ -55,7 +55,7 @@ class AiFlowBlueprint(models.AbstractModel):
         return (
             yield from turn.ask(
                 plan.messages,
-                Answer,
+                prompt.COMPACT_ANSWER if plan.brief.compact else Answer,
                 check=lambda answer: check_answer(answer, plan.base, plan.interview.message),
                 # A small model keeps to the shape only if the server enforces it.
                 json_object=not plan.brief.compact,

@@ -1,15 +1,18 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+from pydantic import BaseModel
 
 from odoo import models
 from odoo.exceptions import UserError
 
 from ...core.criteria import wording
 from ...core.criteria.actions import Batch, check_answer
-from ...core.criteria.prompt import build_messages
+from ...core.criteria.prompt import answer_shape, build_messages
 from ...core.criteria.protocol import Body
 from ...core.criteria.review import find_clashes, new_clashes
-from ...core.criteria.shapes import Answer, Criterion, active
+from ...core.criteria.shapes import Criterion, active
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.turn import Turn
 from .ai_evaluation import WARNINGS_SHOWN
@@ -22,6 +25,7 @@ class Plan:
     record_id: int | None
     criteria: list[Criterion]
     messages: list[Json]
+    shape: type[BaseModel]
     status: str
 
 
@@ -51,12 +55,14 @@ class AiFlowCriteria(models.AbstractModel):
             "usual_but_missing": [line._content() for line in self.env["ai.criteria.template"]._suggest(project)],
         }
         messages = build_messages(project, notes, history, brief.request.message, brief.compact)
-        return Plan(brief.record_id, project.criteria, messages, self.env._("Going through the criteria"))
+        shape = answer_shape(project, brief.compact)
+        return Plan(brief.record_id, project.criteria, messages, shape, self.env._("Going through the criteria"))
 
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Batch]:
         yield status(plan.status)
-        return (yield from turn.ask(plan.messages, Answer, check=lambda answer: check_answer(answer, plan.criteria)))
+        check = partial(check_answer, criteria=plan.criteria)
+        return (yield from turn.ask(plan.messages, plan.shape, check=check, temperature=0.2))
 
     def _apply(self, plan: Plan, answer: Batch) -> Outcome:
         if refusal := self._refusal(plan, answer):

@@ -78,6 +78,7 @@
                     </group>
                     <notebook>
                         <page name="diagram" string="Diagram">
+                            <field name="is_arranged" invisible="1"/> <!-- The diagram offers Tidy only then. -->
                             <field name="diagram" widget="sam_blueprint_diagram" class="d-block"/>
                         </page>
                         <page name="steps" string="Steps">

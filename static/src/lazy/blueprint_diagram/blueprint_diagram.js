@@ -85,6 +85,7 @@ export class BlueprintDiagram extends Component {
         try {
             // Every position is stored, or the steps that the server placed would follow the one that moved.
             await this.write((steps) => ({
+                is_arranged: true,
                 step_ids: Object.values(steps).map((step) => {
                     const { x, y } = moved[step.id] || step;
                     return x2ManyCommands.update(step.resId, { position: [x, y] });

@@ -25,7 +25,7 @@
                             <button type="button" class="o_sam_blueprint_delete btn btn-secondary" t-on-click="() => this.remove(this.state.selection)">Delete</button>
                         </t>
                         <button type="button" class="o_sam_blueprint_add btn btn-secondary" t-on-click="() => this.edit()">Add Step</button>
-                        <button t-if="props.diagram.nodes.length > 1" type="button" class="o_sam_blueprint_tidy btn btn-secondary" t-on-click="tidy">Tidy</button>
+                        <button t-if="props.record.data.is_arranged" type="button" class="o_sam_blueprint_tidy btn btn-secondary" t-on-click="tidy">Tidy</button>
                     </div>
                 </t>
             </Graph>
