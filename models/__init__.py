@@ -6,6 +6,8 @@ from . import (
     ai_exclusion,
     ai_flow,
     ai_message,
+    ai_owned_mixin,
+    ai_owned_part_mixin,
     ai_panel,
     ai_schema,
     ai_settings,

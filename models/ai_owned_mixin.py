@@ -1,0 +1,32 @@
+from typing import Literal
+
+from odoo import fields, models
+from odoo.exceptions import AccessError
+
+from ..core.flow import Json
+
+
+class AiOwnedMixin(models.AbstractModel):
+    """A record that its owner shares with chosen users. The model's record rules grant the access."""
+
+    _name = "ai.owned.mixin"
+    _description = "SAM Owned Record"
+
+    user_id = fields.Many2one(
+        "res.users",
+        "Owner",
+        required=True,
+        index=True,
+        copy=False,
+        domain=[("share", "=", False)],
+        default=lambda self: self.env.user,
+    )
+    member_ids = fields.Many2many(
+        "res.users", string="Shared With", copy=False, domain=[("share", "=", False)], help="They can see and edit it."
+    )
+
+    def write(self, vals: Json) -> Literal[True]:
+        # Whoever may delete a record may also give it away.
+        if {"user_id", "member_ids"} & set(vals) and not self.has_access("unlink"):
+            raise AccessError(self.env._("Only its owner can change who has access."))
+        return super().write(vals)
