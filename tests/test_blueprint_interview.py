@@ -77,6 +77,7 @@ class TestBlueprintInterview(BaseCase):
         }.items():
             self.assertEqual(question(offered, blueprint(3)), expected)
         self.assertEqual(question("", blueprint(3), text="Fine. Is it daily?"), "Is it daily?")
+        self.assertIn("systems", question("N/A", blueprint(3), text='I added "Is it paid?" as a check.'))
 
     def test_without_a_usable_question_the_gaps_are_taken_in_order(self):
         asked = []

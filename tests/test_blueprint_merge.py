@@ -85,6 +85,7 @@ class TestBlueprintMerge(BaseCase):
             "We don't need to extract totals, and add nothing": True,
             "The totals step is not needed": True,
             "Delete that step": True,
+            "Remove the parsing step": True,
             "Start over": True,
             "It comes by email": False,
             "Don't remove the extraction step": False,
@@ -99,6 +100,11 @@ class TestBlueprintMerge(BaseCase):
     def test_asking_for_one_removal_loses_no_other_step(self):
         result = merged(self.base, reply([step("s1", "Receive invoice")]), "Remove the totals step")
         self.assertEqual(outline(result), ({"s1": "Receive invoice", "s3": "Post bill"}, {"s1>s3": ""}))
+
+    def test_a_step_can_be_named_by_its_system_or_another_form_of_its_name(self):
+        base = merged(self.base, reply([step("s4", "Notify finance", system="Slack")]))
+        for message in ("Remove the notification", "No need for Slack"):
+            self.assertEqual(merged(base, reply(CHAIN[:1]), message).steps, self.base.steps)
 
     def test_a_flagged_removal_works_in_any_language_if_the_step_is_named(self):
         answer = {"chatResponse": "", "blueprint": {"removedStepIds": ["s2"]}}

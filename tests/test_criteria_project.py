@@ -107,7 +107,12 @@ class TestCriteriaInOdoo(ProjectMixin, SamCase):
             self.assertEqual([record.with_user(user).has_access("read") for user in (other, manager)], [False, True])
         with self.assertRaises(AccessError):
             self.env["ai.criterion"].with_user(other).create({"name": "Mine", "evaluation_id": self.project.id})
+        own = self.project.with_user(other).create({"name": "Own", "criterion_ids": [Command.create({"name": "Mine"})]})
+        with self.assertRaises(AccessError):
+            own.criterion_ids.evaluation_id = self.project.id
         self.project.member_ids = other
+        with self.assertRaisesRegex(AccessError, "Only its owner"):
+            self.project.with_user(other).user_id = other
         self.fleet.with_user(other).importance = "high"
         self.assertFalse(self.project.with_user(other).has_access("unlink"))
 

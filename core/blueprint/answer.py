@@ -129,7 +129,7 @@ class Draft(BaseModel):
 
 class Answer(BaseModel):
     chatResponse: Text
-    followUpQuestion: Text = ""
+    followUpQuestion: Prose = ""
     blueprint: Draft = Draft()
     requirementsText: Prose = ""
     userSaysComplete: bool | None = None

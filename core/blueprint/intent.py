@@ -84,7 +84,7 @@ def droppable(message: str, steps: list[Step], omitted: set[str], flagged: set[s
     if named:
         return named & (omitted | flagged)
     if phrases:
-        points = any(stems(phrase) <= POINTING for phrase in phrases)
+        points = any(stems(phrase) <= POINTING or "step" in stems(phrase) for phrase in phrases)
         return flagged or (omitted if points and len(omitted) == 1 else set())
     if REMOVAL.search(_plain(message)):
         return set()
@@ -116,7 +116,13 @@ def _named_steps(phrase: str, steps: list[Step]) -> set[str]:
     places |= {"last": steps[-1]} if steps else {}
     if words and words <= set(places):
         return {places[word].id for word in words}
-    scores = {step.id: sum(covers(stems(step.name), {word}) for word in words) for step in steps}
-    whole = {step.id for step in steps if covers(words, stems(step.name))}
+    # Five letters are enough for "notification" to meet "Notify".
+    starts = {word[:5] for word in words}
+    scores = {step.id: len(starts & _starts(f"{step.name} {step.system}")) for step in steps}
+    whole = {step.id for step in steps if _starts(step.name) and _starts(step.name) <= starts}
     best = max(scores.values(), default=0)
     return {key for key, score in scores.items() if score == best and (key in whole or 2 * score >= len(words) > 0)}
+
+
+def _starts(text: str) -> set[str]:
+    return {word[:5] for word in stems(text)}

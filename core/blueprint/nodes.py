@@ -91,7 +91,7 @@ class NodeFinder:
     def _parameters(self, node_type: str, step: Step) -> Json:
         """The resource and operation that the step's name spells out. The rest is for the user to fill in."""
         words, resources = stems(step.name), self._describe(node_type).get("resources", [])
-        named = [resource for resource in resources if stems(resource) & words]
+        named = [name for text in (words, stems(step.description)) for name in resources if stems(name) & text]
         is_custom = bool(step.model) and "custom" in resources and fold(node_type).endswith("odoo")
         chosen: Json = {"resource": "custom"} if is_custom else {"resource": named[0]} if named else {}
         operations = self._describe(node_type, **chosen).get("operations", [])

@@ -46,7 +46,7 @@ def sentences(text: str) -> list[str]:
 
 
 def questions_in(text: str) -> list[str]:
-    return [sentence for sentence in sentences(text) if QUESTION_MARK.search(sentence)]
+    return [sentence for sentence in sentences(text) if QUESTION_MARK.search(sentence[-3:])]
 
 
 def topic_of(question: str) -> str | None:

@@ -23,17 +23,12 @@ DRAFT_KEYS = ("blueprint", "message", "thinkingSteps", "conversationPhase")
 
 class AiBlueprint(models.Model):
     _name = "ai.blueprint"
+    _inherit = "ai.owned.mixin"
     _description = "Process Blueprint"
     _order = "id desc"
 
     name = fields.Char(required=True)
     active = fields.Boolean(default=True)
-    user_id = fields.Many2one(
-        "res.users", "Owner", required=True, index=True, copy=False, default=lambda self: self.env.user
-    )
-    member_ids = fields.Many2many(
-        "res.users", string="Shared With", domain=[("share", "=", False)], help="They can see and edit the blueprint."
-    )
     step_ids = fields.One2many("ai.blueprint.step", "blueprint_id", "Steps")
     branch_ids = fields.One2many("ai.blueprint.branch", "blueprint_id", "Branches")
     task_ids = fields.One2many("ai.blueprint.task", "blueprint_id", "Tasks")

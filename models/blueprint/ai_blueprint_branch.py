@@ -4,6 +4,7 @@ from odoo.exceptions import ValidationError
 
 class AiBlueprintBranch(models.Model):
     _name = "ai.blueprint.branch"
+    _inherit = "ai.owned.part.mixin"
     _description = "Blueprint Branch"
     _rec_name = "label"
 

@@ -9,6 +9,7 @@ from ...core.flow import Json
 
 class AiBlueprintStep(models.Model):
     _name = "ai.blueprint.step"
+    _inherit = "ai.owned.part.mixin"
     _description = "Blueprint Step"
     _order = "sequence, id"
 

@@ -5,6 +5,7 @@ from ...core.blueprint.document import TASK_LIMIT, Task
 
 class AiBlueprintTask(models.Model):
     _name = "ai.blueprint.task"
+    _inherit = "ai.owned.part.mixin"
     _description = "Blueprint Task"
     _order = "sequence, id"
 

@@ -12,8 +12,9 @@ DEFAULT_LIMIT = 50  # active criteria in a project
 
 class AiCriterion(models.Model):
     _name = "ai.criterion"
-    _inherit = "ai.criterion.mixin"
+    _inherit = ["ai.criterion.mixin", "ai.owned.part.mixin"]
     _description = "Evaluation Criterion"
+    _order = "sequence, id"
 
     evaluation_id = fields.Many2one("ai.evaluation", "Project", required=True, index=True, ondelete="cascade")
     uuid = fields.Char("UUID", required=True, readonly=True, copy=False, default=lambda self: str(uuid.uuid4()))

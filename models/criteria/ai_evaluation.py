@@ -13,6 +13,7 @@ WARNINGS_SHOWN = 10
 
 class AiEvaluation(models.Model):
     _name = "ai.evaluation"
+    _inherit = "ai.owned.mixin"
     _description = "Evaluation Project"
     _order = "id desc"
 
@@ -20,12 +21,6 @@ class AiEvaluation(models.Model):
     description = fields.Text()
     category = fields.Char(help="What is being bought. Suggestions come from the templates that fit it.")
     active = fields.Boolean(default=True)
-    user_id = fields.Many2one(
-        "res.users", "Owner", required=True, index=True, copy=False, default=lambda self: self.env.user
-    )
-    member_ids = fields.Many2many(
-        "res.users", string="Shared With", domain=[("share", "=", False)], help="They can see and edit the project."
-    )
     criterion_ids = fields.One2many("ai.criterion", "evaluation_id", "Criteria", copy=True)
     archived_criterion_ids = fields.Many2many(
         "ai.criterion", string="Archived Criteria", compute="_compute_archived", context={"active_test": False}

@@ -72,7 +72,7 @@
                             <field name="is_complete" invisible="missing and not is_complete"/>
                         </group>
                         <group>
-                            <field name="user_id" domain="[('share', '=', False)]" options="{'no_create': true}"/>
+                            <field name="user_id" options="{'no_create': true}"/>
                             <field name="member_ids" widget="many2many_tags" options="{'no_create': true}"/>
                         </group>
                     </group>

@@ -37,7 +37,7 @@
                             <field name="description" placeholder="Who is buying, and why?"/>
                         </group>
                         <group>
-                            <field name="user_id" domain="[('share', '=', False)]" options="{'no_create': true}"/>
+                            <field name="user_id" options="{'no_create': true}"/>
                             <field name="member_ids" widget="many2many_tags" options="{'no_create': true}"/>
                         </group>
                     </group>

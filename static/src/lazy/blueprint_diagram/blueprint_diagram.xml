@@ -6,11 +6,11 @@
                 onSelect="(ids) => this.state.selection = ids" onMove.bind="move" onConnect.bind="connect" onDelete.bind="remove">
                 <t t-set-slot="node" t-slot-scope="slot">
                     <t t-set="step" t-value="slot.node"/>
-                    <div t-attf-class="o_sam_step o_sam_step_{{step.type}} d-flex align-items-center gap-2 h-100 px-2 border rounded bg-view shadow-sm"
+                    <div t-attf-class="o_sam_blueprint_step o_sam_blueprint_step_{{step.type}} d-flex align-items-center gap-2 h-100 px-2 border rounded bg-view shadow-sm"
                         t-att-title="step.description or step.name" t-on-dblclick="() => this.edit(step)">
                         <i t-attf-class="fa fa-fw {{icons[step.type]}}" aria-hidden="true"/>
                         <div class="overflow-hidden lh-sm">
-                            <div class="o_sam_step_name fw-bold" t-out="step.name"/>
+                            <div class="o_sam_blueprint_step_name fw-bold" t-out="step.name"/>
                             <div class="small text-muted text-truncate" t-out="[step.system, step.model].filter((text) => text).join(' · ')"/>
                         </div>
                     </div>
