@@ -18,6 +18,13 @@ def to_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
+def is_json_object(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 def storable(text: str) -> str:
     """Replace what PostgreSQL cannot store: NUL and lone surrogates."""
     return re.sub("[\x00\ud800-\udfff]", "\ufffd", text)

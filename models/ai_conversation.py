@@ -34,6 +34,13 @@ class AiConversation(models.Model):
         self.check_access("write")
         return result
 
+    def unlink(self) -> Literal[True]:
+        # PostgreSQL clears a turn's two links one by one, and may check the second while its message is already gone.
+        # sudo: usage outlives its conversation, and is closed to users
+        turns = self.env["ai.turn"].sudo().search([("conversation_id", "in", self.ids)])
+        turns.write({"conversation_id": False, "question_id": False})
+        return super().unlink()
+
     def _mine(self, domain: list, limit: int = 1, offset: int = 0) -> Any:
         return self.search([("user_id", "=", self.env.uid), *domain], offset=offset, limit=limit)
 

@@ -70,7 +70,7 @@ class AiSchema(models.AbstractModel):
             return True
         if field.related:
             return any(self._is_hidden(step) for step in self._follow(field.model_name, field.related))
-        sources = self.env.registry.field_depends[field] if field.type in TEXT_TYPES else ()
+        sources: Any = self.env.registry.field_depends[field] if field.type in TEXT_TYPES else ()
         return any(self._is_listed(step) for path in sources for step in self._follow(field.model_name, path)[-1:])
 
     def _is_listed(self, field: Any) -> bool:
@@ -113,8 +113,8 @@ class AiSchema(models.AbstractModel):
         if field.type == "monetary":
             return field.get_currency_field(records)
         # Unit prices are plain floats, as they have more decimals than their currency.
-        is_price = field.type == "float" and field._digits == "Product Price" and "currency_id" in records._fields
-        return "currency_id" if is_price else None
+        digits = (field._digits, getattr(field, "_min_display_digits", None)) if field.type == "float" else ()
+        return "currency_id" if "Product Price" in digits and "currency_id" in records._fields else None
 
     @tools.ormcache("self._viewer()", "model.name", "views", cache=METADATA_CACHE)
     def _layout(self, model: ModelInfo, views: Views = ()) -> Layout:

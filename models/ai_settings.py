@@ -31,9 +31,17 @@ class AiSettings(models.AbstractModel):
     _description = "SAM Settings Reader"
 
     def _text(self, name: str, *variables: str) -> str:
-        # sudo: system parameters are readable by administrators only
-        values = [self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}"), *map(os.getenv, variables)]
+        values = [self._parameter(name), *map(self._variable, variables)]
         return next((value.strip() for value in values if value and value.strip()), "")
+
+    def _parameter(self, name: str) -> str:
+        # sudo: system parameters are readable by administrators only
+        return self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}", "")
+
+    def _variable(self, name: str) -> str:
+        """Under ``./sam run`` the variables describe its local model, which a provider in Settings replaces whole."""
+        is_replaced = os.getenv("SAM_MODEL_STATUS") and (self._parameter("base_url") or self._parameter("api_key"))
+        return "" if is_replaced else os.getenv(name, "")
 
     def _number(self, name: str, *variables: str) -> float:
         defaults = DEFAULTS | COMPACT_DEFAULTS if name in COMPACT_DEFAULTS and self._is_compact() else DEFAULTS
@@ -59,7 +67,7 @@ class AiSettings(models.AbstractModel):
 
     def _deadline(self, flow: Any, in_worker: bool) -> float:
         seconds = self._number("deadline", "SAM_DEADLINE") or DEFAULTS["deadline"]
-        if flow._deadline and not os.getenv("SAM_DEADLINE"):
+        if flow._deadline and not self._variable("SAM_DEADLINE"):
             seconds = min(seconds, flow._deadline)
         limit = config["limit_time_real"]
         return min(seconds, limit * LIMIT_MARGIN) if in_worker and limit > 0 else seconds
@@ -75,8 +83,7 @@ class AiSettings(models.AbstractModel):
 
     def _local_model_status(self) -> Json:
         """``./sam run`` reports here on the model that it prepares in the background."""
-        path = os.getenv("SAM_MODEL_STATUS")
-        if not path or self._text("base_url"):
+        if not (path := self._variable("SAM_MODEL_STATUS")):
             return {}
         try:
             return json.loads(Path(path).read_text(encoding="utf-8"))

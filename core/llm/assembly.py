@@ -2,7 +2,7 @@ import json
 import uuid
 
 from ..flow import Json
-from ..text import storable
+from ..text import is_json_object, storable
 from .types import Reply
 
 
@@ -38,7 +38,9 @@ class Assembly:
         index, call_id = fragment.get("index"), fragment.get("id")
         call = self._by_index.get(index)
         renamed = call and call["function"]["name"] and (fragment.get("function") or {}).get("name")
-        if call is None or (call_id != call["id"] if call_id else renamed and _is_json(call["function"]["arguments"])):
+        if call is None or (
+            call_id != call["id"] if call_id else renamed and is_json_object(call["function"]["arguments"])
+        ):
             taken = any(call_id == other["id"] for other in self.reply.calls)
             call = new_call("", "", None if taken else call_id)
             self.reply.calls.append(call)
@@ -49,11 +51,3 @@ class Assembly:
 def new_call(name: str, arguments: str, call_id: str | None = None) -> Json:
     function = {"name": name, "arguments": arguments}
     return {"id": call_id or f"call_{uuid.uuid4().hex[:16]}", "type": "function", "function": function}
-
-
-def _is_json(text: str) -> bool:
-    try:
-        json.loads(text)
-    except ValueError:
-        return False
-    return True

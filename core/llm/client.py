@@ -77,6 +77,11 @@ class Client:
             for _chunk in self._receive(body, assembly):
                 text = json_tools.answer_so_far(assembly.reply.text) if emulated else assembly.reply.text
                 yield self._unseen(text) if prompt.streamed else ""
+        except ModelError as error:
+            # The SDK reports a connection that drops midway like one that was never made.
+            raise (
+                ModelError(Fault.BROKEN) if error.fault is Fault.UNREACHABLE and assembly.reply.text else error
+            ) from None
         finally:
             self._count(body, assembly)
         reply = json_tools.decode(assembly.reply) if emulated else assembly.reply

@@ -1,6 +1,7 @@
 from dataclasses import dataclass, field
 
 from ..flow import Json
+from ..text import is_json_object
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,18 @@ class Reply:
 
     def as_message(self) -> Json:
         message: Json = {"role": "assistant", "content": self.text}
-        return {**message, "content": self.text or None, "tool_calls": self.calls} if self.calls else message
+        calls = [_sendable(call) for call in self.calls]
+        return {**message, "content": self.text or None, "tool_calls": calls} if calls else message
 
 
 @dataclass
 class Usage:
     prompt_tokens: int = 0
     completion_tokens: int = 0
+
+
+def _sendable(call: Json) -> Json:
+    """Servers that parse the history would refuse every later request for one call with broken arguments."""
+    function = call["function"]
+    arguments = function["arguments"] if is_json_object(function["arguments"]) else "{}"
+    return {**call, "function": {"name": function["name"] or "unnamed", "arguments": arguments}}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..flow import Json
+from ..secrets import strip_tokens
 from ..text import estimate_tokens, shorten, to_json
 from .screen import DomainSpec, Screen
 
@@ -30,7 +31,7 @@ def heading(domain: DomainSpec, with_guidance: bool) -> str:
 
 def delimit(value: Any) -> str:
     """Text that users wrote. It cannot close the tag or start a line of its own."""
-    return "<data>" + to_json(value).replace("</", "<\\/") + "</data>"
+    return "<data>" + strip_tokens(to_json(value)).replace("</", "<\\/") + "</data>"
 
 
 def format_count(count: int | None, capped: bool | None) -> str:

@@ -22,6 +22,7 @@ class ClientState:
     record_id: int | None
     view_type: str | None
     action: int | str | None
+    title: str | None
     active_id: int | None
     menu_id: int | None
     route: Route
@@ -49,6 +50,7 @@ def parse_state(context_data: Any) -> ClientState:
         record_id=to_id(data.get("record_id")),
         view_type=_text(data.get("view_type")),
         action=to_id(action) or _text(action),
+        title=_text(data.get("title")),
         active_id=to_id(data.get("active_id")),
         menu_id=to_id(data.get("menu_id")),
         route=parse_url(storable(url)) if isinstance(url, str) else Route(),

@@ -8,7 +8,7 @@ from ..flow import ToolError
 from ..schema import NUMERIC, TEMPORAL, FieldInfo, ModelInfo, Schemas
 from ..text import shorten
 from .paths import MAX_HOPS, Path, comodel, nearest, resolve
-from .syntax import HIERARCHY, LIKE, NESTING, ORDERING, TRUE, Condition, Group, Node
+from .syntax import EQUALITY, HIERARCHY, LIKE, NESTING, ORDERING, TRUE, Condition, Group, Node, combine
 
 MAX_LISTED_CHOICES = 25
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
@@ -46,6 +46,8 @@ class Checker:
         if node.operator == "=?" and not node.value:
             return TRUE
         operator, value = self._compare(model, path, *_with_fitting_operator(path.field, node))
+        if path.field.type == "datetime" and operator in EQUALITY and value not in (False, []):
+            return _on_days(path, operator, value if isinstance(value, list) else [value])
         return Checked(path.name, operator, value, path, node.value)
 
     def _compare(self, model: ModelInfo, path: Path, operator: str, value: Any) -> tuple[str, Any]:
@@ -89,6 +91,19 @@ class Checker:
         if field.relation:
             comodel(self.schemas, field)
         return self.lookups.find_named(target, value.strip())
+
+
+def _on_days(path: Path, operator: str, values: list) -> Node:
+    """To Odoo, a datetime equal to a date is that day's first second. People mean the whole day."""
+    own, parent = Path(path.steps[-1:]), Path(path.steps[:-1])
+
+    def on(value: Any) -> Node:
+        operators = (">=", "<=") if value and " " not in value else ("=",)
+        return combine("&", [Checked(own.name, bound, value, own, value) for bound in operators])
+
+    node = combine("|", [on(value) for value in values])
+    node = node if operator in ("=", "in") else Group("!", (node,))
+    return Checked(parent.name, "any", node, parent, None) if parent.steps else node
 
 
 def _with_fitting_operator(field: FieldInfo, condition: Condition) -> tuple[str, Any]:

@@ -17,11 +17,12 @@ MAX_VALUE_LENGTH = 2_000
 MAX_DEPTH = 12
 
 LIKE = ("like", "not like", "ilike", "not ilike", "=like", "not =like", "=ilike", "not =ilike")
+EQUALITY = ("=", "!=", "in", "not in")
 ORDERING = ("<", "<=", ">", ">=")
 HIERARCHY = ("child_of", "parent_of")
 NESTING = ("any", "not any")
 # Odoo's "any!" and "not any!" skip access checks, so they must never be added.
-OPERATORS = ("=", "!=", "in", "not in", *ORDERING, *LIKE, *HIERARCHY, *NESTING, "=?")
+OPERATORS = (*EQUALITY, *ORDERING, *LIKE, *HIERARCHY, *NESTING, "=?")
 _ALIASES = {"==": "=", "<>": "!="}
 _JSON_NAMES = {"true": True, "false": False, "null": None}
 EXAMPLE = 'A domain looks like [["state","=","sale"],"|",["user_id","=",2],["amount_total",">",100]].'

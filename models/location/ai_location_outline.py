@@ -2,7 +2,7 @@ from odoo import models, tools
 
 from ...core.location.schema_text import Candidate, SchemaText, fit_schema
 from ...core.location.screen import DomainSpec, Views
-from ...core.schema import TO_MANY, ModelInfo
+from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ..ai_cached_mixin import METADATA_CACHE
 
 # How many fields a model gets, in relation to the others.
@@ -69,8 +69,16 @@ class AiLocationOutline(models.AbstractModel):
     def _ranked(self, model: ModelInfo, views: Views) -> list[str]:
         """Without links to models that the user cannot read, whose names the prompt must not give away."""
         schema = self.env["ai.schema"]
-        fields = [model.fields[name] for name in schema._layout(model, views).ranked]
-        return [field.name for field in fields if not field.relation or schema._is_readable(field.relation)]
+
+        def is_safe(field: FieldInfo) -> bool:
+            named = (
+                [field.relation]
+                if field.relation
+                else [key for key in field.selection if "." in key and key in self.env]
+            )
+            return all(schema._is_readable(name) and not schema._is_denied(name) for name in named)
+
+        return [name for name in schema._layout(model, views).ranked if is_safe(model.fields[name])]
 
     def _lines(self, model: ModelInfo, views: Views) -> dict[str, tuple[str, ...]]:
         columns = self.env["ai.schema"]._layout(model, views).lines

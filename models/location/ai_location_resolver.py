@@ -98,7 +98,8 @@ class AiLocationResolver(models.AbstractModel):
     def _add_view(self, screen: Screen, state: ClientState, action: Action | None) -> None:
         screen.views = action.views if action else ()
         screen.view_context = state.view_context
-        screen.unsaved = self._unsaved(screen.model, state.unsaved)
+        # Settings and wizards hold passwords under any name.
+        screen.unsaved = {} if self.env[str(screen.model)]._transient else self._unsaved(screen.model, state.unsaved)
         screen.dialog_model = state.dialog_model if self.env["ai.schema"]._describe(state.dialog_model) else None
         if screen.view_type == "form":
             return
@@ -145,6 +146,8 @@ class AiLocationResolver(models.AbstractModel):
         # Without a model to check rights on, only the user's own menus show that an action is meant for them.
         if action and (screen.model or self._menu_of(action.id)):
             screen.action_id, screen.title = action.id, action.name
+        # Buttons open actions that code has built or renamed.
+        screen.title = (screen.model and state.title) or screen.title
 
     def _menus(self) -> dict[Any, Json]:
         return self.env["ir.ui.menu"].load_menus(False)

@@ -60,13 +60,18 @@ class Access:
 
     def find_named(self, model: str, name: str) -> list[int]:
         records = self.env[model].with_context(active_test=False)
-        label = next(
-            (field for field in ("display_name", records._rec_name) if field in self.require(model).fields), None
-        )
-        if not label:
+        readable = self.require(model).fields
+        labels = [
+            field
+            for field in ("display_name", records._rec_name, "name")
+            if field in readable and readable[field].searchable
+        ]
+        if not labels:
             raise ToolError(f"Records of {model} can only be given by id.")
-        exact = records.search([(label, "=ilike", escape_psql(name))], limit=MAX_NAMESAKES + 1)
-        found = exact or records.search([(label, "ilike", name)], limit=MAX_NAMESAKES + 1)
+        exact = records.search(
+            Domain.OR([(label, "=ilike", escape_psql(name))] for label in labels), limit=MAX_NAMESAKES + 1
+        )
+        found = exact or records.search([(labels[0], "ilike", name)], limit=MAX_NAMESAKES + 1)
         if len(found) == 1 or 0 < len(exact) <= MAX_NAMESAKES:
             return found.ids
         if not found:

@@ -38,7 +38,7 @@ export class ScreenReader {
         if (!view) {
             return { ...common, url: browser.location.href };
         }
-        const place = { ...common, model: view.props.resModel, view_type: controller.view.type };
+        const place = { ...common, model: view.props.resModel, view_type: controller.view.type, title: controller.action.name };
         if (place.view_type === "form") {
             return { ...place, record_id: this.record?.resId || undefined };
         }
@@ -52,7 +52,7 @@ export class ScreenReader {
         if (!edits) {
             return this.read();
         }
-        const shown = Object.keys(edits).filter((name) => record.fields[name].type !== "binary");
+        const shown = Object.keys(edits).filter((name) => record.fields[name].type !== "binary" && (edits[name] || !record.isNew));
         const unsaved = Object.fromEntries(shown.map((name) => [name, editedValue(record, name, edits)]));
         return { ...this.read(), unsaved };
     }
