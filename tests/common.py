@@ -1,3 +1,5 @@
+import json
+
 from odoo.tests import HttpCase, TransactionCase, new_test_user
 
 from .scripted_model import API_KEY, ScriptedModel
@@ -32,3 +34,23 @@ class SamCase(SamMixin, TransactionCase):
 
 class SamHttpCase(SamMixin, HttpCase):
     pass
+
+
+class ToolMixin:
+    def tool(self, name, user=None, context=None, **arguments):
+        result = self.brain(user).call_tool(name, arguments, context)
+        return json.loads(json.dumps(result, allow_nan=False))
+
+    def ok(self, name, user=None, context=None, **arguments):
+        result = self.tool(name, user, context, **arguments)
+        self.assertNotIn("error", result)
+        return result
+
+    def error(self, name, user=None, context=None, **arguments):
+        result = self.tool(name, user, context, **arguments)
+        self.assertEqual(list(result), ["error"])
+        return result["error"]
+
+    def ids(self, model, domain, **arguments):
+        result = self.ok("odoo_search", model=model, domain=domain, limit=200, fields=["id"], **arguments)
+        return {record["id"] for record in result["records"]}
