@@ -1,0 +1,75 @@
+"""The answerable questions' screens, and how well a description of each covers what its question needs."""
+
+import json
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...tests.shared_cases import case_url, load_cases, user_env
+from ..instance import without
+from ..process import run
+from ..venvs import tool_venv
+
+TOKENIZERS = "tokenizers==0.22.1"
+COUNT_TOKENS = """
+import json, sys, tokenizers
+gpt2 = tokenizers.Tokenizer.from_pretrained("openai-community/gpt2")
+print(json.dumps([len(gpt2.encode(text).ids) for text in json.load(sys.stdin)]))
+"""
+
+
+@dataclass(frozen=True)
+class Question:
+    env: Any
+    url: str
+    model: str
+    needs: list[str]
+
+
+@dataclass(frozen=True)
+class Description:
+    text: str
+    fields: Mapping[str, Collection[str]]  # by model
+
+
+@dataclass(frozen=True)
+class Coverage:
+    own: float
+    overall: float
+    tokens: list[int]
+    missing: list[str]
+
+
+def questions(env: Any) -> list[Question]:
+    return [
+        Question(user_env(env, case["login"]), case_url(env, case), case["model"], case["needs"])
+        for case in load_cases("questions")
+        if case["kind"] != "denied"
+    ]
+
+
+def screens(asked: Sequence[Question]) -> list[Question]:
+    return list({(question.env.uid, question.url): question for question in asked}.values())
+
+
+def sam_description(question: Question) -> Description:
+    result = question.env["ai.location.introspector"].introspect({"url": question.url})
+    return Description(result["prompt_section"], result["knowledge"]["fields_in_prompt"])
+
+
+def coverage(asked: Sequence[Question], descriptions: Sequence[Description]) -> Coverage:
+    own, overall, missing = [], [], []
+    for question, description in zip(asked, descriptions, strict=True):
+        for need in question.needs:
+            model, _dot, field = need.rpartition(".")
+            overall.append(is_listed := field in description.fields.get(model, ()))
+            own += [is_listed] if model == question.model else []
+            missing += [] if is_listed else [need]
+    tokens = _gpt2_tokens([description.text for description in descriptions])
+    return Coverage(sum(own) / len(own), sum(overall) / len(overall), tokens, sorted(set(missing)))
+
+
+def _gpt2_tokens(texts: list[str]) -> list[int]:
+    command = [str(tool_venv(TOKENIZERS) / "python"), "-c", COUNT_TOKENS]
+    return json.loads(run(command, json.dumps(texts), env=without(os.environ, ("PYTHONPATH",))).splitlines()[-1])
