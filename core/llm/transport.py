@@ -1,5 +1,6 @@
 """One HTTP request to the model, read on a thread so that the turn can notice a stop or a deadline meanwhile."""
 
+import importlib
 import queue
 import threading
 import time
@@ -39,6 +40,11 @@ def stream_chunks(endpoint: Endpoint, body: Json, timeout: float) -> Generator[J
             yield item
     finally:
         abandoned.set()
+
+
+def preload() -> None:
+    """Importing the SDK takes over a second, so it waits for the first request unless this is called."""
+    importlib.import_module("openai")
 
 
 @lru_cache(maxsize=8)

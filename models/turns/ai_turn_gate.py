@@ -12,6 +12,7 @@ from odoo import fields, models
 from odoo.tools import SQL, config
 
 from ...core.flow import Event, Request, TurnError
+from ...core.llm import transport
 from ...core.llm.types import Endpoint
 from ...core.location.screen import Screen
 from ...core.text import storable
@@ -38,6 +39,12 @@ class AiTurnGate(models.AbstractModel):
 
     _name = "ai.turn.gate"
     _description = "SAM Turn Admission"
+
+    def _register_hook(self) -> None:
+        # Workers inherit what was imported before the fork, and in the gevent process an import stalls every client.
+        if config["workers"] or getattr(odoo, "evented", False):
+            transport.preload()
+        super()._register_hook()
 
     def _admit(self, request: Request, leased: bool) -> Admission | Event:
         """For a key that was answered already, the answer."""
