@@ -8,15 +8,20 @@ from typing import Any
 
 from psycopg2.pool import PoolError
 
+import odoo
 from odoo import api, http
 from odoo.modules.registry import Registry
 from odoo.service.model import retrying
+from odoo.tools import config
 
 from ..core.flow import Events, Json, Request
 from ..models.turns.events import final_event, turn_events
 
-# Hundreds of turns share one gevent process; this leaves its connection pool to the requests that start them.
-_STEPS_AT_ONCE = threading.BoundedSemaphore(4)
+_POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
+# Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
+_RUNNING_STEPS = threading.BoundedSemaphore(max(2, _POOL_SIZE // 4))
+# New turns queue apart. Behind a burst of them, a running turn could wait until its lease ran out.
+_FIRST_STEPS = threading.BoundedSemaphore(2)
 POOL_TRIES = 50
 
 
@@ -24,9 +29,10 @@ def stream(request: Request) -> Events[None]:
     """For a response body, which is read when the HTTP request and its cursor are gone."""
     env = http.request.env
     database, uid, context = env.cr.dbname, env.uid, dict(env.context)
+    queues = iter([_FIRST_STEPS])
 
     def run_step(function: Callable[[Any], Any]) -> Any:
-        with _STEPS_AT_ONCE, _cursor(database) as cr:
+        with next(queues, _RUNNING_STEPS), _cursor(database) as cr:
             Registry(database).check_signaling(cr)
             step_env = api.Environment(cr, uid, context)
             return retrying(lambda: function(step_env), step_env)
