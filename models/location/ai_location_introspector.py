@@ -85,8 +85,9 @@ class AiLocationIntrospector(models.AbstractModel):
 
     def _describe(self, screen: Screen) -> Json:
         self = self.with_env(self._env(screen.company_ids))
-        domain, live = self._domain(screen.domain), self.env["ai.location.knowledge"]
-        budget = self._budget()
+        # A name or a record rule needs a column or two of partners and companies, which have hundreds.
+        live = self.env["ai.location.knowledge"].with_context(prefetch_fields=False)
+        domain, budget = self._domain(screen.domain), self._budget()
         stable, kept = self._stable_text(domain, screen, budget * (1 - self._live_share(screen)))
         with read_only(self.env, LIVE_SECONDS):
             live._count_screen(screen)

@@ -22,6 +22,7 @@ class AiLocationResolver(models.AbstractModel):
     def _user_env(self, company_ids: list[int] | None = None) -> Any:
         """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
         user = self.env.user
+        user.fetch(["active", "company_id"])  # left to itself, the ORM would load every column
         if not user._is_internal() or not (user.active or user._is_superuser()):
             raise AccessError(self.env._("SAM is only available to internal users."))
         own = user._get_company_ids()
