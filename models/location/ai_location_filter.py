@@ -66,6 +66,11 @@ class AiLocationFilter(models.AbstractModel):
 
     def _favourite(self, action: Action) -> Any:
         filters = self.env["ir.filters"]
+        # Few models have a saved default, and this costs a tenth of the search with its record rules.
+        filters.flush_model(["model_id", "is_default"])
+        any_default = tools.SQL("SELECT 1 FROM ir_filters WHERE model_id = %s AND is_default LIMIT 1", action.model)
+        if not self.env.execute_query(any_default):
+            return filters
         own = [("model_id", "=", action.model), ("is_default", "=", True), ("user_ids", "in", [self.env.uid, False])]
         return filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])[
             -1:
