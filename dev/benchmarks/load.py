@@ -27,6 +27,7 @@ IDLE_SECONDS = 3
 RPC_PAUSE_SECONDS = 0.05
 # One turn at a time would take minutes, so without the rule the clients give up sooner than the panel does.
 PATIENCE_WITHOUT_RULE_SECONDS = 8
+SCREEN = {"url": "/odoo/orders"}
 FILLER = " and so on" * 20
 
 
@@ -81,8 +82,9 @@ def main(env: Any, args: list[str]) -> None:
             show(f"  {'With' if with_rule else 'Without'} the proxy rule")
             with nginx(server, with_rule) as url:
                 browsers = [browser_of(user, url) for user in users]
-                model.script(say("Ready."))
-                browsers[0].ask(message="Ready?", context_data={"url": "/odoo/orders"})  # loads the registry
+                for browser in browsers:  # fills the caches of a server that has been up for a while
+                    model.script(say("Ready."))
+                    browser.ask(message="Ready?", context_data=SCREEN)
                 starts.clear()
                 patience = PATIENCE_SECONDS if with_rule else PATIENCE_WITHOUT_RULE_SECONDS
                 burst = _burst(browsers, browser_of(env.ref("base.user_admin"), url), patience)
@@ -103,7 +105,7 @@ def _users(env: Any) -> Any:
 def _burst(browsers: list[Browser], bystander: Browser, patience: float) -> Burst:
     def ask(browser: Browser, text: str) -> tuple[list[dict], float]:
         started = time.monotonic()
-        attempts = browser.ask(patience, message=text, key=text, context_data={"url": "/odoo/orders"})
+        attempts = browser.ask(patience, message=text, key=text, context_data=SCREEN)
         return attempts, time.monotonic() - started
 
     texts = [uuid.uuid4().hex for _turn in range(TURNS)]
@@ -120,6 +122,9 @@ def _report(env: Any, burst: Burst, starts: list[float], with_rule: bool) -> boo
     waiting = sum(attempts[-1].get("code") == "busy" for attempts in burst.attempts.values())
     complete = len(answered) == TURNS if with_rule else len(answered) + waiting == TURNS and bool(answered)
     report("Turns answered, and still told to wait", f"{len(answered)}, {waiting}", f"{TURNS} in all", complete)
+    endings = (attempts[-1] for attempts in burst.attempts.values())
+    for error, count in Counter(str(last) for last in endings if last.get("code", "busy") != "busy").items():
+        report(f"{count} ended with", error)
     faults = _storage_faults(env, burst) + abs(len(starts) - len(answered))
     report("Messages or model requests lost or doubled", str(faults), "none", not faults)
     peak = max((sum(0 <= later - start < TURN_SECONDS for later in starts) for start in starts), default=0)
