@@ -13,6 +13,7 @@ from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, to_json
 from .access import Access
+from .lists import head_of_list
 
 MAX_LISTED = 30
 RESTRICTED = "[restricted]"
@@ -58,8 +59,10 @@ class Reader:
         reached: list[list[Any]] = [[record] for record in records]
         for step in path.steps[:-1]:
             # An empty link stays in a list, so that the columns of one list line up.
-            reached = [[t for holder in holders for t in _targets(holder, step)] for holders in reached]
-            if limit and (longest := max(map(len, reached), default=0)) > limit:
+            found = [[_targets(holder, step, limit) for holder in holders] for holders in reached]
+            reached = [[t for targets, _total in lists for t in targets] for lists in found]
+            longest = max((sum(total for _targets, total in lists) for lists in found), default=0)
+            if limit and longest > limit:
                 self.cut[path.name] = f"first {limit} of up to {longest}"
                 reached = [holders[:limit] for holders in reached]
             ids = {target.id for targets in reached for target in targets if target}
@@ -97,7 +100,7 @@ class Reader:
         if not record:
             return None
         if field.type in TO_MANY:
-            return self._list(record[field.name], path)
+            return self._list(record, path)
         if field.type == "binary":
             self.cut[path.name] = "files and images are not shown"
             return "[file]" if record.with_context(bin_size=True)[field.name] else None
@@ -105,13 +108,14 @@ class Reader:
             return self.show(path.name, field, record.read([field.name])[0][field.name])
         return self.show(path.name, field, record[field.name])
 
-    def _list(self, records: Any, path: Path) -> list:
-        model = self.access.schema(records._name)
-        expanded = [name for name in EXPANDED.get(records._name, ()) if model and name in model.fields]
+    def _list(self, holder: Any, path: Path) -> list:
+        model = self.access.schema(relation := str(path.field.relation))
+        expanded = [name for name in EXPANDED.get(relation, ()) if model and name in model.fields]
         limit = MAX_EXPANDED if expanded else MAX_LISTED
-        if len(records) > limit:
-            self.cut[path.name] = f"first {limit} of {len(records)}"
-        shown = records[:limit]._filtered_access("read")
+        records, total = head_of_list(holder, path.field.name, limit)
+        if total > limit:
+            self.cut[path.name] = f"first {limit} of {total}"
+        shown = records._filtered_access("read")
         if model and expanded:
             return self.rows(shown, self.paths(model, expanded), named=False)
         return [self.link(record) for record in shown]
@@ -129,7 +133,8 @@ class Reader:
         return shorten(text, self.text_size) or None
 
 
-def _targets(holder: Any, step: FieldInfo) -> list:
-    if holder is None:
-        return [None]
-    return list(holder[step.name]) if step.type in TO_MANY else [holder[step.name]]
+def _targets(holder: Any, step: FieldInfo, limit: int | None) -> tuple[list, int]:
+    if holder is None or step.type not in TO_MANY:
+        return [None if holder is None else holder[step.name]], 1
+    head, total = head_of_list(holder, step.name, limit)
+    return list(head), total
