@@ -11,12 +11,14 @@ from http.client import HTTPException
 from statistics import median
 from typing import Any
 
+import psutil
+
 from ...tests.chat_client import PATIENCE_SECONDS, Browser, RpcError
 from ...tests.real_servers import nginx
 from ...tests.scripted_model import Answer, ScriptedModel, say
 from .. import programs
 from ..process import SetupError, show
-from ..servers import odoo_server
+from ..servers import Server, odoo_server
 from ._measure import browser_of, model_variables, ordinary_rpc, report, report_ratio
 
 TURNS = 100
@@ -87,8 +89,12 @@ def main(env: Any, args: list[str]) -> None:
                     browser.ask(message="Ready?", context_data=SCREEN)
                 starts.clear()
                 patience = PATIENCE_SECONDS if with_rule else PATIENCE_WITHOUT_RULE_SECONDS
+                cpu_before = _gevent_cpu_seconds(server)
                 burst = _burst(browsers, browser_of(env.ref("base.user_admin"), url), patience)
             sound &= _report(env, burst, starts, with_rule)
+            if with_rule:
+                each = (_gevent_cpu_seconds(server) - cpu_before) / TURNS
+                report("Processor time of the gevent process, a turn", f"{each * 1000:.0f} ms")
     if not sound:
         raise SetupError("A turn or an RPC was lost.")
 
@@ -100,6 +106,11 @@ def _users(env: Any) -> Any:
     env.cr.commit()
     env.registry.signal_changes()
     return users
+
+
+def _gevent_cpu_seconds(server: Server) -> float:
+    [gevent] = [child for child in psutil.Process(server.pid).children() if "gevent" in child.cmdline()]
+    return sum(gevent.cpu_times()[:2])
 
 
 def _burst(browsers: list[Browser], bystander: Browser, patience: float) -> Burst:

@@ -55,7 +55,7 @@ def _calls(env: Any) -> dict[str, tuple[str, dict]]:
         "order by a computed field": ("odoo_search", {**orders, "order": "expected_date"}),
         "a customer's list of orders": (
             "odoo_read",
-            {"model": "res.partner", "ids": customer.ids, "fields": ["sale_order_ids"]},
+            {"model": "res.partner", "ids": customer.ids, "fields": ["sale_order_ids", "sale_order_ids.state"]},
         ),
     }
 
