@@ -92,7 +92,7 @@ def _install_addon(odoo: Instance, name: str, catalogue: str | None) -> None:
     odoo.load(name, f"--init={home.ADDON}", f"--update={home.ADDON}", "--with-demo")
     if catalogue:
         say("Loading n8n's node catalogue")
-        odoo.execute(name, f'if "n8n.simple.node" in env: env["n8n.simple.node"]._load_folder({catalogue!r})')
+        odoo.execute(name, f'env["n8n.simple.node"]._load_folder({catalogue!r})')
 
 
 def _exists(odoo: Instance, name: str) -> bool:

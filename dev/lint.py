@@ -23,7 +23,7 @@ def lint() -> int:
     checks = {
         "ruff check": (home.CHECKOUT, ["ruff", "check", "--quiet", "--output-format=concise"]),
         "ruff format": (home.CHECKOUT, ["ruff", "format", "--quiet", "--check", "--output-format=concise"]),
-        "pylint-odoo": (addons, ["pylint", f"--rcfile={settings}", "--disable=missing-readme", addon]),
+        "pylint-odoo": (addons, ["pylint", f"--rcfile={settings}", addon]),
         "mypy": (addons, ["mypy", f"--config-file={settings}", f"--package={home.ADDON}"]),
     }
     failed = []

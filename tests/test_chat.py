@@ -157,7 +157,10 @@ class TestChat(SamCase):
         self.assertEqual(self.env["ai.turn"].search_count([("user_id", "=", self.user.id)]), 2)
 
     def test_markdown_neither_runs_nor_loads_anything(self):
-        hostile = "<script>x</script> <img src=x> ![a](https://h.example/a.png) [b](javascript:x) [c](/odoo/action-5) [d](//h.example)"
+        hostile = (
+            "<script>x</script> <img src=x> ![a](https://h.example/a.png) [b](javascript:x) "
+            "[c](/odoo/action-5) [d](//h.example)"
+        )
         html = markdown.render(f"{hostile} <i>Name</i>\n\n|a|\n|-|\n|`b`|", {"<i>Name</i>": "/odoo/res.partner/1"})
         self.assertNotRegex(html, r'<script|<img|<i>|href="(javascript|/odoo/action|//)')
         self.assertRegex(html, r'(?s)<a href="/odoo/res.partner/1">&lt;i&gt;Name.*<table>.*<code>b')

@@ -24,7 +24,8 @@ class TestIntrospector(SamCase):
         )
         cls.person.parent_id = cls.firm
         search = """<search>
-            <field name="name"/><field name="parent_id"/><field name="function" filter_domain="[('function', '=', self)]"/>
+            <field name="name"/><field name="parent_id"/>
+            <field name="function" filter_domain="[('function', '=', self)]"/>
             <filter name="firms" string="Firms" domain="[('is_company', '=', True)]"/>
             <filter name="staff" string="Staff" domain="[('parent_id', '!=', False)]"/>
             <separator/>

@@ -66,9 +66,8 @@ def _ask(root: Any, case: dict, no_location: bool) -> Result:
     is_right = not failed and (
         states(answer, expected) if case["oracle"] else not (expected and states(answer, expected))
     )
-    print(
-        f"{case['id']} {'right' if is_right else 'WRONG'}  {turn.tool_calls} calls  {turn.tokens} tokens  {seconds:.0f} s"
-    )
+    verdict = "right" if is_right else "WRONG"
+    print(f"{case['id']} {verdict}  {turn.tool_calls} calls  {turn.tokens} tokens  {seconds:.0f} s")
     print(f"    {case['question']}\n    {'expected' if case['oracle'] else 'must not say'}: {expected}")
     print(f"    answer: {' '.join(answer.split())[:300]}", flush=True)
     return Result(is_right, turn.tool_calls, turn.tokens, seconds)
