@@ -42,6 +42,7 @@
         "views/blueprint/res_config_settings_views.xml",
     ],
     "demo": [
+        "demo/sam_demo.xml",
         "demo/canvas_demo.xml",
         "demo/criteria_demo.xml",
         "demo/blueprint_demo.xml",

@@ -3,6 +3,8 @@ import re
 from typing import Any
 
 _PIECE = re.compile(r"[A-Za-z]{1,8}|\d{1,3}|[^\sA-Za-z\d]|\n")
+# PostgreSQL cannot store NUL or lone surrogates.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def estimate_tokens(text: str) -> int:
@@ -10,7 +12,8 @@ def estimate_tokens(text: str) -> int:
     return len(_PIECE.findall(text))
 
 
-def shorten(text: str, size: int) -> str:
+def shorten(value: object, size: int = 80) -> str:
+    text = str(value)
     return text if len(text) <= size else text[: size - 1] + "…"
 
 
@@ -25,9 +28,8 @@ def is_json_object(text: str) -> bool:
         return False
 
 
-def storable(text: str) -> str:
-    """Replace what PostgreSQL cannot store: NUL and lone surrogates."""
-    return re.sub("[\x00\ud800-\udfff]", "\ufffd", text)
+def storable(value: object) -> str:
+    return UNSTORABLE.sub("\ufffd", str(value))
 
 
 def split_names(text: str | None) -> tuple[str, ...]:

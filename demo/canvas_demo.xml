@@ -3,7 +3,7 @@
     <record id="canvas_order_triage" model="canvas">
         <field name="name">Flag large orders</field>
         <field name="user_id" ref="base.user_admin"/>
-        <field name="is_shared" eval="True"/>
+        <field name="member_ids" eval="[Command.link(ref('base.user_demo'))]"/>
         <field name="json_definition"><![CDATA[{
   "nodes": [
     {"name": "Order received", "type": "n8n-nodes-base.webhook", "typeVersion": 2.1, "position": [0, 96],
@@ -30,5 +30,24 @@
   },
   "settings": {"executionOrder": "v1"}
 }]]></field>
+    </record>
+
+    <!-- A made-up run, on a server that is never the connected one. -->
+    <record id="deployment_order_triage" model="workflow.deployment">
+        <field name="canvas_id" ref="canvas_order_triage"/>
+        <field name="server">demo</field>
+        <field name="n8n_id">demo</field>
+    </record>
+    <record id="execution_order_triage" model="workflow.execution">
+        <field name="deployment_id" ref="deployment_order_triage"/>
+        <field name="n8n_id">demo</field>
+        <field name="status">success</field>
+        <field name="mode">webhook</field>
+        <field name="started_at" eval="DateTime.now() - timedelta(days=1)"/>
+        <field name="stopped_at" eval="DateTime.now() - timedelta(days=1)"/>
+        <field name="node_run_ids" eval="[
+            Command.create({'name': name, 'status': 'success', 'item_count': 1, 'duration': 2})
+            for name in ('Order received', 'Over 1,000?', 'Ask for approval')
+        ]"/>
     </record>
 </odoo>

@@ -1,6 +1,6 @@
 from typing import Literal
 
-from odoo import fields, models
+from odoo import api, fields, models
 from odoo.exceptions import AccessError
 
 from ..core.flow import Json
@@ -24,6 +24,12 @@ class AiOwnedMixin(models.AbstractModel):
     member_ids = fields.Many2many(
         "res.users", string="Shared With", copy=False, domain=[("share", "=", False)], help="They can see and edit it."
     )
+    can_share = fields.Boolean(compute="_compute_can_share")
+
+    @api.depends_context("uid")
+    def _compute_can_share(self) -> None:
+        for record in self:
+            record.can_share = record._origin.has_access("unlink")
 
     def write(self, vals: Json) -> Literal[True]:
         # Whoever may delete a record may also give it away.

@@ -51,6 +51,11 @@ class AiSettings(models.AbstractModel):
             return defaults[name]
         return number if 0 <= number < math.inf else defaults[name]
 
+    def _count(self, name: str, default: int, *variables: str) -> int:
+        """For a limit that cannot be switched off: anything but a positive whole number gives the default."""
+        value = self._text(name, *variables)
+        return int(value) if value.isdecimal() and int(value) else default
+
     def _is_compact(self) -> bool:
         return str2bool(self._text("compact_prompt", "SAM_COMPACT_PROMPT"), False)
 

@@ -55,9 +55,7 @@ class AiToolbox(models.AbstractModel):
     def _tool(self, name: Any, location: Json) -> Any:
         tools = self._tools(location["domain"])
         if not isinstance(name, str) or name not in tools:
-            raise ToolError(
-                f"There is no tool {shorten(str(name), 60)!r} on this screen. Use one of: {', '.join(tools)}."
-            )
+            raise ToolError(f"There is no tool {shorten(name, 60)!r} on this screen. Use one of: {', '.join(tools)}.")
         return tools[name]
 
     def _run(self, tool: Any, arguments: Json, location: Json) -> ToolResult:

@@ -3,7 +3,7 @@
 import json
 import random
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from urllib.parse import urlsplit
@@ -46,17 +46,14 @@ class Browser:
 
     def stream(self, **body):
         """One request's events, ending with `done` or `error`. Closing the generator closes the tab."""
-        try:
-            with closing(self._post("/sam/chat", body)) as response:
-                if 200 < response.status < 500:
-                    raise RpcError(f"HTTP {response.status}")
-                for line in response if response.status == 200 else ():
-                    if line.startswith(b"data: ") and line.endswith(b"\n"):
-                        yield (event := json.loads(line[6:]))
-                        if event["type"] in ("done", "error"):
-                            return
-        except (ConnectionError, HTTPException):
-            pass
+        with suppress(ConnectionError, HTTPException), closing(self._post("/sam/chat", body)) as response:
+            if 200 < response.status < 500:
+                raise RpcError(f"HTTP {response.status}")
+            for line in response if response.status == 200 else ():
+                if line.startswith(b"data: ") and line.endswith(b"\n"):
+                    yield (event := json.loads(line[6:]))
+                    if event["type"] in ("done", "error"):
+                        return
         yield CONNECTION_LOST
 
     def send(self, **body):

@@ -1,5 +1,5 @@
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import new_test_user, tagged
 
 from .blueprint_common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, step
 from .common import SamCase, SamHttpCase
@@ -88,6 +88,12 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
         self.build(CHAIN)
         self.blueprint.action_build_workflow()
         self.assertEqual(self.blueprint.canvas_ids.mapped("revision"), [2, 2])
+
+    def test_whoever_has_the_blueprint_has_its_workflow(self):
+        colleague = new_test_user(self.env, "blueprint_colleague")
+        self.blueprint.member_ids = colleague
+        self.build(CHAIN)
+        self.assertTrue(self.blueprint.canvas_ids.with_user(colleague).has_access("write"))
 
     def test_thinking_knows_the_catalogues_products(self):
         self.draft(drafts(CHAIN[:1]))

@@ -123,7 +123,7 @@ class TestCanvasModels(TransactionCase):
             self.assertRaises(AccessError, method)
         for model in ("nodes", "workflow.connection"):
             self.assertFalse(theirs.env[model].search([("canvas_id", "=", canvas.id)]))
-        canvas.is_shared = True
+        canvas.member_ids = self.colleague
         theirs.editor_apply([{"action": "remove_node", "node": "Err"}], canvas.revision)
         self.assertEqual(len(theirs.node_ids), 11)
         self.assertRaises(AccessError, theirs.unlink)

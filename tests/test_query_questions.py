@@ -30,7 +30,7 @@ class Asker:
         records = self.call("odoo_search", domain=list(domain), fields=["name"], **arguments)["records"]
         return [record["name"] for record in records]
 
-    def read(self, *names):
+    def values(self, *names):
         record = self.call("odoo_read", ids=[self.id], fields=names)["records"][0]
         return [record[name] for name in names]
 
@@ -50,7 +50,7 @@ class Asker:
 
 
 def in_euros(ask):
-    total, rate = ask.read("amount_total", "currency_id.rate")
+    total, rate = ask.values("amount_total", "currency_id.rate")
     euro = ask.call(
         "odoo_search", model="res.currency", domain=[["name", "=", "EUR"]], fields=["rate"], include_archived=True
     )
@@ -58,7 +58,7 @@ def in_euros(ask):
 
 
 def short_products(ask):
-    states, names = ask.read("picking_ids.move_ids.state", "picking_ids.move_ids.product_id.name")
+    states, names = ask.values("picking_ids.move_ids.state", "picking_ids.move_ids.product_id.name")
     return sorted(name for state, name in zip(states, names, strict=True) if state not in ("assigned", "done"))
 
 
@@ -72,8 +72,8 @@ ANSWERS = {
         ["product_id", "!=", False],
         model="sale.order.line",
     ),
-    "q09": lambda ask: max(zip(*ask.read("order_line.price_subtotal", "order_line.product_id.name"), strict=True))[1],
-    "q11": lambda ask: ask.label(*ask.read("state")),
+    "q09": lambda ask: max(zip(*ask.values("order_line.price_subtotal", "order_line.product_id.name"), strict=True))[1],
+    "q11": lambda ask: ask.label(*ask.values("state")),
     "q12": short_products,
     "q13": in_euros,
     "q15": lambda ask: sorted(
@@ -95,13 +95,13 @@ ANSWERS = {
         f"{month}: {sum_:.2f}" for month, sum_ in ask.groups("invoice_date:month", "amount_total_signed:sum", POSTED)
     ],
     "q29": lambda ask: (
-        (fields.Date.context_today(ask.env.user) - date.fromisoformat(*ask.read("invoice_date_due"))).days
+        (fields.Date.context_today(ask.env.user) - date.fromisoformat(*ask.values("invoice_date_due"))).days
     ),
-    "q31": lambda ask: ask.read("credit")[0],
+    "q31": lambda ask: ask.values("credit")[0],
     "q33": lambda ask: ask.total(["state", "=", "Ready"]),
     "q35": lambda ask: sorted(f"{ask.label(state)}: {count}" for state, count in ask.groups("state", "__count")),
     "q37": lambda ask: sorted(
-        f"{n}: {q:g}" for n, q in zip(*ask.read("move_ids.product_id.name", "move_ids.product_uom_qty"), strict=True)
+        f"{n}: {q:g}" for n, q in zip(*ask.values("move_ids.product_id.name", "move_ids.product_uom_qty"), strict=True)
     ),
     "q38": lambda ask: ask.names(order="qty_available desc", limit=3),
     "q43": lambda ask: ask.top("partner_id", "amount_total:sum", ["state", "=", "purchase"])[1],
@@ -110,7 +110,7 @@ ANSWERS = {
     "q51": lambda ask: sorted(ask.names(["active", "=", False])),
     "q53": lambda ask: ask.total(["department_id", "child_of", "Research & Development"]),
     "q55": lambda ask: ask.figure("wage:avg", ["wage", ">", 0]),
-    "q57": lambda ask: sorted(ask.read("child_ids.name")[0]),
+    "q57": lambda ask: sorted(ask.values("child_ids.name")[0]),
 }
 
 

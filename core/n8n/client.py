@@ -10,8 +10,9 @@ from urllib.parse import quote, urlsplit
 import requests
 
 from ..flow import Json
-from .errors import N8nError, _lt, brief
-from .files import MEGABYTE, storable
+from ..text import shorten, storable
+from .errors import N8nError, _lt
+from .files import MEGABYTE
 
 TIMEOUT = 30  # seconds
 MAX_ANSWER = 32 * MEGABYTE
@@ -59,14 +60,14 @@ class Client:
     def call_webhook(self, method: str, path: str, payload: Json) -> tuple[int, str]:
         """The API key is not sent: a workflow can read the headers of its caller."""
         if any(part in (".", "..") or part.startswith(":") for part in path.split("/")):
-            raise N8nError(_lt('SAM cannot call the webhook path "%(path)s".', path=brief(path)))
+            raise N8nError(_lt('SAM cannot call the webhook path "%(path)s".', path=shorten(path)))
         data = {"params" if method in ("GET", "HEAD") else "json": payload}
         for delay in (*WEBHOOK_DELAYS, 0):
             status, content = self._send(method, f"webhook/{quote(path)}", **data)
             if status != HTTPStatus.NOT_FOUND or b"not registered" not in content:
                 break
             time.sleep(delay)
-        return status, storable(brief(content[:8000].decode(errors="replace"), 2000))
+        return status, storable(shorten(content[:8000].decode(errors="replace"), 2000))
 
     def _api(self, method: str, path: str, expected: str = "id", **options: Any) -> Json:
         if not self.key.isascii() or not self.key.isprintable():
@@ -76,7 +77,7 @@ class Client:
         if status == HTTPStatus.UNAUTHORIZED:
             raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
         if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
-            message = storable(brief(str(answer["message"]).replace(self.key, "…"), 2000))
+            message = storable(shorten(str(answer["message"]).replace(self.key, "…"), 2000))
             raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(
                 _lt("n8n says: %(message)s", message=message)
             )

@@ -11,8 +11,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ..flow import Json
-from .errors import brief
-from .files import storable, strings
+from ..text import shorten, storable
+from .files import strings
 from .node_type import BASE, LANGCHAIN, STICKY_NOTE, WEBHOOK, Catalogue, as_list, nested_properties
 from .references import CODE_PARAMETERS
 from .secrets import scrub
@@ -122,7 +122,7 @@ def _hosts(parameters: Json) -> Iterator[str]:
         yield from (host.lower() for host in HOST.findall(text) if "{" not in host)
     for address in _addresses(parameters):
         if "://" not in address and not is_expression(address):
-            yield brief(address.partition("/")[0].rpartition("@")[2].lower())
+            yield shorten(address.partition("/")[0].rpartition("@")[2].lower())
 
 
 def _is_computed(address: str) -> bool:
@@ -174,7 +174,7 @@ def _node_run(name: str, runs: list[Json]) -> Json:
 
 def _error(holder: Json) -> str | None:
     parts = (lookup(holder, f"error.{key}") for key in ("message", "description"))
-    return storable(brief(scrub("\n".join(dict.fromkeys(str(part)[:4000] for part in parts if part))), 1000)) or None
+    return storable(shorten(scrub("\n".join(dict.fromkeys(str(part)[:4000] for part in parts if part))), 1000)) or None
 
 
 def _moment(text: str | None) -> datetime | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..flow import Json
-from .errors import brief
+from ..text import shorten
 from .issues import Facts, Issue, Survey, facts_of, list_ports
 from .node_type import STICKY_NOTE, NodeType, nested_properties
 from .secrets import CUT, masked, scrub
@@ -74,7 +74,7 @@ def _property(scope: Scope, prop: Json, depth: int, count: int, room: int) -> Js
     found = {"name": prop["name"], "type": prop["type"], "required": prop.get("required"), "list": is_repeated(prop)}
     found |= other_conditions(prop)
     found["modes"] = [mode["name"] for mode in prop.get("modes", ())]
-    found["help"] = room and brief(plain(prop.get("description")), room)
+    found["help"] = room and shorten(plain(prop.get("description")), room)
     options = prop.get("options", [])
 
     def members(properties: list[Json]) -> list[Any]:
@@ -119,7 +119,7 @@ def describe_node(survey: Survey, node: Json) -> Json:
     found = _node(survey, node) | _ports(survey.facts[name]) | {"has_credentials": bool(node.get("credentials"))}
     found["parameters"] = dict(fitting(parameters.items(), MAX_RESULT))
     if node.get("onError"):
-        found["on_error"] = brief(node["onError"])
+        found["on_error"] = shorten(node["onError"])
     return {
         "nodes": [found],
         "connections": fitting((link._asdict() for link in survey.links if name in link[:2]), MAX_RESULT // 6),
@@ -156,10 +156,10 @@ def summarise(survey: Survey) -> str:
 
 def _line(survey: Survey, node: Json) -> str:
     targets = [_quoted(link.to_node) for link in survey.links if link.from_node == node["name"]]
-    return f"- {_quoted(node['name'])} ({brief(node['type'])})" + (
-        f" -> {brief(', '.join(targets), 160)}" * bool(targets)
+    return f"- {_quoted(node['name'])} ({shorten(node['type'])})" + (
+        f" -> {shorten(', '.join(targets), 160)}" * bool(targets)
     )
 
 
 def _quoted(name: str) -> str:
-    return json.dumps(brief(name), ensure_ascii=False)
+    return json.dumps(shorten(name), ensure_ascii=False)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..flow import Json
+from ..text import storable
 from .describe import plain
-from .files import storable
 from .issues import Facts, Survey
 from .node_type import STICKY_NOTE, NodeType, as_list
 from .placement import size_of

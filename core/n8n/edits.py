@@ -6,7 +6,8 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 
 from ..flow import Json
-from .errors import N8nError, Text, _lt, brief, choices
+from ..text import shorten
+from .errors import N8nError, Text, _lt, choices
 from .files import check_depth, strings
 from .issues import Survey, facts_of, port_fault
 from .node_type import Catalogue, NodeType
@@ -60,7 +61,7 @@ class Batch:
     def _known_type(self, type_id: str) -> NodeType:
         if node_type := self.catalogue(type_id):
             return node_type
-        nearest = {"type": brief(type_id), "names": choices("", self.suggest(type_id))}
+        nearest = {"type": shorten(type_id), "names": choices("", self.suggest(type_id))}
         raise N8nError(_lt('The catalogue has no node type "%(type)s". Nearest: %(names)s', **nearest))
 
     def _free_name(self, name: str) -> str:
@@ -82,7 +83,9 @@ class Batch:
         changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
         changed += [key for key in {**before, **node} if key != "parameters" and before.get(key) != node.get(key)]
         if changed:
-            self.lines.append(_lt('Changed %(keys)s of "%(name)s"', keys=brief(", ".join(changed)), name=node["name"]))
+            self.lines.append(
+                _lt('Changed %(keys)s of "%(name)s"', keys=shorten(", ".join(changed)), name=node["name"])
+            )
         if operation.name is not None and operation.name != node["name"]:
             self._rename(node, self._free_name(operation.name))
 

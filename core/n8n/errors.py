@@ -4,6 +4,8 @@ from typing import Any
 
 from rapidfuzz import fuzz, process, utils
 
+from ..text import shorten
+
 MAX_CHOICES = 40
 
 
@@ -34,10 +36,5 @@ def choices(wrong: object, names: Iterable[object], limit: int = MAX_CHOICES) ->
     known = list(dict.fromkeys(map(str, names)))
     if len(known) <= limit:
         return ", ".join(known) or "-"
-    nearest = process.extract(brief(wrong), known, scorer=fuzz.WRatio, processor=utils.default_process, limit=limit)
+    nearest = process.extract(shorten(wrong), known, scorer=fuzz.WRatio, processor=utils.default_process, limit=limit)
     return ", ".join(name for name, _score, _index in nearest) + ", …"
-
-
-def brief(value: object, limit: int = 80) -> str:
-    text = str(value)
-    return text if len(text) <= limit else text[: limit - 1] + "…"

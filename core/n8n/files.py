@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..text import UNSTORABLE
 from .errors import N8nError, _lt
 
 MEGABYTE = 1024 * 1024
 MAX_DEPTH = 64
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def check_size(size: int, limit: int) -> None:
@@ -76,7 +76,3 @@ def strings(value: Any) -> Iterator[str]:
 def write_json(value: Any) -> str:
     """Readable JSON that PostgreSQL can store: half of a surrogate pair stays escaped."""
     return UNSTORABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False, indent=1))
-
-
-def storable(text: object) -> str:
-    return UNSTORABLE.sub("\ufffd", str(text))

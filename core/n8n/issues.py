@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..flow import Json
-from .errors import Text, _lt, brief, choices
+from ..text import shorten
+from .errors import Text, _lt, choices
 from .node_type import STICKY_NOTE, Catalogue, NodeType, as_list
 from .ports import Side, sides
 from .references import referenced
@@ -146,7 +147,7 @@ class Survey:
     def _link_issues(self) -> Iterator[Issue]:
         for link in self.workflow.links:
             if link.from_node not in self.facts or link.to_node not in self.facts:
-                names = {"origin": brief(link.from_node), "target": brief(link.to_node)}
+                names = {"origin": shorten(link.from_node), "target": shorten(link.to_node)}
                 yield Issue(None, _lt('The link from "%(origin)s" to "%(target)s" lacks a node.', **names), "note")
             elif fault := port_fault(link, self.facts[link.from_node].outputs, self.facts[link.to_node].inputs):
                 yield Issue(link.from_node, fault)
@@ -160,16 +161,16 @@ class Survey:
             if port.required and port.type != "main" and not arriving[node["name"], port.type, index]:
                 yield _lt("Its %(label)s input (%(type)s) needs a node.", label=port.label, type=port.type)
         for name in sorted(referenced(parameters_of(node)) - set(self.facts)):
-            yield _lt('An expression refers to "%(name)s", which is not on the canvas.', name=brief(name))
+            yield _lt('An expression refers to "%(name)s", which is not on the canvas.', name=shorten(name))
 
     def _notes(self, node: Json) -> Iterator[Text]:
         facts = self.facts[node["name"]]
         if not facts.node_type:
-            kind = {"type": brief(node["type"]), "version": version_of(node)}
+            kind = {"type": shorten(node["type"]), "version": version_of(node)}
             yield _lt("%(type)s %(version)s is not in the catalogue, so it is kept but not checked.", **kind)
         elif facts.credentials and not node.get("credentials"):
             yield _lt(
-                "Needs a credential (%(names)s), which is attached in n8n.", names=brief(", ".join(facts.credentials))
+                "Needs a credential (%(names)s), which is attached in n8n.", names=shorten(", ".join(facts.credentials))
             )
 
 
@@ -185,6 +186,6 @@ def port_fault(link: Link, outputs: Side, inputs: Side) -> Text | None:
 
 def list_ports(side: Side) -> str:
     named = (
-        f"{port.type} {index}" + f" ({brief(port.label, 40)})" * bool(port.label) for index, port in side.numbered()
+        f"{port.type} {index}" + f" ({shorten(port.label, 40)})" * bool(port.label) for index, port in side.numbered()
     )
     return choices("", named)

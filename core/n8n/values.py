@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..flow import Json
-from .errors import N8nError, Text, _lt, brief, choices
+from ..text import shorten
+from .errors import N8nError, Text, _lt, choices
 from .node_type import as_list
 from .visibility import SELECTORS, Scope, is_expression
 from .workflow import is_number
@@ -90,7 +91,7 @@ def _unknown(scope: Scope, name: str, path: str, names: str) -> Text:
         source = _lt('"%(path)s" belongs to another resource, operation or version. Here: %(names)s')
     else:
         source = _lt('There is no parameter "%(path)s". Parameters: %(names)s')
-    return Text(source.source, {"path": brief(path), "names": names})
+    return Text(source.source, {"path": shorten(path), "names": names})
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ class _Slot:
     old: Any
 
     def refuse(self, expected: object) -> N8nError:
-        return N8nError(_lt('"%(path)s" must be %(expected)s', path=brief(self.path), expected=expected))
+        return N8nError(_lt('"%(path)s" must be %(expected)s', path=shorten(self.path), expected=expected))
 
     def anything(self, value: Any) -> Any:
         return value
@@ -148,7 +149,7 @@ class _Slot:
 
     def not_among(self, value: Any, allowed: Any) -> N8nError:
         return self.refuse(
-            _lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=brief(value))
+            _lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=shorten(value))
         )
 
     def several(self, value: Any) -> Any:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..flow import Json
-from .errors import N8nError, Text, _lt, brief, choices
-from .files import MEGABYTE, UNSTORABLE, check_depth, check_size, read_json, write_json
+from ..text import UNSTORABLE, shorten
+from .errors import N8nError, Text, _lt, choices
+from .files import MEGABYTE, check_depth, check_size, read_json, write_json
 
 MAX_FILE = 10 * MEGABYTE
 MAX_NODES = 1000
@@ -50,7 +51,7 @@ class Workflow:
                 )
         for name, count in Counter(node["name"] for node in self.nodes).most_common(1):
             if count > 1:
-                raise N8nError(_lt('Several nodes are named "%(name)s". Names must differ.', name=brief(name)))
+                raise N8nError(_lt('Several nodes are named "%(name)s". Names must differ.', name=shorten(name)))
         _check_connections(self.data["connections"])
         if len(self.links) > MAX_LINKS:
             raise N8nError(_lt("A workflow can have at most %(limit)s connections.", limit=MAX_LINKS))
@@ -74,7 +75,7 @@ class Workflow:
         close = [other for other in nodes if other.strip().casefold() == name.strip().casefold()]
         if name in nodes or len(close) == 1:
             return nodes[name if name in nodes else close[0]]
-        names = {"name": brief(name), "names": choices(name, map(brief, nodes), 12)}
+        names = {"name": shorten(name), "names": choices(name, map(shorten, nodes), 12)}
         raise N8nError(_lt('No node is named "%(name)s". Nodes: %(names)s', **names))
 
     def _slots(self) -> Iterator[tuple[str, str, int, list[Json]]]:
@@ -180,7 +181,7 @@ def _check_connections(connections: Any) -> None:
         raise N8nError(_lt('This is not an n8n workflow: "connections" must be an object.'))
     for source, kinds in connections.items():
         if not isinstance(kinds, dict) or not all(map(_is_output, kinds.items())):
-            raise N8nError(_lt('The connections of "%(name)s" are not in n8n\'s format.', name=brief(source)))
+            raise N8nError(_lt('The connections of "%(name)s" are not in n8n\'s format.', name=shorten(source)))
 
 
 def _is_output(item: tuple[str, Any]) -> bool:

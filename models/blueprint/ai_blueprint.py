@@ -115,7 +115,8 @@ class AiBlueprint(models.Model):
         if not self.step_ids:
             raise UserError(self.env._("This blueprint has no steps yet. Describe the process to SAM first."))
         with self.env.cr.savepoint():
-            canvas = self.env["canvas"].create({"name": self.name})
+            others = (self.user_id | self.member_ids) - self.env.user
+            canvas = self.env["canvas"].create({"name": self.name, "member_ids": others.ids})
             self._draw_on(canvas)
             self.canvas_ids = [Command.link(canvas.id)]
         return canvas._get_records_action()

@@ -52,8 +52,7 @@ class AiBlueprintDraft(models.Model):
 
     @api.model
     def _limit(self) -> int:
-        value = self.env["ai.settings"]._text("drafts_per_hour", "COPILOT_DRAFTS_PER_HOUR")
-        return int(value) if value.isdecimal() and int(value) else DEFAULT_DRAFTS_PER_HOUR
+        return self.env["ai.settings"]._count("drafts_per_hour", DEFAULT_DRAFTS_PER_HOUR, "COPILOT_DRAFTS_PER_HOUR")
 
     @api.autovacuum
     def _gc_drafts(self) -> None:

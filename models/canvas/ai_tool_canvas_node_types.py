@@ -4,7 +4,8 @@ from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.n8n.describe import MAX_RESULT, describe_type, fitting
-from ...core.n8n.errors import brief, choices
+from ...core.n8n.errors import choices
+from ...core.text import shorten
 from .errors import for_model
 
 
@@ -33,7 +34,7 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
 
     def _label(self, arguments: Json) -> str:
         subject = arguments.get("node_type") or arguments.get("search") or arguments.get("category")
-        return self.env._("Looking up %s", brief(subject)) if subject else self.env._("Looking at the catalogue")
+        return self.env._("Looking up %s", shorten(subject)) if subject else self.env._("Looking at the catalogue")
 
     def _run(self, arguments: Arguments, location: Json) -> ToolResult:
         types = self.env["n8n.simple.node"]

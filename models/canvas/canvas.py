@@ -11,19 +11,19 @@ from ...core.flow import Json
 from ...core.n8n.describe import summarise
 from ...core.n8n.drawing import draw_form, draw_nodes
 from ...core.n8n.edits import Batch
-from ...core.n8n.errors import brief
-from ...core.n8n.files import storable
 from ...core.n8n.issues import Survey
 from ...core.n8n.node_type import STICKY_NOTE, TOOL_SUFFIX
 from ...core.n8n.operations import EditorOperation, Operation
 from ...core.n8n.placement import Placement
 from ...core.n8n.undo import Difference
 from ...core.n8n.workflow import Workflow
+from ...core.text import shorten, storable
 from .errors import for_user, translate
 
 
 class Canvas(models.Model):
     _name = "canvas"
+    _inherit = ["ai.owned.mixin"]
     _description = "Workflow Canvas"
     _order = "write_date desc, id desc"
     # Parameters can hold secrets, which the canvas tools mask and the data tools would not.
@@ -31,9 +31,6 @@ class Canvas(models.Model):
 
     name = fields.Char(required=True, default=lambda self: self.env._("New workflow"))
     active = fields.Boolean(default=True)
-    user_id = fields.Many2one("res.users", "Owner", default=lambda self: self.env.user, index=True, copy=False)
-    is_shared = fields.Boolean("Shared", copy=False, help="Every SAM user can open and edit it.")
-    can_share = fields.Boolean(compute="_compute_can_share")
     json_definition = fields.Text("Definition", prefetch=False, help="The workflow in n8n's format.")
     revision = fields.Integer(readonly=True, copy=False, aggregator=None, help="Counts changes to the definition.")
     node_ids = fields.One2many("nodes", "canvas_id", "Nodes", readonly=True)
@@ -47,13 +44,6 @@ class Canvas(models.Model):
         [("draft", "Draft"), ("deployed", "Deployed"), ("active", "Active")], "Status", compute="_compute_deployment"
     )
     has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
-
-    @api.depends_context("uid")
-    @api.depends("user_id")
-    def _compute_can_share(self) -> None:
-        is_manager = self.env.user.has_group("ai_sam_base.group_sam_manager")
-        for canvas in self:
-            canvas.can_share = is_manager or (canvas._origin or canvas).user_id == self.env.user
 
     @api.depends("node_ids.node_type")
     def _compute_node_count(self) -> None:
@@ -84,8 +74,6 @@ class Canvas(models.Model):
 
     def write(self, vals: Json) -> Any:
         vals = {key: value for key, value in vals.items() if key != "revision"}
-        if {"user_id", "is_shared"} & set(vals) and not (self.env.su or all(self.mapped("can_share"))):
-            raise UserError(self.env._("Only its owner can change who has a workflow."))
         if "json_definition" not in vals:
             return super().write(vals)
         workflow = self._parse(vals["json_definition"])
@@ -162,7 +150,7 @@ class Canvas(models.Model):
         with for_user(self.env):
             workflow = Workflow.parse(text)
         title = storable(workflow.data.get("name") or "").strip() or name or self.env._("Imported workflow")
-        return self.create({"name": brief(title, 128), **self._stored(workflow)})
+        return self.create({"name": shorten(title, 128), **self._stored(workflow)})
 
     def export_n8n(self) -> Json:
         """In the shape of n8n's own files. Its command line refuses one without an id."""
@@ -206,7 +194,7 @@ class Canvas(models.Model):
         return self.editor_state()
 
     def _describe_for_sam(self) -> str:
-        return f"{self._catalogue_line()}\nWorkflow {brief(self.name)}, {self.state}. {summarise(self._survey())}"
+        return f"{self._catalogue_line()}\nWorkflow {shorten(self.name)}, {self.state}. {summarise(self._survey())}"
 
     def _catalogue_line(self) -> str:
         types = self.env["n8n.simple.node"]

@@ -11,10 +11,9 @@ from odoo.exceptions import UserError
 
 from ...core.flow import Json
 from ...core.n8n.catalogue import Entry, Package, read_catalogue
-from ...core.n8n.errors import brief
-from ...core.n8n.files import storable
 from ...core.n8n.node_type import TOOL_SUFFIX, Catalogue, NodeType
 from ...core.n8n.search import Candidate, operation_labels, rank
+from ...core.text import shorten, storable
 from .errors import for_user
 
 _logger = logging.getLogger(__name__)
@@ -103,7 +102,7 @@ class N8nSimpleNode(models.Model):
             "id": self.id,
             "node_type": self.node_id,
             "name": self.name,
-            "description": brief(self.description or "", 120),
+            "description": shorten(self.description or "", 120),
             "is_trigger": self.is_trigger,
             "category": self.categories or "",
         }

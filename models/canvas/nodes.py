@@ -1,10 +1,9 @@
 from odoo import fields, models
 
 from ...core.flow import Json
-from ...core.n8n.errors import brief
-from ...core.n8n.files import storable
 from ...core.n8n.node_type import TOOL_SUFFIX
 from ...core.n8n.workflow import Workflow, version_of
+from ...core.text import shorten, storable
 
 
 class Nodes(models.Model):
@@ -51,7 +50,7 @@ class Nodes(models.Model):
                 records.type_id = found.sorted(lambda record: -len(record.node_id))[0]
 
     def _describe_for_sam(self) -> str:
-        focus = f'This chat is about the node "{brief(self.name, 128)}" ({brief(self.node_type)}).'
+        focus = f'This chat is about the node "{shorten(self.name, 128)}" ({shorten(self.node_type)}).'
         return f"{focus} {self.canvas_id._describe_for_sam()}"
 
 

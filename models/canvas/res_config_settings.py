@@ -2,15 +2,16 @@ from odoo import fields, models
 
 from ...core.n8n.client import base_url
 from .errors import for_user
-from .workflow_deployment import KEY, URL
+
+KEY = "ai_sam_base.n8n_api_key"
 
 
 class ResConfigSettings(models.TransientModel):
     _inherit = "res.config.settings"
 
-    sam_n8n_url = fields.Char("n8n URL", config_parameter=URL)
+    sam_n8n_url = fields.Char("n8n URL", config_parameter="ai_sam_base.n8n_url")
     sam_n8n_api_key = fields.Char("n8n API Key", compute="_compute_sam_n8n_api_key", inverse="_inverse_sam_n8n_api_key")
-    sam_n8n_has_api_key = fields.Boolean(default=lambda self: bool(self.env["workflow.deployment"]._setting(KEY)))
+    sam_n8n_has_api_key = fields.Boolean(default=lambda self: bool(self.env["ai.settings"]._text("n8n_api_key")))
     sam_n8n_type_count = fields.Integer(default=lambda self: self.env["n8n.simple.node"].search_count([]))
 
     def _compute_sam_n8n_api_key(self) -> None:

@@ -10,7 +10,6 @@ from ...core.n8n.deployment import read_execution, webhooks
 from .errors import for_user
 from .workflow_execution import UNFINISHED
 
-URL, KEY = "ai_sam_base.n8n_url", "ai_sam_base.n8n_api_key"
 FETCHED = 20  # executions at a time
 POLL_DELAYS = (0.2, 0.3, 0.5, 1, 1, 2, 2, 3)  # seconds to wait for a test run to end
 
@@ -33,25 +32,25 @@ class WorkflowDeployment(models.Model):
 
     _one_for_each_server = models.Constraint("UNIQUE (canvas_id, server)", "This workflow is deployed already.")
 
-    def _setting(self, name: str) -> str:
-        # sudo: parameters are for administrators, and neither value is returned to the user.
-        return self.env["ir.config_parameter"].sudo().get_param(name) or ""
+    def _server(self) -> str:
+        return self.env["ai.settings"]._text("n8n_url")
 
     def _on_current_server(self) -> models.BaseModel:
         # sudo: anyone who reads a canvas sees its status, but only deployers see the server.
-        return self.filtered(lambda deployment: deployment.sudo().server == self._setting(URL))
+        return self.filtered(lambda deployment: deployment.sudo().server == self._server())
 
     @api.model
     def _client(self) -> Client:
         """The only way to n8n, so the only place that checks the group."""
         if not self.env.user.has_group("ai_sam_base.group_sam_deployer"):
             raise AccessError(self.env._('Only members of the group "Workflow Deployer" can act on n8n.'))
-        if not self._setting(URL) or not self._setting(KEY):
+        key = self.env["ai.settings"]._text("n8n_api_key")
+        if not self._server() or not key:
             raise UserError(
                 self.env._("No n8n is connected. An administrator sets its URL and API key in Settings > SAM.")
             )
         with for_user(self.env):
-            return Client(base_url(self._setting(URL)), self._setting(KEY))
+            return Client(base_url(self._server()), key)
 
     def _remote(self) -> Json | None:
         """The workflow as n8n has it now, unless it was never sent or has been deleted there."""
@@ -77,7 +76,7 @@ class WorkflowDeployment(models.Model):
         if deployment:
             deployment.write(values)
         else:
-            deployment.create(values | {"canvas_id": canvas.id, "server": self._setting(URL)})
+            deployment.create(values | {"canvas_id": canvas.id, "server": self._server()})
 
     def _set_active(self, active: bool) -> None:
         with for_user(self.env):

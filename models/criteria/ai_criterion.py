@@ -45,8 +45,7 @@ class AiCriterion(models.Model):
 
     @api.model
     def _limit(self) -> int:
-        value = self.env["ai.settings"]._text("criteria_limit")
-        return int(value) if value.isdecimal() and int(value) else DEFAULT_LIMIT
+        return self.env["ai.settings"]._count("criteria_limit", DEFAULT_LIMIT)
 
     def _snapshot(self) -> Criterion:
         # Not validated: a form that is being edited may hold a criterion with no name yet.

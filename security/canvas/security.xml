@@ -24,7 +24,7 @@
         <record id="canvas_rule_shared" model="ir.rule">
             <field name="name">Workflows: open and edit shared ones</field>
             <field name="model_id" ref="model_canvas"/>
-            <field name="domain_force">[('is_shared', '=', True)]</field>
+            <field name="domain_force">[('member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
             <field name="perm_create" eval="False"/>
             <field name="perm_unlink" eval="False"/>
@@ -48,7 +48,7 @@
         <record id="nodes_rule_user" model="ir.rule">
             <field name="name">Nodes: of own and shared workflows</field>
             <field name="model_id" ref="model_nodes"/>
-            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.is_shared', '=', True)]</field>
+            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
         </record>
         <record id="nodes_rule_all" model="ir.rule">
@@ -61,7 +61,7 @@
         <record id="workflow_connection_rule_user" model="ir.rule">
             <field name="name">Connections: of own and shared workflows</field>
             <field name="model_id" ref="model_workflow_connection"/>
-            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.is_shared', '=', True)]</field>
+            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
         </record>
         <record id="workflow_connection_rule_all" model="ir.rule">
@@ -74,7 +74,7 @@
         <record id="workflow_deployment_rule_user" model="ir.rule">
             <field name="name">Deployments: of own and shared workflows</field>
             <field name="model_id" ref="model_workflow_deployment"/>
-            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.is_shared', '=', True)]</field>
+            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
         </record>
         <record id="workflow_deployment_rule_all" model="ir.rule">
@@ -87,7 +87,7 @@
         <record id="workflow_execution_rule_user" model="ir.rule">
             <field name="name">Executions: of own and shared workflows</field>
             <field name="model_id" ref="model_workflow_execution"/>
-            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.is_shared', '=', True)]</field>
+            <field name="domain_force">['|', ('canvas_id.user_id', '=', user.id), ('canvas_id.member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
         </record>
         <record id="workflow_execution_rule_all" model="ir.rule">
@@ -100,7 +100,7 @@
         <record id="workflow_execution_node_rule_user" model="ir.rule">
             <field name="name">Execution nodes: of own and shared workflows</field>
             <field name="model_id" ref="model_workflow_execution_node"/>
-            <field name="domain_force">['|', ('execution_id.canvas_id.user_id', '=', user.id), ('execution_id.canvas_id.is_shared', '=', True)]</field>
+            <field name="domain_force">['|', ('execution_id.canvas_id.user_id', '=', user.id), ('execution_id.canvas_id.member_ids', 'in', user.id)]</field>
             <field name="groups" eval="[Command.link(ref('group_sam_user'))]"/>
         </record>
         <record id="workflow_execution_node_rule_all" model="ir.rule">

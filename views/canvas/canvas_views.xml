@@ -26,11 +26,8 @@
                         <h2 class="flex-grow-1 m-0"><field name="name" class="w-100 m-0"/></h2>
                         <span class="badge text-bg-danger" invisible="active">Archived</span>
                         <span class="badge text-bg-warning" invisible="not has_undeployed_changes">Changed since deployment</span>
-                        <div class="d-flex gap-2">
-                            <label for="is_shared"/>
-                            <field name="is_shared" widget="boolean_toggle" class="m-0" readonly="not can_share"/>
-                        </div>
-                        <field name="user_id" widget="many2one_avatar" class="w-auto m-0" readonly="not can_share" domain="[('share', '=', False)]" options="{'no_create': True, 'no_open': True}"/>
+                        <field name="member_ids" widget="many2many_tags" class="w-auto m-0" placeholder="Share with…" readonly="not can_share" options="{'no_create': True}"/>
+                        <field name="user_id" widget="many2one_avatar" class="w-auto m-0" readonly="not can_share" options="{'no_create': True, 'no_open': True}"/>
                     </div>
                     <widget name="sam_canvas"/>
                 </sheet>
@@ -49,7 +46,7 @@
                 <field name="name"/>
                 <field name="node_count"/>
                 <field name="user_id" widget="many2one_avatar"/>
-                <field name="is_shared"/>
+                <field name="member_ids" widget="many2many_tags" optional="show"/>
                 <field name="write_date" string="Last Edited"/>
                 <field name="state" widget="badge" decoration-success="state == 'active'" decoration-info="state == 'deployed'"/>
             </list>
@@ -65,7 +62,7 @@
                 <field name="node_ids" string="Node" filter_domain="['|', ('node_ids.name', 'ilike', self), ('node_ids.node_type', 'ilike', self)]"/>
                 <field name="user_id"/>
                 <filter name="mine" string="My Workflows" domain="[('user_id', '=', uid)]"/>
-                <filter name="shared" string="Shared" domain="[('is_shared', '=', True)]"/>
+                <filter name="shared" string="Shared with Me" domain="[('member_ids', 'in', uid)]"/>
                 <separator/>
                 <filter name="archived" string="Archived" domain="[('active', '=', False)]"/>
                 <group>

@@ -37,8 +37,8 @@
                             <field name="description" placeholder="Who is buying, and why?"/>
                         </group>
                         <group>
-                            <field name="user_id" options="{'no_create': true}"/>
-                            <field name="member_ids" widget="many2many_tags" options="{'no_create': true}"/>
+                            <field name="user_id" readonly="not can_share" options="{'no_create': true}"/>
+                            <field name="member_ids" widget="many2many_tags" readonly="not can_share" options="{'no_create': true}"/>
                         </group>
                     </group>
                     <notebook>
