@@ -35,7 +35,9 @@ class TestIntrospectorOnDemoData(TransactionCase):
                     result = self.look(login, action_id=action_id)
                     for model, names in result["knowledge"]["fields_in_prompt"].items():
                         self.assertLessEqual(set(names), set(env[model].fields_get(names, ["type"])))
-                    named = set(re.findall(r"\w+(?:\.\w+)+", result["prompt_section"])) | {result["location"]["model"]}
+                    # A value in the screen's own filter, such as res_model = "hr.employee", describes nothing.
+                    text = re.sub(r"(?m)^Filter: .*", "", result["prompt_section"])
+                    named = set(re.findall(r"\w+(?:\.\w+)+", text)) | {result["location"]["model"]}
                     self.assertEqual([name for name in named if name in env and not env[name].has_access("read")], [])
 
     def test_every_mapped_server_action_has_a_count(self):

@@ -72,9 +72,8 @@ class AiLocationFilter(models.AbstractModel):
         if not self.env.execute_query(any_default):
             return filters
         own = [("model_id", "=", action.model), ("is_default", "=", True), ("user_ids", "in", [self.env.uid, False])]
-        return filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])[
-            -1:
-        ]
+        found = filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])
+        return found[-1:]
 
     def _use_favourite(self, favourite: Any, result: Defaults) -> list[Node]:
         """A saved default replaces the action's default filters."""

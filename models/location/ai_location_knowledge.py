@@ -23,7 +23,8 @@ _logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_CATALOG_RECORDS = 12
-SUMMARY_FIELDS = 24
+SUMMARY_CANDIDATES = 48
+SUMMARY_FIELDS = 20
 SUMMARY_TEXT_SIZE = 120
 MAX_BUTTONS = 12
 RIGHTS = ("read", "create", "write", "unlink")
@@ -87,7 +88,9 @@ class AiLocationKnowledge(models.AbstractModel):
         """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""
         fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model, screen.views).ranked]
         fields = [field for field in fields if field.stored and field.type not in (*TO_MANY, "html")]
-        fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_FIELDS]
+        fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_CANDIDATES]
+        record.fetch([field.name for field in fields])
+        fields = [field for field in fields if record[field.name]][:SUMMARY_FIELDS]
         reader = Reader(access, SUMMARY_TEXT_SIZE)
         row = reader.rows(record, reader.paths(model, [field.name for field in fields]))[0]
         summary = {"name": row["display_name"]}

@@ -90,6 +90,5 @@ class AiLocationOutline(models.AbstractModel):
 
     def _discover(self, model: ModelInfo, views: Views = ()) -> tuple[str, ...]:
         linked = dict.fromkeys(model.fields[name].relation for name in self._ranked(model, views))
-        return tuple(name for name in linked if name and name not in (model.name, *BACKGROUND_MODELS))[
-            :MAX_DISCOVERED_MODELS
-        ]
+        others = tuple(name for name in linked if name and name not in (model.name, *BACKGROUND_MODELS))
+        return others[:MAX_DISCOVERED_MODELS]
