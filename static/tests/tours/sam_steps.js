@@ -8,7 +8,16 @@ export function openPanel() {
 export function send(text) {
     return [
         { content: `Ask: ${text}`, trigger: ".o_sam_input", run: (helpers) => helpers.edit(text) },
-        { trigger: ".o_sam_send:enabled", run: "click" },
+        {
+            // An earlier question may have the same text, so only a new element shows that this one was sent.
+            trigger: ".o_sam_send:enabled",
+            async run({ click, waitUntil }) {
+                const last = () => [...document.querySelectorAll(".o_sam_exchange")].at(-1);
+                const before = last();
+                await click();
+                await waitUntil(() => last() && last() !== before, { timeout: 9000 });
+            },
+        },
         { trigger: `.o_sam_exchange:last .o_sam_question:contains("${text.slice(0, 30).split('"')[0]}")` },
     ];
 }

@@ -1,0 +1,20 @@
+"""The translation template."""
+
+from io import BytesIO
+from typing import Any
+
+from odoo.tools.translate import trans_export
+
+from . import home
+
+TEMPLATE = home.CHECKOUT / "i18n" / f"{home.ADDON}.pot"
+
+
+def export(env: Any) -> str:
+    with BytesIO() as buffer:
+        trans_export(None, [home.ADDON], buffer, "po", env)
+        return buffer.getvalue().decode()
+
+
+def renew(env: Any) -> None:
+    TEMPLATE.write_text(export(env), encoding="utf-8")
