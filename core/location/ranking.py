@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from ..schema import TEMPORAL, FieldInfo, ModelInfo
+from .buttons import Button, read_buttons
 
 VIEW_WEIGHTS = {"search": 3.0, "list": 3.0, "pivot": 2.5, "graph": 2.5, "form": 2.0, "kanban": 1.5}
 # Odoo's own conventions: these names mean the same on every model.
@@ -20,13 +21,6 @@ _PLUMBING = re.compile(
 )
 _FILTERED = re.compile(r"""[(\[]\s*['"](\w+)[\w.]*['"]\s*,\s*['"]""")
 _GROUPED = re.compile(r"""['"]group_by['"]\s*:\s*['"](\w+)""")
-
-
-@dataclass(frozen=True)
-class Button:
-    name: str
-    label: str
-    invisible: str
 
 
 @dataclass(frozen=True)
@@ -48,13 +42,9 @@ def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
                 best[name] = max(best.get(name, 0), weight * VIEW_WEIGHTS[view_type])
         scores.update(best)
     # The screen's own views come first, so they are the ones that stay.
-    buttons = {root.tag: tuple(_buttons(root)) for root in reversed(roots)}
+    buttons = {root.tag: tuple(read_buttons(root, model)) for root in reversed(roots)}
     lines = {name: columns for root in reversed(roots) for name, columns in _lines(root, model)}
     return Layout(_rank(model, scores, lines), lines, buttons)
-
-
-def filtered_fields(domain_text: str) -> list[str]:
-    return _FILTERED.findall(domain_text)
 
 
 def _rank(model: ModelInfo, scores: Mapping[str, float], lines: Mapping[str, object]) -> tuple[str, ...]:
@@ -73,10 +63,10 @@ def _mentions(root: etree._Element) -> Iterator[tuple[str, float]]:
     for node in root.xpath(".//field[not(ancestor::field)]"):
         yield node.get("name"), _visibility(node)
     for node in root.xpath("self::search//*[self::filter or self::field]"):
-        names = filtered_fields(node.get("domain", "") if node.tag == "filter" else "")
+        names = _FILTERED.findall(node.get("domain", "") if node.tag == "filter" else "")
         names += _GROUPED.findall(node.get("context", "")) + [node.get("date")]
         yield from ((name, 1.0) for name in names if name)
-        yield from ((name, 0.5) for name in filtered_fields(node.get("filter_domain", "")))
+        yield from ((name, 0.5) for name in _FILTERED.findall(node.get("filter_domain", "")))
 
 
 def _visibility(node: etree._Element) -> float:
@@ -91,9 +81,3 @@ def _lines(root: etree._Element, model: ModelInfo) -> Iterator[tuple[str, tuple[
         if field and field.type == "one2many" and _visibility(node) == 1:
             columns = [column.get("name") for column in node.xpath("list/field") if _visibility(column) == 1]
             yield field.name, tuple(dict.fromkeys(columns))
-
-
-def _buttons(root: etree._Element) -> Iterator[Button]:
-    for node in root.xpath("header/button[@name]"):
-        if label := node.get("string") or "".join(node.itertext()).strip():
-            yield Button(node.get("name"), label, node.get("invisible", ""))

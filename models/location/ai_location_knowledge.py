@@ -1,7 +1,6 @@
-import ast
 import logging
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import psycopg2
@@ -12,11 +11,12 @@ from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json, ToolError
+from ...core.location.buttons import Modifier
 from ...core.location.prompt import COUNT_LIMIT
-from ...core.location.ranking import Button
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import TO_MANY, ModelInfo
 from ..query.access import Access
+from ..query.read_only import recover
 from ..query.reader import Reader
 
 _logger = logging.getLogger(__name__)
@@ -31,7 +31,10 @@ RIGHTS = ("read", "create", "write", "unlink")
 
 
 class AiLocationKnowledge(models.AbstractModel):
-    """The live half of a location: counts, catalogues, the open record and what the user can do with it."""
+    """The live half of a location: counts, catalogues, the open record and what the user can do with it.
+
+    Its methods are called inside ``read_only``.
+    """
 
     _name = "ai.location.knowledge"
     _description = "SAM Live Knowledge"
@@ -39,12 +42,12 @@ class AiLocationKnowledge(models.AbstractModel):
     def _attempt(self, read: Callable[[], T]) -> T | None:
         """A part that is too slow, or that fails on this user's rights or a client's filter, is just unknown."""
         try:
-            with self.env.cr.savepoint(flush=False):
-                return read()
+            return read()
         except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
             raise
         except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
             _logger.debug("A part of the location is unknown", exc_info=True)
+            recover(self.env)
             return None
 
     def _count(self, records: Any, domain: list, limit: int = COUNT_LIMIT) -> tuple[int | None, bool | None]:
@@ -108,22 +111,16 @@ class AiLocationKnowledge(models.AbstractModel):
         record = self.env[model.name].browse(screen.record_id or ())
         rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
         buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
-        shown = (
-            self._attempt(lambda: [button for button in buttons if self._is_shown(button, record)]) if buttons else []
-        )
+        holds = cache(partial(self._holds, record))
+        shown = self._attempt(lambda: [button for button in buttons if not any(map(holds, button.hidden_if))])
         by_label = {button.label: button.name for button in shown or ()}
-        return (
-            rights
-            + [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()][:MAX_BUTTONS]
-        )
+        listed = [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()]
+        return rights + listed[:MAX_BUTTONS]
 
-    def _is_shown(self, button: Button, record: Any) -> bool:
-        if not (condition := button.invisible.strip()):
+    def _holds(self, record: Any, modifier: Modifier) -> bool:
+        """Without a saved record, whatever depends on a field counts as hidden."""
+        if modifier.fields and not record:
             return True
-        names = {
-            node.id for node in ast.walk(ast.parse(condition)) if isinstance(node, ast.Name)
-        } & record._fields.keys()
-        if names and not record:
-            return False
-        values = record.read(list(names), load=None)[0] if names else {}
-        return not safe_eval(condition, {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values})
+        values = record.read(modifier.fields, load=None)[0] if modifier.fields else {}
+        names = {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values}
+        return bool(safe_eval(modifier.expression, names))

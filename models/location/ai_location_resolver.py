@@ -22,11 +22,11 @@ class AiLocationResolver(models.AbstractModel):
     def _user_env(self, company_ids: list[int] | None = None) -> Any:
         """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
         user = self.env.user
-        user.fetch(["active", "company_id"])  # left to itself, the ORM would load every column
-        if not user._is_internal() or not (user.active or user._is_superuser()):
+        is_internal, default_company = self._standing()
+        if not is_internal:
             raise AccessError(self.env._("SAM is only available to internal users."))
         own = user._get_company_ids()
-        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [user.company_id.id])
+        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [default_company])
         preferences = user.context_get()
         context = {
             "allowed_company_ids": next(filter(None, ([id_ for id_ in ids if id_ in own] for ids in choices)), []),
@@ -34,6 +34,12 @@ class AiLocationResolver(models.AbstractModel):
             "tz": self.env.context.get("tz") or preferences["tz"] or "UTC",
         }
         return self.env(context=context, su=False)
+
+    @tools.ormcache("self.env.uid")
+    def _standing(self) -> tuple[bool, int]:
+        """Odoo clears this cache when a user is archived or changes groups or company."""
+        user = self.env.user
+        return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)

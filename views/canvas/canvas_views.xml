@@ -46,7 +46,7 @@
                 <field name="name"/>
                 <field name="node_count"/>
                 <field name="user_id" widget="many2one_avatar"/>
-                <field name="member_ids" widget="many2many_tags" optional="show"/>
+                <field name="member_ids" widget="many2many_tags" optional="hide"/>
                 <field name="write_date" string="Last Edited"/>
                 <field name="state" widget="badge" decoration-success="state == 'active'" decoration-info="state == 'deployed'"/>
             </list>

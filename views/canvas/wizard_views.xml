@@ -103,7 +103,7 @@
                         decoration-success="status == 'success'" decoration-danger="status in ('error', 'crashed')"/>
                     <field name="error" invisible="not error" class="text-danger"/>
                 </group>
-                <field name="node_run_ids" invisible="not execution_id"/>
+                <field name="node_run_ids" mode="list" invisible="not execution_id"/>
                 <footer>
                     <button name="action_run" type="object" string="Run" class="btn-primary" data-hotkey="q"/>
                     <button special="cancel" string="Close" data-hotkey="x"/>

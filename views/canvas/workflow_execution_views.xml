@@ -48,7 +48,7 @@
                             <field name="stopped_at"/>
                         </group>
                     </group>
-                    <field name="node_run_ids"/>
+                    <field name="node_run_ids" mode="list"/>
                 </sheet>
             </form>
         </field>

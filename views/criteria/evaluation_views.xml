@@ -43,7 +43,7 @@
                     </group>
                     <notebook>
                         <page name="criteria" string="Criteria">
-                            <field name="criterion_ids">
+                            <field name="criterion_ids" mode="list,kanban">
                                 <list editable="bottom" delete="0" limit="100">
                                     <field name="sequence" widget="handle"/>
                                     <field name="name" width="190px"/>
@@ -52,6 +52,26 @@
                                     <field name="type" width="100px"/>
                                     <button name="action_archive" type="object" icon="fa-archive" title="Archive" width="24px"/>
                                 </list>
+                                <kanban delete="0" limit="100">
+                                    <templates>
+                                        <t t-name="card">
+                                            <div class="d-flex gap-2">
+                                                <field name="name" class="fw-bold me-auto"/>
+                                                <field name="importance" widget="badge"/>
+                                                <field name="type" widget="badge"/>
+                                            </div>
+                                            <field name="description" class="text-muted"/>
+                                        </t>
+                                    </templates>
+                                </kanban>
+                                <form>
+                                    <group>
+                                        <field name="name"/>
+                                        <field name="importance"/>
+                                        <field name="type"/>
+                                        <field name="description"/>
+                                    </group>
+                                </form>
                             </field>
                         </page>
                         <page name="suggestions" string="Suggestions" invisible="not id or not suggestion_ids">

@@ -17,8 +17,8 @@
                 <t t-call="ai_sam_base.CanvasToolbar"/>
                 <div t-if="!doc.graph.nodes.length and doc.state.editable" class="position-absolute top-50 start-50 translate-middle text-center">
                     <p class="fs-4 text-muted">What should happen, and when?</p>
-                    <button type="button" class="btn btn-primary me-2" t-on-click="() => this.sam.open()">Describe it to SAM</button>
-                    <button type="button" class="btn btn-secondary" t-on-click="() => this.openPalette()">Pick a trigger</button>
+                    <button type="button" class="btn btn-primary m-1" t-on-click="() => this.sam.open()">Describe it to SAM</button>
+                    <button type="button" class="btn btn-secondary m-1" t-on-click="() => this.openPalette()">Pick a trigger</button>
                 </div>
             </Graph>
             <aside t-if="ui.palette or (doc.form and doc.selectedNode)" class="o_sam_canvas_side d-flex flex-column flex-shrink-0 border-start bg-view">
