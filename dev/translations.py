@@ -1,5 +1,6 @@
 """The translation template."""
 
+import warnings
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +12,8 @@ TEMPLATE = home.CHECKOUT / "i18n" / f"{home.ADDON}.pot"
 
 
 def export(env: Any) -> str:
-    with BytesIO() as buffer:
+    with BytesIO() as buffer, warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # Odoo's JavaScript extractor uses Babel's internals
         trans_export(None, [home.ADDON], buffer, "po", env)
         return buffer.getvalue().decode()
 

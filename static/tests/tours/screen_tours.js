@@ -6,17 +6,18 @@ const click = (trigger) => ({ trigger, run: "click" });
 
 /** The rows that Odoo itself says it shows: the pager, or the sum over the groups. */
 function shownRows() {
-    const numbers = (selector) =>
-        [...document.querySelectorAll(`.o_action ${selector}`)].map((node) => Number(node.textContent.match(/(\d+)\)?\s*$/)[1]));
+    // A folded column that is empty shows no number.
+    const count = (node) => Number(node.textContent.match(/(\d+)\)?\s*$/)?.[1] ?? 0);
+    const numbers = (selector) => [...document.querySelectorAll(`.o_action ${selector}`)].map(count);
     if (document.querySelector(".o_view_sample_data")) {
         return 0;
     }
     if (document.querySelector(".o_kanban_grouped")) {
         const cards = document.querySelectorAll(".o_kanban_record:not(.o_kanban_ghost)").length;
-        return numbers(".o_column_folded .o_column_title").reduce((sum, count) => sum + count, cards);
+        return numbers(".o_column_folded .o_column_title").reduce((sum, rows) => sum + rows, cards);
     }
     const groups = numbers(".o_group_name");
-    return groups.length ? groups.reduce((sum, count) => sum + count) : numbers(".o_pager_limit")[0] || 0;
+    return groups.length ? groups.reduce((sum, rows) => sum + rows) : numbers(".o_pager_limit")[0] || 0;
 }
 
 let previous;
