@@ -7,6 +7,7 @@ import { useService } from "@web/core/utils/hooks";
 import { Composer } from "../composer/composer";
 import { History } from "../history/history";
 import { Transcript } from "../transcript/transcript";
+import { useDock } from "./dock";
 
 // Views announce neither a ticked row nor an edit, so the open panel looks. Looking costs no request.
 const FOLLOW_MS = 300;
@@ -20,16 +21,15 @@ class Panel extends Component {
         this.sam = useState(useService("sam"));
         this.root = useRef("root");
         this.isAdmin = user.isSystem;
+        useDock(this.root);
         const opener = document.activeElement;
         let timer;
         onMounted(() => {
-            this.dock(true);
             this.sam.follow();
             timer = browser.setInterval(() => this.sam.follow(), FOLLOW_MS);
         });
         onWillUnmount(() => {
             browser.clearInterval(timer);
-            this.dock(false);
             if (this.root.el.contains(document.activeElement)) {
                 opener?.focus();
             }
@@ -39,12 +39,6 @@ class Panel extends Component {
     get chip() {
         const { place, details } = this.sam.description;
         return [place, ...details, ...(this.sam.hasEdits ? [_t("unsaved")] : [])].join(" · ");
-    }
-
-    /** The view gives up the panel's width, and lists and charts measure themselves again. */
-    dock(isDocked) {
-        document.body.classList.toggle("o_sam_docked", isDocked);
-        window.dispatchEvent(new Event("resize"));
     }
 
     inspect() {

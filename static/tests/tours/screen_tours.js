@@ -96,7 +96,9 @@ tours.add("sam_companies", {
 
 tours.add("sam_wizard_and_chart", {
     steps: () => [
+        { trigger: ".o-mail-Form-chatter.o-aside" },
         ...openPanel(),
+        { content: "the chatter leaves its room to the sheet", trigger: ".o-mail-Form-chatter:not(.o-aside)" },
         click("button:contains(Create Invoice)"),
         { trigger: "body:has(.modal) .modal" },
         { trigger: "body:has(.o_sam_chip:contains(Sales Advance Payment Invoice)) .modal .btn-close", run: "click" },
