@@ -45,6 +45,27 @@
         </field>
     </record>
 
+    <record id="ai_blueprint_view_kanban" model="ir.ui.view">
+        <field name="name">ai.blueprint.view.kanban</field>
+        <field name="model">ai.blueprint</field>
+        <field name="arch" type="xml">
+            <kanban>
+                <templates>
+                    <t t-name="card">
+                        <div class="d-flex justify-content-between gap-2">
+                            <field name="name" class="fw-bold"/>
+                            <field name="phase" widget="badge" decoration-success="phase == 'validation'"/>
+                        </div>
+                        <footer class="text-muted">
+                            <field name="user_id"/>
+                            <field name="write_date" class="ms-auto"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
+        </field>
+    </record>
+
     <record id="ai_blueprint_view_form" model="ir.ui.view">
         <field name="name">ai.blueprint.view.form</field>
         <field name="model">ai.blueprint</field>
@@ -170,7 +191,7 @@
         <field name="name">Blueprints</field>
         <field name="res_model">ai.blueprint</field>
         <field name="path">sam-blueprints</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_smiling_face">Which process would you like to automate?</p>
             <p>Create a blueprint and describe the work. SAM asks one question at a time and draws the flow.</p>

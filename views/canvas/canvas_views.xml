@@ -53,6 +53,30 @@
         </field>
     </record>
 
+    <record id="canvas_view_kanban" model="ir.ui.view">
+        <field name="name">canvas.view.kanban</field>
+        <field name="model">canvas</field>
+        <field name="arch" type="xml">
+            <kanban import="0">
+                <header>
+                    <button name="%(canvas_import_action)d" type="action" string="Import from n8n" display="always"/>
+                </header>
+                <templates>
+                    <t t-name="card">
+                        <div class="d-flex justify-content-between gap-2">
+                            <field name="name" class="fw-bold"/>
+                            <field name="state" widget="badge" decoration-success="state == 'active'"/>
+                        </div>
+                        <footer class="text-muted">
+                            <field name="user_id"/>
+                            <field name="write_date" class="ms-auto"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
+        </field>
+    </record>
+
     <record id="canvas_view_search" model="ir.ui.view">
         <field name="name">canvas.view.search</field>
         <field name="model">canvas</field>
@@ -76,7 +100,7 @@
         <field name="name">Workflows</field>
         <field name="res_model">canvas</field>
         <field name="path">workflows</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_smiling_face">Build an n8n workflow</p>
             <p>Tell SAM what should happen, draw it yourself, or import a file from n8n.</p>

@@ -29,6 +29,27 @@
         </field>
     </record>
 
+    <record id="workflow_execution_view_kanban" model="ir.ui.view">
+        <field name="name">workflow.execution.view.kanban</field>
+        <field name="model">workflow.execution</field>
+        <field name="arch" type="xml">
+            <kanban>
+                <templates>
+                    <t t-name="card">
+                        <div class="d-flex justify-content-between gap-2">
+                            <field name="canvas_id" class="fw-bold"/>
+                            <field name="status" widget="badge" decoration-success="status == 'success'" decoration-danger="status in ('error', 'crashed')"/>
+                        </div>
+                        <footer class="text-muted">
+                            <field name="started_at"/>
+                            <field name="mode" class="ms-auto"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
+        </field>
+    </record>
+
     <record id="workflow_execution_view_form" model="ir.ui.view">
         <field name="name">workflow.execution.view.form</field>
         <field name="model">workflow.execution</field>
@@ -75,7 +96,7 @@
         <field name="name">Executions</field>
         <field name="res_model">workflow.execution</field>
         <field name="path">workflow-executions</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_empty_folder">No executions yet</p>
             <p>They come from n8n after a test run, or with Fetch Executions on a deployed workflow.</p>
@@ -85,7 +106,7 @@
     <record id="workflow_execution_action_of_canvas" model="ir.actions.act_window">
         <field name="name">Executions</field>
         <field name="res_model">workflow.execution</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="domain">[('canvas_id', '=', active_id)]</field>
     </record>
 </odoo>

@@ -13,6 +13,27 @@
         </field>
     </record>
 
+    <record id="ai_evaluation_view_kanban" model="ir.ui.view">
+        <field name="name">ai.evaluation.view.kanban</field>
+        <field name="model">ai.evaluation</field>
+        <field name="arch" type="xml">
+            <kanban>
+                <templates>
+                    <t t-name="card">
+                        <div class="d-flex justify-content-between gap-2">
+                            <field name="name" class="fw-bold"/>
+                            <span class="text-nowrap"><i class="fa fa-list-ul me-1" title="Criteria"/><field name="criterion_count"/></span>
+                        </div>
+                        <footer class="text-muted">
+                            <field name="user_id"/>
+                            <field name="category" class="ms-auto"/>
+                        </footer>
+                    </t>
+                </templates>
+            </kanban>
+        </field>
+    </record>
+
     <record id="ai_evaluation_view_form" model="ir.ui.view">
         <field name="name">ai.evaluation.view.form</field>
         <field name="model">ai.evaluation</field>
@@ -126,7 +147,7 @@
         <field name="name">Evaluation Projects</field>
         <field name="res_model">ai.evaluation</field>
         <field name="path">sam-evaluations</field>
-        <field name="view_mode">list,form</field>
+        <field name="view_mode">list,kanban,form</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_smiling_face">Choosing a vendor?</p>
             <p>Create a project, then tell SAM what matters to you. It keeps the list of criteria.</p>
