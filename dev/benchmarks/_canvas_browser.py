@@ -9,12 +9,6 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 MOVES = 120
-RECORD_FRAMES = """() => {
-    window.frameTimes = [];
-    const times = window.frameTimes;
-    const tick = (now) => times.push(now) && times === window.frameTimes && requestAnimationFrame(tick);
-    requestAnimationFrame(tick);
-}"""
 
 
 def open_canvas(page: Any, url: str) -> float:
@@ -30,13 +24,15 @@ def open_canvas(page: Any, url: str) -> float:
 def drag(page: Any, name: str, x: float, y: float) -> dict[str, float]:
     page.mouse.move(x, y)
     page.mouse.down()
-    page.evaluate(RECORD_FRAMES)
-    page.mouse.move(x + 2 * MOVES, y + MOVES, steps=MOVES)
-    times = page.evaluate("window.frameTimes")
+    times = []
+    # Each move waits for the frame that handles it. Timing all frames would count the idle ones between moves.
+    for step in range(1, MOVES + 1):
+        started = time.perf_counter()
+        page.mouse.move(x + 2 * step, y + step)
+        times.append((time.perf_counter() - started) * 1000)
     page.mouse.up()
-    gaps = [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
-    slow = statistics.quantiles(gaps, n=20)[-1]
-    return {f"{name}, median frame ms": statistics.median(gaps), f"{name}, 95th percentile frame ms": slow}
+    slow = statistics.quantiles(times, n=20)[-1]
+    return {f"{name}, median ms a move": statistics.median(times), f"{name}, 95th percentile": slow}
 
 
 def main(chromium: str, url: str, database: str) -> None:

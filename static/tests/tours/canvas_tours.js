@@ -36,6 +36,21 @@ function drag(trigger, target) {
     };
 }
 
+/** Drags the background to the right, and checks that the node goes along. */
+function pan(trigger, pixels) {
+    return {
+        trigger,
+        run() {
+            const from = middle(this.anchor);
+            gesture(this.anchor.closest(".o_sam_graph_frame"), from, { ...from, clientX: from.clientX + pixels });
+            const moved = Math.round(middle(this.anchor).clientX - from.clientX);
+            if (moved !== pixels) {
+                throw new Error(`The node moved ${moved} pixels, not ${pixels}`);
+            }
+        },
+    };
+}
+
 const press = (trigger) => drag(trigger, [0, 0]);
 
 function change(trigger, value) {
@@ -118,7 +133,7 @@ registry.category("web_tour.tours").add("sam_canvas_editor", {
         { trigger: `${node("Webhook")}[style*="left:0px;top:0px"]` },
         click(".o_sam_graph_fit"),
         drag(node("Notify"), [0, 96]),
-        drag(".o_sam_graph_frame", [40, 40]),
+        pan(node("Webhook"), 40),
         press(node("Notify")),
         { trigger: ".o_sam_node_name input:value(Notify)" },
     ],

@@ -64,6 +64,12 @@ function detour(from, to) {
     };
 }
 
+/** An SVG path that points at an anchor from `gap` away. A `transform` on each would slow every repaint. */
+export function arrowhead({ x, y, side }, gap) {
+    const [dx, dy] = NORMALS[side];
+    return `M${x + dx * gap},${y + dy * gap} l${dx * 9 - dy * 5},${dy * 9 + dx * 5} l${dy * 10},${-dx * 10} z`;
+}
+
 export function bounds(nodes) {
     const x = Math.min(...nodes.map((node) => node.x));
     const y = Math.min(...nodes.map((node) => node.y));

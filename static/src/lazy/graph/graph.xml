@@ -29,7 +29,7 @@
     </t>
 
     <t t-name="ai_sam_base.GraphNode">
-        <div class="o_sam_graph_node" t-att-data-node="props.node.id" t-att-style="style" tabindex="0" role="group"
+        <div t-ref="root" class="o_sam_graph_node" t-att-data-node="props.node.id" t-att-style="style" tabindex="0" role="group"
             t-att-aria-label="props.node.label"
             t-att-class="{[props.node.className or '']: true, o_selected: props.selected, o_sam_graph_backdrop: props.node.backdrop}">
             <t t-slot="default"/>
@@ -46,7 +46,7 @@
             t-att-class="{[props.edge.className or '']: true, o_selected: props.selected}">
             <path class="o_sam_graph_reach" t-att-d="line.path"/>
             <path class="o_sam_graph_line" t-att-d="line.path"/>
-            <path class="o_sam_graph_arrow" d="M0,0 l-9,-5 v10 z" t-att-transform="line.arrow"/>
+            <path class="o_sam_graph_arrow" t-att-d="line.arrow"/>
             <text t-if="props.edge.label" t-att-x="line.x" t-att-y="line.y - 6" t-out="props.edge.label"/>
             <g t-if="props.selected and props.removable" class="o_sam_graph_remove" t-attf-transform="translate({{line.x}} {{line.y}})">
                 <title>Remove this connection</title>

@@ -1,5 +1,8 @@
-import { Component, useState } from "@odoo/owl";
-import { anchor, placePorts, route } from "./geometry";
+import { Component, useEffect, useRef, useState } from "@odoo/owl";
+import { anchor, arrowhead, placePorts, route } from "./geometry";
+import { setTransform } from "./motion";
+
+const PORT_RADIUS = 6;
 
 // Each part subscribes to its own entries of `shifts`, so a drag renders only what moves.
 
@@ -8,7 +11,18 @@ export class GraphNode extends Component {
     static props = { node: Object, selected: Boolean, shifts: Object, slots: Object };
 
     setup() {
-        this.shifts = useState(this.props.shifts);
+        const shifts = useState(this.props.shifts);
+        const root = useRef("root");
+        useEffect(
+            (x, y) => {
+                const { el } = root;
+                if (x || y) {
+                    setTransform(el, `translate(${x}px, ${y}px)`);
+                    return () => setTransform(el, "none");
+                }
+            },
+            () => [shifts[this.props.node.id]?.x, shifts[this.props.node.id]?.y]
+        );
     }
 
     get ports() {
@@ -16,9 +30,8 @@ export class GraphNode extends Component {
     }
 
     get style() {
-        const { id, x, y, width, height } = this.props.node;
-        const shift = this.shifts[id] || { x: 0, y: 0 };
-        return `left:${x + shift.x}px;top:${y + shift.y}px;width:${width}px;height:${height}px`;
+        const { x, y, width, height } = this.props.node;
+        return `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
     }
 }
 
@@ -40,10 +53,9 @@ export class GraphEdge extends Component {
     get shape() {
         const { edge, from, to } = this.props;
         const end = anchor(to, edge.toPort, "left", this.shifts[to.id]);
-        const turn = { left: 0, top: 90, right: 180, bottom: 270 }[end.side];
         return {
             ...route(anchor(from, edge.fromPort, "right", this.shifts[from.id]), end),
-            arrow: `translate(${end.x} ${end.y}) rotate(${turn}) translate(${edge.toPort ? -6 : 0})`,
+            arrow: arrowhead(end, edge.toPort ? PORT_RADIUS : 0),
         };
     }
 }

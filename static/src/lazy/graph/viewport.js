@@ -1,4 +1,5 @@
 import { clamp } from "@web/core/utils/numbers";
+import { setTransform } from "./motion";
 
 const MIN_ZOOM = 0.04;
 const MAX_ZOOM = 2.5;
@@ -31,7 +32,7 @@ export class Viewport {
 
     moveTo(x, y, zoom = this.zoom) {
         Object.assign(this, { x, y, zoom });
-        this.worldRef.el.style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+        setTransform(this.worldRef.el, `translate(${x}px, ${y}px) scale(${zoom})`);
     }
 
     zoomBy(factor, pointer = this.center) {
