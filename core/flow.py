@@ -53,6 +53,7 @@ class Outcome:
     message: str
     data: Json = field(default_factory=dict)
     change: Change | None = None
+    has_new_figures: bool = False
 
 
 @dataclass(frozen=True)

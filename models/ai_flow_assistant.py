@@ -4,6 +4,7 @@ from typing import Any
 
 from odoo import models
 
+from ..core.figures import has_new_figures
 from ..core.flow import Brief, Event, Events, Json, Outcome, ToolResult
 from ..core.llm import history
 from ..core.llm.errors import Fault, ModelError
@@ -102,7 +103,10 @@ class AiFlowAssistant(models.AbstractModel):
 
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:
         note = self.env._("The answer was cut off at the model's length limit. Ask me to continue.")
-        return Outcome(f"{answer.text.rstrip()}\n\n*{note}*" if answer.is_cut_off else answer.text.strip())
+        text = f"{answer.text.rstrip()}\n\n*{note}*" if answer.is_cut_off else answer.text.strip()
+        # Not the model's earlier answers: repeating a figure does not make it true.
+        given = (message["content"] for message in plan.messages if message["role"] != "assistant")
+        return Outcome(text, has_new_figures=not self._record_model and has_new_figures(text, given))
 
 
 def _is_repeating(tail: list[Json]) -> bool:

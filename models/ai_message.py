@@ -24,6 +24,7 @@ class AiMessage(models.Model):
     tool_calls = fields.Json()
     tool_call_id = fields.Char()
     is_draft = fields.Boolean(help="Text of an answer that is still coming, or was interrupted.")
+    has_new_figures = fields.Boolean(help="The answer has a figure that the model was not given with the question.")
     location = fields.Json(help="Where a question was asked.")
     step = fields.Json(help="What the user sees of a tool's result: a label, a source and links.")
     error = fields.Text(help="Why a question got no answer.")
@@ -96,6 +97,7 @@ class AiMessage(models.Model):
         steps = [reply.step for reply in self.reply_ids if reply.step]
         text = "\n\n".join(reply.content for reply in self.reply_ids if reply.role == "assistant" and reply.content)
         links = {name: url for step in steps for name, url in step["links"].items()}
+        sources = list({str(step["source"]): step["source"] for step in steps if step["source"]}.values())
         # sudo: the turn's state and key are the asker's to know, but the model is closed to users
         turn = self.sudo().turn_ids[:1]
         interrupted = turn.state == "running" and not turn._is_alive() or turn.error_code == "interrupted"
@@ -109,6 +111,7 @@ class AiMessage(models.Model):
             "text": text,
             "html": markdown.render(text, links),
             "steps": [{"label": step["label"], "failed": step["failed"]} for step in steps],
-            "sources": list({str(step["source"]): step["source"] for step in steps if step["source"]}.values()),
+            "sources": sources,
+            "is_unsourced": not sources and any(self.reply_ids.mapped("has_new_figures")),
             "changes": [change._as_json() for change in self.change_ids],
         }

@@ -116,7 +116,8 @@ class AiTurn(models.Model):
         row = self._hold()
         outcome = self._flow((row.question_id.location or {}).get("company_ids"))._apply(plan, answer)
         row.write({**self._usage(turn), "state": "done"})
-        row.question_id._reply({"role": "assistant", "content": outcome.message})
+        reply = {"role": "assistant", "content": outcome.message, "has_new_figures": outcome.has_new_figures}
+        row.question_id._reply(reply)
         return [*row._keep_change(outcome.change), row._done_event({"message": outcome.message, **outcome.data})]
 
     def _keep_change(self, change: Change | None) -> list[Event]:
