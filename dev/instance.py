@@ -50,7 +50,9 @@ class Instance:
         return odoo_command(self.bin / "python", database, *options)
 
     def shell_command(self, database: str) -> list[str]:
-        return self.command(database, "shell", *BATCH_OPTIONS, "--no-http", "--log-level=warn")
+        return self.command(
+            database, "shell", *BATCH_OPTIONS, "--no-http", "--log-level=warn", "--log-handler=:WARNING"
+        )
 
     def load(self, database: str, *options: str) -> str:
         """Install or update modules, and return the log."""
