@@ -30,10 +30,6 @@ def up_to(limit: int, items: Json) -> Json:
     return {"type": "array", "items": items, "maxItems": limit}
 
 
-def row(*items: Json) -> Json:
-    return {"type": "array", "prefixItems": list(items), "minItems": len(items), "maxItems": len(items)}
-
-
 def record(required: Json, optional: Json | None = None) -> Json:
     properties = required | (optional or {})
     return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}

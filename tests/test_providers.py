@@ -107,6 +107,14 @@ class TestProviders(SamCase):
         for example in examples:
             self.assertNotIn("error", self.brain().call_tool(example["tool"], example["arguments"], screen))
 
+    def test_a_condition_may_be_an_object(self):
+        condition = {"value": "BE", "field": "code", "operator": "="}
+        calls = (call("odoo_search", {**BELGIUM, "domain": [term]}) for term in (condition, {**condition, "not": True}))
+        self.answer(*calls, say("One"))
+        found, refused = tool_results(self.llm.requests[-1])
+        self.assertEqual([record["code"] for record in found["records"]], ["BE"])
+        self.assertIn("[field, operator, value]", refused["error"])
+
     def test_a_model_without_tools_calls_them_through_json(self):
         for complaint in ("smollm does not support tools", '"auto" tool choice requires --enable-auto-tool-choice'):
             self.configure(model=complaint)

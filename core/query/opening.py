@@ -1,9 +1,10 @@
 """A first query for a small model with no training in tools, which otherwise invents figures or field names."""
 
 from ..flow import Json
-from ..guided import one_of, record, row, string, up_to
+from ..guided import one_of, record, string, up_to
 from ..llm.types import Opening
 from ..schema import NUMERIC, TEMPORAL, FieldInfo
+from .syntax import TERM_KEYS
 
 AGGREGATE, SEARCH = "odoo_aggregate", "odoo_search"
 COMPARISONS = (
@@ -45,11 +46,16 @@ def _some(limit: int, names: list[str]) -> Json:
 
 
 def _domain(fields: list[FieldInfo]) -> Json:
-    terms = [row(one_of(f.name), one_of("=", "!="), one_of(*f.selection)) for f in fields if f.selection]
+    terms = [_term(one_of(f.name), one_of("=", "!="), one_of(*f.selection)) for f in fields if f.selection]
     for types, operators, value in COMPARISONS:
         if names := _names(fields, types):
-            terms.append(row(one_of(*names), one_of(*operators), value))
+            terms.append(_term(one_of(*names), one_of(*operators), value))
     return up_to(2, {"anyOf": terms}) if terms else {"const": []}
+
+
+def _term(*parts: Json) -> Json:
+    """An object, since not every server takes a schema for a tuple."""
+    return record(dict(zip(TERM_KEYS, parts, strict=True)))
 
 
 def _examples(model: str, fields: list[FieldInfo]) -> dict[str, Json]:
@@ -67,7 +73,7 @@ def _examples(model: str, fields: list[FieldInfo]) -> dict[str, Json]:
         examples[f"How many for each {link.label}?"] = aggregate(group_by=[link.name])
     if choice := next((field for field in fields if field.selection), None):
         key, label = list(choice.selection.items())[-1]
-        examples[f"How many are {label}?"] = aggregate(domain=[[choice.name, "=", key]])
+        examples[f"How many are {label}?"] = aggregate(domain=[{"field": choice.name, "operator": "=", "value": key}])
     if amount := next((field for field in fields if field.type in ("monetary", "float")), None):
         examples[f"What is the sum of {amount.label}?"] = aggregate(measures=[f"{amount.name}:sum"])
         examples[f"Which has the highest {amount.label}?"] = search(order=f"{amount.name} desc", fields=[amount.name])
