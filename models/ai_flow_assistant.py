@@ -8,8 +8,7 @@ from ..core.figures import has_new_figures
 from ..core.flow import Brief, Event, Events, Json, Outcome, ToolResult
 from ..core.llm import history
 from ..core.llm.errors import Fault, ModelError
-from ..core.llm.types import Opening, Prompt, Reply
-from ..core.query.opening import opening_query
+from ..core.llm.types import Prompt, Reply
 from ..core.turn import Turn
 
 MAX_ROUNDS = 12
@@ -26,7 +25,6 @@ class Plan:
     tools: list[Json]
     location: Json
     compact: bool
-    opening: Opening | None = None
 
 
 class AiFlowAssistant(models.AbstractModel):
@@ -45,19 +43,7 @@ class AiFlowAssistant(models.AbstractModel):
             {"role": "user", "content": brief.request.message},
         ]
         tools = self.env["ai.toolbox"]._definitions(brief.introspection["domain"])
-        opening = self._opening(brief.introspection) if brief.compact else None
-        return Plan(messages, brief.resumed, tools, brief.introspection["location"], brief.compact, opening)
-
-    def _opening(self, introspection: Json) -> Opening | None:
-        """Not on a form, whose description often has the answer. That of a list has only a count."""
-        location = introspection["location"]
-        model = self.env["ai.schema"]._describe(location["model"])
-        if not model or location["view_type"] == "form" or self._record_model:
-            return None
-        names = introspection["knowledge"]["fields_in_prompt"].get(model.name, ())
-        opening = opening_query(model.name, [model.fields[name] for name in names])
-        offered = self.env["ai.toolbox"]._tools(introspection["domain"])
-        return opening if opening and opening.arguments.keys() <= offered.keys() else None
+        return Plan(messages, brief.resumed, tools, brief.introspection["location"], brief.compact)
 
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Reply]:
@@ -65,9 +51,7 @@ class AiFlowAssistant(models.AbstractModel):
         parameters = COMPACT_PARAMETERS if plan.compact else {}
         for rounds_left in reversed(range(MAX_COMPACT_ROUNDS if plan.compact else MAX_ROUNDS)):
             must_answer = not rounds_left or _is_repeating(tail)
-            prompt = Prompt(
-                plan.messages, tail, plan.tools, must_answer, parameters, streamed=True, opening=plan.opening
-            )
+            prompt = Prompt(plan.messages, tail, plan.tools, must_answer, parameters, streamed=True)
             reply = yield from turn.complete(prompt)
             if not reply.calls:
                 return reply

@@ -1,4 +1,3 @@
-import json
 import socket
 import threading
 from unittest.mock import patch
@@ -87,33 +86,6 @@ class TestProviders(SamCase):
         self.answer(say("Hi"))
         self.assertEqual(set(self.llm.requests[-1]), {"model", "messages", "stream", "tools", "max_completion_tokens"})
         self.assertGreater(self.env["ai.turn"].search([], limit=1).tokens, 0)
-
-    def test_a_small_model_without_tools_must_query_a_list_and_then_answer(self):
-        def choices(request):
-            return [choice["properties"] for choice in request["response_format"]["json_schema"]["schema"]["anyOf"]]
-
-        self.configure(compact_prompt="True", json_tools="True")
-        screen, form = {"model": "res.partner"}, {"model": "res.partner", "record_id": self.user.partner_id.id}
-        self.llm.script(say({"tool": "odoo_search", "arguments": screen}), say({"answer": "A"}), say({"answer": "B"}))
-        self.assertEqual([self.brain().chat("Who?", place)["message"] for place in (screen, form)], ["A", "B"])
-        first, second, on_a_form = self.llm.requests
-        self.assertEqual([choice["tool"]["const"] for choice in choices(first)], ["odoo_aggregate", "odoo_search"])
-        self.assertEqual(choices(first)[0]["arguments"]["properties"]["model"]["enum"], ["res.partner"])
-        self.assertEqual([list(choice) for choice in choices(second)], [["answer"]])
-        self.assertEqual((list(choices(on_a_form)[0]), len(choices(on_a_form))), (["answer"], 5))
-        lines = first["messages"][0]["content"].splitlines()
-        examples = [json.loads(line) for line in lines if line.startswith('{"tool"')]
-        self.assertGreater(len(examples), 2)
-        for example in examples:
-            self.assertNotIn("error", self.brain().call_tool(example["tool"], example["arguments"], screen))
-
-    def test_a_condition_may_be_an_object(self):
-        condition = {"value": "BE", "field": "code", "operator": "="}
-        calls = (call("odoo_search", {**BELGIUM, "domain": [term]}) for term in (condition, {**condition, "not": True}))
-        self.answer(*calls, say("One"))
-        found, refused = tool_results(self.llm.requests[-1])
-        self.assertEqual([record["code"] for record in found["records"]], ["BE"])
-        self.assertIn("[field, operator, value]", refused["error"])
 
     def test_a_model_without_tools_calls_them_through_json(self):
         for complaint in ("smollm does not support tools", '"auto" tool choice requires --enable-auto-tool-choice'):

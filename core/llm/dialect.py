@@ -26,7 +26,8 @@ class Dialect:
         body = {"model": self.endpoint.model, "messages": prompt.messages + prompt.tail, **prompt.parameters}
         body |= {"stream": True, "stream_options": {"include_usage": True}}
         if self.emulates_tools(prompt):
-            body |= json_tools.request(prompt)
+            body["messages"] = json_tools.rewrite_messages(body["messages"], prompt.tools)
+            body["response_format"] = json_tools.response_format(prompt.tools, prompt.must_answer)
         elif prompt.tools:
             body |= {"tools": prompt.tools} | ({"tool_choice": "none"} if prompt.must_answer else {})
         if "max_tokens" in self.refused and "max_tokens" in body:

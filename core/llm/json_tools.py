@@ -5,29 +5,24 @@ from dataclasses import replace
 from pydantic_core import from_json
 
 from ..flow import Json
-from ..guided import record
 from ..text import storable, to_json
 from .assembly import new_call
 from .structured import extract_json
-from .types import Prompt, Reply
+from .types import Reply
 
 
-def request(prompt: Prompt) -> Json:
-    system, *rest = (_as_plain(message) for message in prompt.messages + prompt.tail)
+def rewrite_messages(messages: list[Json], tools: list[Json]) -> list[Json]:
+    system, *rest = (_as_plain(message) for message in messages)
     # Before the screen's changing text, so that the server's prefix cache covers it.
-    parts = [_instructions(prompt.tools), system["content"]]
-    if (opening := prompt.opening) and not prompt.tail:
-        examples = (f"{question}\n{to_json(step)}" for question, step in opening.examples.items())
-        parts.append("\n".join(["Turn the question into one query. Examples:", *examples]))
-        choices = _calls(opening.arguments)
-    else:
-        tools = {tool["function"]["name"]: tool["function"]["parameters"] for tool in prompt.tools}
-        choices = [record({"answer": {"type": "string"}}), *_calls({} if prompt.must_answer or opening else tools)]
-    shape = {"name": "step", "schema": {"type": "object", "anyOf": choices}}
-    return {
-        "messages": [{**system, "content": "\n\n".join(parts)}, *rest],
-        "response_format": {"type": "json_schema", "json_schema": shape},
-    }
+    return [{**system, "content": f"{_instructions(tools)}\n\n{system['content']}"}, *rest]
+
+
+def response_format(tools: list[Json], must_answer: bool) -> Json:
+    choices = [_object(answer={"type": "string"})]
+    if not must_answer:
+        functions = [tool["function"] for tool in tools]
+        choices += [_object(tool={"const": f["name"]}, arguments=f["parameters"]) for f in functions]
+    return {"type": "json_schema", "json_schema": {"name": "step", "schema": {"type": "object", "anyOf": choices}}}
 
 
 def answer_so_far(text: str) -> str:
@@ -50,8 +45,8 @@ def decode(reply: Reply) -> Reply:
     return replace(reply, text=storable(str(step.get("answer") or "")))
 
 
-def _calls(arguments: dict[str, Json]) -> list[Json]:
-    return [record({"tool": {"const": name}, "arguments": schema}) for name, schema in arguments.items()]
+def _object(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def _instructions(tools: list[Json]) -> str:

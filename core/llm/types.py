@@ -13,14 +13,6 @@ class Endpoint:
 
 
 @dataclass(frozen=True)
-class Opening:
-    """Where tools go through JSON, the first reply must be one of these calls, and the second the answer."""
-
-    arguments: dict[str, Json]  # a schema by tool
-    examples: dict[str, Json]  # a call by question
-
-
-@dataclass(frozen=True)
 class Prompt:
     """``messages`` may lose their oldest exchanges to fit the context window; ``tail`` follows them and never does."""
 
@@ -30,7 +22,6 @@ class Prompt:
     must_answer: bool = False
     parameters: Json = field(default_factory=dict)
     streamed: bool = False
-    opening: Opening | None = None
 
 
 @dataclass

@@ -23,7 +23,6 @@ HIERARCHY = ("child_of", "parent_of")
 NESTING = ("any", "not any")
 # Odoo's "any!" and "not any!" skip access checks, so they must never be added.
 OPERATORS = (*EQUALITY, *ORDERING, *LIKE, *HIERARCHY, *NESTING, "=?")
-TERM_KEYS = ("field", "operator", "value")
 _ALIASES = {"==": "=", "<>": "!="}
 _JSON_NAMES = {"true": True, "false": False, "null": None}
 EXAMPLE = 'A domain looks like [["state","=","sale"],"|",["user_id","=",2],["amount_total",">",100]].'
@@ -123,8 +122,6 @@ class _Parser:
         return combine("&", stack[::-1])
 
     def _condition(self, term: Any, depth: int) -> Node:
-        if isinstance(term, dict) and term.keys() == set(TERM_KEYS):
-            term = [term[key] for key in TERM_KEYS]
         if not isinstance(term, list | tuple) or len(term) != 3 or not isinstance(term[1], str):
             raise ToolError(f"Each condition must be [field, operator, value]. {EXAMPLE}")
         path, operator, value = term
