@@ -331,5 +331,7 @@ class TestQueryTools(ToolMixin, SamCase):
         [source] = exchange["sources"]
         label = "Contact on screen, Is a Company: yes, (Country is France or Created on before today): 1 row"
         self.assertEqual(source["label"], label)
-        self.assertEqual(self.env[source["model"]].search(source["domain"]), self.labs)
+        # As the user, whose time zone says when a day begins.
+        opened = self.env[source["model"]].with_user(self.user).with_context(tz=self.user.tz)
+        self.assertEqual(opened.search(source["domain"]), self.labs)
         self.assertIn(f'<a href="/odoo/res.partner/{self.labs.id}">Ant Labs</a>', exchange["html"])
