@@ -6,7 +6,7 @@ from typing import Any
 
 from odoo import http
 
-from ..core import markdown
+from ..core.chat import markdown
 from ..core.flow import Events, Request
 from .steps import stream
 

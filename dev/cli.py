@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from types import FrameType
 
-from . import demo, install_checks, lint, suites, testing
+from . import demo, suites
+from .checks import install_checks, lint, testing
 from .process import SetupError, say
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

@@ -4,8 +4,8 @@ import signal
 import subprocess
 import sys
 
-from . import databases, instance, local_model, n8n_packages
 from .process import LOOPBACK, SetupError, free_port, is_listening, say, show, spawn, wait_until
+from .setup import databases, instance, local_model, n8n_packages
 
 USUAL_PORT = 8069
 

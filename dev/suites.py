@@ -4,9 +4,10 @@ import pkgutil
 import subprocess
 from contextlib import nullcontext
 
-from . import databases, home, instance, local_model, n8n_packages
-from .instance import Instance
+from . import home
 from .process import SetupError, say, spawn
+from .setup import databases, instance, local_model, n8n_packages
+from .setup.instance import Instance
 
 
 def bench(arguments: list[str]) -> int:

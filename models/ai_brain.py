@@ -5,7 +5,7 @@ from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 from odoo.tools import get_lang
 
-from ..core import instructions
+from ..core.chat import instructions
 from ..core.flow import Json, Request, TurnError
 from ..core.location.prompt import delimit
 from .turns.events import final_event, turn_events

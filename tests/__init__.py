@@ -1,7 +1,7 @@
 import importlib
-import pkgutil
+from pathlib import Path
 
-# Odoo runs only the modules imported here, so a forgotten import would silently drop a file's tests.
-for _module in pkgutil.iter_modules(__path__):
-    if _module.name.startswith("test_"):
-        importlib.import_module(f"{__name__}.{_module.name}")
+# Odoo runs only the modules that this package holds under a name that starts with "test_".
+for _path in sorted(Path(__file__).parent.rglob("test_*.py")):
+    _parts = _path.relative_to(Path(__file__).parent).with_suffix("").parts
+    globals()["_".join(("test", *_parts))] = importlib.import_module(".".join((__name__, *_parts)))

@@ -1,5 +1,5 @@
 from ..flow import Json
-from ..guided import guided, one_of, record, string, up_to
+from ..llm.guided import guided, one_of, record, string, up_to
 from .answer import Answer
 from .apps import App
 from .document import CUT, SECTIONS, Blueprint, Step

@@ -4,7 +4,7 @@ from collections import Counter
 from pydantic import BaseModel
 
 from ..flow import Json
-from ..guided import guided, one_of, record, string, up_to
+from ..llm.guided import guided, one_of, record, string, up_to
 from .shapes import Answer, Project, active
 
 HISTORY_MESSAGES = 10

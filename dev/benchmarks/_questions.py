@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...tests.shared_cases import case_url, load_cases, user_env
-from ..instance import without
 from ..process import run
-from ..venvs import tool_venv
+from ..setup.instance import without
+from ..setup.venvs import tool_venv
 
 TOKENIZERS = "tokenizers==0.22.1"
 COUNT_TOKENS = """

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ...core.text import estimate_tokens
-from ...tests.n8n_common import many_steps, update
-from .. import programs
+from ...tests.canvas.common import many_steps, update
 from ..process import run, show
-from ..servers import odoo_server
-from ..venvs import tool_venv
+from ..setup import programs
+from ..setup.servers import odoo_server
+from ..setup.venvs import tool_venv
 
 ROUNDS = 7
 PLAYWRIGHT = "playwright==1.66.1"

@@ -8,7 +8,7 @@ from typing import Any
 from ...tests.chat_client import Browser
 from ...tests.scripted_model import Answer, ScriptedModel, say
 from ..process import SetupError
-from ..servers import odoo_server
+from ..setup.servers import odoo_server
 from ._measure import WARM_UP_ROUNDS, Sample, browser_of, medians, model_variables, ordinary_rpc, report_ratio
 
 ROUNDS = 40

@@ -16,9 +16,9 @@ import psutil
 from ...tests.chat_client import PATIENCE_SECONDS, Browser, RpcError
 from ...tests.real_servers import nginx
 from ...tests.scripted_model import Answer, ScriptedModel, say
-from .. import programs
 from ..process import SetupError, show
-from ..servers import Server, odoo_server
+from ..setup import programs
+from ..setup.servers import Server, odoo_server
 from ._measure import browser_of, model_variables, ordinary_rpc, report, report_ratio
 
 TURNS = 100

@@ -10,10 +10,10 @@ from statistics import median
 from typing import Any
 
 from ...core.text import to_json
-from ..instance import without
 from ..process import SetupError, spawn
-from ..servers import odoo_server
-from ..venvs import tool_venv
+from ..setup.instance import without
+from ..setup.servers import odoo_server
+from ..setup.venvs import tool_venv
 from ._measure import browser_of, medians, report, timed
 from ._questions import Description, Question, coverage, questions, sam_description, screens
 

@@ -14,7 +14,7 @@ from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import describe_changes
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.text import shorten
-from ...core.turn import Turn
+from ...core.turns.turn import Turn
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Any
 from odoo import models
 
 from ...core.flow import Brief, Event, Json
-from ...core.turn import Turn
-from ..ai_flow_assistant import Plan
+from ...core.turns.turn import Turn
+from ..chat.ai_flow_assistant import Plan
 
 
 class AiFlowCanvas(models.AbstractModel):

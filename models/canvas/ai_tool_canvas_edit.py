@@ -2,9 +2,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from odoo import models
 
+from ...core.canvas.describe import MAX_RESULT, describe_issues, fitting
+from ...core.canvas.operations import Operation
 from ...core.flow import Change, Json, ToolError, ToolResult
-from ...core.n8n.describe import MAX_RESULT, describe_issues, fitting
-from ...core.n8n.operations import Operation
 from .ai_tool_canvas_read import NO_CANVAS
 from .errors import for_model, translate
 

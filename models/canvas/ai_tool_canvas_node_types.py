@@ -2,9 +2,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from odoo import models
 
+from ...core.canvas.describe import MAX_RESULT, describe_type, fitting
+from ...core.canvas.errors import choices
 from ...core.flow import Json, ToolError, ToolResult
-from ...core.n8n.describe import MAX_RESULT, describe_type, fitting
-from ...core.n8n.errors import choices
 from ...core.text import shorten
 from .errors import for_model
 

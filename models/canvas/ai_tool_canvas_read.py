@@ -2,8 +2,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from odoo import models
 
+from ...core.canvas.describe import describe_canvas, describe_node
 from ...core.flow import Json, ToolError, ToolResult
-from ...core.n8n.describe import describe_canvas, describe_node
 from .errors import for_model
 
 NO_CANVAS = "No workflow is open. Ask the user to open one, or to create and save one, in SAM > Workflows."

@@ -7,16 +7,16 @@ from pydantic import TypeAdapter, ValidationError
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.describe import summarise
+from ...core.canvas.drawing import draw_form, draw_nodes
+from ...core.canvas.edits import Batch
+from ...core.canvas.issues import Survey
+from ...core.canvas.node_type import STICKY_NOTE, TOOL_SUFFIX
+from ...core.canvas.operations import EditorOperation, Operation
+from ...core.canvas.placement import Placement
+from ...core.canvas.undo import Difference
+from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
-from ...core.n8n.describe import summarise
-from ...core.n8n.drawing import draw_form, draw_nodes
-from ...core.n8n.edits import Batch
-from ...core.n8n.issues import Survey
-from ...core.n8n.node_type import STICKY_NOTE, TOOL_SUFFIX
-from ...core.n8n.operations import EditorOperation, Operation
-from ...core.n8n.placement import Placement
-from ...core.n8n.undo import Difference
-from ...core.n8n.workflow import Workflow
 from ...core.text import shorten, storable
 from .errors import for_user, translate
 

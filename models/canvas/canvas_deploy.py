@@ -4,8 +4,8 @@ from typing import Any
 from odoo import fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.deployment import Review, api_body, digest
 from ...core.flow import Json
-from ...core.n8n.deployment import Review, api_body, digest
 from .errors import translate
 
 

@@ -3,8 +3,8 @@ from typing import Any
 from odoo import fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.files import MEGABYTE, read_json
 from ...core.flow import Json
-from ...core.n8n.files import MEGABYTE, read_json
 from .errors import for_user
 
 

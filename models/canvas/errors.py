@@ -4,9 +4,9 @@ from contextlib import contextmanager
 from odoo.api import Environment
 from odoo.exceptions import UserError
 
+from ...core.canvas.errors import N8nError, Text
+from ...core.canvas.secrets import scrub
 from ...core.flow import ToolError
-from ...core.n8n.errors import N8nError, Text
-from ...core.n8n.secrets import scrub
 
 
 def translate(env: Environment, text: Text) -> str:

@@ -9,10 +9,10 @@ from pathlib import Path
 from odoo import api, fields, models, tools
 from odoo.exceptions import UserError
 
+from ...core.canvas.catalogue import Entry, Package, read_catalogue
+from ...core.canvas.node_type import TOOL_SUFFIX, Catalogue, NodeType
+from ...core.canvas.search import Candidate, operation_labels, rank
 from ...core.flow import Json
-from ...core.n8n.catalogue import Entry, Package, read_catalogue
-from ...core.n8n.node_type import TOOL_SUFFIX, Catalogue, NodeType
-from ...core.n8n.search import Candidate, operation_labels, rank
 from ...core.text import shorten, storable
 from .errors import for_user
 

@@ -1,8 +1,8 @@
 from odoo import fields, models
 
+from ...core.canvas.node_type import TOOL_SUFFIX
+from ...core.canvas.workflow import Workflow, version_of
 from ...core.flow import Json
-from ...core.n8n.node_type import TOOL_SUFFIX
-from ...core.n8n.workflow import Workflow, version_of
 from ...core.text import shorten, storable
 
 

@@ -1,6 +1,6 @@
 from odoo import fields, models
 
-from ...core.n8n.client import base_url
+from ...core.canvas.client import base_url
 from .errors import for_user
 
 KEY = "ai_sam_base.n8n_api_key"

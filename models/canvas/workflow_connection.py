@@ -1,6 +1,6 @@
 from odoo import api, fields, models
 
-from ...core.n8n.workflow import Workflow
+from ...core.canvas.workflow import Workflow
 
 COLUMNS = ("from_node_id", "to_node_id", "type", "from_output", "to_input")
 

@@ -4,9 +4,9 @@ from typing import Any
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 
+from ...core.canvas.client import Client, base_url
+from ...core.canvas.deployment import read_execution, webhooks
 from ...core.flow import Json
-from ...core.n8n.client import Client, base_url
-from ...core.n8n.deployment import read_execution, webhooks
 from .errors import for_user
 from .workflow_execution import UNFINISHED
 

@@ -14,7 +14,7 @@ from ...core.criteria.protocol import Body
 from ...core.criteria.review import find_clashes, new_clashes
 from ...core.criteria.shapes import Criterion, active
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
-from ...core.turn import Turn
+from ...core.turns.turn import Turn
 from .ai_evaluation import WARNINGS_SHOWN
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
+from ...core.canvas.layout import layered
 from ...core.flow import Json
-from ...core.layout import layered
 from ...core.location.url import to_id
 from ...core.text import estimate_tokens
 

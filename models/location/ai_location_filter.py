@@ -11,12 +11,12 @@ from odoo import fields, models, tools
 from odoo.exceptions import UserError
 from odoo.tools import safe_eval
 
+from ...core.domains import Condition, Node, combine, parse_domain, to_list
 from ...core.flow import Json, ToolError
 from ...core.location.periods import period_ranges
 from ...core.location.screen import Action
 from ...core.location.search_view import SearchItem, parse_search_view
 from ...core.location.state import view_context
-from ...core.query.syntax import Condition, Node, combine, parse_domain, to_list
 from ...core.schema import TO_MANY
 from ..ai_cached_mixin import METADATA_CACHE
 

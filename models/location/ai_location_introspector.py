@@ -2,14 +2,14 @@ from typing import Any
 
 from odoo import api, models
 
+from ...core.domains import conditions, parse_domain
 from ...core.flow import Json
 from ...core.location import prompt
 from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec, Screen
-from ...core.query.syntax import conditions, parse_domain
 from ...core.schema import ModelInfo
 from ...core.text import estimate_tokens
-from ..query.read_only import read_only
+from .records.read_only import read_only
 
 LIVE_SECONDS = 2
 # The share of the budget kept for live text. It is fixed, so that the schema before it reads the same on every call.

@@ -15,9 +15,9 @@ from ...core.location.buttons import Modifier
 from ...core.location.prompt import COUNT_LIMIT
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import TO_MANY, ModelInfo
-from ..query.access import Access
-from ..query.read_only import recover
-from ..query.reader import Reader
+from .records.access import Access
+from .records.read_only import recover
+from .records.reader import Reader
 
 _logger = logging.getLogger(__name__)
 T = TypeVar("T")

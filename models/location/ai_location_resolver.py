@@ -3,12 +3,12 @@ from typing import Any
 from odoo import models, tools
 from odoo.exceptions import AccessError
 
+from ...core.domains import parse_domain, paths, to_list
 from ...core.flow import Json, ToolError
 from ...core.location.detection import detect
 from ...core.location.screen import Action, Screen
 from ...core.location.state import ClientState, parse_state
-from ...core.query.paths import is_hidden
-from ...core.query.syntax import parse_domain, paths, to_list
+from ...core.paths import is_hidden
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, storable, to_json
 

@@ -3,7 +3,7 @@ from odoo import models
 from ...core.flow import Json
 from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
-from ..query.access import Access
+from ..location.records.access import Access
 
 MAX_RESULT_CHARACTERS = 20_000
 MAX_COMPACT_RESULT_CHARACTERS = 2_500

@@ -1,11 +1,11 @@
 from odoo import models
 
 from ...core.flow import Json, ToolResult
-from ...core.query.arguments import MAX_ROWS, AggregateArguments
-from ..query.groups import Groups
-from ..query.reader import Reader
-from ..query.rows import Rows
-from ..query.sources import query_source
+from ...core.tools.arguments import MAX_ROWS, AggregateArguments
+from ..location.records.reader import Reader
+from .query.groups import Groups
+from .query.rows import Rows
+from .query.sources import query_source
 
 TEXT_SIZE = 120
 

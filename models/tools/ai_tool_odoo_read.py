@@ -3,11 +3,11 @@ from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
-from ...core.query.arguments import ReadArguments
 from ...core.schema import ModelInfo
-from ..query.access import Access
-from ..query.reader import Reader
-from ..query.sources import source
+from ...core.tools.arguments import ReadArguments
+from ..location.records.access import Access
+from ..location.records.reader import Reader
+from .query.sources import source
 
 DEFAULT_FIELDS = 25
 DEFAULT_TEXT_FIELDS = 3

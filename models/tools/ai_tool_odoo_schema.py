@@ -4,11 +4,11 @@ from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.schema_text import sign_note
-from ...core.query.arguments import SchemaArguments
-from ...core.query.paths import nearest
+from ...core.paths import nearest
 from ...core.schema import FieldInfo, ModelInfo
 from ...core.text import shorten
-from ..query.access import no_such_model
+from ...core.tools.arguments import SchemaArguments
+from ..location.records.access import no_such_model
 
 MAX_FIELDS = 60
 MAX_MATCHES = 20

@@ -3,13 +3,13 @@ from typing import Any
 from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
-from ...core.query.arguments import MAX_ROWS, SearchArguments
-from ...core.query.grouping import parse_order, sort_rows
-from ...core.query.paths import Path, resolve
-from ..query.groups import sortable
-from ..query.reader import Reader
-from ..query.rows import Rows
-from ..query.sources import query_source
+from ...core.paths import Path, resolve
+from ...core.tools.arguments import MAX_ROWS, SearchArguments
+from ...core.tools.grouping import parse_order, sort_rows
+from ..location.records.reader import Reader
+from .query.groups import sortable
+from .query.rows import Rows
+from .query.sources import query_source
 
 DEFAULT_FIELDS = 8
 TEXT_SIZE = 300

@@ -6,7 +6,7 @@ from odoo.tools import SQL
 
 from ...core.flow import Brief, Change, Event, Json, Request, TurnError
 from ...core.location.screen import Screen
-from ...core.turn import Turn
+from ...core.turns.turn import Turn
 from .failures import explain_failure
 
 # Several pulses long, and longer than a tool's query may take.

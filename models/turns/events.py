@@ -9,7 +9,7 @@ from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 from ...core.flow import Event, Events, Json, Request, TurnError
 from ...core.llm.client import Client
 from ...core.llm.errors import ModelError
-from ...core.turn import RunStep, Turn
+from ...core.turns.turn import RunStep, Turn
 from .ai_turn_gate import Admission
 
 _logger = logging.getLogger(__name__)

@@ -1,0 +1,35 @@
+"""Tight JSON schemas for a small model, which skips whatever is optional and fills whatever is unbounded."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..flow import Json
+
+
+def guided(shape: type[BaseModel], schema: Json) -> type[BaseModel]:
+    """A shape that asks for ``schema`` and reads the answer as ``shape`` does."""
+
+    def model_json_schema(*_args: Any, **_kwargs: Any) -> Json:
+        return schema
+
+    return type(
+        shape.__name__, (shape,), {"model_json_schema": staticmethod(model_json_schema), "__module__": __name__}
+    )
+
+
+def string(limit: int) -> Json:
+    return {"type": "string", "maxLength": limit}
+
+
+def one_of(*values: str) -> Json:
+    return {"type": "string", "enum": list(values)}
+
+
+def up_to(limit: int, items: Json) -> Json:
+    return {"type": "array", "items": items, "maxItems": limit}
+
+
+def record(required: Json, optional: Json | None = None) -> Json:
+    properties = required | (optional or {})
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}

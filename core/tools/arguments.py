@@ -1,0 +1,77 @@
+"""The data tools' arguments. They accept every form whose meaning is clear."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+from ..domains import parse_literal
+from ..text import split_names
+
+MAX_ROWS = 200
+MAX_FIELDS = 40
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return parse_literal(value) if value.lstrip().startswith("[") else list(split_names(value))
+    return [value] if type(value) is int else value
+
+
+def _as_text(value: Any) -> Any:
+    return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Name = Annotated[str, Field(max_length=200), WithJsonSchema({"type": "string"})]
+Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Order = Annotated[Name, BeforeValidator(_as_text)]
+# Declared as text because several providers refuse an array whose items have no single type.
+Filter = Annotated[Any, WithJsonSchema({"type": "string"})]
+
+
+class Arguments(BaseModel):
+    # A misspelt "domain" that was ignored would mean all rows.
+    model_config = ConfigDict(extra="forbid")
+
+
+class SchemaArguments(Arguments):
+    model: Name | None = None
+    search: Name | None = Field(None, description="Words to look for in names and labels")
+
+
+class QueryArguments(Arguments):
+    model: Name
+    domain: Filter = Field(
+        None,
+        description='Odoo domain as JSON, e.g. [["state","=","sale"],["partner_id.city","ilike","Paris"]]. Dates are '
+        'in the user\'s time zone: "2026-01-31", "today", "today -90d", "today -1m", "today =1d" (start of month).',
+    )
+    scope: Annotated[Literal["screen", "selection", "all"], BeforeValidator(_lower)] | None = Field(
+        None,
+        description="screen: within the rows on screen (default for the screen's model); selection: the ticked rows; "
+        "all: ignore the screen",
+    )
+    include_archived: bool = False
+    order: Order = Field("", description='e.g. "amount_total desc"')
+
+
+class SearchArguments(QueryArguments):
+    fields: Names = Field([], max_length=MAX_FIELDS, description="Dotted paths work")
+    limit: int = Field(20, ge=0)
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class ReadArguments(Arguments):
+    model: Name
+    ids: Annotated[list[int], BeforeValidator(_as_list)] = Field(min_length=1, max_length=MAX_ROWS)
+    fields: Names = Field([], max_length=MAX_FIELDS, description="Dotted paths work")
+
+
+class AggregateArguments(QueryArguments):
+    group_by: Names = Field([], max_length=4, description='e.g. "partner_id", "partner_id.country_id", "date:month"')
+    measures: Names = Field([], max_length=10, description='"__count" or field:sum|avg|min|max|count_distinct')
+    order: Order = Field("", description='A measure or group, e.g. "amount_total:sum desc"')
+    limit: int = Field(50, ge=1)

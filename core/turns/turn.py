@@ -1,0 +1,76 @@
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from ..flow import Events, Json
+from ..llm.client import Client, Pieces
+from ..llm.structured import json_schema
+from ..llm.types import Prompt, Reply
+
+T = TypeVar("T")
+
+PULSE_SECONDS = 4
+
+
+class RunStep(Protocol):
+    def __call__(self, function: Callable[[Any], T], /) -> T:
+        """Call ``function`` with the user's environment, in a transaction or savepoint of its own."""
+
+
+class Turn:
+    """A flow's way to the model and the database while it runs."""
+
+    def __init__(self, turn_id: int, client: Client, run_step: RunStep) -> None:
+        self.id = turn_id
+        self.client = client
+        self.step = run_step
+        self.unsaved_text = ""
+        self.first_text_seconds: float | None = None
+        self._started = self._pulsed = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def row(self, env: Any) -> Any:
+        return env["ai.turn"].browse(self.id)
+
+    def complete(self, prompt: Prompt) -> Events[Reply]:
+        return self._relay(self.client.complete(prompt))
+
+    def ask(
+        self,
+        messages: list[Json],
+        shape: type[BaseModel],
+        check: Callable[[Any], Any] = lambda answer: answer,
+        json_object: bool = False,
+        **parameters: Any,
+    ) -> Events[Any]:
+        """Structured output. ``check`` may raise ValueError, and what it returns is the answer."""
+        if json_object:
+            parameters["response_format"] = {"type": "json_object"}
+        else:
+            schema = {"name": shape.__name__, "schema": json_schema(shape)}
+            parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return self._relay(self.client.ask(Prompt(messages, parameters=parameters), shape, check))
+
+    def _relay(self, pieces: Pieces[T]) -> Events[T]:
+        with closing(pieces):
+            while True:
+                try:
+                    piece = next(pieces)
+                except StopIteration as end:
+                    return end.value
+                self.unsaved_text += piece
+                if piece and self.first_text_seconds is None:
+                    self.first_text_seconds = self.seconds
+                self._keep_alive()
+                yield {"type": "text", "text": piece} if piece else {"type": "tick"}
+
+    def _keep_alive(self) -> None:
+        if time.monotonic() - self._pulsed > PULSE_SECONDS:
+            self.step(lambda env: self.row(env)._pulse(self))
+            self._pulsed = time.monotonic()

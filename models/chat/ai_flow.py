@@ -1,0 +1,42 @@
+from typing import Any, ClassVar
+
+from odoo import models
+
+from ...core.flow import Brief, Events, Json, Outcome
+from ...core.turns.turn import Turn
+
+
+class AiFlow(models.AbstractModel):
+    """What SAM does with a message. A flow is a model named ``ai.flow.<key>`` that inherits this one."""
+
+    _name = "ai.flow"
+    _description = "SAM Flow"
+
+    _record_model: ClassVar[str | None] = None
+    _default_model: ClassVar[str] = "gpt-4o-mini"
+    _model_variables: ClassVar[tuple[str, ...]] = ()
+    _deadline: ClassVar[float | None] = None  # seconds
+
+    def _key(self) -> str:
+        return self._name.removeprefix("ai.flow.")
+
+    def _find_record(self, location: Json) -> int | None:
+        """The id of the ``_record_model`` record that this location is about."""
+        return location["record_id"] if location["model"] == self._record_model else None
+
+    def _prepare(self, brief: Brief) -> Any:
+        """Read what the turn needs into plain values, the plan. Runs in a step."""
+        raise NotImplementedError
+
+    @classmethod
+    def _run(cls, plan: Any, turn: Turn) -> Events[Any]:
+        """Talk to the model. No cursor is open, so the database is reached only through ``turn``."""
+        raise NotImplementedError
+
+    def _apply(self, plan: Any, answer: Any) -> Outcome:
+        """Store what ``_run`` returned. Runs in a step, which is repeated after a concurrency error."""
+        raise NotImplementedError
+
+    def _undo(self, record: models.BaseModel, undo: Json) -> None:
+        """Take a change back, or raise UserError if that would overwrite a later edit."""
+        raise NotImplementedError

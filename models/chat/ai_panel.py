@@ -1,0 +1,111 @@
+from typing import Any
+
+from odoo import api, models
+from odoo.exceptions import AccessError
+from odoo.fields import Domain
+
+from ...core.flow import Json
+from ...core.location.screen import Screen
+from ...core.location.url import to_id
+from ..location.ai_location_introspector import LIVE_SECONDS
+from ..location.records.access import Access
+from ..location.records.read_only import read_only
+
+PAGER_LIMIT = 10_000  # where the web client's pager stops counting too
+MAX_STARTERS = 4
+EXCHANGES_A_PAGE = 30
+CONVERSATIONS_A_PAGE = 40
+
+
+class AiPanel(models.AbstractModel):
+    """What the chat panel reads. Its methods serve the bundled panel only and are not a stable interface."""
+
+    _name = "ai.panel"
+    _description = "SAM Panel"
+
+    @api.model
+    @api.readonly
+    def describe_screen(self, context_data: Json) -> Json:
+        self._check_user()
+        screen = self.env["ai.location.resolver"]._locate(context_data)
+        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
+        with read_only(self.env, LIVE_SECONDS):
+            self.env["ai.location.knowledge"]._count_screen(screen, PAGER_LIMIT)
+        flow, record_id = self.env["ai.brain"]._flow_for(screen.as_json())
+        conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
+        settings = self.env["ai.settings"]
+        return {
+            "place": self._name_of(screen),
+            "details": self._details(screen),
+            "starters": self._starters(screen, is_general=not record_id)[:MAX_STARTERS],
+            "record": record_id and f"{flow._record_model},{record_id}",
+            "conversation_id": conversation.id if conversation else None,
+            "notice": settings._unavailable() or settings._local_model_status().get("message"),
+            "is_preparing": settings._local_model_status().get("state") == "preparing",
+        }
+
+    @api.model
+    @api.readonly
+    def list_conversations(self, search: str = "", offset: int = 0) -> Json:
+        self._check_user()
+        said = Domain("role", "!=", "tool") & Domain("content", "ilike", str(search))
+        domain = [Domain("name", "ilike", str(search)) | Domain("message_ids", "any", said)] if search else []
+        found = self.env["ai.conversation"]._mine(domain, CONVERSATIONS_A_PAGE + 1, to_id(offset) or 0)
+        conversations = found[:CONVERSATIONS_A_PAGE].read(["name", "last_date", "res_model", "res_id"])
+        return {"conversations": conversations, "has_more": len(found) > CONVERSATIONS_A_PAGE}
+
+    @api.model
+    @api.readonly
+    def load_conversation(self, conversation_id: int, before: int | None = None) -> Json | None:
+        self._check_user()
+        if not (conversation := self.env["ai.conversation"]._mine([("id", "=", to_id(conversation_id) or 0)])):
+            return None
+        questions = conversation._questions(EXCHANGES_A_PAGE + 1, to_id(before))
+        return {
+            "exchanges": questions[:EXCHANGES_A_PAGE][::-1]._exchanges(),
+            "has_more": len(questions) > EXCHANGES_A_PAGE,
+        }
+
+    def _check_user(self) -> None:
+        if not self.env["ai.turn.gate"]._may_chat():
+            raise AccessError(self.env._("You have no access to SAM. An administrator can grant it."))
+
+    def _name_of(self, screen: Screen) -> str:
+        model = self.env["ai.schema"]._describe(screen.model)
+        if not model:
+            return screen.title or screen.app or "Odoo"
+        if not screen.record_id:
+            return screen.title or model.label
+        name = Access(self.env).name_of(self.env[model.name].browse(screen.record_id))
+        return f"{model.label} {name or screen.record_id}"
+
+    def _details(self, screen: Screen) -> list[str]:
+        env, count = self.env, screen.record_count
+        rows = f"{count:,}+" if screen.record_count_capped else f"{count or 0:,}"
+        ticked = rows if screen.all_selected else len(screen.selected_ids)
+        dialog = env["ai.schema"]._describe(screen.dialog_model)
+        details = [
+            count is not None and (env._("1 row") if count == 1 else env._("%s rows", rows)),
+            ticked and env._("%s ticked", ticked),
+            dialog and dialog.label,
+        ]
+        return [detail for detail in details if detail]
+
+    def _starters(self, screen: Screen, is_general: bool) -> list[str]:
+        env = self.env
+        starters = list(env["ai.location.domain"]._specs()[screen.domain].starters)
+        model = env["ai.schema"]._describe(screen.model)
+        if not is_general or not model:
+            return starters or [env._("What can you help me with?")]
+        if screen.record_id:
+            history = [env._("What happened here recently?")] if "message_ids" in model.fields else []
+            return [env._("Summarise this record"), *history, env._("What can I do next with it?")]
+        if screen.view_type == "form":
+            return [env._("What do I need to fill in here?")]
+        ticked = [env._("Summarise the ticked rows")] if screen.selected_ids or screen.all_selected else []
+        return [*ticked, *self._grouping_starter(model, screen), *starters, env._("Summarise these")]
+
+    def _grouping_starter(self, model: Any, screen: Screen) -> list[str]:
+        fields = (model.fields[name] for name in self.env["ai.schema"]._layout(model, screen.views).ranked)
+        field = next((field for field in fields if field.type in ("selection", "many2one") and field.groupable), None)
+        return [self.env._("Count these by %s", field.label)] if field else []

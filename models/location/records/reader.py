@@ -1,0 +1,140 @@
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pytz
+
+from odoo.tools import html2plaintext
+
+from ....core.chat.markdown import record_url
+from ....core.flow import Json
+from ....core.paths import Path, resolve
+from ....core.schema import TO_MANY, FieldInfo, ModelInfo
+from ....core.secrets import strip_tokens
+from ....core.text import shorten, to_json
+from .access import Access
+from .lists import head_of_list
+
+MAX_LISTED = 30
+RESTRICTED = "[restricted]"
+# A bare name says nothing about these, so a list of them is shown by its content, newest or most urgent first.
+EXPANDED = {
+    "mail.message": ("date", "author_id", "subtype_id", "body"),
+    "mail.activity": ("date_deadline", "activity_type_id", "summary", "user_id", "note"),
+}
+MAX_EXPANDED = 8
+
+
+class Reader:
+    """Turns records into compact JSON, and keeps track of what it cut, of labels and of the names it gave out."""
+
+    def __init__(self, access: Access, text_size: int) -> None:
+        self.access = access
+        self.text_size = text_size
+        self.labels: dict[str, dict[str, str]] = {}
+        self.cut: dict[str, str] = {}
+        self._urls: dict[str, set[str]] = {}
+
+    @property
+    def links(self) -> dict[str, str]:
+        return {name: next(iter(urls)) for name, urls in self._urls.items() if len(urls) == 1}
+
+    def paths(self, model: ModelInfo, names: Iterable[str]) -> list[Path]:
+        """The named paths, and the currency of each amount among them."""
+        paths = [resolve(self.access.schema, model, name) for name in names]
+        paths += [resolve(self.access.schema, model, path.currency) for path in paths if path.currency]
+        return list({path.name: path for path in paths if path.name not in ("id", "display_name")}.values())
+
+    def rows(self, records: Any, paths: Sequence[Path], named: bool = True) -> list[Json]:
+        records.fetch([path.steps[0].name for path in paths if path.steps[0].stored and not path.is_many])
+        rows: list[Json] = [{"id": r.id, "display_name": self.link(r)[1]} if named else {} for r in records]
+        for path in paths:
+            for row, holders in zip(rows, self.reach(records, path, MAX_LISTED), strict=True):
+                values = [RESTRICTED if holder is None else self._read(holder, path) for holder in holders]
+                row[path.name] = values if Path(path.steps[:-1]).is_many else next(iter(values), None)
+        return rows
+
+    def reach(self, records: Any, path: Path, limit: int | None = None) -> list[list[Any]]:
+        """For each record, the records that hold the path's last field; None for one that the user cannot read."""
+        reached: list[list[Any]] = [[record] for record in records]
+        for step in path.steps[:-1]:
+            # An empty link stays in a list, so that the columns of one list line up.
+            found = [[_targets(holder, step, limit) for holder in holders] for holders in reached]
+            reached = [[t for targets, _total in lists for t in targets] for lists in found]
+            longest = max((sum(total for _targets, total in lists) for lists in found), default=0)
+            if limit and longest > limit:
+                self.cut[path.name] = f"first {limit} of up to {longest}"
+                reached = [holders[:limit] for holders in reached]
+            ids = {target.id for targets in reached for target in targets if target}
+            readable = set(records.env[step.relation].browse(ids)._filtered_access("read").ids)
+            reached = [[t if t is None or not t or t.id in readable else None for t in ts] for ts in reached]
+        return reached
+
+    def link(self, record: Any) -> list:
+        name = self.access.name_of(record)
+        if name and record._name != "res.currency":
+            self._urls.setdefault(name, set()).add(record_url(record._name, record.id))
+        return [record.id, name]
+
+    def show(self, key: str, field: FieldInfo, value: Any) -> Any:
+        if field.type == "boolean":
+            return bool(value)
+        if isinstance(value, float):
+            return round(value, 6)
+        if not value and not (value == 0 and value is not False):
+            return None
+        if field.relation:
+            return self.link(value)
+        if field.type == "selection":
+            self.labels.setdefault(key, {})[str(value)] = field.selection.get(str(value), str(value))
+            return value
+        if field.type == "datetime":
+            return pytz.utc.localize(value).astimezone(self.access.env.tz).isoformat(" ", "seconds")
+        return value if isinstance(value, int) else self._text(key, field, value)
+
+    def extras(self) -> Json:
+        return {name: value for name, value in (("labels", self.labels), ("cut", self.cut)) if value}
+
+    def _read(self, record: Any, path: Path) -> Any:
+        field = path.field
+        if not record:
+            return None
+        if field.type in TO_MANY:
+            return self._list(record, path)
+        if field.type == "binary":
+            self.cut[path.name] = "files and images are not shown"
+            return "[file]" if record.with_context(bin_size=True)[field.name] else None
+        if field.type in ("properties", "reference"):
+            return self.show(path.name, field, record.read([field.name])[0][field.name])
+        return self.show(path.name, field, record[field.name])
+
+    def _list(self, holder: Any, path: Path) -> list:
+        model = self.access.schema(relation := str(path.field.relation))
+        expanded = [name for name in EXPANDED.get(relation, ()) if model and name in model.fields]
+        limit = MAX_EXPANDED if expanded else MAX_LISTED
+        records, total = head_of_list(holder, path.field.name, limit)
+        if total > limit:
+            self.cut[path.name] = f"first {limit} of {total}"
+        shown = records._filtered_access("read")
+        if model and expanded:
+            return self.rows(shown, self.paths(model, expanded), named=False)
+        return [self.link(record) for record in shown]
+
+    def _text(self, key: str, field: FieldInfo, value: Any) -> str | None:
+        text = to_json(value) if isinstance(value, dict | list) else str(value)
+        size = len(text)
+        if field.type == "html":
+            text = re.sub(r"data:[\w/+.-]+;base64,[\w+/=]+", "", text)[: self.text_size * 50]
+            text = html2plaintext(text, include_references=False)
+        # Tokens go first: half of one would no longer be recognised.
+        text = strip_tokens(text[: self.text_size * 2])
+        if len(text) > self.text_size:
+            self.cut[key] = f"text cut to {self.text_size} of {size} characters"
+        return shorten(text, self.text_size) or None
+
+
+def _targets(holder: Any, step: FieldInfo, limit: int | None) -> tuple[list, int]:
+    if holder is None or step.type not in TO_MANY:
+        return [None if holder is None else holder[step.name]], 1
+    head, total = head_of_list(holder, step.name, limit)
+    return list(head), total

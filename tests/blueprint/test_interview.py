@@ -1,0 +1,157 @@
+from types import SimpleNamespace
+
+from odoo.tests import BaseCase, tagged
+
+from ...core.blueprint.answer import Answer
+from ...core.blueprint.apps import APPS
+from ...core.blueprint.document import SECTIONS, Blueprint, Step
+from ...core.blueprint.intent import says_complete
+from ...core.blueprint.phases import determine_phase
+from ...core.blueprint.reply import Interview, acknowledge, choose_question
+from ...core.blueprint.thinking import thinking_steps
+from ...core.blueprint.wording import to_mermaid
+from .common import reply
+
+OBJECTIVES, EXCEPTIONS, PEOPLE = "business_objectives", "exceptions", "human_touchpoints"
+ENGLISH = SimpleNamespace(_=lambda text, *args, **kwargs: text % (args or kwargs))
+
+
+def blueprint(steps, *filled, **sections):
+    texts = dict.fromkeys(SECTIONS, " ") | dict.fromkeys(filled, "text") | sections
+    return Blueprint([Step(f"s{number}", f"Step {number}") for number in range(steps)], sections=texts)
+
+
+def question(offered, state, asked=(), apps=(), text="Got it."):
+    answer = Answer.model_validate(reply(question=offered, text=text))
+    return choose_question(
+        ENGLISH, Interview("Go on", list(asked), list(apps), False), answer, state, determine_phase(state, 3)
+    )
+
+
+@tagged("post_install", "-at_install")
+class TestBlueprintInterview(BaseCase):
+    def test_every_boundary_of_the_phase_rule(self):
+        everything = (OBJECTIVES, EXCEPTIONS, PEOPLE)
+        for messages, steps, filled, phase in [
+            (0, 0, (), "discovery"),
+            (2, 0, (), "discovery"),
+            (2, 0, everything, "discovery"),
+            (3, 0, (), "flow"),
+            (3, 0, everything, "flow"),
+            (1, 1, (), "flow"),
+            (2, 1, (), "flow"),
+            (9, 2, everything, "flow"),
+            (9, 3, (), "flow"),
+            (9, 3, (EXCEPTIONS, PEOPLE), "flow"),
+            (9, 6, (EXCEPTIONS, PEOPLE), "flow"),
+            (9, 3, (OBJECTIVES,), "details"),
+            (9, 6, (OBJECTIVES,), "details"),
+            (9, 7, (), "details"),
+            (9, 3, (OBJECTIVES, EXCEPTIONS), "details"),
+            (9, 3, (OBJECTIVES, PEOPLE), "details"),
+            (9, 7, (EXCEPTIONS,), "details"),
+            (9, 7, (PEOPLE,), "details"),
+            (9, 7, (EXCEPTIONS, PEOPLE), "validation"),
+            (0, 3, everything, "validation"),
+            (9, 6, everything, "validation"),
+        ]:
+            with self.subTest(messages=messages, steps=steps, filled=filled):
+                self.assertEqual(determine_phase(blueprint(steps, *filled), messages), phase)
+
+    def test_the_acknowledgement_is_two_sentences_and_no_question(self):
+        for text, expected in {
+            "Got it. Is it daily? Added $1.50, e.g. for rent. Saved. Bye!": "Got it. Added $1.50, e.g. for rent.",
+            "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
+            "Which one?": "Noted.",
+        }.items():
+            self.assertEqual(acknowledge(ENGLISH, Answer(chatResponse=text)), expected)
+
+    def test_exactly_one_question(self):
+        for offered, expected in {
+            "Is it daily? Who runs it?": "Is it daily?",
+            "Quick questions:\n- Is it daily?\n- Who runs it?": "Is it daily?",
+            "Is it daily, and who runs it?": "Is it daily?",
+            "Is it Xero, Sage, or something else??": "Is it Xero, Sage, or something else?",
+            "Is it daily": "Is it daily?",
+            "每天运行吗？谁负责？": "每天运行吗？",
+        }.items():
+            self.assertEqual(question(offered, blueprint(3)), expected)
+        self.assertEqual(question("", blueprint(3), text="Fine. Is it daily?"), "Is it daily?")
+        self.assertIn("systems", question("N/A", blueprint(3), text='I added "Is it paid?" as a check.'))
+
+    def test_without_a_usable_question_the_gaps_are_taken_in_order(self):
+        asked = []
+        for _turn in range(12):
+            asked.append(question(asked[-1].upper() if asked else "", blueprint(3, OBJECTIVES), asked[-5:]))
+            self.assertNotIn(asked[-1], asked[-6:-1])
+        for text, topic in zip(asked, ("systems", "data", "fails", "approve", "person"), strict=False):
+            self.assertIn(topic, text)
+        self.assertIn(
+            "fails", question("", blueprint(3, OBJECTIVES, systems="Gmail", business_requirements="Two fields"))
+        )
+
+    def test_the_model_may_run_ahead_of_a_gap_only_twice(self):
+        asked = ["Who approves it?", "What if it fails?"]
+        self.assertEqual(question("Who is notified?", blueprint(3), asked[:1]), "Who is notified?")
+        self.assertIn("systems", question("Who is notified?", blueprint(3), asked))
+
+    def test_it_does_not_ask_for_a_system_that_odoo_is(self):
+        for offered, known in {
+            "Which accounting system should the invoice data go to?": True,
+            "What software do you use for accounting?": True,
+            "Which CRM do you use?": True,
+            "Which email tool do you use?": False,
+            "Which fields does the accounting system need?": False,
+            "What should happen if the accounting system is down?": False,
+        }.items():
+            with self.subTest(offered):
+                self.assertEqual(question(offered, blueprint(3)), offered)
+                self.assertEqual(question(offered, blueprint(3), apps=APPS) != offered, known)
+
+    def test_saying_that_it_is_complete(self):
+        for message in (
+            "That's complete",
+            "looks good!",
+            "Yes, the blueprint is complete. Thanks",
+            "No, that’s all",
+            "I think we're done",
+            "Looks good to me",
+            "No more changes",
+            "Nothing else to add, thanks",
+        ):
+            self.assertTrue(says_complete(message), message)
+        for message in (
+            "It's not complete",
+            "Looks good, but add a check",
+            "Is it complete?",
+            "Looks good so far",
+            "Email is fine",
+            "When the order is paid, it is complete",
+            "We complete the form",
+            "Gmail and Slack, that's all",
+            "Looks good. Add a Slack step.",
+            "Yes",
+        ):
+            self.assertFalse(says_complete(message), message)
+
+    def test_thinking_follows_the_phase_the_message_and_the_blueprint(self):
+        for phase, message, state, expected in [
+            ("discovery", "We lose leads", blueprint(0), "handle leads"),
+            ("flow", "From Gmail into QuickBooks", blueprint(1), "from Gmail to QuickBooks"),
+            ("flow", "QuickBooks", blueprint(1, systems="Gmail"), "from Gmail to QuickBooks"),
+            ("details", "Over $1000, my manager approves", blueprint(3), "threshold of $1000"),
+            ("validation", "Fine", blueprint(8), "all 8 steps"),
+        ]:
+            self.assertIn(expected, "\n".join(thinking_steps(ENGLISH, phase, message, state)))
+
+    def test_no_text_can_break_out_of_the_mermaid_diagram(self):
+        state = Blueprint([Step("end", 'Say "hi" <b>\n```', "decision"), Step("x", "Done")], {("end", "x"): "a|b"})
+        self.assertEqual(
+            to_mermaid(state).splitlines(),
+            [
+                "flowchart TD",
+                '    n1{"Say #34;hi#34; #60;b#62; #96;#96;#96;"}',
+                '    n2["Done"]',
+                '    n1 -->|"a#124;b"| n2',
+            ],
+        )

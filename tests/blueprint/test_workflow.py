@@ -1,0 +1,143 @@
+from odoo.exceptions import UserError
+from odoo.tests import new_test_user, tagged
+
+from ..canvas.common import BASE, load_catalogue, n8n_problems
+from ..common import SamCase, SamHttpCase
+from ..scripted_model import say
+from .common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, step
+
+
+class WorkflowMixin(BlueprintMixin):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        load_catalogue(cls.env)
+
+    def exported(self):
+        """The types by node name, and the links, of the one canvas. n8n may only miss what the user has to fill in."""
+        self.workflow = self.blueprint.canvas_ids.export_n8n()
+        self.assertEqual([problem for problem in n8n_problems(self.workflow) if "is required" not in problem], [])
+        self.parameters = {node["name"]: node["parameters"] for node in self.workflow["nodes"]}
+        links = {
+            (source, output, link["node"])
+            for source, kinds in self.workflow["connections"].items()
+            for output, targets in enumerate(kinds["main"])
+            for link in targets
+        }
+        return {node["name"]: node["type"].removeprefix(BASE) for node in self.workflow["nodes"]}, links
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestBlueprintWorkflow(WorkflowMixin, SamCase):
+    def build(self, steps, branches=()):
+        self.draft(drafts(steps, branches=branches))
+        self.blueprint.action_build_workflow()
+        return self.exported()
+
+    def test_each_step_gets_the_node_that_fits_or_a_placeholder(self):
+        cases = [
+            ("Mail arrives", {"type": "trigger", "system": "Gmail"}, "gmailTrigger"),
+            ("Every Monday", {"type": "trigger"}, "scheduleTrigger"),
+            ("Order confirmed", {"type": "trigger", "system": "Acme Ledger"}, None),
+            ("Append a row", {"system": "google sheets"}, "googleSheets"),
+            ("Create invoice in QuickBooks", {}, "quickbooks"),
+            ("Create the vendor", {"model": "res.partner"}, "odoo"),
+            ("Notify the team", {"system": "Teams"}, "microsoftTeams"),
+            ("Tell the vendor", {"system": "Email"}, "emailSend"),
+            ("Extract text from the PDF", {}, "extractFromFile"),
+            ("Lead signs off", {"type": "human", "system": "Slack"}, "slack"),
+            ("Check it over", {"type": "human", "system": "QuickBooks"}, None),
+            ("Store it", {"system": "Google"}, None),
+            ("Email the depot", {"system": "Acme Ledger"}, None),
+        ]
+        types, _links = self.build([{"name": name, **fields} for name, fields, _type in cases])
+        expected = {name if kind else f"Placeholder: {name}": kind or "noOp" for name, _fields, kind in cases}
+        self.assertEqual(types, expected | {"What is left to do": "stickyNote"})
+        self.assertEqual(
+            self.parameters["Create invoice in QuickBooks"], {"resource": "invoice", "operation": "create"}
+        )
+        self.assertEqual(self.parameters["Create the vendor"]["customResource"]["value"], "res.partner")
+        self.assertEqual(self.parameters["Lead signs off"], {"operation": "sendAndWait"})
+
+    def test_branches_become_outputs(self):
+        steps = [{"id": key, "name": key, "nextStepIds": []} for key in ("Size", "Small", "Large", "Odd")]
+        steps[0]["type"], steps[1]["type"] = "decision", "action"
+        branches = [branch("Size", "Odd", "Otherwise"), branch("Size", "Small", "S"), branch("Size", "Large", "L")]
+        types, links = self.build(steps, [*branches, branch("Large", "Size", "No"), branch("Large", "Small", "Yes")])
+        self.assertEqual(
+            (types["Size"], types["Large: outcome"], types["Start by hand"]), ("switch", "if", "manualTrigger")
+        )
+        self.assertEqual(
+            {(source, output, target.removeprefix("Placeholder: ")) for source, output, target in links},
+            {
+                ("Start by hand", 0, "Size"),
+                *(("Size", output, name) for output, name in enumerate(("Small", "Large", "Odd"))),
+                ("Placeholder: Large", 0, "Large: outcome"),
+                ("Large: outcome", 0, "Small"),
+                ("Large: outcome", 1, "Size"),
+            },
+        )
+
+    def test_twin_names_and_a_loop_back_to_the_trigger(self):
+        types, links = self.build(
+            [step("s1", "Daily", "s2", type="trigger"), step("s2", "Wait", "s3"), step("s3", "Wait", "s1")]
+        )
+        self.assertEqual((types["Wait 2"], links), ("wait", {("Daily", 0, "Wait"), ("Wait", 0, "Wait 2")}))
+
+    def test_a_second_build_leaves_the_first(self):
+        self.build(CHAIN)
+        self.blueprint.action_build_workflow()
+        self.assertEqual(self.blueprint.canvas_ids.mapped("revision"), [2, 2])
+
+    def test_whoever_has_the_blueprint_has_its_workflow(self):
+        colleague = new_test_user(self.env, "blueprint_colleague")
+        self.blueprint.member_ids = colleague
+        self.build(CHAIN)
+        self.assertTrue(self.blueprint.canvas_ids.with_user(colleague).has_access("write"))
+
+    def test_thinking_knows_the_catalogues_products(self):
+        self.draft(drafts(CHAIN[:1]))
+        result = self.draft(drafts(), message="if set, copy it from gmail to google sheets")
+        self.assertIn("Tracing the data from Gmail to Google Sheets", result["thinkingSteps"])
+
+    def test_nothing_is_built_without_steps_or_a_catalogue(self):
+        with self.assertRaisesRegex(UserError, "no steps"):
+            self.blueprint.action_build_workflow()
+        self.draft(drafts(CHAIN))
+        self.env["n8n.simple.node"].search([]).active = False
+        with self.assertRaisesRegex(UserError, "No n8n node types are loaded"):
+            self.blueprint.action_build_workflow()
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestBlueprintTours(WorkflowMixin, SamHttpCase):
+    def play(self, tour):
+        self.start_tour(f"/odoo/sam-blueprints/{self.blueprint.id}", tour, login="sam_user")
+        self.env.invalidate_all()
+
+    def test_from_discovery_to_a_canvas(self):
+        self.llm.script(*(say(answer) for _message, _phase, answer in INVOICE_INTERVIEW))
+        self.play("sam_blueprint_interview")
+        types, links = self.exported()
+        self.assertEqual(
+            types,
+            {
+                "Receive invoice email": "emailReadImap",
+                "Placeholder: Extract invoice data": "noOp",
+                "Vendor matched?": "if",
+                "Placeholder: Manual review": "noOp",
+                "Over $1000?": "if",
+                "Manager approves": "emailSend",
+                "Post to QuickBooks": "quickbooks",
+                "What is left to do": "stickyNote",
+            },
+        )
+        self.assertEqual(len(links), 7)
+        self.assertLessEqual({("Over $1000?", 0, "Manager approves"), ("Over $1000?", 1, "Post to QuickBooks")}, links)
+
+    def test_editing_the_diagram_by_hand(self):
+        self.draft(drafts(CHAIN))
+        self.play("sam_blueprint_diagram")
+        self.assertEqual(self.names(), ["Receive scan", "Extract totals", "Pay"])
+        self.assertEqual(self.blueprint._snapshot().steps[0].position, (0, 16))
+        self.assertEqual(len(self.blueprint.version_ids), 4)

@@ -1,0 +1,107 @@
+"""What can be checked without n8n. test_n8n_server.py has the rest."""
+
+import socket
+
+from odoo.exceptions import AccessError, UserError
+from odoo.tests import BaseCase, Form, HttpCase, new_test_user, tagged
+
+from ...core.canvas.deployment import Review, api_body
+from ...core.canvas.workflow import Workflow
+from .common import catalogue, oddities
+
+KEY = "n8n-key-4d2f"
+CALL = 'Ann\'s "call"'
+
+
+@tagged("post_install", "-at_install")
+class TestReview(BaseCase):
+    def test_only_what_the_api_accepts_is_sent(self):
+        body = api_body(Workflow.parse(oddities()), "Name")
+        self.assertEqual(list(body), ["name", "nodes", "connections", "settings"])
+        self.assertNotIn("notesTextSize", body["nodes"][0])
+        self.assertEqual(body["nodes"][1]["credentials"], {"httpBasicAuth": {"name": "Old login"}})
+        self.assertEqual([end["node"] for end in body["connections"]["Removed"]["main"][0]], ["From the future"])
+
+    def test_credentials_attached_in_n8n_are_kept_for_the_same_type_only(self):
+        attached = {"postgres": {"id": "3", "name": "Warehouse"}}
+        nodes = [
+            {"name": name, "type": "n8n-nodes-base.postgresTool", "credentials": attached}
+            for name in ("Generated tool", "Err")
+        ]
+        body = api_body(Workflow.parse(oddities()), "Name", {"nodes": nodes})
+        self.assertEqual(
+            [node["name"] for node in body["nodes"] if node.get("credentials") == attached], ["Generated tool"]
+        )
+
+    def test_the_review_lists_code_hosts_and_credentials(self):
+        workflow = Workflow.parse(oddities())
+        workflow.node("Community")["parameters"] |= {
+            "url": "={{ $json.to }}",
+            "a": "https://good.example@other.example/",
+        }
+        review = Review.of(api_body(workflow, "Name"), catalogue)
+        self.assertEqual(review.code, ["Script"])
+        self.assertEqual(review.hosts, [f"api.example.com ({CALL})", "other.example (Community)"])
+        self.assertEqual(review.computed, ["Community"])
+        self.assertEqual(review.credentials, [f"Old login [httpBasicAuth] ({CALL})", "Team key [openAiApi] (Model)"])
+        self.assertEqual(review.unknown, ["Community (n8n-nodes-example.thing)", "Removed (n8n-nodes-base.start)"])
+
+
+@tagged("post_install", "-at_install")
+class TestDeployment(HttpCase):
+    def setUp(self):
+        super().setUp()
+        self.editor = new_test_user(self.env, "canvas_editor")
+        deployer = new_test_user(self.env, "canvas_deployer", groups="ai_sam_base.group_sam_deployer")
+        self.own = self.env["canvas"].with_user(self.editor).import_n8n(oddities())
+        self.canvas = self.own.with_user(deployer)
+        closed = socket.socket()
+        self.addCleanup(closed.close)
+        closed.bind(("127.0.0.1", 0))
+        self.closed_url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+
+    def configure(self, url, key=KEY):
+        self.env["res.config.settings"].create({"sam_n8n_url": url, "sam_n8n_api_key": key}).set_values()
+
+    def review(self):
+        return self.canvas.env["canvas.deploy"].browse(self.canvas.action_deploy()["res_id"])
+
+    def test_without_settings(self):
+        self.assertRaisesRegex(UserError, "No n8n is connected", self.canvas.action_deploy)
+        self.assertRaisesRegex(UserError, "Deploy this workflow", self.canvas.action_activate)
+        self.assertRaisesRegex(UserError, "must look like", self.configure, "n8n.example.com")
+
+    def test_only_deployers_reach_n8n(self):
+        self.configure(self.closed_url)
+        values = {"canvas_id": self.own.id, "server": self.closed_url, "n8n_id": "x", "is_active": True}
+        self.assertRaises(AccessError, self.own.deployment_ids.create, values)
+        self.env["workflow.deployment"].create(values)
+        for action in ("deploy", "activate", "deactivate", "test_run", "fetch_executions"):
+            self.assertRaisesRegex(AccessError, "Workflow Deployer", getattr(self.own, f"action_{action}"))
+        self.assertEqual(self.own.state, "active")
+        self.assertRaisesRegex(UserError, "Deactivate it first", self.own.unlink)
+        self.assertRaises(AccessError, self.canvas.editor_apply, [{"action": "tidy"}], self.own.revision)
+
+    def test_only_what_was_reviewed_is_deployed(self):
+        self.configure(self.closed_url)
+        review = self.review()
+        self.assertEqual((review.code, review.hosts), ("Script", f"api.example.com ({CALL})"))
+        self.own.editor_apply([{"action": "remove_node", "node": "Err"}], self.own.revision)
+        self.assertRaisesRegex(UserError, "changed since this review", review.action_confirm)
+
+    def test_a_server_that_is_down_or_is_not_n8n(self):
+        self.configure(self.closed_url)
+        self.assertRaisesRegex(UserError, "cannot be reached", self.review().action_confirm)
+        self.configure(f"{self.base_url()}/web/static/api/v1/")
+        with self.allow_requests(all_requests=True):
+            self.assertRaisesRegex(UserError, "does not answer as n8n does", self.review().action_confirm)
+        self.assertEqual(self.canvas.state, "draft")
+
+    def test_the_key_is_never_read_back(self):
+        self.configure(self.closed_url)
+        with Form(self.env["res.config.settings"]) as form:
+            self.assertEqual((form.sam_n8n_api_key, form.sam_n8n_has_api_key), (False, True))
+        form.record.set_values()
+        self.assertEqual(self.canvas.deployment_ids._client().key, KEY)
+        self.configure(False, False)
+        self.assertFalse(self.env["ir.config_parameter"].get_param("ai_sam_base.n8n_api_key"))
