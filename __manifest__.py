@@ -1,7 +1,7 @@
 {
     "name": "SAM",
     "summary": "An AI assistant that knows which screen you are on",
-    "version": "19.0.1.0.0",
+    "version": "19.0.2.0.0",
     "category": "Productivity",
     "author": "SAM contributors",
     "license": "LGPL-3",

@@ -6,7 +6,7 @@ from odoo.http import Response, content_disposition, request
 
 from ..core.flow import Json, TurnError
 from ..models.blueprint.ai_blueprint import DRAFT_KEYS
-from .steps import answer
+from ..models.chat.events import answer
 
 MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
 
@@ -16,7 +16,7 @@ class BlueprintController(http.Controller):
     def draft(self, blueprint_id: int, message: Any = None) -> Json:
         turn = request.env["ai.blueprint"].browse(blueprint_id)._request(message)
         try:
-            done = answer(turn)
+            done = answer(request.env, turn, leased=True)
         except TurnError as error:
             raise UserError(str(error)) from error
         return {key: done[key] for key in DRAFT_KEYS}

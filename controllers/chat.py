@@ -8,7 +8,8 @@ from odoo import http
 
 from ..core.chat import markdown
 from ..core.flow import Events, Request
-from .steps import stream
+from ..models.chat.events import turn_events
+from ..models.turns import runner
 
 MAX_BODY_BYTES = 1_000_000
 RENDER_SECONDS = 0.15
@@ -26,7 +27,8 @@ class ChatController(http.Controller):
         key: Any = None,
         **_unknown: Any,
     ) -> http.Response:
-        events = stream(Request(message, context_data or {}, conversation_id, key))
+        request = Request(message, context_data or {}, conversation_id, key)
+        events = turn_events(runner.with_own_cursors(http.request.env), request, leased=True)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return http.Response(
             _as_server_sent(events), headers=headers, mimetype="text/event-stream", direct_passthrough=True
@@ -37,7 +39,7 @@ def _as_server_sent(events: Events[None]) -> Iterator[bytes]:
     """Adds the answer so far as HTML to some text events. Comments fill silences: only a write shows a closed tab."""
     text, rendered, written = "", 0.0, time.monotonic()
     with closing(events):
-        for event in events:
+        for event in map(dict[str, Any], events):
             now = time.monotonic()
             if event["type"] == "tick":
                 if now - written > KEEP_ALIVE_SECONDS:

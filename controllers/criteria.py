@@ -9,9 +9,10 @@ from odoo.http import Response, request
 
 from ..core.criteria import protocol
 from ..core.flow import Json, TurnError
+from ..models.chat.events import answer
 from ..models.criteria.res_config_settings import DEFAULT_ORIGINS
 from ..models.criteria.res_users_apikeys import KEY_SCOPE
-from .steps import answer
+from .bearer import authenticate
 
 
 class CriteriaDispatcher(http.Dispatcher):
@@ -57,25 +58,11 @@ class CriteriaController(http.Controller):
             body = protocol.failure(TurnError("invalid_input", "the method must be POST"))
             return request.make_json_response(body, {"Allow": "POST, OPTIONS"}, status=405)
         try:
-            _authenticate()
+            authenticate(KEY_SCOPE)
             turn = protocol.read_request(_read_body(), request.env["ai.criterion"]._limit())
-            return request.make_json_response(protocol.success(answer(turn)))
+            return request.make_json_response(protocol.success(answer(request.env, turn, leased=True)))
         except TurnError as error:
             return _refuse(error)
-
-
-def _authenticate() -> None:
-    """Odoo's ``auth="bearer"`` takes only keys that open everything, and falls back on the session cookie."""
-    scheme, _space, key = request.httprequest.headers.get("Authorization", "").partition(" ")
-    key = key.strip()
-    is_key = scheme.lower() == "bearer" and key.isalnum() and len(key) < 200
-    uid = is_key and request.env["res.users.apikeys"]._check_credentials(scope=KEY_SCOPE, key=key)
-    if not uid:
-        raise TurnError("forbidden", "Send a valid API key in the header 'Authorization: Bearer <key>'.")
-    request.update_env(user=uid, context={})
-    request.update_context(**request.env["res.users"].context_get())
-    if not request.env["ai.turn.gate"]._may_chat():
-        raise TurnError("forbidden", "The owner of this API key may not use SAM.")
 
 
 def _read_body() -> Any:

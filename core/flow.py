@@ -1,12 +1,35 @@
 """The values that pass between the brain, a flow and a tool. None of them holds a cursor."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+
+if TYPE_CHECKING:
+    from .llm.profile import Profile
+    from .location.screen import Screen
 
 T = TypeVar("T")
 Json = dict[str, Any]
-Event = Json
+Part = Mapping[str, Any]  # see parts.py
+
+
+class TextEvent(TypedDict, total=False):
+    type: Literal["status", "text", "tick"]
+    text: str
+    html: str
+    conversation_id: int | None
+
+
+class ToolEvent(TypedDict):
+    type: Literal["tool"]
+    id: str
+    name: str
+    label: str
+    state: Literal["running", "done", "failed"]
+
+
+# The "changed", "done" and "error" events are open: a flow adds keys of its own.
+Event = TextEvent | ToolEvent | Json
 Events = Generator[Event, None, T]
 
 
@@ -34,13 +57,18 @@ class Brief:
     history: list[Json]
     user_message_count: int
     record_id: int | None
-    compact: bool
+    profile: "Profile"
+    screen: "Screen"
     resumed: list[Json] = field(default_factory=list)
+
+    @property
+    def compact(self) -> bool:
+        return self.profile.is_small
 
 
 @dataclass(frozen=True)
 class Change:
-    """An edit of one of SAM's own records: a line for each action, and what the flow needs to take it back."""
+    """An edit of one of SAM's own records: a line for each action, and what its maker needs to take it back."""
 
     model: str
     record_id: int
@@ -58,12 +86,18 @@ class Outcome:
 
 @dataclass(frozen=True)
 class ToolResult:
-    """``data`` goes to the model; ``source``, ``links`` (record names to addresses) and ``change`` go to the user."""
+    """``data`` goes to the model. The rest goes to the user; ``links`` maps record names to addresses."""
 
     data: Json
-    source: Json | None = None
+    source: Part | None = None
     change: Change | None = None
     links: dict[str, str] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+    seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
+
+    @property
+    def failed(self) -> bool:
+        return "error" in self.data
 
 
 class ToolError(Exception):
@@ -78,7 +112,7 @@ class TurnError(Exception):
         self.code = code
         self.retry_after = retry_after
 
-    def as_event(self) -> Event:
+    def as_event(self) -> Json:
         return {"type": "error", "code": self.code, "message": str(self), "retry_after": self.retry_after}
 
 

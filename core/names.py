@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 FILLERS = frozenset(
     {"a", "an", "the", "of", "for", "to", "in", "on", "and", "or", "with", "by", "my", "our", "is", "be", "it", "from"}
 )
-ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|als?|ed|es|e|(?<!s)s)$")
+ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|(?<=\w{4})als?|ed|es|e|(?<!s)s)$")
 
 
 def tokens(text: str) -> list[str]:
@@ -24,10 +24,14 @@ def fold(text: str) -> str:
     return " ".join(tokens(text)) or text.strip()
 
 
+def stem(word: str) -> str:
+    return ENDING.sub("", word)
+
+
 @lru_cache(maxsize=1024)
 def stems(text: str) -> frozenset[str]:
     """The words that carry meaning, cut so that "approval" meets "approves"."""
-    return frozenset(ENDING.sub("", word) for word in tokens(text) if word not in FILLERS)
+    return frozenset(stem(word) for word in tokens(text) if word not in FILLERS)
 
 
 def _is_same_word(first: str, second: str) -> bool:

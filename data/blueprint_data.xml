@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-<odoo noupdate="1">
+<odoo>
     <record id="domain_blueprint" model="ai.location.domain">
         <field name="name">Process Blueprints</field>
         <field name="key">blueprint</field>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-<odoo noupdate="1">
+<odoo>
     <record id="domain_workflow" model="ai.location.domain">
         <field name="name">Workflow Builder</field>
         <field name="key">workflow</field>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-<odoo noupdate="1">
+<odoo>
     <record id="domain_criteria" model="ai.location.domain">
         <field name="name">Vendor Evaluation</field>
         <field name="key">criteria</field>

@@ -1,6 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-<!-- noupdate, so that an upgrade keeps what an administrator changed. -->
-<odoo noupdate="1">
+<odoo>
     <record id="domain_crm" model="ai.location.domain">
         <field name="key">crm</field>
         <field name="name">CRM</field>

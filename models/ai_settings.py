@@ -8,19 +8,19 @@ from odoo import models
 from odoo.tools import config, str2bool
 
 from ..core.flow import Json, TurnError
+from ..core.llm.profile import FULL, SMALL, Profile
 from ..core.llm.types import Endpoint
 
 DEFAULTS = {
     "deadline": 100,  # seconds
     "query_timeout": 10,  # seconds
-    "prompt_budget": 1500,  # tokens
-    "history_budget": 6000,  # tokens
+    "prompt_budget": FULL.prompt_budget,
+    "history_budget": FULL.history_budget,
     "max_running_turns": 0,
     "turns_per_hour": 120,
     "tokens_per_day": 2_000_000,
     "retention_days": 90,
 }
-COMPACT_DEFAULTS = {"prompt_budget": 700, "history_budget": 600}
 OPENAI_URL = "https://api.openai.com/v1"
 # Leaves a turn the time to store its answer before Odoo's own limit kills the worker.
 LIMIT_MARGIN = 0.85
@@ -44,20 +44,20 @@ class AiSettings(models.AbstractModel):
         return "" if is_replaced else os.getenv(name, "")
 
     def _number(self, name: str, *variables: str) -> float:
-        defaults = DEFAULTS | COMPACT_DEFAULTS if name in COMPACT_DEFAULTS and self._is_compact() else DEFAULTS
+        default = getattr(self._profile(), name, DEFAULTS[name])
         try:
             number = float(self._text(name, *variables))
         except ValueError:
-            return defaults[name]
-        return number if 0 <= number < math.inf else defaults[name]
+            return default
+        return number if 0 <= number < math.inf else default
 
     def _count(self, name: str, default: int, *variables: str) -> int:
         """For a limit that cannot be switched off: anything but a positive whole number gives the default."""
         value = self._text(name, *variables)
         return int(value) if value.isdecimal() and int(value) else default
 
-    def _is_compact(self) -> bool:
-        return str2bool(self._text("compact_prompt", "SAM_COMPACT_PROMPT"), False)
+    def _profile(self) -> Profile:
+        return SMALL if str2bool(self._text("compact_prompt", "SAM_COMPACT_PROMPT"), False) else FULL
 
     def _endpoint(self, flow: Any) -> Endpoint:
         if problem := self._unavailable():

@@ -1,24 +1,21 @@
 """Ranks node types for some words: by name first, then alias, operation and description."""
 
 import math
-import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 from rapidfuzz import fuzz
 
 from ..flow import Json
+from ..names import FILLERS, stem, tokens
 from .node_type import NodeType
 
-FILLER = frozenset(
-    ["a", "an", "and", "for", "from", "in", "into", "my", "new", "node", "of", "on", "the", "to", "when", "with"]
-)
+FILLER = frozenset(map(stem, FILLERS | {"into", "new", "node", "when"}))
 MAX_WORDS = 12
 
 
 def words(text: str) -> list[str]:
-    """Lower case and singular, so that "Sheets" meets "sheet"."""
-    return [re.sub(r"(?<=\w\w[^s])s$", "", word) for word in re.findall(r"[^\W_]+", text.casefold())]
+    return [stem(word) for word in tokens(text)]
 
 
 def _pairs(found: list[str]) -> set[tuple[str, str]]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from ..flow import Json
-from ..secrets import strip_tokens
+from ..llm.fence import delimit
 from ..text import estimate_tokens, shorten, to_json
 from .screen import DomainSpec, Screen
 
@@ -27,11 +26,6 @@ class Part:
 def heading(domain: DomainSpec, with_guidance: bool) -> str:
     guidance = domain.guidance if with_guidance else "Guidance left out for size."
     return "\n".join(filter(None, (f"## PLATFORM CONTEXT: {domain.name}", domain.description, guidance)))
-
-
-def delimit(value: Any) -> str:
-    """Text that users wrote. It cannot close the tag or start a line of its own."""
-    return "<data>" + strip_tokens(to_json(value)).replace("</", "<\\/") + "</data>"
 
 
 def format_count(count: int | None, capped: bool | None) -> str:

@@ -1,9 +1,9 @@
 """Models and their fields as prompt text, within a token budget."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ..names import stems
 from ..schema import TO_MANY, FieldInfo, ModelInfo
 from ..text import estimate_tokens
 
@@ -15,7 +15,7 @@ _KINDS = {
     "monetary": "money",
     "selection": "choice",
 }
-_FILLER = {"id", "ids", "is", "has", "of", "to", "the", "a", "in", "on", "by"}
+_FILLER = {"id", "ids", "has"}
 
 
 @dataclass(frozen=True)
@@ -92,5 +92,5 @@ def _same_words(name: str, label: str) -> bool:
     return _stems(label) <= _stems(name)
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:4] for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _FILLER}
+def _stems(text: str) -> frozenset[str]:
+    return stems(text) - _FILLER

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-from ..domains import parse_literal
 from ..text import split_names
+from .literals import parse_literal
 
 MAX_ROWS = 200
 MAX_FIELDS = 40

@@ -1,16 +1,13 @@
-import json
 from dataclasses import replace
-from typing import Any
 
 from odoo import models
 
-from ...core.flow import Brief, Event, Json
-from ...core.turns.turn import Turn
-from ..chat.ai_flow_assistant import Plan
+from ...core.flow import Brief, Json
+from ...core.tools.context import ToolContext
 
 
 class AiFlowCanvas(models.AbstractModel):
-    """The assistant's loop. Its location also holds the revision that the model last saw, for canvas_edit to check."""
+    """The assistant's loop, on one workflow."""
 
     _name = "ai.flow.canvas"
     _inherit = "ai.flow.assistant"
@@ -21,17 +18,10 @@ class AiFlowCanvas(models.AbstractModel):
     def _find_record(self, location: Json) -> int | None:
         return self.env["canvas"]._at(location).id or None
 
-    def _prepare(self, brief: Brief) -> Plan:
-        plan, canvas = super()._prepare(brief), self.env["canvas"].browse(brief.record_id)
+    def _tool_context(self, brief: Brief) -> ToolContext:
+        canvas = self.env["canvas"].browse(brief.record_id)
         # The node that a chat is about may be removed during the turn; its canvas stays.
-        place = {"model": canvas._name, "record_id": canvas.id, "revision": canvas.revision}
-        return replace(plan, location=plan.location | place)
-
-    @classmethod
-    def _run_call(cls, turn: Turn, call: Json, label: str, location: Json, env: Any) -> tuple[Json, list[Event]]:
-        message, events = super()._run_call(turn, call, label, location, env)
-        location["revision"] = json.loads(message["content"]).get("revision", location["revision"])
-        return message, events
-
-    def _undo(self, record: Any, undo: Json) -> None:
-        record._revert(undo)
+        screen = replace(brief.screen, model=canvas._name, record_id=canvas.id)
+        context = super()._tool_context(replace(brief, screen=screen))
+        context.seen["revision"] = canvas.revision
+        return context

@@ -1,3 +1,5 @@
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from odoo import models
@@ -5,6 +7,7 @@ from odoo import models
 from ...core.canvas.describe import MAX_RESULT, describe_issues, fitting
 from ...core.canvas.operations import Operation
 from ...core.flow import Change, Json, ToolError, ToolResult
+from ...core.tools.context import ToolContext
 from .ai_tool_canvas_read import NO_CANVAS
 from .errors import for_model, translate
 
@@ -19,7 +22,7 @@ class Arguments(BaseModel):
 
 class AiToolCanvasEdit(models.AbstractModel):
     _name = "ai.tool.canvas_edit"
-    _inherit = "ai.tool"
+    _inherit = "ai.sam.tool"
     _description = "Edit the Canvas"
 
     _purpose = (
@@ -32,11 +35,11 @@ class AiToolCanvasEdit(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Editing the canvas")
 
-    def _run(self, arguments: Arguments, location: Json) -> ToolResult:
-        canvas, types = self.env["canvas"]._at(location), self.env["n8n.simple.node"]
+    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
+        canvas, types = self.env["canvas"]._at(context), self.env["n8n.simple.node"]
         if not canvas:
             raise ToolError(NO_CANVAS)
-        if location.get("revision", canvas.revision) != canvas.revision:
+        if context.seen.get("revision", canvas.revision) != canvas.revision:
             raise ToolError("Nothing was changed: the user has edited the canvas meanwhile. Call canvas_read again.")
         if any(operation.node_type for operation in arguments.operations) and not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())
@@ -51,4 +54,8 @@ class AiToolCanvasEdit(models.AbstractModel):
             "revision": canvas.revision,
         }
         lines = [translate(self.env, line) for line in batch.lines]
-        return ToolResult(data, change=Change(canvas._name, canvas.id, lines, undo) if undo else None)
+        change = Change(canvas._name, canvas.id, lines, undo) if undo else None
+        return ToolResult(data, change=change, seen={"revision": canvas.revision})
+
+    def _undo(self, record: Any, undo: Json) -> None:
+        record._revert(undo)

@@ -6,6 +6,7 @@ from ...core.canvas.describe import MAX_RESULT, describe_type, fitting
 from ...core.canvas.errors import choices
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.text import shorten
+from ...core.tools.context import ToolContext
 from .errors import for_model
 
 
@@ -23,7 +24,7 @@ class Arguments(BaseModel):
 
 class AiToolCanvasNodeTypes(models.AbstractModel):
     _name = "ai.tool.canvas_node_types"
-    _inherit = "ai.tool"
+    _inherit = "ai.sam.tool"
     _description = "Find n8n Node Types"
 
     _purpose = (
@@ -36,7 +37,7 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
         subject = arguments.get("node_type") or arguments.get("search") or arguments.get("category")
         return self.env._("Looking up %s", shorten(subject)) if subject else self.env._("Looking at the catalogue")
 
-    def _run(self, arguments: Arguments, location: Json) -> ToolResult:
+    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
         types = self.env["n8n.simple.node"]
         if not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())

@@ -4,6 +4,7 @@ from odoo import models
 
 from ...core.canvas.describe import describe_canvas, describe_node
 from ...core.flow import Json, ToolError, ToolResult
+from ...core.tools.context import ToolContext
 from .errors import for_model
 
 NO_CANVAS = "No workflow is open. Ask the user to open one, or to create and save one, in SAM > Workflows."
@@ -18,7 +19,7 @@ class Arguments(BaseModel):
 
 class AiToolCanvasRead(models.AbstractModel):
     _name = "ai.tool.canvas_read"
-    _inherit = "ai.tool"
+    _inherit = "ai.sam.tool"
     _description = "Read the Canvas"
 
     _purpose = "Read the open workflow: its nodes, its connections and what is still missing."
@@ -27,12 +28,12 @@ class AiToolCanvasRead(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Reading the canvas")
 
-    def _run(self, arguments: Arguments, location: Json) -> ToolResult:
-        canvas = self.env["canvas"]._at(location)
+    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
+        canvas = self.env["canvas"]._at(context)
         if not canvas:
             raise ToolError(NO_CANVAS)
         survey = canvas._survey()
         with for_model():
             node = arguments.node and survey.workflow.node(arguments.node)
         found = describe_node(survey, node) if node else describe_canvas(survey, arguments.offset or 0)
-        return ToolResult({"revision": canvas.revision, **found})
+        return ToolResult({"revision": canvas.revision, **found}, seen={"revision": canvas.revision})

@@ -4,6 +4,7 @@ from odoo import fields, models
 from odoo.exceptions import UserError
 
 from ...core.flow import Change, Json
+from ..tools.ai_tool import AiSamTool
 
 
 class AiChange(models.Model):
@@ -14,8 +15,8 @@ class AiChange(models.Model):
     _order = "id"
 
     user_id = fields.Many2one("res.users", required=True, ondelete="cascade", default=lambda self: self.env.uid)
-    question_id = fields.Many2one("ai.message", ondelete="cascade", index="btree_not_null")
     flow = fields.Char(required=True)
+    tool = fields.Char(help="The tool that made the change, if the flow did not make it itself.")
     res_model = fields.Char(required=True)
     res_id = fields.Integer(required=True)
     lines = fields.Json()
@@ -29,12 +30,19 @@ class AiChange(models.Model):
             raise UserError(self.env._("This change is already undone."))
         if not (record := self.env[self.res_model].browse(self.res_id).exists()):
             raise UserError(self.env._("The record that was changed no longer exists."))
-        self.env[f"ai.flow.{self.flow}"]._undo(record, self.undo_data or {})
+        self._maker()._undo(record, self.undo_data or {})
         # sudo: users only read changes, so that nobody can forge what an undo writes
         self.sudo().is_undone = True
         return self._as_json()
 
-    def _keep(self, change: Change | None, flow: str, question: Any = None) -> Any:
+    def _maker(self) -> Any:
+        tool: Any = self.env.get(f"ai.tool.{self.tool}")
+        if tool is not None and type(tool)._undo is not AiSamTool._undo:
+            return tool
+        # A tool may leave its undo to its domain's flow.
+        return self.env.get(f"ai.flow.{self.flow}", self.env["ai.sam.tool"])
+
+    def _keep(self, change: Change | None, flow: str, tool: str | None = None) -> Any:
         if not change:
             return self.browse()
         values = {
@@ -44,10 +52,11 @@ class AiChange(models.Model):
             "undo_data": change.undo,
         }
         # sudo: as above
-        return self.sudo().create({**values, "flow": flow, "question_id": question.id if question else False})
+        return self.sudo().create({**values, "flow": flow, "tool": tool})
 
     def _as_json(self) -> Json:
         return {
+            "type": "change",
             "id": self.id,
             "model": self.res_model,
             "record_id": self.res_id,

@@ -1,1 +1,13 @@
-from . import ai_conversation, ai_flow, ai_flow_assistant, ai_message, ai_panel, ir_http
+from . import (
+    ai_change,
+    ai_chat_admission,
+    ai_conversation,
+    ai_exchange,
+    ai_flow,
+    ai_flow_assistant,
+    ai_location_debugger,
+    ai_message,
+    ai_panel,
+    ai_turn,
+    ir_http,
+)

@@ -64,7 +64,8 @@ class AiConversation(models.Model):
     def _ask(self, text: str, screen: Screen) -> Any:
         self.last_date = fields.Datetime.now()
         keys = ("model", "record_id", "view_type", "action_id", "title", "facets", "search_domain", "company_ids")
-        location = {key: getattr(screen, key) for key in keys} | {"label": self.env["ai.panel"]._name_of(screen)}
+        location = {key: getattr(screen, key) for key in keys}
+        location["label"] = self.env["ai.location.resolver"]._name_of(screen)
         # sudo: users only read messages, so that nobody can forge a tool result or a source
         return (
             self.env["ai.message"]

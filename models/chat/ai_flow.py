@@ -1,8 +1,10 @@
 from typing import Any, ClassVar
 
 from odoo import models
+from odoo.exceptions import UserError
 
 from ...core.flow import Brief, Events, Json, Outcome
+from ...core.location.screen import Screen
 from ...core.turns.turn import Turn
 
 
@@ -19,6 +21,15 @@ class AiFlow(models.AbstractModel):
 
     def _key(self) -> str:
         return self._name.removeprefix("ai.flow.")
+
+    def _for_screen(self, screen: Screen) -> tuple[Any, int | None]:
+        """The screen's flow and the record that it works on."""
+        flow = self.env[f"ai.flow.{self.env['ai.location.domain']._specs()[screen.domain].flow}"]
+        if not flow._record_model:
+            return flow, None
+        if record_id := flow._find_record(screen.as_json()):
+            return flow, record_id
+        return self.env["ai.flow.assistant"], None
 
     def _find_record(self, location: Json) -> int | None:
         """The id of the ``_record_model`` record that this location is about."""
@@ -39,4 +50,4 @@ class AiFlow(models.AbstractModel):
 
     def _undo(self, record: models.BaseModel, undo: Json) -> None:
         """Take a change back, or raise UserError if that would overwrite a later edit."""
-        raise NotImplementedError
+        raise UserError(self.env._("This change cannot be undone."))

@@ -8,7 +8,6 @@ from ...core.flow import Json
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ..location.ai_location_introspector import LIVE_SECONDS
-from ..location.records.access import Access
 from ..location.records.read_only import read_only
 
 PAGER_LIMIT = 10_000  # where the web client's pager stops counting too
@@ -31,11 +30,11 @@ class AiPanel(models.AbstractModel):
         self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
         with read_only(self.env, LIVE_SECONDS):
             self.env["ai.location.knowledge"]._count_screen(screen, PAGER_LIMIT)
-        flow, record_id = self.env["ai.brain"]._flow_for(screen.as_json())
+        flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
         settings = self.env["ai.settings"]
         return {
-            "place": self._name_of(screen),
+            "place": self.env["ai.location.resolver"]._name_of(screen),
             "details": self._details(screen),
             "starters": self._starters(screen, is_general=not record_id)[:MAX_STARTERS],
             "record": record_id and f"{flow._record_model},{record_id}",
@@ -62,22 +61,13 @@ class AiPanel(models.AbstractModel):
             return None
         questions = conversation._questions(EXCHANGES_A_PAGE + 1, to_id(before))
         return {
-            "exchanges": questions[:EXCHANGES_A_PAGE][::-1]._exchanges(),
+            "exchanges": [self.env["ai.exchange"]._of(question) for question in questions[:EXCHANGES_A_PAGE][::-1]],
             "has_more": len(questions) > EXCHANGES_A_PAGE,
         }
 
     def _check_user(self) -> None:
-        if not self.env["ai.turn.gate"]._may_chat():
+        if not self.env["ai.toolbox"]._may_use():
             raise AccessError(self.env._("You have no access to SAM. An administrator can grant it."))
-
-    def _name_of(self, screen: Screen) -> str:
-        model = self.env["ai.schema"]._describe(screen.model)
-        if not model:
-            return screen.title or screen.app or "Odoo"
-        if not screen.record_id:
-            return screen.title or model.label
-        name = Access(self.env).name_of(self.env[model.name].browse(screen.record_id))
-        return f"{model.label} {name or screen.record_id}"
 
     def _details(self, screen: Screen) -> list[str]:
         env, count = self.env, screen.record_count

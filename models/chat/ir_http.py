@@ -8,4 +8,4 @@ class IrHttp(models.AbstractModel):
 
     def session_info(self) -> dict[str, Any]:
         # In the session, so that showing the systray button costs no request.
-        return {**super().session_info(), "sam_enabled": bool(self.env.uid) and self.env["ai.turn.gate"]._may_chat()}
+        return {**super().session_info(), "sam_enabled": bool(self.env.uid) and self.env["ai.toolbox"]._may_use()}

@@ -4,6 +4,7 @@ from odoo import api, models
 
 from ...core.criteria import protocol
 from ...core.flow import Json, TurnError
+from ..chat.events import answer
 
 
 class AiBrain(models.AbstractModel):
@@ -14,6 +15,7 @@ class AiBrain(models.AbstractModel):
     def criteria_chat(self, payload: Any) -> Json:
         """The body that ``POST /webhook/clarioo-criteria-chat`` would answer, errors included."""
         try:
-            return protocol.success(self._answer(protocol.read_request(payload, self.env["ai.criterion"]._limit())))
+            request = protocol.read_request(payload, self.env["ai.criterion"]._limit())
+            return protocol.success(answer(self.env, request, leased=False))
         except TurnError as error:
             return protocol.failure(error)

@@ -1,6 +1,5 @@
 from . import (
     ai_location_action,
-    ai_location_debugger,
     ai_location_domain,
     ai_location_filter,
     ai_location_introspector,

@@ -1,7 +1,10 @@
+from typing import Any
+
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 from odoo.tools import ormcache
 
+from ...core.flow import Json
 from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec
 from ...core.text import split_names
@@ -33,6 +36,7 @@ class AiLocationDomain(models.Model):
     tools = fields.Char(default=DATA_TOOLS)
     flow = fields.Char(default="assistant", required=True)
     own_records_only = fields.Boolean(help="The data tools read only records of the models named here.")
+    shipped = fields.Json(copy=False, readonly=True, help="What SAM's data files last said, to tell edits by.")
 
     _key_unique = models.Constraint("UNIQUE (key)", "Another domain has this key.")
 
@@ -42,6 +46,28 @@ class AiLocationDomain(models.Model):
             wanted = [f"ai.flow.{domain.flow}", *(f"ai.tool.{name}" for name in split_names(domain.tools))]
             if missing := [name for name in wanted if name not in self.env]:
                 raise ValidationError(self.env._("No installed addon provides %s.", ", ".join(missing)))
+
+    def _load_records_create(self, vals_list: list[Json]) -> Any:
+        return super()._load_records_create([self._with_shipped(values) for values in vals_list])
+
+    def _load_records_write(self, values: Json) -> None:
+        """An upgrade renews each field of SAM's own domains that still has the value it came with."""
+        values, english = self._with_shipped(values), self.with_context(lang="en_US")
+        if "shipped" in values:
+            values = {name: value for name, value in values.items() if not english._is_edited(name)}
+        return super()._load_records_write(values)
+
+    def _with_shipped(self, values: Json) -> Json:
+        if self.env.context.get("install_module") != "ai_sam_base":
+            return values
+        values = {"tools": DATA_TOOLS, **values}
+        return {**values, "shipped": values}
+
+    def _is_edited(self, name: str) -> bool:
+        if name == "shipped":
+            return False
+        original = self.default_get([name]) | (self.shipped or {})
+        return (self[name] or False) != (original.get(name) or False)
 
     @ormcache("self.env.lang")
     def _specs(self) -> dict[str, DomainSpec]:

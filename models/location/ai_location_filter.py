@@ -9,9 +9,9 @@ from typing import Any
 
 from odoo import fields, models, tools
 from odoo.exceptions import UserError
+from odoo.fields import Domain
 from odoo.tools import safe_eval
 
-from ...core.domains import Condition, Node, combine, parse_domain, to_list
 from ...core.flow import Json, ToolError
 from ...core.location.periods import period_ranges
 from ...core.location.screen import Action
@@ -19,6 +19,7 @@ from ...core.location.search_view import SearchItem, parse_search_view
 from ...core.location.state import view_context
 from ...core.schema import TO_MANY
 from ..ai_cached_mixin import METADATA_CACHE
+from .records.domains import parse_domain, to_list
 
 _logger = logging.getLogger(__name__)
 
@@ -58,7 +59,7 @@ class AiLocationFilter(models.AbstractModel):
         favourite = self._favourite(action)
         nodes += self._use_favourite(favourite, result) if favourite else self._use_items(action, items, result)
         nodes += [node for item in items if (node := self._panel_node(action, item, context, view_type))]
-        result.domain = to_list(combine("&", nodes))
+        result.domain = to_list(Domain.AND(nodes))
         result.context = view_context(result.context)
         return result
 
@@ -77,7 +78,7 @@ class AiLocationFilter(models.AbstractModel):
         found = filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])
         return found[-1:]
 
-    def _use_favourite(self, favourite: Any, result: Defaults) -> list[Node]:
+    def _use_favourite(self, favourite: Any, result: Defaults) -> list[Domain]:
         """A saved default replaces the action's default filters."""
         context = self._evaluate(favourite.context, result.context)
         group_by = context.get("group_by") or []
@@ -85,8 +86,8 @@ class AiLocationFilter(models.AbstractModel):
         result.facets, result.group_by = [favourite.name], [group_by] if isinstance(group_by, str) else group_by
         return [self._domain(favourite.domain, result.context)]
 
-    def _use_items(self, action: Action, items: tuple[SearchItem, ...], result: Defaults) -> list[Node]:
-        groups: dict[int, list[tuple[str, Node]]] = defaultdict(list)
+    def _use_items(self, action: Action, items: tuple[SearchItem, ...], result: Defaults) -> list[Domain]:
+        groups: dict[int, list[tuple[str, Domain]]] = defaultdict(list)
         for item in items:
             value = item.kind != "panel" and result.context.get(f"search_default_{item.name}")
             if value and item.group_by and item.kind == "group_by":
@@ -94,9 +95,9 @@ class AiLocationFilter(models.AbstractModel):
             elif value:
                 groups[item.group].append(self._facet(self.env[str(action.model)], item, value, result.context))
         result.facets = [" or ".join(label for label, _node in group) for group in groups.values()]
-        return [combine("|", [node for _label, node in group]) for group in groups.values()]
+        return [Domain.OR([node for _label, node in group]) for group in groups.values()]
 
-    def _facet(self, records: Any, item: SearchItem, value: Any, context: Json) -> tuple[str, Node]:
+    def _facet(self, records: Any, item: SearchItem, value: Any, context: Json) -> tuple[str, Domain]:
         if item.kind == "field":
             return self._field_facet(records, item, value, context)
         context |= self._evaluate(item.attributes.get("context", "{}"), context)
@@ -105,9 +106,9 @@ class AiLocationFilter(models.AbstractModel):
         if item.kind == "filter":
             return label, node
         period, dates = self._period(item, value, context)
-        return f"{label}: {period}", combine("&", [dates, node])
+        return f"{label}: {period}", Domain.AND([dates, node])
 
-    def _field_facet(self, records: Any, item: SearchItem, given: Any, context: Json) -> tuple[str, Node]:
+    def _field_facet(self, records: Any, item: SearchItem, given: Any, context: Json) -> tuple[str, Domain]:
         target = records._fields[item.name]
         value = given[0] if isinstance(given, list) else given
         kind = item.attributes.get("widget", target.type)
@@ -124,7 +125,7 @@ class AiLocationFilter(models.AbstractModel):
             return label, self._domain(item.attributes["filter_domain"], {**context, "self": text, "raw_value": value})
         return label, parse_domain([(item.name, operator, value)])
 
-    def _period(self, item: SearchItem, value: Any, context: Json) -> tuple[str, Node]:
+    def _period(self, item: SearchItem, value: Any, context: Json) -> tuple[str, Domain]:
         is_named = isinstance(value, str) and value.lower() not in ("1", "true")
         options = (value if is_named else item.attributes.get("default_period", "month")).split(",")
         if custom := item.options.get(options[-1]):
@@ -133,20 +134,20 @@ class AiLocationFilter(models.AbstractModel):
         name = item.attributes["date"]
         # Odoo reads a plain date in the user's time zone, also for a datetime field.
         nodes = [parse_domain([(name, ">=", str(start)), (name, "<", str(end))]) for start, end in ranges]
-        return ", ".join(f"{start} to {end - timedelta(1)}" for start, end in ranges), combine("|", nodes)
+        return ", ".join(f"{start} to {end - timedelta(1)}" for start, end in ranges), Domain.OR(nodes)
 
-    def _panel_node(self, action: Action, item: SearchItem, context: Json, view_type: str | None) -> Node | None:
+    def _panel_node(self, action: Action, item: SearchItem, context: Json, view_type: str | None) -> Domain | None:
         value = item.kind == "panel" and context.get(f"searchpanel_default_{item.name}")
         if not value or view_type not in item.attributes["view_types"].split(","):
             return None
         if item.attributes.get("select") == "multi":
-            return Condition(item.name, "in", value)
+            return Domain(item.name, "in", value)
         target = self.env[str(action.model)]._fields[item.name]
         nested = target.type == "many2one" and item.attributes.get("hierarchize") not in ("0", "False")
         nested = nested and self.env[target.comodel_name]._parent_name in self.env[target.comodel_name]._fields
-        return Condition(item.name, "child_of" if nested else "=", value)
+        return Domain(item.name, "child_of" if nested else "=", value)
 
-    def _domain(self, expression: str, context: Json) -> Node:
+    def _domain(self, expression: str, context: Json) -> Domain:
         return parse_domain(json.dumps(self._evaluate(expression, context), default=_serialise))
 
     def _evaluate(self, expression: str, context: Json) -> Any:

@@ -2,13 +2,13 @@ from typing import Any
 
 from odoo import api, models
 
-from ...core.domains import conditions, parse_domain
 from ...core.flow import Json
 from ...core.location import prompt
 from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import ModelInfo
 from ...core.text import estimate_tokens
+from .records.domains import parse_domain, paths
 from .records.read_only import read_only
 
 LIVE_SECONDS = 2
@@ -105,12 +105,11 @@ class AiLocationIntrospector(models.AbstractModel):
         if screen.model and screen.record_id and hasattr(self.env[screen.model], "_describe_for_sam"):
             return DESCRIBED_LIVE_SHARE
         share = FORM_LIVE_SHARE if screen.view_type == "form" else LIVE_SHARE
-        # A small model does better with facts than with more field names.
-        return share * 2 if self.env["ai.settings"]._is_compact() else share
+        return share * self.env["ai.settings"]._profile().live_factor
 
     def _stable_text(self, domain: DomainSpec, screen: Screen, budget: float) -> tuple[str, dict[str, tuple[str, ...]]]:
         heading = prompt.heading(domain, with_guidance=estimate_tokens(domain.guidance) < budget / 3)
-        filtered = {item.path.partition(".")[0] for item in conditions(parse_domain(screen.search_domain))}
+        filtered = {path.partition(".")[0] for path in paths(parse_domain(screen.search_domain))}
         room = int(budget) - estimate_tokens(heading + SCHEMA_HEADING)
         schema = self.env["ai.location.outline"]._fit(domain, screen.model, screen.views, tuple(sorted(filtered)), room)
         return "\n".join([heading, SCHEMA_HEADING, schema.text] if schema.text else [heading]), schema.kept

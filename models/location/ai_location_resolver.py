@@ -3,7 +3,6 @@ from typing import Any
 from odoo import models, tools
 from odoo.exceptions import AccessError
 
-from ...core.domains import parse_domain, paths, to_list
 from ...core.flow import Json, ToolError
 from ...core.location.detection import detect
 from ...core.location.screen import Action, Screen
@@ -11,6 +10,8 @@ from ...core.location.state import ClientState, parse_state
 from ...core.paths import is_hidden
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, storable, to_json
+from .records.access import Access
+from .records.domains import parse_domain, paths, to_list
 
 MAX_UNSAVED_LENGTH = 200
 
@@ -44,6 +45,15 @@ class AiLocationResolver(models.AbstractModel):
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
         return self.with_env(self._user_env(state.company_ids))._resolve(state)
+
+    def _name_of(self, screen: Screen) -> str:
+        model = self.env["ai.schema"]._describe(screen.model)
+        if not model:
+            return screen.title or screen.app or "Odoo"
+        if not screen.record_id:
+            return screen.title or model.label
+        name = Access(self.env).name_of(self.env[model.name].browse(screen.record_id))
+        return f"{model.label} {name or screen.record_id}"
 
     def _resolve(self, state: ClientState) -> Screen:
         screen = Screen(company_ids=self.env.context["allowed_company_ids"])

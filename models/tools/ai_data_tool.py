@@ -3,20 +3,17 @@ from odoo import models
 from ...core.flow import Json
 from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
+from ...core.tools.context import ToolContext
 from ..location.records.access import Access
-
-MAX_RESULT_CHARACTERS = 20_000
-MAX_COMPACT_RESULT_CHARACTERS = 2_500
 
 
 class AiDataTool(models.AbstractModel):
     _name = "ai.data.tool"
-    _inherit = ["ai.tool"]
+    _inherit = ["ai.sam.tool"]
     _description = "SAM Data Tool"
 
-    def _access(self, location: Json) -> Access:
-        domain = self.env["ai.location.domain"]._specs()[location["domain"]]
-        return Access(self.env, domain.models if domain.own_records_only else None)
+    def _access(self, context: ToolContext) -> Access:
+        return Access(self.env, context.domain.models if context.domain.own_records_only else None)
 
     def _subject(self, arguments: Json) -> str:
         model = self.env["ai.schema"]._describe(arguments.get("model"))
@@ -30,7 +27,7 @@ class AiDataTool(models.AbstractModel):
 
     def _fitting(self, rows: list[Json]) -> list[Json]:
         """As many rows as a result may hold, and at least one."""
-        room = MAX_COMPACT_RESULT_CHARACTERS if self.env["ai.settings"]._is_compact() else MAX_RESULT_CHARACTERS
+        room = self.env["ai.settings"]._profile().result_characters
         for index, row in enumerate(rows):
             room -= len(to_json(row))
             if room < 0:

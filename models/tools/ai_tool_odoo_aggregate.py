@@ -2,6 +2,7 @@ from odoo import models
 
 from ...core.flow import Json, ToolResult
 from ...core.tools.arguments import MAX_ROWS, AggregateArguments
+from ...core.tools.context import ToolContext
 from ..location.records.reader import Reader
 from .query.groups import Groups
 from .query.rows import Rows
@@ -21,9 +22,9 @@ class AiToolOdooAggregate(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Adding up %s", self._subject(arguments))
 
-    def _run(self, arguments: AggregateArguments, location: Json) -> ToolResult:
-        access = self._access(location)
-        rows, reader = Rows(access, arguments, location), Reader(access, TEXT_SIZE)
+    def _run(self, arguments: AggregateArguments, context: ToolContext) -> ToolResult:
+        access = self._access(context)
+        rows, reader = Rows(access, arguments, context), Reader(access, TEXT_SIZE)
         query = Groups(rows, reader, arguments)
         # A total has a row for each currency, and a limit must not drop one of them.
         limit = min(arguments.limit, MAX_ROWS) if query.asked else MAX_ROWS
@@ -34,4 +35,4 @@ class AiToolOdooAggregate(models.AbstractModel):
             reader.cut["groups"] = f"first {len(groups)} of {len(fetched) if len(fetched) <= MAX_ROWS else 'many'}"
         total = rows.count()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
-        return ToolResult(data, query_source(rows, location, total, query.asked, query.measures), links=reader.links)
+        return ToolResult(data, query_source(rows, total, query.asked, query.measures), links=reader.links)

@@ -5,6 +5,7 @@ from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
 from ...core.schema import ModelInfo
 from ...core.tools.arguments import ReadArguments
+from ...core.tools.context import ToolContext
 from ..location.records.access import Access
 from ..location.records.reader import Reader
 from .query.sources import source
@@ -26,13 +27,12 @@ class AiToolOdooRead(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Reading %s", self._subject(arguments))
 
-    def _run(self, arguments: ReadArguments, location: Json) -> ToolResult:
-        access = self._access(location)
+    def _run(self, arguments: ReadArguments, context: ToolContext) -> ToolResult:
+        access = self._access(context)
         model, reader = access.require(arguments.model), Reader(access, TEXT_SIZE)
         paths = reader.paths(model, arguments.fields or self._overview(access, model))
-        records = self.env[model.name].with_context(
-            **location["view_context"] if location["model"] == model.name else {}
-        )
+        screen = context.screen_of(model.name)
+        records = self.env[model.name].with_context(**screen.view_context if screen else {})
         wanted = list(dict.fromkeys(arguments.ids))
         domain = access.hidden_documents(model) & Domain("id", "in", list(filter(to_id, wanted)))
         found = set(records.with_context(active_test=False).search(domain).ids)

@@ -4,10 +4,12 @@ from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.schema_text import sign_note
+from ...core.names import stem
 from ...core.paths import nearest
 from ...core.schema import FieldInfo, ModelInfo
 from ...core.text import shorten
 from ...core.tools.arguments import SchemaArguments
+from ...core.tools.context import ToolContext
 from ..location.records.access import no_such_model
 
 MAX_FIELDS = 60
@@ -28,7 +30,7 @@ class AiToolOdooSchema(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Looking up fields")
 
-    def _run(self, arguments: SchemaArguments, location: Json) -> ToolResult:
+    def _run(self, arguments: SchemaArguments, context: ToolContext) -> ToolResult:
         words = re.findall(r"[^\W_]{2,}", (arguments.search or "").casefold())[:8]
         if arguments.model:
             if not (model := self.env["ai.schema"]._describe(arguments.model.strip())):
@@ -36,7 +38,7 @@ class AiToolOdooSchema(models.AbstractModel):
             return ToolResult(self._of_model(model, words))
         if not words:
             raise ToolError("Give a model, or words to search for, or both.")
-        return ToolResult(self._of_words(words, location))
+        return ToolResult(self._of_words(words, context))
 
     def _of_model(self, model: ModelInfo, words: list[str]) -> Json:
         ranked = list(dict.fromkeys([*self.env["ai.schema"]._layout(model).ranked, *model.fields]))
@@ -49,18 +51,18 @@ class AiToolOdooSchema(models.AbstractModel):
             result["other_fields"] = shorten(", ".join(others), 3000)
         return result | ({"notes": [note]} if (note := sign_note(model, names)) else {})
 
-    def _of_words(self, words: list[str], location: Json) -> Json:
+    def _of_words(self, words: list[str], context: ToolContext) -> Json:
         schema = self.env["ai.schema"]
         labels = schema._model_labels()
         names = _matching({name: f"{name} {labels[name]}" for name in sorted(labels, key=len)}, words)[:MAX_MODELS]
         fields = [
             {"model": model.name, **self._field(model.fields[name], with_help=False)}
-            for model, name in self._matching_fields(words, labels, location)
+            for model, name in self._matching_fields(words, labels, context)
         ]
         return {"models": [{"model": name, "label": labels[name]} for name in names], "fields": self._fitting(fields)}
 
     def _matching_fields(
-        self, words: list[str], readable: dict[str, str], location: Json
+        self, words: list[str], readable: dict[str, str], context: ToolContext
     ) -> list[tuple[ModelInfo, str]]:
         domain: list = [("model", "in", list(readable))]
         for word in words:
@@ -75,7 +77,7 @@ class AiToolOdooSchema(models.AbstractModel):
         found = (
             self.env["ir.model.fields"].sudo().search_fetch(domain, ["model", "name", "field_description"], limit=2000)
         )
-        near = (location["model"], *self.env["ai.location.domain"]._specs()[location["domain"]].models)
+        near = (context.screen and context.screen.model, *context.domain.models)
         found = found.filtered(lambda f: any(word in f"{f.name} {f.field_description}".casefold() for word in words))
         found = found.sorted(lambda f: (f.model not in near, len(f.name) + len(f.model)))[: MAX_MATCHES * 2]
         pairs = [(self.env["ai.schema"]._describe(field.model), field.name) for field in found]
@@ -94,6 +96,5 @@ class AiToolOdooSchema(models.AbstractModel):
 
 def _matching(texts: dict[str, str], words: list[str]) -> list[str]:
     """Those with the most words first, and otherwise in the given order."""
-    stems = [word.removesuffix("s") or word for word in words]
-    hits = {name: sum(stem in text.casefold() for stem in stems) for name, text in texts.items()}
+    hits = {name: sum(stem(word) in text.casefold() for word in words) for name, text in texts.items()}
     return sorted(filter(hits.get, hits), key=lambda name: -hits[name])

@@ -5,6 +5,7 @@ from odoo import models
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.paths import Path, resolve
 from ...core.tools.arguments import MAX_ROWS, SearchArguments
+from ...core.tools.context import ToolContext
 from ...core.tools.grouping import parse_order, sort_rows
 from ..location.records.reader import Reader
 from .query.groups import sortable
@@ -26,9 +27,9 @@ class AiToolOdooSearch(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Searching %s", self._subject(arguments))
 
-    def _run(self, arguments: SearchArguments, location: Json) -> ToolResult:
-        access = self._access(location)
-        rows, reader = Rows(access, arguments, location), Reader(access, TEXT_SIZE)
+    def _run(self, arguments: SearchArguments, context: ToolContext) -> ToolResult:
+        access = self._access(context)
+        rows, reader = Rows(access, arguments, context), Reader(access, TEXT_SIZE)
         order = [(resolve(access.schema, rows.model, name), down) for name, down in parse_order(arguments.order)]
         names = arguments.fields or self._main_fields(access, rows.model, DEFAULT_FIELDS)
         paths = reader.paths(rows.model, [*names, *(path.name for path, _down in order)])
@@ -44,7 +45,7 @@ class AiToolOdooSearch(models.AbstractModel):
         if any(path.currency for path, _down in order) and self._mixes_currencies(rows, order):
             rows.notes.append("The amounts are in several currencies, so their order is no ranking by value.")
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
-        return ToolResult(data, query_source(rows, location, total), links=reader.links)
+        return ToolResult(data, query_source(rows, total), links=reader.links)
 
     def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:
         if many := [path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json")]:

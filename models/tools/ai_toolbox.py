@@ -9,11 +9,14 @@ from odoo import models
 from odoo.exceptions import AccessError, ConcurrencyError, MissingError, UserError
 from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 
-from ...core.domains import MAX_TEXT_LENGTH, parse_literal
-from ...core.flow import Json, ToolError, ToolResult
+from ...core.flow import Json, ToolError, ToolResult, TurnError
 from ...core.llm import structured
+from ...core.location.detection import GENERIC
+from ...core.location.screen import Screen
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, storable, to_json
+from ...core.tools.context import ToolContext
+from ...core.tools.literals import MAX_TEXT_LENGTH, parse_literal
 from ..location.records.read_only import read_only
 
 _logger = logging.getLogger(__name__)
@@ -22,50 +25,73 @@ MAX_RESULT_LENGTH = 60_000
 
 
 class AiToolbox(models.AbstractModel):
+    """The one door to every tool. It needs neither a chat nor a screen."""
+
     _name = "ai.toolbox"
     _description = "SAM Toolbox"
 
-    def _tools(self, domain_key: str) -> dict[str, Any]:
-        return {name: self.env[f"ai.tool.{name}"] for name in self.env["ai.location.domain"]._specs()[domain_key].tools}
+    def _may_use(self) -> bool:
+        user = self.env.user
+        is_active = user.active or user._is_superuser()
+        return is_active and user._is_internal() and user.has_group("ai_sam_base.group_sam_user")
 
-    def _definitions(self, domain_key: str) -> list[Json]:
-        return [
-            {
-                "type": "function",
-                "function": {"name": name, "description": tool._purpose, "parameters": _schema(tool._arguments)},
-            }
-            for name, tool in self._tools(domain_key).items()
-        ]
+    def _check_user(self) -> None:
+        if not self._may_use():
+            raise TurnError("forbidden", self.env._("You have no access to SAM. An administrator can grant it."))
 
-    def _label(self, name: str, arguments: Any, location: Json) -> str:
+    def _check_caller(self, context: ToolContext) -> None:
+        self._check_user()
+
+    def _tool_context(self, screen: Screen | None = None) -> ToolContext:
+        env = self.env["ai.location.resolver"]._user_env(screen and screen.company_ids)
+        domain = env["ai.location.domain"]._specs()[screen.domain if screen else GENERIC]
+        return ToolContext(screen, domain, env["ai.settings"]._profile(), env.context["allowed_company_ids"])
+
+    def _definitions(self, names: tuple[str, ...]) -> list[Json]:
+        definitions = []
+        for name in names:
+            tool = self.env[f"ai.tool.{name}"]
+            function = {"name": name, "description": tool._purpose, "parameters": _schema(tool._arguments)}
+            definitions.append({"type": "function", "function": function})
+        return definitions
+
+    def _label(self, name: str, arguments: Any, context: ToolContext) -> str:
         try:
-            return self._tool(name, location)._label(_decode(arguments))
+            return self._tool(name, context)._label(_decode(arguments))
         except ToolError:
             return self.env._("Using a tool")
 
-    def _call(self, name: str, arguments: Any, location: Json) -> ToolResult:
-        self = self.with_env(self.env["ai.location.resolver"]._user_env(location["company_ids"]))
+    def _call(self, name: str, arguments: Any, context: ToolContext) -> ToolResult:
+        self = self.with_env(self.env["ai.location.resolver"]._user_env(context.company_ids))
         try:
-            return self._run(self._tool(name, location), _decode(arguments), location)
+            self._check_caller(context)
+            return self._run(self._tool(name, context), _decode(arguments), context)
         except (*PG_CONCURRENCY_EXCEPTIONS_TO_RETRY, ConcurrencyError):
             raise
         except Exception as error:  # noqa: BLE001 - any addon's compute method may fail, and the conversation must go on
             return ToolResult({"error": storable(self._explain(name, error))})
 
-    def _tool(self, name: Any, location: Json) -> Any:
-        tools = self._tools(location["domain"])
-        if not isinstance(name, str) or name not in tools:
-            raise ToolError(f"There is no tool {shorten(name, 60)!r} on this screen. Use one of: {', '.join(tools)}.")
-        return tools[name]
+    def _offered(self, context: ToolContext) -> tuple[str, ...]:
+        """A screen narrows the tools to those of its domain."""
+        if context.screen:
+            return context.domain.tools
+        domains = [context.domain, *self.env["ai.location.domain"]._specs().values()]
+        return tuple(dict.fromkeys(name for domain in domains for name in domain.tools))
 
-    def _run(self, tool: Any, arguments: Json, location: Json) -> ToolResult:
+    def _tool(self, name: Any, context: ToolContext) -> Any:
+        names = self._offered(context)
+        if name not in names:
+            raise ToolError(f"There is no tool {shorten(name, 60)!r} on this screen. Use one of: {', '.join(names)}.")
+        return self.env[f"ai.tool.{name}"]
+
+    def _run(self, tool: Any, arguments: Json, context: ToolContext) -> ToolResult:
         try:
             checked = tool._arguments.model_validate(arguments)
         except ValidationError as error:
             names = ", ".join(tool._arguments.model_fields)
             raise ToolError(f"Bad arguments. {structured.explain(error)}. The tool takes: {names}.") from None
         with read_only(self.env, self._timeout()) if tool._readonly else self.env.cr.savepoint():
-            result = tool._run(checked, location)
+            result = tool._run(checked, context)
             if len(to_json(result.data)) > MAX_RESULT_LENGTH:
                 raise ToolError(f"The result is longer than {MAX_RESULT_LENGTH} characters. Ask for less at once.")
         return result
@@ -74,7 +100,7 @@ class AiToolbox(models.AbstractModel):
         return self.env["ai.settings"]._number("query_timeout") or 10
 
     def _explain(self, name: str, error: Exception) -> str:
-        if isinstance(error, ToolError):
+        if isinstance(error, ToolError | TurnError):
             return str(error)
         if isinstance(error, AccessError | MissingError):
             # Not Odoo's own text, which can name the forbidden records.

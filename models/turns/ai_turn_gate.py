@@ -1,7 +1,6 @@
 import math
 import random
 import socket
-from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -11,31 +10,16 @@ import odoo
 from odoo import fields, models
 from odoo.tools import SQL, config
 
-from ...core.flow import Event, Request, TurnError
+from ...core.flow import TurnError
 from ...core.llm import transport
-from ...core.llm.types import Endpoint
-from ...core.location.screen import Screen
-from ...core.text import storable
 
-MAX_MESSAGE_LENGTH = 20_000
-MAX_KEY_LENGTH = 64
 GEVENT_TURNS = 200
 THREADED_TURNS = 16
 BUSY_RETRY_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Admission:
-    turn_id: int
-    conversation_id: int | None
-    request: Request
-    screen: Screen
-    endpoint: Endpoint
-    seconds: float
-
-
 class AiTurnGate(models.AbstractModel):
-    """Decides whether a turn may start, and saves its message if so."""
+    """Decides whether a turn may start: the user's limits, and a slot."""
 
     _name = "ai.turn.gate"
     _description = "SAM Turn Admission"
@@ -46,72 +30,9 @@ class AiTurnGate(models.AbstractModel):
             transport.preload()
         super()._register_hook()
 
-    def _admit(self, request: Request, leased: bool) -> Admission | Event:
-        """For a key that was answered already, the answer."""
-        self._check_user()
-        request = self._checked(request)
-        earlier = (
-            self._turns().search([("user_id", "=", self.env.uid), ("key", "=", request.key)], limit=1)
-            if request.key
-            else None
-        )
-        if earlier and earlier.state == "done" and earlier.question_id:
-            return earlier._done_event({})
-        self._turns()._reap()
-        pool, slots = self._free_slots() if leased else (None, [])
-        screen = self.env["ai.location.resolver"]._locate(request.context_data)
-        flow, record_id = self.env["ai.brain"]._flow_for(screen.as_json())
-        if request.flow:
-            flow = self.env[f"ai.flow.{request.flow}"]
-        endpoint = self.env["ai.settings"]._endpoint(flow)
-        self._check_limits()
-        question = earlier and earlier.question_id._if_retried(request.message)
-        conversation = question.conversation_id if question else self._conversation(request, flow, record_id)
-        turn = self._turns().create(
-            {
-                "conversation_id": conversation.id,
-                "is_stored": bool(conversation),
-                "flow": flow._key(),
-                "domain": flow._key() if request.flow else screen.domain,
-                "model": endpoint.model,
-            }
-        )
-        self._claim(turn, request.key, pool, slots)
-        if conversation:
-            turn.question_id = question._reopen() if question else conversation._ask(request.message, screen)
-        seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
-        return Admission(turn.id, conversation.id or None, request, screen, endpoint, seconds)
-
     def _turns(self) -> Any:
         # sudo: users must not be able to write or delete the rows that their limits are counted from
         return self.env["ai.turn"].sudo()
-
-    def _may_chat(self) -> bool:
-        user = self.env.user
-        is_active = user.active or user._is_superuser()
-        return is_active and user._is_internal() and user.has_group("ai_sam_base.group_sam_user")
-
-    def _check_user(self) -> None:
-        if not self._may_chat():
-            raise TurnError("forbidden", self.env._("You have no access to SAM. An administrator can grant it."))
-
-    def _checked(self, request: Request) -> Request:
-        if not isinstance(request.message, str) or not request.message.strip():
-            raise TurnError("invalid_input", self.env._("The message must be text, and not empty."))
-        if len(request.message) > MAX_MESSAGE_LENGTH:
-            raise TurnError(
-                "invalid_input", self.env._("The message is longer than %s characters.", MAX_MESSAGE_LENGTH)
-            )
-        key = request.key
-        if key is not None and not (isinstance(key, str) and key.isprintable() and 0 < len(key) <= MAX_KEY_LENGTH):
-            raise TurnError(
-                "invalid_input", self.env._("The key must be text of at most %s characters.", MAX_KEY_LENGTH)
-            )
-        return replace(request, message=storable(request.message.strip()))
-
-    def _conversation(self, request: Request, flow: Any, record_id: int | None) -> Any:
-        conversations = self.env["ai.conversation"]
-        return conversations if request.payload is not None else conversations._for_turn(request, flow, record_id)
 
     def _check_limits(self) -> None:
         settings, now = self.env["ai.settings"], fields.Datetime.now()
@@ -153,17 +74,8 @@ class AiTurnGate(models.AbstractModel):
         random.shuffle(free)
         return pool, free
 
-    def _claim(self, turn: Any, key: str | None, pool: str | None, slots: list[int]) -> None:
+    def _claim(self, turn: Any, key: str | None, pool: str, slots: list[int]) -> None:
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
-        running = [
-            ("state", "=", "running"),
-            ("slot_pool", "!=", False),
-            ("conversation_id", "=", turn.conversation_id.id),
-        ]
-        if turn.conversation_id and turn.search_count(running, limit=1):
-            raise self._still_answering()
-        if pool is None:
-            return
         turn.flush_recordset()
         for slot in slots:
             try:

@@ -3,7 +3,7 @@ import random
 
 from odoo.tests import tagged
 
-from ...core.domains import OPERATORS
+from ...models.location.records.domains import OPERATORS
 from ..common import SamCase, ToolMixin
 
 CALLS = 700

@@ -80,7 +80,7 @@ class TestQueryTools(ToolMixin, SamCase):
             nested = [["parent_id", "any", nested]]
         for domain, cause in (
             (nested, "nested"),
-            (["!"] * 100 + [OURS], "nested"),
+            (["&", OURS, "|", OURS] * 20 + [OURS], "nested"),
             ([OURS] * 501, "terms"),
             ([["id", "in", list(range(10_001))]], "values"),
             ([["name", "=", "x" * 2001]], "longer"),
@@ -328,7 +328,7 @@ class TestQueryTools(ToolMixin, SamCase):
         ]
         self.llm.script(call("odoo_search", {"model": "res.partner", "domain": domain}), say("It is Ant Labs."))
         exchange = self.brain().chat("Which?", self.screen)["exchange"]
-        [source] = exchange["sources"]
+        [source] = [part for part in exchange["parts"] if part["type"] == "source"]
         label = "Contact on screen, Is a Company: yes, (Country is France or Created on before today): 1 row"
         self.assertEqual(source["label"], label)
         # As the user, whose time zone says when a day begins.

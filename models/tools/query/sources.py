@@ -1,26 +1,29 @@
 """A query in plain words, with the action that opens its rows. The model has no say in either."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
-from ....core.domains import LIKE, NESTING, Group, Node
+from odoo import fields
+from odoo.fields import Domain
+
 from ....core.flow import Json
-from ....core.schema import TEMPORAL
+from ....core.parts import Source
+from ....core.paths import Path, comodel, resolve
+from ....core.schema import TEMPORAL, FieldInfo, ModelInfo
 from ....core.text import shorten
-from ....core.tools.checking import Checked
 from ....core.tools.grouping import COUNT, Term
 from ...location.records.access import Access
+from ...location.records.domains import LIKE, NESTING, children
 from .rows import Rows
 
 MAX_NAMED_VALUES = 4
 MAX_LABEL_LENGTH = 400
 
 
-def query_source(
-    rows: Rows, location: Json, total: int, groups: Sequence[Term] = (), measures: Sequence[Term] = ()
-) -> Json:
+def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: Sequence[Term] = ()) -> Source:
     env = rows.records.env
-    parts = [_subject(rows, location), Wording(rows.access).node(rows.filter, outermost=True)]
+    parts = [_subject(rows), Wording(rows.access, rows.model).domain(rows.filter, outermost=True)]
     if rows.with_archived:
         parts.append(env._("archived ones included"))
     if groups:
@@ -31,55 +34,64 @@ def query_source(
         specs, names = [term.spec for term in groups], [term.path.name for term in measures if term.suffix == "sum"]
         chart = {"graph_groupbys": specs, "graph_measure": (names or [COUNT])[0], "graph_mode": "bar"}
         chart |= {"pivot_row_groupby": specs, "pivot_column_groupby": [], "pivot_measures": [*names, COUNT]}
-        result |= {"context": rows.context | chart, "view": "graph" if len(groups) == 1 and len(names) < 2 else "pivot"}
+        result["context"] = rows.context | chart
+        result["view"] = "graph" if len(groups) == 1 and len(names) < 2 else "pivot"
     return result
 
 
-def source(env: Any, subject: str, model: str, domain: list, total: int, context: Json) -> Json:
+def source(env: Any, subject: str, model: str, domain: list, total: int, context: Json) -> Source:
     subject = shorten(subject, MAX_LABEL_LENGTH)
     label = env._("%s: 1 row", subject) if total == 1 else env._("%(what)s: %(count)s rows", what=subject, count=total)
-    return {"label": label, "name": subject, "model": model, "domain": domain, "context": context, "view": "list"}
+    return Source(type="source", label=label, name=subject, model=model, domain=domain, context=context, view="list")
 
 
-def _subject(rows: Rows, location: Json) -> str:
+def _subject(rows: Rows) -> str:
     env = rows.records.env
-    if rows.scope == "all":
+    if rows.scope == "all" or not rows.screen:
         return rows.model.label
-    title = location["title"] or rows.model.label
-    if location["record_id"]:
-        return rows.access.name_of(rows.records.browse(location["record_id"])) or title
+    title = rows.screen.title or rows.model.label
+    if rows.screen.record_id:
+        return rows.access.name_of(rows.records.browse(rows.screen.record_id)) or title
     return env._("%s, ticked", title) if rows.scope == "selection" else env._("%s on screen", title)
 
 
 class Wording:
-    def __init__(self, access: Access) -> None:
+    """A checked domain on ``model``, in the user's language."""
+
+    def __init__(self, access: Access, model: ModelInfo) -> None:
         self.access = access
+        self.model = model
         self.env = access.env
 
-    def node(self, node: Node, outermost: bool = False) -> str:
-        if not isinstance(node, Group):
-            return self._condition(node) if isinstance(node, Checked) else ""
-        parts = [text for child in node.children if (text := self.node(child))]
-        if node.operator == "!":
-            return self.env._("not (%s)", "".join(parts))
-        text = (", " if node.operator == "&" else f" {self.env._('or')} ").join(parts)
-        return text if len(parts) < 2 or (outermost and node.operator == "&") else f"({text})"
+    def domain(self, domain: Any, outermost: bool = False) -> str:
+        if hasattr(domain, "field_expr"):
+            return self._condition(resolve(self.access.schema, self.model, domain.field_expr), domain)
+        parts = [self.domain(child) for child in children(domain)]
+        if not parts:
+            return ""
+        if domain.OPERATOR == "!":
+            return self.env._("not (%s)", parts[0])
+        if domain.OPERATOR == "|":
+            return "({})".format(f" {self.env._('or')} ".join(parts))
+        return ", ".join(parts) if outermost else f"({', '.join(parts)})"
 
-    def _condition(self, condition: Checked) -> str:
-        label, operator, value = condition.resolved.label, condition.operator, condition.value
+    def _condition(self, path: Path, condition: Any) -> str:
+        label, operator, value = path.label, condition.operator, condition.value
+        verb = self._verb(path.field, operator)
         if operator in NESTING:
-            return f"{label} {self._verb(condition)} ({self.node(value, outermost=True) or '…'})"
-        if isinstance(value, bool) and condition.resolved.field.type == "boolean":
+            inner = Wording(self.access, comodel(self.access.schema, path.field))
+            return f"{label} {verb} ({inner.domain(Domain(value), outermost=True) or '…'})"
+        if isinstance(value, bool) and path.field.type == "boolean":
             return self.env._("%s: yes", label) if value == (operator == "=") else self.env._("%s: no", label)
         if value is False:
             return self.env._("%s is not set", label) if operator == "=" else self.env._("%s is set", label)
         values = value if isinstance(value, list) else [value]
-        names = [self._value(condition, item) for item in values[:MAX_NAMED_VALUES]]
+        names = [self._value(path.field, item) for item in values[:MAX_NAMED_VALUES]]
         names += ["…"] * (len(values) > MAX_NAMED_VALUES)
-        return f"{label} {self._verb(condition)} " + f" {self.env._('or')} ".join(names)
+        return f"{label} {verb} " + f" {self.env._('or')} ".join(names)
 
-    def _verb(self, condition: Checked) -> str:
-        env, operator = self.env, condition.operator
+    def _verb(self, field: FieldInfo, operator: str) -> str:
+        env = self.env
         if operator in LIKE:
             return env._("does not contain") if operator.startswith("not") else env._("contains")
         verbs = {
@@ -90,17 +102,22 @@ class Wording:
             "any": env._("with"),
             "not any": env._("without"),
         }
-        if condition.resolved.field.type in TEMPORAL:
+        if field.type in TEMPORAL:
             verbs |= {"<": env._("before"), "<=": env._("up to"), ">": env._("after"), ">=": env._("from")}
         return verbs.get(operator) or {"<=": "≤", ">=": "≥"}.get(operator, operator)
 
-    def _value(self, condition: Checked, value: Any) -> str:
-        field = condition.resolved.field
+    def _value(self, field: FieldInfo, value: Any) -> str:
         if value is False:
             return self.env._("empty")
-        if field.type in TEMPORAL and isinstance(condition.asked, str):
-            return self.env._("today") if condition.asked == "today" else value if len(value) == 10 else condition.asked
+        if field.type in TEMPORAL:
+            return self._moment(value)
         if field.relation and type(value) is int and self.access.schema(field.relation):
             found = self.env[field.relation].with_context(active_test=False).search([("id", "=", value)])
             return (found and self.access.name_of(found)) or f"#{value}"
         return field.selection.get(value) or (f"“{value}”" if isinstance(value, str) else str(value))
+
+    def _moment(self, value: str) -> str:
+        if " " in value:
+            local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
+            return f"{local:%Y-%m-%d %H:%M}"
+        return self.env._("today") if value == str(fields.Date.context_today(self.env["base"])) else value

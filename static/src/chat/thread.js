@@ -88,14 +88,14 @@ export class Thread {
         } else if (event.type === "tool") {
             Object.assign(exchange.steps.at(-1), { running: false, failed: event.state === "failed" });
         } else if (event.type === "changed") {
-            exchange.changes.push(event);
+            exchange.parts.push({ ...event, type: "change" });
             this.onChange(event);
         }
     }
 }
 
 function blankExchange() {
-    return { localId: nextLocalId++, text: "", html: "", tail: "", statuses: [], steps: [], sources: [], changes: [] };
+    return { localId: nextLocalId++, text: "", html: "", tail: "", statuses: [], steps: [], parts: [] };
 }
 
 /** Not crypto.randomUUID, which a page served over plain HTTP lacks. */

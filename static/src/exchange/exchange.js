@@ -2,6 +2,7 @@ import { Component, markup, useState } from "@odoo/owl";
 import { CopyButton } from "@web/core/copy_button/copy_button";
 import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
+import { partRegistry } from "../parts/parts";
 
 export class Exchange extends Component {
     static template = "ai_sam_base.Exchange";
@@ -28,8 +29,17 @@ export class Exchange extends Component {
         return this.exchange.state === "done" ? [] : this.exchange.steps;
     }
 
-    iconOf(source) {
-        return { graph: "fa fa-bar-chart", pivot: "oi oi-view-pivot" }[source.view] || "oi oi-view-list";
+    /** A stored part may be of a type whose addon is gone. */
+    get parts() {
+        return this.exchange.parts.filter(({ type }) => partRegistry.contains(type));
+    }
+
+    get hasChanged() {
+        return this.exchange.state === "done" && this.exchange.parts.some(({ type }) => type === "change");
+    }
+
+    componentOf(part) {
+        return partRegistry.get(part.type);
     }
 
     onAnswerClick(event) {

@@ -27,20 +27,9 @@
                 <t t-if="exchange.waiting" t-esc="exchange.waiting"/>
                 <t t-else="">Thinking…</t>
             </div>
-            <div t-foreach="exchange.changes" t-as="change" t-key="change.id" class="o_sam_change d-flex align-items-start gap-2 p-2 border rounded">
-                <ul class="list-unstyled small text-break flex-grow-1 m-0 align-self-center" t-att-class="{ 'text-muted text-decoration-line-through': change.undone }">
-                    <li t-foreach="change.lines" t-as="line" t-key="line_index" t-esc="line"/>
-                </ul>
-                <small t-if="change.undone" class="text-muted">Undone</small>
-                <button t-else="" class="o_sam_undo btn btn-sm btn-secondary text-nowrap" t-on-click="() => sam.undo(change)">
-                    <i class="fa fa-undo me-1" aria-hidden="true"/>Undo
-                </button>
-            </div>
-            <div t-if="exchange.sources.length" class="d-flex flex-column gap-1" role="group" aria-label="Sources">
-                <button t-foreach="exchange.sources" t-as="source" t-key="source_index" class="o_sam_source btn btn-sm btn-light d-flex align-items-baseline gap-2 border fw-normal text-start text-wrap text-break" title="Open these rows" t-on-click="() => sam.navigator.openSource(source)">
-                    <i t-att-class="iconOf(source)" aria-hidden="true"/><span t-esc="source.label"/>
-                </button>
-            </div>
+            <t t-foreach="parts" t-as="part" t-key="part.type + (part.id ?? part_index)">
+                <t t-component="componentOf(part)" part="part"/>
+            </t>
             <div t-if="exchange.is_unsourced" class="o_sam_unsourced small text-warning-emphasis">
                 <i class="fa fa-exclamation-triangle me-1" aria-hidden="true"/>No query backs the figures in this answer. Check them before you use them.
             </div>
@@ -48,7 +37,7 @@
             <div t-if="!isRunning" class="o_sam_actions d-flex align-items-center gap-3 small">
                 <span t-if="exchange.state === 'stopped'" class="text-muted">Stopped</span>
                 <CopyButton t-if="exchange.text" className="'o_sam_copy btn-link btn-sm p-0 text-muted fw-normal'" copyText="copyText" content="exchange.text"/>
-                <button t-if="props.isLast and !(exchange.state === 'done' and exchange.changes.length)" class="o_sam_retry btn btn-link btn-sm p-0 text-muted fw-normal" t-on-click="() => sam.retry(exchange)">
+                <button t-if="props.isLast and !hasChanged" class="o_sam_retry btn btn-link btn-sm p-0 text-muted fw-normal" t-on-click="() => sam.retry(exchange)">
                     <i class="fa fa-refresh me-1" aria-hidden="true"/>Try again
                 </button>
             </div>

@@ -1,4 +1,4 @@
-"""How routes run a turn: each step is a short transaction, and none is open while the model thinks."""
+"""The ways to run a turn's steps. In the first two, no transaction is open while the model thinks."""
 
 import random
 import threading
@@ -9,13 +9,12 @@ from typing import Any
 from psycopg2.pool import PoolError
 
 import odoo
-from odoo import api, http
+from odoo import api
 from odoo.modules.registry import Registry
 from odoo.service.model import retrying
 from odoo.tools import config
 
-from ..core.flow import Events, Json, Request
-from ..models.turns.events import final_event, turn_events
+from ...core.turns.turn import RunStep
 
 _POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
 # Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
@@ -25,9 +24,8 @@ _FIRST_STEPS = threading.BoundedSemaphore(2)
 POOL_TRIES = 50
 
 
-def stream(request: Request) -> Events[None]:
-    """For a response body, which is read when the HTTP request and its cursor are gone."""
-    env = http.request.env
+def with_own_cursors(env: api.Environment) -> RunStep:
+    """For work that outlives ``env``, as a response's body does."""
     database, uid, context = env.cr.dbname, env.uid, dict(env.context)
     queues = iter([_FIRST_STEPS])
 
@@ -37,12 +35,11 @@ def stream(request: Request) -> Events[None]:
             step_env = api.Environment(cr, uid, context)
             return retrying(lambda: function(step_env), step_env)
 
-    return turn_events(run_step, request, leased=True)
+    return run_step
 
 
-def answer(request: Request) -> Json:
-    """For a route that needs the outcome for its HTTP status. Raises TurnError."""
-    env = http.request.env
+def with_commits(env: api.Environment) -> RunStep:
+    """For a caller that waits for the outcome. Its own transaction ends here."""
 
     def run_step(function: Callable[[Any], Any]) -> Any:
         try:
@@ -51,8 +48,16 @@ def answer(request: Request) -> Json:
             env.cr.rollback()
             raise
 
-    run_step(lambda _env: None)  # ends the request's own transaction
-    return final_event(turn_events(run_step, request, leased=True))
+    run_step(lambda _env: None)
+    return run_step
+
+
+def with_savepoints(env: api.Environment) -> RunStep:
+    def run_step(function: Callable[[Any], Any]) -> Any:
+        with env.cr.savepoint():
+            return function(env)
+
+    return run_step
 
 
 def _cursor(database: str) -> Any:

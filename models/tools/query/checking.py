@@ -2,62 +2,52 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
-from ..domains import EQUALITY, HIERARCHY, LIKE, NESTING, ORDERING, TRUE, Condition, Group, Node, combine
-from ..flow import ToolError
-from ..paths import MAX_HOPS, Path, comodel, nearest, resolve
-from ..schema import NUMERIC, TEMPORAL, FieldInfo, ModelInfo, Schemas
-from ..text import shorten
+from odoo.fields import Domain
+
+from ....core.flow import ToolError
+from ....core.paths import MAX_HOPS, Path, comodel, nearest, resolve
+from ....core.schema import NUMERIC, TEMPORAL, FieldInfo, ModelInfo
+from ....core.text import shorten
+from ...location.records.access import Access
+from ...location.records.domains import EQUALITY, HIERARCHY, LIKE, NESTING, ORDERING
 
 MAX_LISTED_CHOICES = 25
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
 _OPAQUE = ("binary", "json", "properties", "properties_definition")
 
 
-class Lookups(Protocol):
-    def find_named(self, model: str, name: str) -> list[int]: ...
-
-    def read_moment(self, field: FieldInfo, text: str) -> str: ...
-
-
-@dataclass(frozen=True)
-class Checked(Condition):
-    """A condition in the form that the ORM takes. ``asked`` is the value as it was written."""
-
-    resolved: Path
-    asked: Any
-
-
 @dataclass(frozen=True)
 class Checker:
-    schemas: Schemas
-    lookups: Lookups
+    access: Access
 
-    def check(self, model: ModelInfo, node: Node, hops: int = 0) -> Node:
-        if isinstance(node, Group):
-            return Group(node.operator, tuple(self.check(model, child, hops) for child in node.children))
-        path = resolve(self.schemas, model, node.path)
+    def check(self, model: ModelInfo, domain: Domain, hops: int = 0) -> Domain:
+        """The same filter, with its values in the form that the ORM takes."""
+        return domain.map_conditions(lambda condition: self._condition(model, condition, hops))
+
+    def _condition(self, model: ModelInfo, condition: Any, hops: int) -> Domain:
+        path = resolve(self.access.schema, model, condition.field_expr)
         if (hops := hops + len(path.steps)) > MAX_HOPS:
-            raise ToolError(f"The condition on {node.path} goes through more than {MAX_HOPS} fields.")
-        if node.operator in NESTING:
-            inner = self.check(comodel(self.schemas, path.field), node.value, hops)
-            return Checked(path.name, node.operator, inner, path, None)
-        if node.operator == "=?" and not node.value:
-            return TRUE
-        operator, value = self._compare(model, path, *_with_fitting_operator(path.field, node))
+            raise ToolError(f"The condition on {path.name} goes through more than {MAX_HOPS} fields.")
+        if condition.operator in NESTING:
+            inner = self.check(comodel(self.access.schema, path.field), condition.value, hops)
+            return Domain(path.name, condition.operator, inner)
+        if condition.operator == "=?" and not condition.value:
+            return Domain.TRUE
+        operator, value = self._compare(model, path, *_with_fitting_operator(path.field, condition))
         if path.field.type == "datetime" and operator in EQUALITY and value not in (False, []):
             return _on_days(path, operator, value if isinstance(value, list) else [value])
-        return Checked(path.name, operator, value, path, node.value)
+        return Domain(path.name, operator, value)
 
     def _compare(self, model: ModelInfo, path: Path, operator: str, value: Any) -> tuple[str, Any]:
         field = path.field
         _check_operator(field, operator, value)
         if operator in LIKE:
             if field.relation:
-                comodel(self.schemas, field)
+                comodel(self.access.schema, field)
             return _like_selection(field, operator, str(value)) if field.type == "selection" else (operator, str(value))
-        owner = comodel(self.schemas, path.steps[-2]) if len(path.steps) > 1 else model
+        owner = comodel(self.access.schema, path.steps[-2]) if len(path.steps) > 1 else model
         target = owner.name if field.name == "id" and operator in HIERARCHY else field.relation
         values = [
             v for item in (value if isinstance(value, list) else [value]) for v in self._values(field, target, item)
@@ -76,7 +66,7 @@ class Checker:
         if field.type == "selection":
             return _selection_keys(field, value)
         if field.type in TEMPORAL:
-            return [self.lookups.read_moment(field, str(value))]
+            return [self.access.read_moment(field, str(value))]
         if field.type == "boolean":
             return [_boolean(field, value)]
         if field.type in (*NUMERIC, "many2one_reference"):
@@ -89,24 +79,25 @@ class Checker:
         if not isinstance(value, str) or not value.strip():
             raise ToolError(f'{field.name} takes an id or a name. For "is set", use ["{field.name}","!=",false].')
         if field.relation:
-            comodel(self.schemas, field)
-        return self.lookups.find_named(target, value.strip())
+            comodel(self.access.schema, field)
+        return self.access.find_named(target, value.strip())
 
 
-def _on_days(path: Path, operator: str, values: list) -> Node:
+def _on_days(path: Path, operator: str, values: list) -> Domain:
     """To Odoo, a datetime equal to a date is that day's first second. People mean the whole day."""
-    own, parent = Path(path.steps[-1:]), Path(path.steps[:-1])
 
-    def on(value: Any) -> Node:
-        operators = (">=", "<=") if value and " " not in value else ("=",)
-        return combine("&", [Checked(own.name, bound, value, own, value) for bound in operators])
+    def on(value: str) -> Domain:
+        bounds = (">=", "<=") if value and " " not in value else ("=",)
+        return Domain.AND(Domain(path.field.name, bound, value) for bound in bounds)
 
-    node = combine("|", [on(value) for value in values])
-    node = node if operator in ("=", "in") else Group("!", (node,))
-    return Checked(parent.name, "any", node, parent, None) if parent.steps else node
+    days = Domain.OR(map(on, values))
+    if operator not in ("=", "in"):
+        days = ~days
+    parent = Path(path.steps[:-1])
+    return Domain(parent.name, "any", days) if parent.steps else days
 
 
-def _with_fitting_operator(field: FieldInfo, condition: Condition) -> tuple[str, Any]:
+def _with_fitting_operator(field: FieldInfo, condition: Any) -> tuple[str, Any]:
     operator, value = ("=" if condition.operator == "=?" else condition.operator), condition.value
     if not isinstance(value, list):
         return operator, [value] if operator in ("in", "not in") else value

@@ -29,12 +29,14 @@ class AiLocationDebugger(models.AbstractModel):
             start = time.perf_counter()
             result = env["ai.location.introspector"].introspect(context_data)
             timings.append(round((time.perf_counter() - start) * 1000, 1))
-        prompt = env["ai.brain"]._build_system_prompt(context_data)
+        prompt = env["ai.flow.assistant"]._system_prompt(result)
+        screen = env["ai.location.resolver"]._locate(context_data)
+        tools = env["ai.toolbox"]._definitions(env["ai.toolbox"]._tool_context(screen).domain.tools)
         return {
             **result,
             "models": self.with_env(env)._models(result["knowledge"]["fields_in_prompt"]),
-            "flow": env["ai.brain"]._flow_for(result["location"])[0]._key(),
-            "tools": [tool["function"] for tool in env["ai.brain"].get_tools(context_data)],
+            "flow": env["ai.flow"]._for_screen(screen)[0]._key(),
+            "tools": [tool["function"] for tool in tools],
             "prompt": prompt,
             "tokens": {"prompt": estimate_tokens(prompt), "section": estimate_tokens(result["prompt_section"])},
             "milliseconds": timings,

@@ -10,14 +10,15 @@ from ...core.flow import Event, Events, Json, Request, TurnError
 from ...core.llm.client import Client
 from ...core.llm.errors import ModelError
 from ...core.turns.turn import RunStep, Turn
-from .ai_turn_gate import Admission
+from ..turns import runner
+from .ai_chat_admission import Admission
 
 _logger = logging.getLogger(__name__)
 
 
 def turn_events(run_step: RunStep, request: Request, leased: bool) -> Events[None]:
     try:
-        admission = run_step(lambda env: env["ai.turn.gate"]._admit(request, leased))
+        admission = run_step(lambda env: env["ai.chat.admission"]._admit(request, leased))
     except TurnError as error:
         yield error.as_event()
         return
@@ -28,8 +29,11 @@ def turn_events(run_step: RunStep, request: Request, leased: bool) -> Events[Non
         yield admission
 
 
-def final_event(events: Events[None]) -> Json:
-    *_earlier, last = (event for event in events if event["type"] in ("done", "error"))
+def answer(env: Any, request: Request, leased: bool) -> Json:
+    """The outcome of a whole turn, or a TurnError. A leased turn commits each step."""
+    run_step = runner.with_commits(env) if leased else runner.with_savepoints(env)
+    events = turn_events(run_step, request, leased)
+    *_earlier, last = (dict[str, Any](event) for event in events if event["type"] in ("done", "error"))
     if last.pop("type") == "error":
         raise TurnError(last["code"], last["message"], last.get("retry_after"))
     return last

@@ -1,0 +1,89 @@
+from dataclasses import dataclass, replace
+from typing import Any
+
+from odoo import models
+
+from ...core.flow import Json, Request, TurnError
+from ...core.llm.types import Endpoint
+from ...core.location.screen import Screen
+from ...core.text import storable
+
+MAX_MESSAGE_LENGTH = 20_000
+MAX_KEY_LENGTH = 64
+
+
+@dataclass(frozen=True)
+class Admission:
+    turn_id: int
+    conversation_id: int | None
+    request: Request
+    screen: Screen
+    endpoint: Endpoint
+    seconds: float
+
+
+class AiChatAdmission(models.AbstractModel):
+    """Finds a message's flow and conversation, takes it through the turn gate, and saves it."""
+
+    _name = "ai.chat.admission"
+    _description = "SAM Message Admission"
+
+    def _admit(self, request: Request, leased: bool) -> Admission | Json:
+        """For a key that was answered already, the answer."""
+        self.env["ai.toolbox"]._check_user()
+        request, gate = self._checked(request), self.env["ai.turn.gate"]
+        earlier = turns = gate._turns()
+        if request.key:
+            earlier = turns.search([("user_id", "=", self.env.uid), ("key", "=", request.key)], limit=1)
+        if earlier.state == "done" and earlier.question_id:
+            return earlier._done_event({})
+        turns._reap()
+        pool, slots = gate._free_slots() if leased else (None, [])
+        screen = self.env["ai.location.resolver"]._locate(request.context_data)
+        flow, record_id = self.env["ai.flow"]._for_screen(screen)
+        if request.flow:
+            flow = self.env[f"ai.flow.{request.flow}"]
+        endpoint = self.env["ai.settings"]._endpoint(flow)
+        gate._check_limits()
+        question = earlier.question_id._if_retried(request.message)
+        conversation = question.conversation_id or self._conversation(request, flow, record_id)
+        self._check_idle(conversation)
+        turn = turns.create(
+            {
+                "conversation_id": conversation.id,
+                "is_stored": bool(conversation),
+                "flow": flow._key(),
+                "domain": flow._key() if request.flow else screen.domain,
+                "model": endpoint.model,
+            }
+        )
+        if pool:
+            gate._claim(turn, request.key, pool, slots)
+        if conversation:
+            turn.question_id = question._reopen() if question else conversation._ask(request.message, screen)
+        seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
+        return Admission(turn.id, conversation.id or None, request, screen, endpoint, seconds)
+
+    def _checked(self, request: Request) -> Request:
+        if not isinstance(request.message, str) or not request.message.strip():
+            raise TurnError("invalid_input", self.env._("The message must be text, and not empty."))
+        if len(request.message) > MAX_MESSAGE_LENGTH:
+            raise TurnError(
+                "invalid_input", self.env._("The message is longer than %s characters.", MAX_MESSAGE_LENGTH)
+            )
+        key = request.key
+        if key is not None and not (isinstance(key, str) and key.isprintable() and 0 < len(key) <= MAX_KEY_LENGTH):
+            raise TurnError(
+                "invalid_input", self.env._("The key must be text of at most %s characters.", MAX_KEY_LENGTH)
+            )
+        return replace(request, message=storable(request.message.strip()))
+
+    def _conversation(self, request: Request, flow: Any, record_id: int | None) -> Any:
+        conversations = self.env["ai.conversation"]
+        return conversations if request.payload is not None else conversations._for_turn(request, flow, record_id)
+
+    def _check_idle(self, conversation: Any) -> None:
+        gate = self.env["ai.turn.gate"]
+        running = [("state", "=", "running"), ("slot_pool", "!=", False), ("conversation_id", "=", conversation.id)]
+        if conversation and gate._turns().search_count(running, limit=1):
+            raise gate._still_answering()

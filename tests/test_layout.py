@@ -1,0 +1,40 @@
+import ast
+import re
+from pathlib import Path
+
+from odoo.tests import TransactionCase, tagged
+
+ROOT = Path(__file__).parent.parent
+# A folder may call itself and those before it. The brain is the features' way into a chat.
+FLOORS = ["", "location", "tools", "turns", "changes", "chat", "ai_brain", "canvas", "criteria", "blueprint"]
+LOOSE_FILES = {"models": 8, "core": 8, "dev": 6}
+
+
+def floor_of(path):
+    first = path.relative_to(ROOT / "models").with_suffix("").parts[0]
+    if first == "res_config_settings":  # a screen for the settings of every floor
+        return len(FLOORS)
+    return FLOORS.index(first if first in FLOORS else "")
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestSourceLayout(TransactionCase):
+    def test_calls_through_env_point_one_way(self):
+        texts = {path: path.read_text(encoding="utf-8") for path in (ROOT / "models").rglob("*.py")}
+        homes = {name: path for path, text in texts.items() for name in re.findall(r'\b_name = "(.+)"', text)}
+        calls = [(path, name) for path, text in texts.items() for name in re.findall(r'env\["([\w.]+)"\]', text)]
+        own = [(path, name) for path, name in calls if name in homes]
+        self.assertGreater(len(own), 100)
+        self.assertEqual([(path.name, name) for path, name in own if floor_of(homes[name]) > floor_of(path)], [])
+
+    def test_imports_point_one_way(self):
+        for folder, forbidden in (("core", {"odoo", "models", "controllers"}), ("models", {"controllers", "dev"})):
+            for path in (ROOT / folder).rglob("*.py"):
+                nodes = list(ast.walk(ast.parse(path.read_bytes())))
+                modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+                modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+                self.assertFalse({module.partition(".")[0] for module in modules} & forbidden, path)
+
+    def test_few_files_are_loose(self):
+        for folder, limit in LOOSE_FILES.items():
+            self.assertLessEqual(len(list((ROOT / folder).glob("[a-z]*.py"))), limit, folder)
