@@ -12,7 +12,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from ..flow import Json
-from .errors import N8nError, _lt
+from ..translator import _lt
+from .errors import N8nError
 from .files import MEGABYTE, check_size, read_json
 from .node_type import BASE, LANGCHAIN, NodeType
 

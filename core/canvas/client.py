@@ -11,7 +11,8 @@ import requests
 
 from ..flow import Json
 from ..text import shorten, storable
-from .errors import N8nError, _lt
+from ..translator import _lt
+from .errors import N8nError
 from .files import MEGABYTE
 
 TIMEOUT = 30  # seconds

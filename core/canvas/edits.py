@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ..flow import Json
 from ..text import shorten
-from .errors import N8nError, Text, _lt, choices
+from ..translator import Text, _lt
+from .errors import N8nError, choices
 from .files import check_depth, strings
 from .issues import Survey, facts_of, port_fault
 from .node_type import Catalogue, NodeType

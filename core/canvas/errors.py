@@ -1,28 +1,11 @@
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
 
 from rapidfuzz import fuzz, process, utils
 
 from ..text import shorten
+from ..translator import Text
 
 MAX_CHOICES = 40
-
-
-@dataclass(frozen=True)
-class Text:
-    """A sentence that is translated where there is an environment; ``str()`` gives it in English."""
-
-    source: str
-    values: dict[str, Any] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        return self.source % self.values if self.values else self.source
-
-
-def _lt(source: str, /, **values: Any) -> Text:
-    """Odoo's extractor collects the sentences passed to a function of this name."""
-    return Text(source, values)
 
 
 class N8nError(Exception):

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..text import UNSTORABLE
-from .errors import N8nError, _lt
+from ..translator import _lt
+from .errors import N8nError
 
 MEGABYTE = 1024 * 1024
 MAX_DEPTH = 64

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..flow import Json
 from ..text import shorten
-from .errors import Text, _lt, choices
+from ..translator import Text, _lt
+from .errors import choices
 from .node_type import STICKY_NOTE, Catalogue, NodeType, as_list
 from .ports import Side, sides
 from .references import referenced

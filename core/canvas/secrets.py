@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from .errors import N8nError, _lt
+from ..translator import _lt
+from .errors import N8nError
 from .files import strings
 
 REDACTED = "[redacted]"

@@ -5,7 +5,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..flow import Json
-from .errors import N8nError, _lt
+from ..translator import _lt
+from .errors import N8nError
 from .workflow import Workflow
 
 

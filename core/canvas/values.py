@@ -8,7 +8,8 @@ from typing import Any
 
 from ..flow import Json
 from ..text import shorten
-from .errors import N8nError, Text, _lt, choices
+from ..translator import Text, _lt
+from .errors import N8nError, choices
 from .node_type import as_list
 from .visibility import SELECTORS, Scope, is_expression
 from .workflow import is_number

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from ..flow import Json
 from ..text import UNSTORABLE, shorten
-from .errors import N8nError, Text, _lt, choices
+from ..translator import Text, _lt
+from .errors import N8nError, choices
 from .files import MEGABYTE, check_depth, check_size, read_json, write_json
 
 MAX_FILE = 10 * MEGABYTE

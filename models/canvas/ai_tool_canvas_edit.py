@@ -9,7 +9,7 @@ from ...core.canvas.operations import Operation
 from ...core.flow import Change, Json, ToolError, ToolResult
 from ...core.tools.context import ToolContext
 from .ai_tool_canvas_read import NO_CANVAS
-from .errors import for_model, translate
+from .errors import for_model
 
 MAX_OPERATIONS = 1000
 
@@ -53,7 +53,7 @@ class AiToolCanvasEdit(models.AbstractModel):
             "issue_count": len(issues),
             "revision": canvas.revision,
         }
-        lines = [translate(self.env, line) for line in batch.lines]
+        lines = [line.translate(self.env._) for line in batch.lines]
         change = Change(canvas._name, canvas.id, lines, undo) if undo else None
         return ToolResult(data, change=change, seen={"revision": canvas.revision})
 

@@ -18,7 +18,7 @@ from ...core.canvas.undo import Difference
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
 from ...core.text import shorten, storable
-from .errors import for_user, translate
+from .errors import for_user
 
 
 class Canvas(models.Model):
@@ -171,7 +171,9 @@ class Canvas(models.Model):
             "editable": self.has_access("write"),
             "nodes": [node | {"id": records.get(node["name"])} for node in draw_nodes(survey)],
             "links": [link._asdict() for link in survey.links],
-            "issues": [{"node": one.node, "level": one.level, "text": translate(self.env, one.text)} for one in issues],
+            "issues": [
+                {"node": one.node, "level": one.level, "text": one.text.translate(self.env._)} for one in issues
+            ],
             "looks": {key: found._look() for key, base in ids.items() if (found := types.get(key) or types.get(base))},
             "lastRun": {run.name: run.status for run in latest.node_run_ids},
         }

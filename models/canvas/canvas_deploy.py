@@ -6,7 +6,6 @@ from odoo.exceptions import UserError
 
 from ...core.canvas.deployment import Review, api_body, digest
 from ...core.flow import Json
-from .errors import translate
 
 
 class CanvasDeploy(models.TransientModel):
@@ -30,7 +29,7 @@ class CanvasDeploy(models.TransientModel):
         survey = canvas._survey()
         review = asdict(Review.of(body, self.env["n8n.simple.node"]._catalogue()))
         review["problems"] = [
-            ": ".join(filter(None, (issue.node, translate(self.env, issue.text))))
+            ": ".join(filter(None, (issue.node, issue.text.translate(self.env._))))
             for issue in survey.issues()
             if issue.level == "problem"
         ]
