@@ -33,3 +33,14 @@ class TestExtending(SamCase):
         self.assertEqual((failed["error"][:10], found), ("No country", {"countries": ["Belgium"]}))
         self.assertIn("## PLATFORM CONTEXT: Countries", self.llm.requests[0]["messages"][0]["content"])
         self.assertIn("error", self.brain().call_tool("dialling_code", {"code": 32}, {"model": "res.partner"}))
+
+    def test_a_tool_that_is_not_available_is_neither_offered_nor_run(self):
+        self.install_the_example()
+        self.patch(self.registry["ai.tool.dialling_code"], "_is_available", lambda tool: tool.env.user != self.user)
+        screen = {"model": "res.country"}
+        for user, is_offered in ((self.user, False), (self.env.ref("base.user_admin"), True)):
+            names = [tool["function"]["name"] for tool in self.brain(user).get_tools(screen)]
+            self.assertEqual("dialling_code" in names, is_offered)
+            for place in (screen, None):
+                result = self.brain(user).call_tool("dialling_code", {"code": 32}, place)
+                self.assertEqual("countries" in result, is_offered)

@@ -22,6 +22,10 @@ class AiSamTool(models.AbstractModel):
     _arguments: ClassVar[type[BaseModel]]
     _readonly: ClassVar[bool] = True
 
+    def _is_available(self) -> bool:
+        """Whether this user is offered the tool, and may call it."""
+        return True
+
     def _label(self, arguments: Json) -> str:
         """What the user reads while the call runs. The arguments are not checked yet."""
         return self._description

@@ -1,4 +1,6 @@
 import logging
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -45,7 +47,11 @@ class AiToolbox(models.AbstractModel):
     def _tool_context(self, screen: Screen | None = None) -> ToolContext:
         env = self.env["ai.location.resolver"]._user_env(screen and screen.company_ids)
         domain = env["ai.location.domain"]._specs()[screen.domain if screen else GENERIC]
+        domain = replace(domain, tools=self.with_env(env)._available(domain.tools))
         return ToolContext(screen, domain, env["ai.settings"]._profile(), env.context["allowed_company_ids"])
+
+    def _available(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in dict.fromkeys(names) if self.env[f"ai.tool.{name}"]._is_available())
 
     def _definitions(self, names: tuple[str, ...]) -> list[Json]:
         definitions = []
@@ -74,9 +80,9 @@ class AiToolbox(models.AbstractModel):
     def _offered(self, context: ToolContext) -> tuple[str, ...]:
         """A screen narrows the tools to those of its domain."""
         if context.screen:
-            return context.domain.tools
+            return self._available(context.domain.tools)
         domains = [context.domain, *self.env["ai.location.domain"]._specs().values()]
-        return tuple(dict.fromkeys(name for domain in domains for name in domain.tools))
+        return self._available(name for domain in domains for name in domain.tools)
 
     def _tool(self, name: Any, context: ToolContext) -> Any:
         names = self._offered(context)
