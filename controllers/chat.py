@@ -48,6 +48,8 @@ def _as_server_sent(events: Events[None]) -> Iterator[bytes]:
                 continue
             if event["type"] == "tool" and text:
                 text = text.rstrip() + "\n\n"
+            if event["type"] == "retract":
+                text = ""
             if event["type"] == "text":
                 text += event["text"]
                 # The longer the text, the more a rendering costs.

@@ -14,7 +14,7 @@ Part = Mapping[str, Any]  # see parts.py
 
 
 class TextEvent(TypedDict, total=False):
-    type: Literal["status", "text", "tick"]
+    type: Literal["status", "text", "retract", "tick"]
     text: str
     html: str
     conversation_id: int | None
@@ -60,6 +60,7 @@ class Brief:
     profile: "Profile"
     screen: "Screen"
     resumed: list[Json] = field(default_factory=list)
+    question_id: int | None = None
 
     @property
     def compact(self) -> bool:
@@ -81,7 +82,7 @@ class Outcome:
     message: str
     data: Json = field(default_factory=dict)
     change: Change | None = None
-    has_new_figures: bool = False
+    verdict: Json | None = None  # on the message's figures; see chat/figures.py
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class ToolResult:
     change: Change | None = None
     links: dict[str, str] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
+    figures: list[float] | None = None  # what an answer may state; by default, the numbers in ``data``
     seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from .flow import Json
+from .flow import Json, Part
 
 
 class Source(TypedDict):
@@ -15,3 +15,31 @@ class Source(TypedDict):
     domain: list
     context: Json
     view: str
+
+
+class Cell(TypedDict, total=False):
+    text: str  # in the user's language and formats
+    value: float
+    url: str
+
+
+class Column(TypedDict):
+    label: str
+    is_number: bool
+
+
+class Table(TypedDict):
+    type: Literal["table"]
+    columns: list[Column]
+    rows: list[list[Cell]]
+    totals: list[list[Cell]]  # a row for each currency; none unless the table is whole
+    is_cut: bool
+
+
+def as_text(part: Part) -> str:
+    """What a person reads of a part."""
+    if part["type"] == "table":
+        lines = [[column["label"] for column in part["columns"]]]
+        lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]
+        return "\n".join(" | ".join(line) for line in lines)
+    return part.get("label") or "\n".join(map(str, part.get("lines", ())))

@@ -7,6 +7,9 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from .figures import Verdict
+from .numerals import numerals
+
 # Of Odoo's own addresses only a record's is allowed: opening others can run a server action.
 _RECORD_LINK = re.compile(r"/odoo/(m-\w+|\w+(\.\w+)+)/\d+")
 _WEB_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
@@ -25,28 +28,60 @@ def record_url(model: str, record_id: int) -> str:
     return f"/odoo/{model if '.' in model else 'm-' + model}/{record_id}"
 
 
-def render(text: str, links: dict[str, str] | None = None) -> str:
+def render(text: str, links: dict[str, str] | None = None, verdict: Verdict | None = None) -> str:
     """``links`` maps record names to their addresses; each whole occurrence of a name becomes a link."""
     links = {name: url for name, url in (links or {}).items() if len(name) >= MIN_NAME_LENGTH and name in text}
     tokens = _PARSER.parse(text)
     for token in tokens:
         if token.children:
-            token.children = list(_with_links(token.children, links))
+            token.children = list(_decorated(token.children, links, verdict or Verdict()))
     return _PARSER.renderer.render(tokens, _PARSER.options, {})
 
 
-def _with_links(tokens: list[Token], links: dict[str, str]) -> Iterator[Token]:
+def literal(text: str) -> str:
+    """Markdown that shows ``text`` as it is."""
+    return re.sub(r"([\\`*_\[\]~|&]|<(?=\S))", r"\\\1", " ".join(text.split()))
+
+
+def _decorated(tokens: list[Token], links: dict[str, str], verdict: Verdict) -> Iterator[Token]:
     in_link = False
     for token in tokens:
         if token.type in ("link_open", "link_close"):
             in_link = token.type == "link_open"
             if _WEB_LINK.match(url := str(token.attrGet("href"))):
                 token.attrs |= {"target": "_blank", "rel": "noopener noreferrer", "title": url}
-        yield _link_names(token.content, links) if token.type == "text" and links and not in_link else token
+        if token.type == "text" and not in_link:
+            html = _link_names(token.content, links, verdict)
+        elif token.type in ("text", "code_inline"):
+            html = _mark_figures(token.content, Verdict(verdict.unverified))
+        else:
+            yield token
+            continue
+        yield Token("html_inline", "", 0, content=f"<code>{html}</code>" if token.type == "code_inline" else html)
 
 
-def _link_names(text: str, links: dict[str, str]) -> Token:
+def _link_names(text: str, links: dict[str, str], verdict: Verdict) -> str:
+    if not links:
+        return _mark_figures(text, verdict)
     names = "|".join(map(re.escape, sorted(links, key=len, reverse=True)))
-    parts = re.split(rf"(?<!\w)({names})(?!\w)", text)
-    html = [f'<a href="{escape(links[p])}">{escape(p)}</a>' if i % 2 else escape(p) for i, p in enumerate(parts)]
-    return Token("html_inline", "", 0, content="".join(html))
+    html = ""
+    for index, piece in enumerate(re.split(rf"(?<!\w)({names})(?!\w)", text)):
+        if index % 2:
+            html += f'<a href="{escape(links[piece])}">{escape(piece)}</a>'
+        else:
+            html += _mark_figures(piece, verdict)
+    return html
+
+
+def _mark_figures(text: str, verdict: Verdict) -> str:
+    html, end = "", 0
+    for numeral in numerals(text) if verdict.unverified or verdict.supported else ():
+        written = escape(numeral.written)
+        if numeral.written in verdict.unverified:
+            written = f'<mark class="o_sam_unverified">{written}</mark>'
+        elif source := verdict.supported.get(numeral.written):
+            title = escape(source.get("label", ""))
+            written = f'<a class="o_sam_figure" href="#" data-figure="{written}" title="{title}">{written}</a>'
+        html += escape(text[end : numeral.start]) + written
+        end = numeral.start + len(numeral.written)
+    return html + escape(text[end:])

@@ -51,10 +51,11 @@ class QueryArguments(Arguments):
     )
     scope: Annotated[Literal["screen", "selection", "all"], BeforeValidator(_lower)] | None = Field(
         None,
-        description="screen: within the rows on screen (default for the screen's model); selection: the ticked rows; "
-        "all: ignore the screen",
+        description="screen: the rows on screen (default for the screen's model), or their lines; "
+        "selection: the ticked rows; all: ignore the screen",
     )
     include_archived: bool = False
+    show: bool = Field(True, description="Show the result to the user as a table")
     order: Order = Field("", description='e.g. "amount_total desc"')
 
 

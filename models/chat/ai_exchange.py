@@ -3,6 +3,7 @@ from typing import Any
 from odoo import models
 
 from ...core.chat import markdown
+from ...core.chat.figures import Verdict
 from ...core.flow import Json, Part
 
 
@@ -18,6 +19,8 @@ class AiExchange(models.AbstractModel):
         text = "\n\n".join(reply.content for reply in replies if reply.role == "assistant" and reply.content)
         links = {name: url for step in steps for name, url in step["links"].items()}
         parts = self._parts(question, steps)
+        verdict = Verdict(**replies[-1:].verdict or {})
+        cited = {written: source for written, source in verdict.supported.items() if source}
         # sudo: the turn's state and key are the asker's to know, but the model is closed to users
         turn = question.sudo().turn_ids[:1]
         state, error = turn.state or "done", question.error or None
@@ -31,9 +34,11 @@ class AiExchange(models.AbstractModel):
             "state": state,
             "error": error,
             "text": text,
-            "html": markdown.render(text, links),
+            "html": markdown.render(text, links, verdict),
             "steps": [{"label": step["label"], "failed": step["failed"]} for step in steps],
             "parts": parts,
+            "unverified": verdict.unverified,
+            "cited": cited,
             "is_unsourced": not parts and any(replies.mapped("has_new_figures")),
         }
 

@@ -6,20 +6,21 @@ from odoo import fields, models
 from odoo.tools import get_lang
 
 from ...core.chat import instructions
-from ...core.chat.figures import has_new_figures
-from ...core.flow import Brief, Events, Json, Outcome, ToolEvent, ToolResult
+from ...core.chat.figures import Evidence, Verdict, check
+from ...core.flow import Brief, Events, Json, Outcome, ToolEvent, ToolResult, status
 from ...core.llm import history
 from ...core.llm.errors import Fault, ModelError
 from ...core.llm.fence import delimit
 from ...core.llm.types import Prompt, Reply
 from ...core.tools.context import ToolContext
 from ...core.turns.turn import Turn
+from . import evidence
 
 MAX_ROUNDS = 12
-MAX_COMPACT_ROUNDS = 3
+MAX_SMALL_ROUNDS = 3
 MAX_CALLS_A_ROUND = 10
 # A small local model can ramble until its context is full.
-COMPACT_PARAMETERS = {"temperature": 0, "max_tokens": 400}
+SMALL_PARAMETERS = {"temperature": 0, "max_tokens": 400}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Plan:
     resumed: list[Json]
     tools: list[Json]
     context: ToolContext
+    evidence: list[Evidence] | None  # grows with each call; None where figures are not about data
+    checking: str  # what the user reads while figures are corrected
 
 
 class AiFlowAssistant(models.AbstractModel):
@@ -46,7 +49,14 @@ class AiFlowAssistant(models.AbstractModel):
             {"role": "user", "content": brief.request.message},
         ]
         context = self._tool_context(brief)
-        return Plan(messages, brief.resumed, self.env["ai.toolbox"]._definitions(context.domain.tools), context)
+        tools = self.env["ai.toolbox"]._definitions(context.domain.tools)
+        return Plan(messages, brief.resumed, tools, context, self._evidence(brief), self.env._("Checking the figures"))
+
+    def _evidence(self, brief: Brief) -> list[Evidence] | None:
+        if self._record_model:
+            return None
+        question = self.env["ai.message"].browse(brief.question_id)
+        return [*evidence.of_conversation(question), evidence.of_screen(brief.introspection)]
 
     def _tool_context(self, brief: Brief) -> ToolContext:
         context = self.env["ai.toolbox"]._tool_context(brief.screen)
@@ -68,35 +78,58 @@ class AiFlowAssistant(models.AbstractModel):
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Reply]:
         tail = list(plan.resumed)
-        parameters = COMPACT_PARAMETERS if plan.context.profile.is_small else {}
-        for rounds_left in reversed(range(MAX_COMPACT_ROUNDS if plan.context.profile.is_small else MAX_ROUNDS)):
+        reply = yield from cls._converse(plan, turn, tail)
+        unverified = _verdict(plan, reply.text).unverified
+        if not unverified or reply.is_cut_off:
+            return reply
+        turn.unsaved_text = ""
+        yield {"type": "retract"}
+        yield status(plan.checking)
+        tail += [reply.as_message(), {"role": "user", "content": instructions.correction(unverified)}]
+        try:
+            return (yield from cls._converse(plan, turn, tail))
+        except ModelError:
+            # An answer with marked figures is worth more than an error.
+            return reply
+
+    @classmethod
+    def _converse(cls, plan: Plan, turn: Turn, tail: list[Json]) -> Events[Reply]:
+        """Adds the calls and their results to ``tail``."""
+        is_small = plan.context.profile.is_small
+        for rounds_left in reversed(range(MAX_SMALL_ROUNDS if is_small else MAX_ROUNDS)):
             must_answer = not rounds_left or _is_repeating(tail)
-            prompt = Prompt(plan.messages, tail, plan.tools, must_answer, parameters, streamed=True)
+            parameters = SMALL_PARAMETERS if is_small else {}
+            prompt = Prompt(plan.messages, list(tail), plan.tools, must_answer, parameters, streamed=True)
             reply = yield from turn.complete(prompt)
             if not reply.calls:
                 return reply
             if must_answer:
                 break
-            tail += yield from cls._use_tools(plan, turn, reply)
+            results = yield from cls._use_tools(plan.context, turn, reply)
+            tail.append(reply.as_message())
+            for call, result in zip(reply.calls, results, strict=True):
+                tail.append(history.tool_message(call["id"], result.data))
+                if plan.evidence is not None:
+                    plan.evidence.insert(0, evidence.of_result(result))
         raise ModelError(Fault.LOOPING)
 
     @classmethod
-    def _use_tools(cls, plan: Plan, turn: Turn, reply: Reply) -> Events[list[Json]]:
+    def _use_tools(cls, context: ToolContext, turn: Turn, reply: Reply) -> Events[list[ToolResult]]:
         del reply.calls[MAX_CALLS_A_ROUND:]
-        messages = [reply.as_message()]
-        labels = turn.step(partial(cls._open_calls, turn, reply, plan.context))
+        results = []
+        labels = turn.step(partial(cls._open_calls, turn, reply, context))
         turn.unsaved_text = ""
         for call, label in zip(reply.calls, labels, strict=True):
             event = ToolEvent(type="tool", id=call["id"], name=call["function"]["name"], label=label, state="running")
             yield event.copy()
-            result, changes = turn.step(partial(cls._run_call, turn, call, label, plan.context))
-            plan.context.seen.update(result.seen)
+            result, changes = turn.step(partial(cls._run_call, turn, call, label, context))
+            context.seen.update(result.seen)
             event["state"] = "failed" if result.failed else "done"
-            messages.append(history.tool_message(call["id"], result.data))
+            results.append(result)
             yield event
             yield from changes
             turn.client.remaining()
-        return messages
+        return results
 
     @staticmethod
     def _open_calls(turn: Turn, reply: Reply, context: ToolContext, env: Any) -> list[str]:
@@ -112,15 +145,18 @@ class AiFlowAssistant(models.AbstractModel):
         row, function = turn.row(env)._hold(), call["function"]
         result: ToolResult = env["ai.toolbox"]._call(function["name"], function["arguments"], context)
         step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
-        row.question_id._reply(history.tool_message(call["id"], result.data), {**step, "parts": result.parts})
+        step |= {"parts": result.parts, "figures": result.figures}
+        row.question_id._reply(history.tool_message(call["id"], result.data), step)
         return result, row._keep_change(result.change, function["name"])
 
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:
         note = self.env._("The answer was cut off at the model's length limit. Ask me to continue.")
         text = f"{answer.text.rstrip()}\n\n*{note}*" if answer.is_cut_off else answer.text.strip()
-        # Not the model's earlier answers: repeating a figure does not make it true.
-        given = (message["content"] for message in plan.messages if message["role"] != "assistant")
-        return Outcome(text, has_new_figures=not self._record_model and has_new_figures(text, given))
+        return Outcome(text, verdict=_verdict(plan, text).as_json())
+
+
+def _verdict(plan: Plan, text: str) -> Verdict:
+    return Verdict() if plan.evidence is None else check(text, plan.evidence)
 
 
 def _is_repeating(tail: list[Json]) -> bool:
@@ -129,6 +165,6 @@ def _is_repeating(tail: list[Json]) -> bool:
     for message in tail:
         if message["role"] == "assistant":
             rounds.append([call["function"] for call in message.get("tool_calls", [])])
-        else:
+        elif message["role"] == "tool":
             rounds[-1].append(message["content"])
     return len(rounds) > 1 and rounds[-1] == rounds[-2]

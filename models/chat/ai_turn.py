@@ -33,7 +33,9 @@ class AiTurn(models.Model):
             message_count = question.conversation_id._count_questions()
             record_id = flow._find_record(introspection["location"])
         profile = self.env["ai.settings"]._profile()
-        brief = Brief(request, introspection, history, message_count, record_id, profile, screen, resumed)
+        brief = Brief(
+            request, introspection, history, message_count, record_id, profile, screen, resumed, question.id or None
+        )
         return type(flow), flow._prepare(brief)
 
     def _may_go_on(self) -> bool:
@@ -48,9 +50,9 @@ class AiTurn(models.Model):
         row = self._hold()
         outcome = self._flow((row.question_id.location or {}).get("company_ids"))._apply(plan, answer)
         row.write({**self._usage(turn), "state": "done"})
-        reply = {"role": "assistant", "content": outcome.message, "has_new_figures": outcome.has_new_figures}
-        row.question_id._reply(reply)
-        return [*row._keep_change(outcome.change), row._done_event({"message": outcome.message, **outcome.data})]
+        row.question_id._reply({"role": "assistant", "content": outcome.message, "verdict": outcome.verdict})
+        changes = row._keep_change(outcome.change)
+        return [*changes, row._done_event({"message": outcome.message, **outcome.data})]
 
     def _keep_change(self, change: Change | None, tool: str | None = None) -> list[Json]:
         if not (kept := self.env["ai.change"]._keep(change, self.flow, tool)):
@@ -63,6 +65,7 @@ class AiTurn(models.Model):
         return {
             "message": exchange.get("text", ""),
             "parts": exchange.get("parts", []),
+            "unverified": exchange.get("unverified", []),
             "conversation_id": self.conversation_id.id or None,
             "exchange": exchange or None,
             "usage": {"tokens": self.tokens, "tool_calls": self.tool_calls},

@@ -1,6 +1,7 @@
 from odoo import models
 
-from ...core.flow import Json
+from ...core.flow import Json, ToolResult
+from ...core.parts import Source, Table
 from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
 from ...core.tools.context import ToolContext
@@ -24,6 +25,12 @@ class AiDataTool(models.AbstractModel):
         fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model).ranked]
         fields = [field for field in fields if field.stored and (not field.relation or access.schema(field.relation))]
         return [field.name for field in fields if field.type not in (*TO_MANY, "html", "text")][:count]
+
+    def _result(self, data: Json, source: Source, links: dict[str, str], table: Table | None) -> ToolResult:
+        """The totals that the user sees are the model's to quote too."""
+        if table and table["totals"]:
+            data["table_totals"] = [[cell["text"] for cell in row if "value" in cell] for row in table["totals"]]
+        return ToolResult(data, source, links=links, parts=[table] if table else [])
 
     def _fitting(self, rows: list[Json]) -> list[Json]:
         """As many rows as a result may hold, and at least one."""

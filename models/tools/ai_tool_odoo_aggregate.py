@@ -7,6 +7,7 @@ from ..location.records.reader import Reader
 from .query.groups import Groups
 from .query.rows import Rows
 from .query.sources import query_source
+from .query.tables import Tables
 
 TEXT_SIZE = 120
 
@@ -35,4 +36,7 @@ class AiToolOdooAggregate(models.AbstractModel):
             reader.cut["groups"] = f"first {len(groups)} of {len(fetched) if len(fetched) <= MAX_ROWS else 'many'}"
         total = rows.count()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
-        return ToolResult(data, query_source(rows, total, query.asked, query.measures), links=reader.links)
+        table = None
+        if arguments.show and groups and query.asked:
+            table = Tables(self.env).of_groups(query.asked, query.measures, fetched[:limit], len(fetched) > limit)
+        return self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)

@@ -11,6 +11,7 @@ from ..location.records.reader import Reader
 from .query.groups import sortable
 from .query.rows import Rows
 from .query.sources import query_source
+from .query.tables import Tables
 
 DEFAULT_FIELDS = 8
 TEXT_SIZE = 300
@@ -36,7 +37,8 @@ class AiToolOdooSearch(models.AbstractModel):
         limit = min(arguments.limit, MAX_ROWS)
         page = self._page(rows, reader, order, arguments.offset, limit) if limit else rows.records
         total = len(page) if len(page) < limit and not arguments.offset else rows.count()
-        records = self._fitting(reader.rows(page, paths))
+        fetched = reader.rows(page, paths)
+        records = self._fitting(fetched)
         end = arguments.offset + len(records)
         if not arguments.fields:
             reader.cut["fields"] = "only the main ones; name others in fields"
@@ -45,7 +47,10 @@ class AiToolOdooSearch(models.AbstractModel):
         if any(path.currency for path, _down in order) and self._mixes_currencies(rows, order):
             rows.notes.append("The amounts are in several currencies, so their order is no ranking by value.")
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
-        return ToolResult(data, query_source(rows, total), links=reader.links)
+        table = None
+        if arguments.show and fetched:
+            table = Tables(self.env).of_records(rows.model.name, rows.model.label, paths, fetched, len(fetched) < total)
+        return self._result(data, query_source(rows, total), reader.links, table)
 
     def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:
         if many := [path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json")]:

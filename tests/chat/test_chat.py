@@ -30,23 +30,6 @@ class TestChat(SamCase):
         self.user.lang = "fr_FR"
         self.assertIn("Answer in French", self.brain().with_context(lang=None)._build_system_prompt({}))
 
-    def test_a_figure_with_no_query_behind_it_is_marked(self):
-        def is_marked(*script, conversation_id=None):
-            self.llm.script(*script)
-            result = self.brain().chat("Is it above 71990.5?", {"model": "res.country"}, conversation_id)
-            return result["exchange"]["is_unsourced"]
-
-        count = self.env["res.country"].search_count([])
-        for text in ("No.", f"There are {count}.", "Not above 71,990.50 or 71.990,5.", "97. Open it\n98. Look"):
-            self.assertFalse(is_marked(say(text)), text)
-        for text in ("It is $42,518.", "It is 719,905.", "About 71990.51"):
-            self.assertTrue(is_marked(say(text)), text)
-        self.assertTrue(is_marked(call("odoo_search", {"model": "no.such"}), say("42,518")))
-        self.assertFalse(is_marked(call("odoo_search", {"model": "res.country"}), say("42,518")))
-        self.llm.script(say("42,518"))
-        earlier = self.brain().chat("How much?")["conversation_id"]
-        self.assertTrue(is_marked(say("Still 42,518"), conversation_id=earlier))
-
     def test_tool_errors_go_to_the_model(self):
         def compute(records):
             records.env.cr.execute(SQL("SELECT 1 / 0"), log_exceptions=False)

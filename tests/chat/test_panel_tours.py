@@ -29,7 +29,7 @@ class TestPanelTours(PanelCase):
         self.llm.script(
             call("odoo_search", {"model": "res.partner"}),
             say("| Name |\n|---|\n| Zeta One |\n| Zeta Two |", seconds=0.3),
-            say("The job position, 42,518 times."),
+            *[say("The job position, 42,518 times.")] * 2,
             call("odoo_aggregate", {"model": "res.partner", "group_by": ["type"]}),
             say("Grouped."),
         )

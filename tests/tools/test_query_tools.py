@@ -329,7 +329,7 @@ class TestQueryTools(ToolMixin, SamCase):
         self.llm.script(call("odoo_search", {"model": "res.partner", "domain": domain}), say("It is Ant Labs."))
         exchange = self.brain().chat("Which?", self.screen)["exchange"]
         [source] = [part for part in exchange["parts"] if part["type"] == "source"]
-        label = "Contact on screen, Is a Company: yes, (Country is France or Created on before today): 1 row"
+        label = "Contact on screen, where Is a Company: yes, (Country is France or Created on before today): 1 row"
         self.assertEqual(source["label"], label)
         # As the user, whose time zone says when a day begins.
         opened = self.env[source["model"]].with_user(self.user).with_context(tz=self.user.tz)

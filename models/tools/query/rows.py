@@ -3,7 +3,9 @@ from typing import Any
 from odoo.fields import Domain
 
 from ....core.flow import Json, ToolError
+from ....core.location.screen import Screen
 from ....core.paths import resolve
+from ....core.schema import FieldInfo
 from ....core.tools.arguments import QueryArguments
 from ....core.tools.context import ToolContext
 from ...location.records.access import Access
@@ -24,12 +26,16 @@ class Rows:
         self.filter = Checker(access).check(self.model, parse_domain(arguments.domain))
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}
+        self.lines = None  # the list field of the screen's model that holds these rows
+        if self.scope != "all" and not self.screen and context.screen:
+            self.lines = self._list_on(context.screen)
+            self.screen = context.screen if self.lines else None
         self.records = access.env[self.model.name].with_context(**self.context)
         self.with_archived = arguments.include_archived
         self.notes = [NARROWED] if is_narrowed(self.records) else []
         within = self._scope_domain() & access.hidden_documents(self.model)
         if self.with_archived:
-            within &= self._any_state()
+            within &= _any_state(self.records)
         self.domain = to_list(self._for_database(within))
 
     def count(self) -> int:
@@ -63,25 +69,39 @@ class Rows:
             return Domain.TRUE
         if not (screen := self.screen):
             raise ToolError(f'The screen does not show {self.model.name}. Use scope "all", with a domain.')
+        if not self.lines:
+            return self._shown(screen, self.records)
+        parents = self.access.env[screen.model].with_context(**screen.view_context)
+        field, shown = parents._fields[self.lines.name], self._shown(screen, parents)
+        # Under "any", Odoo hides no archived record by itself.
+        active = parents._active_name
+        if active and active not in paths(shown) and parents.env.context.get("active_test", True):
+            shown &= Domain(active, "=", True)
+        return field.get_comodel_domain(parents) & Domain(field.inverse_name, "any", shown)
+
+    def _list_on(self, screen: Screen) -> FieldInfo | None:
+        if not (parent := self.access.schema(str(screen.model))):
+            return None
+        layout = self.access.env["ai.schema"]._layout(parent, screen.views)
+        for name in (*layout.lines, *layout.ranked):
+            field = self.access.env[parent.name]._fields[name]
+            link = self.model.fields.get(getattr(field, "inverse_name", None) or "")
+            if field.comodel_name == self.model.name and link and link.relation == parent.name and link.searchable:
+                return parent.fields[name]
+        return None
+
+    def _shown(self, screen: Screen, records: Any) -> Domain:
         if screen.record_id:
-            return self._these([screen.record_id])
+            return Domain("id", "in", [screen.record_id]) & _any_state(records)
         if self.scope == "selection" and not screen.all_selected:
             if not 0 < len(screen.selected_ids) <= MAX_VALUES:
                 raise ToolError(f'Scope "selection" needs 1 to {MAX_VALUES} ticked rows. Use scope "screen", or ask.')
-            return self._these(screen.selected_ids)
+            return Domain("id", "in", screen.selected_ids) & _any_state(records)
         if screen.search_domain is None:
             raise ToolError(
                 'The filter of this screen is unknown. Use scope "all" with a domain, and tell the user so.'
             )
         return parse_domain(screen.search_domain)
-
-    def _these(self, ids: list[int]) -> Domain:
-        return Domain("id", "in", ids) & self._any_state()
-
-    def _any_state(self) -> Domain:
-        """Odoo hides archived records unless the domain mentions the field."""
-        active = self.records._active_name
-        return Domain(active, "in", [True, False]) if active else Domain.TRUE
 
     def _mentions_active(self, domain: Domain) -> bool:
         return self.records._active_name in paths(domain)
@@ -101,7 +121,7 @@ class Rows:
         is_conjunction = getattr(self.filter, "OPERATOR", None) == "&"
         stored = [term for term in children(self.filter) if is_conjunction and not self._computed(term)]
         if self._mentions_active(self.filter):
-            stored.append(self._any_state())
+            stored.append(_any_state(self.records))
         candidates = self.load(computed[0], to_list(Domain.AND([within, *stored])))
 
         def as_ids(condition: Domain) -> Domain:
@@ -125,3 +145,8 @@ def is_narrowed(records: Any) -> bool:
     # Messages, activities and attachments follow the rights on their documents in code, without a rule.
     follows_document = any(field.type == "many2one_reference" for field in records._fields.values())
     return follows_document or not records.env["ir.rule"]._compute_domain(records._name, "read").is_true()
+
+
+def _any_state(records: Any) -> Domain:
+    """Odoo hides archived records unless the domain mentions the field."""
+    return Domain(records._active_name, "in", [True, False]) if records._active_name else Domain.TRUE

@@ -23,7 +23,9 @@ MAX_LABEL_LENGTH = 400
 
 def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: Sequence[Term] = ()) -> Source:
     env = rows.records.env
-    parts = [_subject(rows), Wording(rows.access, rows.model).domain(rows.filter, outermost=True)]
+    parts = [_subject(rows)]
+    if conditions := Wording(rows.access, rows.model).domain(rows.filter, outermost=True):
+        parts.append(env._("where %s", conditions))
     if rows.with_archived:
         parts.append(env._("archived ones included"))
     if groups:
@@ -46,13 +48,17 @@ def source(env: Any, subject: str, model: str, domain: list, total: int, context
 
 
 def _subject(rows: Rows) -> str:
-    env = rows.records.env
-    if rows.scope == "all" or not rows.screen:
+    env, screen = rows.records.env, rows.screen
+    if rows.scope == "all" or not screen:
         return rows.model.label
-    title = rows.screen.title or rows.model.label
-    if rows.screen.record_id:
-        return rows.access.name_of(rows.records.browse(rows.screen.record_id)) or title
-    return env._("%s, ticked", title) if rows.scope == "selection" else env._("%s on screen", title)
+    title = screen.title or rows.access.require(str(screen.model)).label
+    if screen.record_id:
+        place = rows.access.name_of(env[screen.model].browse(screen.record_id)) or title
+    elif rows.scope == "selection":
+        place = env._("%s, ticked", title)
+    else:
+        place = env._("%s on screen", title)
+    return env._("%(lines)s of %(rows)s", lines=rows.lines.label, rows=place) if rows.lines else place
 
 
 class Wording:

@@ -80,6 +80,8 @@ export class Thread {
         } else if (event.type === "status") {
             this.id = event.conversation_id;
             Object.assign(exchange, { text: "", html: "", tail: "", statuses: [] });
+        } else if (event.type === "retract") {
+            Object.assign(exchange, { text: "", html: "", tail: "" });
         } else if (event.type === "text") {
             exchange.text += event.text;
             Object.assign(exchange, event.html ? { html: event.html, tail: "" } : { tail: exchange.tail + event.text });

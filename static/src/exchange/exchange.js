@@ -44,7 +44,10 @@ export class Exchange extends Component {
 
     onAnswerClick(event) {
         const link = event.target.closest("a[href]");
-        if (link && !event.ctrlKey && !event.metaKey) {
+        if (link?.dataset.figure) {
+            event.preventDefault();
+            this.sam.navigator.openSource(this.exchange.cited[link.dataset.figure]);
+        } else if (link && !event.ctrlKey && !event.metaKey) {
             event.preventDefault();
             this.sam.navigator.openLink(link.getAttribute("href"));
         }

@@ -27,6 +27,10 @@
                 <t t-if="exchange.waiting" t-esc="exchange.waiting"/>
                 <t t-else="">Thinking…</t>
             </div>
+            <div t-if="exchange.unverified?.length" class="o_sam_unverified_note small text-warning-emphasis" role="note">
+                <i class="fa fa-exclamation-triangle me-1" aria-hidden="true"/>No data backs the marked figures. Check them before you use them:
+                <t t-esc="exchange.unverified.join('; ')"/>
+            </div>
             <t t-foreach="parts" t-as="part" t-key="part.type + (part.id ?? part_index)">
                 <t t-component="componentOf(part)" part="part"/>
             </t>

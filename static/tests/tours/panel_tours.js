@@ -36,7 +36,7 @@ tours.add("sam_panel", {
         chip("Contact Zeta Two"),
         { trigger: ".o_field_widget[name=function] input", run: "edit Half typed" },
         ...ask("What did I change?"),
-        { trigger: ".o_sam_exchange:last .o_sam_unsourced" },
+        { trigger: ".o_sam_exchange:last .o_sam_unverified" },
         chip("Contact Zeta Two · unsaved"),
         click(".o_sam_source:contains(Zetas on screen: 2 rows)"),
         click(".modal button:contains(Stay here)"),

@@ -1,0 +1,49 @@
+"""What an answer's figures may rest on."""
+
+import json
+from typing import Any
+
+from ...core.chat.figures import Evidence, values_in
+from ...core.flow import Json, ToolResult
+from .history import MAX_EXCHANGES
+
+
+def of_result(result: ToolResult) -> Evidence:
+    """A tool that names no figures vouches for the numbers in its data."""
+    evidence = Evidence.of(result.data)
+    if result.figures is not None:
+        evidence.figures = list(result.figures)
+    evidence.source = result.source
+    return evidence
+
+
+def of_screen(introspection: Json) -> Evidence:
+    location, knowledge = introspection["location"], introspection["knowledge"]
+    shown = [location[key] for key in ("record_count", "facets", "unsaved")]
+    shown += [(knowledge["record"] or {}).get("summary"), {"name": location["title"]}]
+    for catalog in knowledge["catalogs"]:
+        shown += [catalog["record_count"], *({"name": name} for name in catalog["records"].values())]
+    evidence = Evidence.of(dict(enumerate(filter(None, shown))))
+    if location["record_count"] == 0:
+        evidence.figures.append(0)
+    if location["selected_ids"]:
+        evidence.figures.append(len(location["selected_ids"]))
+    return evidence
+
+
+def of_conversation(question: Any) -> list[Evidence]:
+    """The newest first. An earlier answer counts only for the figures that were supported then."""
+    results, said = [], []
+    for asked in question.conversation_id._questions(MAX_EXCHANGES + 1):
+        said += values_in(asked.content)
+        for reply in asked.reply_ids[::-1]:
+            if reply.step:
+                results.append(_of_step(reply))
+            for written in (reply.verdict or {}).get("supported", ()):
+                said += values_in(written)
+    return [*results, Evidence(said)]
+
+
+def _of_step(reply: Any) -> Evidence:
+    step = reply.step
+    return of_result(ToolResult(json.loads(reply.content), step["source"], figures=step.get("figures")))

@@ -1,0 +1,136 @@
+"""A result as a table for the user: labels for keys, links for records, and amounts in their currency."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from odoo.tools import format_date, formatLang
+
+from ....core.chat.markdown import record_url
+from ....core.flow import Json
+from ....core.parts import Cell, Column, Table
+from ....core.paths import Path
+from ....core.schema import NUMERIC, FieldInfo
+from ....core.tools.grouping import COUNT, Term
+
+COUNT_FIELD = FieldInfo(COUNT, "integer", "")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column, and how to read it from a result's rows."""
+
+    key: str
+    label: str
+    field: FieldInfo
+    currency: str | None = None  # the key of the amount's currency
+    period: str | None = None
+    adds_up: bool = False
+
+
+class Tables:
+    def __init__(self, env: Any) -> None:
+        self.env = env
+
+    def of_records(self, model: str, label: str, paths: list[Path], records: list[Json], is_cut: bool) -> Table:
+        currencies = {path.currency for path in paths}
+        headings = [Heading("", label, FieldInfo("id", "many2one", label, relation=model))]
+        for path in paths:
+            repeats_name = all(str(row[path.name]) in (row["display_name"] or "") for row in records)
+            if path.name in currencies or (path.field.type == "char" and repeats_name):
+                continue
+            adds_up = path.field.type == "monetary" and path.field.aggregator == "sum" and len(path.steps) == 1
+            headings.append(Heading(path.name, path.label, path.field, path.currency, adds_up=adds_up))
+        rows = [{**row, "": [row["id"], row["display_name"]]} for row in records]
+        return self.table(headings, rows, is_cut)
+
+    def of_groups(self, keys: list[Term], measures: list[Term], groups: list[Json], is_cut: bool) -> Table:
+        overlap = any(term.path.is_many for term in keys)
+        headings = [
+            Heading(term.key, term.path.label, term.path.field, term.path.currency, term.suffix) for term in keys
+        ]
+        for term in measures:
+            field = COUNT_FIELD if term.suffix in ("count", "count_distinct") else term.path.field
+            currency = term.path.currency if term.is_amount else None
+            adds_up = term.suffix == "sum" and not overlap
+            headings.append(Heading(term.key, self.measure_label(term), field, currency, adds_up=adds_up))
+        if not measures:
+            headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD, adds_up=not overlap))
+        return self.table(headings, groups, is_cut)
+
+    def table(self, headings: list[Heading], rows: list[Json], is_cut: bool) -> Table:
+        return Table(
+            type="table",
+            columns=[Column(label=heading.label, is_number=heading.field.type in NUMERIC) for heading in headings],
+            rows=[[self._cell(heading, row) for heading in headings] for row in rows],
+            totals=[] if is_cut or len(rows) < 2 else self._totals(headings, rows),
+            is_cut=is_cut,
+        )
+
+    def measure_label(self, term: Term) -> str:
+        env, label = self.env, term.path.label
+        return {
+            "avg": env._("Average %s", label),
+            "min": env._("Lowest %s", label),
+            "max": env._("Highest %s", label),
+            "count": env._("Rows with %s", label),
+            "count_distinct": env._("Different values of %s", label),
+        }.get(str(term.suffix), label)
+
+    def _totals(self, headings: list[Heading], rows: list[Json]) -> list[list[Cell]]:
+        added = [heading for heading in headings if heading.adds_up]
+        currencies = list({heading.currency for heading in added if heading.currency})
+        by_currency = defaultdict(list)
+        for row in rows if added else ():
+            by_currency[str([row.get(key) for key in currencies])].append(row)
+        totals = []
+        for members in by_currency.values():
+            sums = {heading.key: math.fsum(row[heading.key] or 0 for row in members) for heading in added}
+            cells = [self._cell(h, members[0] | sums) if h.adds_up else Cell(text="") for h in headings]
+            cells[0]["text"] = cells[0]["text"] or self.env._("Total")
+            totals.append(cells)
+        return totals
+
+    def _cell(self, heading: Heading, row: Json) -> Cell:
+        value, field = row[heading.key], heading.field
+        if value is None:
+            return Cell(text="—")
+        if field.relation and isinstance(value, list) and value and type(value[0]) is int:
+            return Cell(text=value[1] or f"#{value[0]}", url=record_url(field.relation, value[0]))
+        text = self._text(heading, value, row.get(heading.currency or ""))
+        if field.type in NUMERIC and isinstance(value, int | float):
+            return Cell(text=text, value=value)
+        return Cell(text=text)
+
+    def _text(self, heading: Heading, value: Any, currency: Any) -> str:
+        field = heading.field
+        if isinstance(value, dict):
+            return " ".join(str(item[1] if isinstance(item, list) else item) for item in value.values() if item)
+        if isinstance(value, list):
+            if field.relation and value and type(value[0]) is int:
+                return value[1] or ""
+            return ", ".join(self._text(heading, item, None) for item in value if item is not None) or "—"
+        if isinstance(value, bool):
+            return self.env._("Yes") if value else self.env._("No")
+        if field.type in NUMERIC and isinstance(value, int | float):
+            return self._number(value, currency)
+        if field.type in ("date", "datetime") and value[:1].isdigit():
+            return self._moment(value, heading.period)
+        return field.selection.get(value, str(value))
+
+    def _number(self, value: float, currency: Any) -> str:
+        if isinstance(currency, list) and currency and type(currency[0]) is int:
+            return formatLang(self.env, value, currency_obj=self.env["res.currency"].browse(currency[0]))
+        decimals = len(f"{value:.4f}".rstrip("0").partition(".")[2])
+        return formatLang(self.env, value, digits=decimals if abs(value) < 1 else min(decimals, 2))
+
+    def _moment(self, value: str, period: str | None) -> str:
+        """Results hold times in the user's zone already."""
+        if period == "month":
+            return format_date(self.env, date.fromisoformat(f"{value}-01"), date_format="LLLL y")
+        if period in ("quarter", "year"):
+            return value
+        day = format_date(self.env, date.fromisoformat(value[:10]))
+        return f"{day} {datetime.fromisoformat(value):%H:%M}" if " " in value else day

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="utf-8"?>
+<templates xml:space="preserve">
+    <t t-name="ai_sam_base.TablePart">
+        <div class="o_sam_table border rounded overflow-hidden">
+            <div class="o_sam_table_scroller" tabindex="0" role="group" aria-label="Table">
+                <table class="table table-sm small m-0">
+                    <thead>
+                        <tr>
+                            <th t-foreach="props.part.columns" t-as="column" t-key="column_index" scope="col" t-att-class="{ 'text-end': column.is_number }" t-esc="column.label"/>
+                        </tr>
+                    </thead>
+                    <tbody>
+                        <tr t-foreach="rows" t-as="row" t-key="row_index">
+                            <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)">
+                                <a t-if="cell.url" t-att-href="cell.url" t-on-click="(event) => this.onLinkClick(event, cell.url)" t-esc="cell.text"/>
+                                <t t-else="" t-esc="cell.text"/>
+                            </td>
+                        </tr>
+                    </tbody>
+                    <tfoot class="fw-bold">
+                        <tr t-foreach="props.part.totals" t-as="row" t-key="row_index">
+                            <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)" t-esc="cell.text"/>
+                        </tr>
+                    </tfoot>
+                </table>
+            </div>
+            <button t-if="rows.length lt props.part.rows.length" class="o_sam_table_more btn btn-link btn-sm w-100" t-on-click="() => state.isOpen = true">
+                Show <t t-esc="props.part.rows.length - rows.length"/> more
+            </button>
+        </div>
+    </t>
+</templates>
