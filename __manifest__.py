@@ -60,5 +60,6 @@
             "ai_sam_base/static/src/lazy/**/*",
         ],
         "web.assets_tests": ["ai_sam_base/static/tests/tours/**/*"],
+        "web.assets_unit_tests": ["ai_sam_base/static/tests/unit/**/*"],
     },
 }

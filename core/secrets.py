@@ -13,14 +13,19 @@ SECRET_MODELS = (
 )
 TEXT_TYPES = ("char", "text", "html", "json", "binary")
 
-_SECRET_NAME = re.compile(
-    r"token|secret|passw|credential|api_?key|webhook_url|(^|_)(pass|pwd|pin|uuid|otp|hash)($|_)|_key$"
+# Unmistakable inside a longer word too, but for a secretary.
+_SECRET_STEM = r"token|secret(?!ar|air)|passw|passphrase|passcode|credential|api_?key"
+_SECRET_NAME = re.compile(rf"{_SECRET_STEM}|webhook_url|(^|_)(pass|pwd|pin|uuid|otp|hash)($|_)|_key$")
+# Whole words, since an author, a design and a keyword are no secrets. Nor is the code of a country.
+_SECRET_PARAMETER = re.compile(
+    rf"{_SECRET_STEM}|signature|(key|hash)s?(_|$)|(^|_)(pass|pwd|otp|jwt|sig|hmac|o?auth|authori[sz]ation)(_|$)"
+    r"|(^|(auth|access|login|security|reset|invit|verif|confirm|activat|device|user)[a-z]*_?)code(_|$)"
 )
+_PARAMETER = re.compile(r"(?<=[?&;#])([\w.-]{1,80})=")
+_PARAMETER_VALUE = re.compile(r"[^&#]+")
+_WORD_BREAK = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])")
 _URL = re.compile(r"""(?:\b[a-z][a-z0-9+]{1,15}://|(?<![\w/])/(?=\w))[^\s"'<>]+""", re.IGNORECASE)
 _URL_SECRETS = (
-    re.compile(
-        r"(?<=[?&;#])([\w.-]{0,40}(?:token|key|secret|pass|hash|sig|auth|code)[\w.-]{0,40}=)[^&#]+", re.IGNORECASE
-    ),
     re.compile(r"(://)[^/@]+(?=@)"),
     re.compile(r"()[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE),
     re.compile(r"([/=])(?=[A-Za-z_]*\d)\w{20,}"),
@@ -41,7 +46,18 @@ def strip_tokens(text: str) -> str:
 
 
 def _strip_url(match: re.Match[str]) -> str:
-    url = match[0]
+    url = _strip_parameters(match[0])
     for pattern in _URL_SECRETS:
         url = pattern.sub(r"\1[hidden]", url)
     return url
+
+
+def _strip_parameters(url: str) -> str:
+    kept, position = [], 0
+    for name in _PARAMETER.finditer(url):
+        if name.start() < position or not _SECRET_PARAMETER.search(_WORD_BREAK.sub("_", name[1]).lower()):
+            continue
+        if value := _PARAMETER_VALUE.match(url, name.end()):
+            kept += [url[position : name.end()], "[hidden]"]
+            position = value.end()
+    return "".join(kept) + url[position:]

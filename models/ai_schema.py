@@ -70,8 +70,23 @@ class AiSchema(models.AbstractModel):
             return True
         if field.related:
             return any(self._is_hidden(step) for step in self._follow(field.model_name, field.related))
-        sources: Any = self.env.registry.field_depends[field] if field.type in TEXT_TYPES else ()
-        return any(self._is_listed(step) for path in sources for step in self._follow(field.model_name, path)[-1:])
+        return any(map(self._is_listed, self._text_sources(field)))
+
+    def _text_sources(self, field: Any) -> set[Any]:
+        """The fields that a text is computed from, also by way of other texts."""
+        sources: set[Any] = set()
+        waiting = [field]
+        while waiting:
+            text = waiting.pop()
+            if text.type not in TEXT_TYPES:
+                continue
+            paths = list(self.env.registry.field_depends[text])
+            if text.name == "display_name":
+                paths.append(self.env[text.model_name]._rec_name or "id")
+            found = {step for path in paths for step in self._follow(text.model_name, path)[-1:]}
+            waiting += found - sources
+            sources |= found
+        return sources
 
     def _is_listed(self, field: Any) -> bool:
         return (

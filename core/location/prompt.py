@@ -12,6 +12,10 @@ COUNT_LIMIT = 1000
 MAX_FILTER_LENGTH = 400
 MAX_TICKED_IDS = 10
 LEFT_OUT_RESERVE = 20  # tokens
+EDITS_LABEL = "Edited on screen, not saved yet, so tools do not see it"
+HIDDEN_EDITS = "The form has unsaved edits that you may not see. Saved values and totals may differ from the screen."
+HIDDEN_FILTER = 'Filter: not shown, as it tests a restricted field. Scope "screen" still gives its rows.'
+UNUSABLE_FILTER = "Filter: unusable, as it tests a restricted field on too many rows. Ask the user to narrow it."
 
 
 @dataclass(frozen=True)
@@ -76,15 +80,20 @@ def _where(screen: Screen, described: bool) -> str:
 def _view_parts(screen: Screen, knowledge: Json) -> list[Part]:
     parts = []
     if record := knowledge["record"]:
-        parts.append(Part("open record", 2, _shrinking("Open record", record["summary"])))
-    if screen.unsaved:
-        parts.append(Part("unsaved edits", 1, _shrinking("Edited, not saved yet", screen.unsaved)))
+        label = "Open record, as saved" if screen.unsaved or screen.has_hidden_edits else "Open record"
+        parts.append(Part("open record", 2, _shrinking(label, record["summary"])))
+    if knowledge["edits"]:
+        parts.append(Part("unsaved edits", 1, _shrinking(EDITS_LABEL, knowledge["edits"])))
+    if screen.has_hidden_edits or knowledge["edits"] is None:
+        parts.append(Part("hidden edits", 0, [HIDDEN_EDITS]))
     if screen.all_selected or screen.selected_ids:
         ids = f"{len(screen.selected_ids)}, ids {shorten(to_json(screen.selected_ids[: MAX_TICKED_IDS + 1]), 60)}"
         parts.append(Part("ticked rows", 1, [f"Ticked rows: {'all' if screen.all_selected else ids}"]))
     if dialog := knowledge["dialog"]:
         parts.append(Part("dialog", 1, [f"Open dialog: {dialog['label']} ({dialog['model']})"]))
-    if screen.search_domain:
+    if screen.filter_is_hidden:
+        parts.append(Part("filter", 1, [UNUSABLE_FILTER if screen.search_domain is None else HIDDEN_FILTER]))
+    elif screen.search_domain:
         text = shorten(to_json(screen.search_domain).replace('"', "'"), MAX_FILTER_LENGTH)
         parts.append(Part("filter", 3, [f"Filter: {delimit(text)}"]))
     for name, values in (("Facets", screen.facets), ("Grouped by", screen.group_by), ("Measures", screen.measures)):
@@ -100,10 +109,10 @@ def _capability_parts(capabilities: list[Json]) -> list[Part]:
     return [Part("rights", 4, [f"{text} Buttons: {', '.join(buttons)}.", text] if buttons else [text])]
 
 
-def _shrinking(label: str, value: Json | str) -> list[str]:
+def _shrinking(label: str, value: Json | list[str] | str) -> list[str]:
     forms = []
     for share in (1, 0.75, 0.5, 0.25, 0.1):
         size = max(1, int(len(value) * share))
-        part = value[:size] if isinstance(value, str) else dict(list(value.items())[:size])
+        part = dict(list(value.items())[:size]) if isinstance(value, dict) else value[:size]
         forms.append(f"{label}{' (in part)' if size < len(value) else ''}: {delimit(part)}")
     return forms

@@ -59,6 +59,7 @@ class Screen:
     app: str | None = None
     menu_id: int | None = None
     search_domain: list | None = None
+    filter_is_hidden: bool = False  # it tests a hidden field, so ``search_domain`` holds its rows' ids
     view_context: Json = field(default_factory=dict)
     facets: list[str] = field(default_factory=list)
     group_by: list[str] = field(default_factory=list)
@@ -66,10 +67,12 @@ class Screen:
     selected_ids: list[int] = field(default_factory=list)
     all_selected: bool = False
     unsaved: Json = field(default_factory=dict)
+    has_hidden_edits: bool = False
     dialog_model: str | None = None
     company_ids: list[int] = field(default_factory=list)
     record_count: int | None = None
     record_count_capped: bool | None = None
+    flags: list[str] = field(default_factory=list)
     domain: str = "generic"
     domain_reason: str = ""
     views: Views = ()

@@ -5,6 +5,7 @@ from odoo import models
 
 from ...core.flow import Json, Request, TurnError
 from ...core.llm.types import Endpoint
+from ...core.location.place import for_retry
 from ...core.location.screen import Screen
 from ...core.text import storable
 
@@ -39,13 +40,15 @@ class AiChatAdmission(models.AbstractModel):
             return earlier._done_event({})
         turns._reap()
         pool, slots = gate._free_slots() if leased else (None, [])
+        question = earlier.question_id._if_retried(request.message)
+        if question.location:
+            request = replace(request, context_data=for_retry(question.location, request.context_data))
         screen = self.env["ai.location.resolver"]._locate(request.context_data)
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         if request.flow:
             flow = self.env[f"ai.flow.{request.flow}"]
         endpoint = self.env["ai.settings"]._endpoint(flow)
         gate._check_limits()
-        question = earlier.question_id._if_retried(request.message)
         conversation = question.conversation_id or self._conversation(request, flow, record_id)
         self._check_idle(conversation)
         turn = turns.create(

@@ -4,6 +4,7 @@ from typing import Any, Literal
 from odoo import api, fields, models
 
 from ...core.flow import Request, TurnError
+from ...core.location.place import place_of
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.text import shorten
@@ -63,9 +64,7 @@ class AiConversation(models.Model):
 
     def _ask(self, text: str, screen: Screen) -> Any:
         self.last_date = fields.Datetime.now()
-        keys = ("model", "record_id", "view_type", "action_id", "title", "facets", "search_domain", "company_ids")
-        location = {key: getattr(screen, key) for key in keys}
-        location["label"] = self.env["ai.location.resolver"]._name_of(screen)
+        location = place_of(screen, self.env["ai.location.resolver"]._name_of(screen))
         # sudo: users only read messages, so that nobody can forge a tool result or a source
         return (
             self.env["ai.message"]

@@ -7,10 +7,13 @@ from odoo.exceptions import AccessError, UserError
 
 from ...core.canvas.layout import layered
 from ...core.flow import Json
+from ...core.location.state import view_context
 from ...core.location.url import to_id
 from ...core.text import estimate_tokens
 
 NODE_SIZE = (190, 56)
+# What one person did on a screen, or got there by their own defaults.
+PERSONAL_KEYS = ("search_domain", "view_context", "facets", "group_by", "measures", "selected_ids", "all_selected")
 
 
 class AiLocationDebugger(models.AbstractModel):
@@ -24,6 +27,9 @@ class AiLocationDebugger(models.AbstractModel):
         if not self.env.user.has_group("base.group_system"):
             raise AccessError(self.env._("Only administrators can inspect locations."))
         context_data, env = self._parse(text), self._env_of(user_id)
+        is_borrowed = context_data.get("seen_by", env.uid) != env.uid
+        if is_borrowed:
+            context_data = _as_first_opened(context_data)
         timings = []
         for _run in ("first", "warm"):
             start = time.perf_counter()
@@ -38,6 +44,7 @@ class AiLocationDebugger(models.AbstractModel):
             "flow": env["ai.flow"]._for_screen(screen)[0]._key(),
             "tools": [tool["function"] for tool in tools],
             "prompt": prompt,
+            "is_borrowed": is_borrowed,
             "tokens": {"prompt": estimate_tokens(prompt), "section": estimate_tokens(result["prompt_section"])},
             "milliseconds": timings,
         }
@@ -79,3 +86,13 @@ class AiLocationDebugger(models.AbstractModel):
             }
             for info in infos
         ]
+
+
+def _as_first_opened(context_data: Json) -> Json:
+    """Somebody else's screen, as it would open for the inspected user: "My Quotations" are then that user's."""
+    context = {key: value for key, value in context_data.items() if key != "allowed_company_ids"}
+    if not context.get("action_id"):
+        # Code built this action, so the client's filter is all there is to know of it.
+        return context
+    shared = {key: value for key, value in context.items() if key not in PERSONAL_KEYS}
+    return {"active_id": view_context(context.get("view_context")).get("active_id"), **shared}

@@ -42,7 +42,9 @@ class AiMessage(models.Model):
     def _reply(self, message: Json, step: Json | None = None) -> None:
         if not self:
             return
-        self.reply_ids.filtered("is_draft").unlink()
+        # What was said before a stop is kept until other words replace it.
+        if message["role"] == "assistant" and (message["content"] or not message.get("tool_calls")):
+            self.reply_ids.filtered("is_draft").unlink()
         content = storable(message["content"] or "")
         self.create(
             {

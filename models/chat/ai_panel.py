@@ -3,10 +3,13 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError
 from odoo.fields import Domain
+from odoo.tools import escape_psql
 
-from ...core.flow import Json
+from ...core.flow import Json, Request
+from ...core.location.place import as_context
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
+from ...core.text import storable
 from ..location.ai_location_introspector import LIVE_SECONDS
 from ..location.records.read_only import read_only
 
@@ -44,26 +47,42 @@ class AiPanel(models.AbstractModel):
         }
 
     @api.model
+    def start_conversation(self, message: str, context_data: Json) -> int:
+        """Called before a first message is sent: if that is stopped, no event may ever tell where it went."""
+        self._check_user()
+        screen = self.env["ai.location.resolver"]._locate(context_data)
+        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
+        flow, record_id = self.env["ai.flow"]._for_screen(screen)
+        return self.env["ai.conversation"]._for_turn(Request(storable(message)), flow, record_id).id
+
+    @api.model
     @api.readonly
     def list_conversations(self, search: str = "", offset: int = 0) -> Json:
         self._check_user()
-        said = Domain("role", "!=", "tool") & Domain("content", "ilike", str(search))
-        domain = [Domain("name", "ilike", str(search)) | Domain("message_ids", "any", said)] if search else []
-        found = self.env["ai.conversation"]._mine(domain, CONVERSATIONS_A_PAGE + 1, to_id(offset) or 0)
+        domain = Domain("message_ids", "!=", False)
+        if search:
+            literal = escape_psql(storable(search))
+            said = Domain("role", "!=", "tool") & Domain("content", "ilike", literal)
+            domain &= Domain("name", "ilike", literal) | Domain("message_ids", "any", said)
+        found = self.env["ai.conversation"]._mine([domain], CONVERSATIONS_A_PAGE + 1, to_id(offset) or 0)
         conversations = found[:CONVERSATIONS_A_PAGE].read(["name", "last_date", "res_model", "res_id"])
         return {"conversations": conversations, "has_more": len(found) > CONVERSATIONS_A_PAGE}
 
     @api.model
     @api.readonly
-    def load_conversation(self, conversation_id: int, before: int | None = None) -> Json | None:
+    def load_conversation(
+        self, conversation_id: int, before: int | None = None, after: int | None = None
+    ) -> Json | None:
+        """The newest exchanges between two ids. The last has the ``context_data`` to ask it again with."""
         self._check_user()
         if not (conversation := self.env["ai.conversation"]._mine([("id", "=", to_id(conversation_id) or 0)])):
             return None
         questions = conversation._questions(EXCHANGES_A_PAGE + 1, to_id(before))
-        return {
-            "exchanges": [self.env["ai.exchange"]._of(question) for question in questions[:EXCHANGES_A_PAGE][::-1]],
-            "has_more": len(questions) > EXCHANGES_A_PAGE,
-        }
+        questions = questions.filtered(lambda question: question.id > (to_id(after) or 0))
+        exchanges = [self.env["ai.exchange"]._of(question) for question in questions[:EXCHANGES_A_PAGE][::-1]]
+        if exchanges:
+            exchanges[-1]["context_data"] = as_context(questions[0].location or {})
+        return {"exchanges": exchanges, "has_more": len(questions) > EXCHANGES_A_PAGE}
 
     def _check_user(self) -> None:
         if not self.env["ai.toolbox"]._may_use():
@@ -76,6 +95,7 @@ class AiPanel(models.AbstractModel):
         dialog = env["ai.schema"]._describe(screen.dialog_model)
         details = [
             count is not None and (env._("1 row") if count == 1 else env._("%s rows", rows)),
+            screen.filter_is_hidden and count is None and env._("the filter uses a field hidden from SAM"),
             ticked and env._("%s ticked", ticked),
             dialog and dialog.label,
         ]

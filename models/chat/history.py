@@ -5,6 +5,7 @@ from typing import Any
 from ...core.flow import Json
 from ...core.llm.fence import delimit
 from ...core.llm.history import with_all_results
+from ...core.location.place import is_same
 
 MAX_EXCHANGES = 20
 
@@ -30,7 +31,8 @@ def _as_message(stored: Any) -> Json:
 def _as_earlier_question(earlier: Any, current: Any) -> Json:
     """Marked where it was asked elsewhere, or its "this" would be taken for today's record."""
     place = earlier.location or {}
-    if earlier.conversation_id.res_model or place == (current.location or {}):
+    if earlier.conversation_id.res_model or is_same(place, current.location or {}):
         return _as_message(earlier)
-    where = " ".join(str(part) for part in (place.get("label"), *place.get("facets", ())) if part)
+    ticked = place.get("selected_ids") and f"({len(place['selected_ids'])} ticked)"
+    where = " ".join(str(part) for part in (place.get("label"), *place.get("facets", ()), ticked) if part)
     return {"role": "user", "content": f"[Asked on another screen: {delimit(where)}]\n{earlier.content}"}

@@ -104,6 +104,8 @@ class AiLocationIntrospector(models.AbstractModel):
     def _live_share(self, screen: Screen) -> float:
         if screen.model and screen.record_id and hasattr(self.env[screen.model], "_describe_for_sam"):
             return DESCRIBED_LIVE_SHARE
+        if screen.unsaved:  # no tool can fetch what does not fit
+            return DESCRIBED_LIVE_SHARE
         share = FORM_LIVE_SHARE if screen.view_type == "form" else LIVE_SHARE
         return share * self.env["ai.settings"]._profile().live_factor
 

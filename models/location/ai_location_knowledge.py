@@ -18,6 +18,7 @@ from ...core.schema import TO_MANY, ModelInfo
 from .records.access import Access
 from .records.read_only import recover
 from .records.reader import Reader
+from .unsaved.wording import Edits
 
 _logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -67,6 +68,7 @@ class AiLocationKnowledge(models.AbstractModel):
         return {
             "model_label": model.label if model else None,
             "record": self._attempt(lambda: self._record(access, model, screen)) if has_record else None,
+            "edits": self._attempt(lambda: self._edits(access, model, screen)) if screen.unsaved else [],
             "dialog": {"model": dialog.name, "label": dialog.label} if dialog else None,
             "catalogs": [catalog for catalog in catalogs if catalog],
         }
@@ -86,6 +88,9 @@ class AiLocationKnowledge(models.AbstractModel):
         describe = getattr(record, "_describe_for_sam", None)
         summary = describe() if describe else self._summarise(access, model, record, screen)
         return {"id": record.id, "name": access.name_of(record), "summary": summary}
+
+    def _edits(self, access: Access, model: ModelInfo, screen: Screen) -> list[str]:
+        return Edits(access).describe(model, self.env[model.name].browse(screen.record_id), screen.unsaved)
 
     def _summarise(self, access: Access, model: ModelInfo, record: Any, screen: Screen) -> Json:
         """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""

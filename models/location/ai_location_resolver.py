@@ -2,18 +2,20 @@ from typing import Any
 
 from odoo import models, tools
 from odoo.exceptions import AccessError
+from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError
 from ...core.location.detection import detect
 from ...core.location.screen import Action, Screen
 from ...core.location.state import ClientState, parse_state
 from ...core.paths import is_hidden
-from ...core.secrets import strip_tokens
-from ...core.text import shorten, storable, to_json
 from .records.access import Access
 from .records.domains import parse_domain, paths, to_list
+from .records.read_only import read_only
+from .unsaved.gate import Gate
 
-MAX_UNSAVED_LENGTH = 200
+MAX_HIDDEN_FILTER_ROWS = 5000
+SEARCH_SECONDS = 2
 
 
 class AiLocationResolver(models.AbstractModel):
@@ -69,6 +71,7 @@ class AiLocationResolver(models.AbstractModel):
         screen.domain, screen.domain_reason = detect(
             domains, state.flags, screen.model, lambda: self._menu_names(screen.menu_id, screen.title)
         )
+        screen.flags = sorted(state.flags & {flag for domain in domains for flag in domain.context_flags})
         return screen
 
     def _place(self, screen: Screen, state: ClientState) -> Action | None:
@@ -115,8 +118,10 @@ class AiLocationResolver(models.AbstractModel):
     def _add_view(self, screen: Screen, state: ClientState, action: Action | None) -> None:
         screen.views = action.views if action else ()
         screen.view_context = state.view_context
-        # Settings and wizards hold passwords under any name.
-        screen.unsaved = {} if self.env[str(screen.model)]._transient else self._unsaved(screen.model, state.unsaved)
+        if state.unsaved:
+            gate = Gate(Access(self.env))
+            screen.unsaved = gate.admit(str(screen.model), state.unsaved)
+            screen.has_hidden_edits = gate.has_withheld
         screen.dialog_model = state.dialog_model if self.env["ai.schema"]._describe(state.dialog_model) else None
         if screen.view_type == "form":
             return
@@ -126,32 +131,42 @@ class AiLocationResolver(models.AbstractModel):
             defaults = self.env["ai.location.filter"]._defaults(action, active_id, screen.view_type)
             domain, facets, group_by = defaults.domain, facets or defaults.facets, group_by or defaults.group_by
             screen.view_context = defaults.context | state.view_context
-        screen.search_domain = self._checked_domain(screen.model, domain if action or domain is not None else [])
-        screen.facets = [] if screen.search_domain is None else facets
+        self._set_filter(screen, domain if action or domain is not None else [])
+        if screen.search_domain is not None and not screen.filter_is_hidden:
+            screen.facets = facets
         screen.group_by = self._visible(screen.model, group_by)
         screen.measures = self._visible(screen.model, state.measures)
         screen.selected_ids, screen.all_selected = state.selected_ids, state.all_selected
 
-    def _checked_domain(self, model: str | None, domain: Any) -> list | None:
+    def _set_filter(self, screen: Screen, domain: Any) -> None:
         try:
             node = None if domain is None else parse_domain(domain)
         except ToolError:
-            return None
+            return
+        if node is None:
+            return
         schemas = self.env["ai.schema"]._describe
-        if node is None or any(is_hidden(schemas, schemas(model), path) for path in paths(node)):
+        screen.filter_is_hidden = any(is_hidden(schemas, schemas(screen.model), path) for path in paths(node))
+        screen.search_domain = self._as_ids(screen, node) if screen.filter_is_hidden else to_list(node)
+
+    def _as_ids(self, screen: Screen, domain: Domain) -> list | None:
+        """The same rows by a filter that may be shown. A search box tests many fields, hidden ones too."""
+        records = self.env[str(screen.model)].with_context(**screen.view_context)
+        with read_only(self.env, SEARCH_SECONDS):
+            ids = self.env["ai.location.knowledge"]._attempt(
+                lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids
+            )
+        if ids is None or len(ids) > MAX_HIDDEN_FILTER_ROWS:
             return None
-        return to_list(node)
+        same_rows = Domain("id", "in", ids)
+        if records._active_name:
+            same_rows &= Domain(records._active_name, "in", [True, False])
+        return to_list(same_rows)
 
     def _visible(self, model: str | None, terms: list[str]) -> list[str]:
         schemas = self.env["ai.schema"]._describe
         known = [term for term in terms if term.partition(":")[0].partition(".")[0] in schemas(model).fields]
         return [term for term in known if not is_hidden(schemas, schemas(model), term)]
-
-    def _unsaved(self, model: str | None, values: Json) -> Json:
-        fields = self.env["ai.schema"]._describe(model).fields
-        return {
-            name: _brief(value) for name, value in values.items() if name in fields and fields[name].type != "binary"
-        }
 
     def _name_place(self, screen: Screen, state: ClientState, action: Action | None) -> None:
         menus = self._menus()
@@ -187,14 +202,3 @@ class AiLocationResolver(models.AbstractModel):
         chain = menu.browse(map(int, menu.parent_path.split("/")[:-1])) if menu else menu
         names = [name for item in chain for name in (item.name, item.with_context(lang="en_US").name)]
         return [*names, title] if title else names
-
-
-def _brief(value: Any) -> Any:
-    if value is None or isinstance(value, bool | int):
-        return value
-    text = storable(value if isinstance(value, str) else to_json(value))
-    return (
-        value
-        if isinstance(value, float) and text[-1].isdigit()
-        else shorten(strip_tokens(text[:2000]), MAX_UNSAVED_LENGTH)
-    )

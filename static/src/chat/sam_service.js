@@ -3,11 +3,12 @@ import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
-import { user } from "@web/core/user";
 import { session } from "@web/session";
+import { BackButton } from "../panel/back_button";
 import { ScreenReader } from "../screen/screen_reader";
 import { Navigator } from "./navigator";
-import { Thread } from "./thread";
+import { recall, remember } from "./tab_memory";
+import { Threads } from "./threads";
 
 const HOTKEY = "alt+shift+s";
 const NOTICE_REFRESH_MS = 5000;
@@ -18,37 +19,48 @@ export class Sam {
     description = null;
     hasEdits = false;
     focus = null;
-    threads = [];
-    recordThreads = {};
-    general = null;
+    draft = ""; // the panel's and not a conversation's, so that no change of conversation can hide it
+    isSending = false;
     browsedRecord = null; // the record whose own conversation the user has left to read another
 
     constructor(env, services) {
+        const self = reactive(this);
         const screen = new ScreenReader(services);
-        const navigator = new Navigator(services, screen, () => env.isSmall && env.services.sam.close());
-        this.deps = markRaw({ ...services, env, screen, navigator });
+        const navigator = new Navigator(services, screen, () => env.isSmall && self.close());
+        const backButton = new BackButton(() => self.close());
+        const { draft = "", threads } = recall("panel") || {};
+        this.deps = markRaw({ ...services, env, screen, navigator, backButton });
         this.watched = markRaw({ signature: null, request: null });
-        this.storageKey = `sam.conversation.${session.db}.${user.userId}`;
+        this.draft = draft;
+        this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
+        return self;
     }
 
     get navigator() {
         return this.deps.navigator;
     }
 
-    /** A flow that works on a record has one conversation for it; everywhere else the general one goes on. */
     get thread() {
-        const record = this.description?.record;
-        return (record !== this.browsedRecord && this.recordThreads[record]) || this.general;
+        return this.threadAt(this.description);
+    }
+
+    /** A flow that works on a record has one conversation for it; everywhere else the general one goes on. */
+    threadAt(description) {
+        const record = description?.record;
+        return (record !== this.browsedRecord && this.threads.find({ record })) || this.threads.general;
     }
 
     open() {
-        this.general ||= this.threadOf(Number(browser.sessionStorage.getItem(this.storageKey)) || null);
+        if (this.deps.env.isSmall) {
+            this.deps.backButton.hold();
+        }
         this.isOpen = true;
     }
 
     close() {
         this.isOpen = this.showsHistory = false;
         this.watched.signature = null;
+        return this.deps.backButton.release();
     }
 
     toggle() {
@@ -82,46 +94,58 @@ export class Sam {
             if (!(error instanceof RPCError || error instanceof ConnectionLostError)) {
                 throw error;
             }
-            return { place: _t("Unknown screen"), details: [], starters: [], notice: error.data?.message };
+            return { place: _t("Unknown screen"), details: [], starters: [], notice: error.data?.message, isUnknown: true };
         });
+        if (description.record) {
+            this.threads.get({ id: description.conversation_id, record: description.record });
+        }
         if (signature === this.watched.signature) {
-            if (description.record) {
-                this.recordThreads[description.record] ||= this.threadOf(description.conversation_id);
-            }
             this.browsedRecord = description.record === this.browsedRecord ? this.browsedRecord : null;
             this.description = description;
         }
+        return description;
     }
 
-    async ask(text) {
-        this.open();
-        this.showsHistory = false;
-        this.browsedRecord = null;
-        const [contextData] = await Promise.all([this.readWithEdits(), this.follow()]);
-        const thread = this.thread;
-        if (thread.running) {
-            thread.draft ||= text;
-            return;
+    /** The text leaves the input only once it stands in a conversation. */
+    async sendDraft() {
+        const text = this.draft;
+        if (text.trim() && (await this.ask(text)) && this.draft.startsWith(text)) {
+            this.draft = this.draft.slice(text.length);
         }
-        await thread.ask(text.trim(), this.description?.place, contextData);
-        this.remember();
     }
 
-    async readWithEdits() {
-        return { ...(await this.deps.screen.readWithEdits()), ...this.focus };
+    /** Asks about the screen as it is now. Tells whether the question was taken, without waiting for its answer. */
+    async ask(text) {
+        if (this.isSending) {
+            return false;
+        }
+        this.open();
+        Object.assign(this, { showsHistory: false, browsedRecord: null, isSending: true });
+        if (this.description?.isUnknown) {
+            this.watched.signature = null;
+        }
+        const contextData = this.readScreen();
+        const unsaved = this.deps.screen.readUnsaved(contextData);
+        const description = await this.follow().finally(() => (this.isSending = false));
+        const thread = this.threadAt(description);
+        if (thread.running) {
+            return false;
+        }
+        thread.ask(text.trim(), description.place, contextData, unsaved);
+        return true;
     }
 
-    /** Asks again about the screen that the question came from. If that is gone, the user gets the text back. */
+    /** Asks again about the rows that the question came from, and about its form as that is now. */
     async retry(exchange) {
         const thread = this.thread;
-        const isHere = exchange.place === this.description.place;
-        const contextData = exchange.contextData || (isHere && (await this.readWithEdits()));
-        if (!contextData) {
-            thread.draft = exchange.question;
-        } else if (exchange.state === "done") {
-            await thread.ask(exchange.question, exchange.place, contextData);
+        if (thread.running) {
+            return;
+        }
+        const unsaved = this.deps.screen.readUnsaved(exchange.contextData);
+        if (exchange.state === "done") {
+            await thread.ask(exchange.question, exchange.place, exchange.contextData, unsaved);
         } else {
-            await thread.run(exchange, contextData);
+            await thread.run(exchange, unsaved);
         }
     }
 
@@ -143,16 +167,6 @@ export class Sam {
         }
     }
 
-    threadOf(id) {
-        let thread = id && this.threads.find((known) => known.id === id);
-        if (!thread) {
-            thread = new Thread(this.deps.orm, (change) => this.showChange(change), id);
-            this.threads.push(thread);
-            thread.load();
-        }
-        return thread;
-    }
-
     startConversation() {
         this.show(null);
     }
@@ -167,32 +181,35 @@ export class Sam {
     }
 
     show(id) {
-        this.general = this.threadOf(id);
+        this.threads.general = this.threads.get({ id });
         this.showsHistory = false;
         this.browsedRecord = this.description?.record;
-        this.remember();
     }
 
-    async deleteConversation(id) {
-        const thread = this.threads.find((known) => known.id === id);
-        thread?.stop();
-        await this.deps.orm.unlink("ai.conversation", [id]);
-        Object.assign(thread || {}, { id: null, exchanges: [], hasMore: false });
-        this.remember();
+    /** Only a conversation in view catches up at once. Any other does when it is shown. */
+    catchUp(thread = this.thread) {
+        if (this.isOpen && thread.localId === this.thread.localId) {
+            thread.load();
+        }
     }
 
     remember() {
-        browser.sessionStorage.setItem(this.storageKey, this.general.id || "");
+        remember("panel", { draft: this.draft, threads: this.threads.snapshots });
     }
 }
 
 export const samService = {
     dependencies: ["action", "dialog", "hotkey", "menu", "notification", "orm"],
     start(env, services) {
-        const sam = reactive(new Sam(env, services));
+        const sam = new Sam(env, services);
         if (session.sam_enabled) {
             services.hotkey.add(HOTKEY, () => sam.toggle(), { global: true, bypassEditableProtection: true });
-            browser.addEventListener("pagehide", () => sam.general && sam.remember());
+            sam.threads.onActivityElsewhere((thread) => sam.catchUp(thread));
+            // Another device sends no word, so coming back to this one is the moment to look.
+            browser.addEventListener("focus", () => sam.catchUp());
+            browser.addEventListener("pagehide", () => sam.remember());
+            // A phone drops a hidden tab without another event.
+            browser.addEventListener("visibilitychange", () => sam.remember());
         }
         return sam;
     },

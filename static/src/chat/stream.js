@@ -73,6 +73,7 @@ async function* readEvents(response) {
 
 function sleep(milliseconds, signal) {
     return new Promise((resolve, reject) => {
+        signal.throwIfAborted();
         browser.setTimeout(resolve, milliseconds);
         signal.addEventListener("abort", () => reject(signal.reason), { once: true });
     });

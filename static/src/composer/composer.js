@@ -12,23 +12,24 @@ export class Composer extends Component {
             () => this.input.el.focus(),
             () => []
         );
-        useEffect(
-            () => this.fitHeight(),
-            () => [this.props.thread.draft]
-        );
+        // After every rendering: a text that is typed and sent within one frame leaves the template as it was.
+        useEffect(() => this.showDraft());
     }
 
-    fitHeight() {
-        this.input.el.style.height = "auto";
-        this.input.el.style.height = `${this.input.el.scrollHeight}px`;
+    showDraft() {
+        const input = this.input.el;
+        if (input.value !== this.sam.draft) {
+            input.value = this.sam.draft;
+        }
+        input.style.height = "auto";
+        input.style.height = `${input.scrollHeight}px`;
     }
 
-    send() {
-        const { draft, running } = this.props.thread;
-        if (draft.trim() && !running) {
-            this.props.thread.draft = this.input.el.value = "";
-            this.sam.ask(draft);
-            this.input.el.focus();
+    async send() {
+        this.input.el.focus();
+        await this.sam.sendDraft();
+        if (this.input.el) {
+            this.showDraft();
         }
     }
 

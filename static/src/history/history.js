@@ -54,15 +54,17 @@ export class History extends Component {
     }
 
     remove(conversation) {
-        this.dialog.add(ConfirmationDialog, {
+        const props = {
             title: _t("Delete conversation"),
             body: _t("Delete “%s” for good?", conversation.name),
             confirmLabel: _t("Delete"),
             confirm: async () => {
-                await this.sam.deleteConversation(conversation.id);
+                await this.sam.threads.delete(conversation.id);
                 this.state.conversations = this.state.conversations.filter(({ id }) => id !== conversation.id);
             },
             cancel: () => {},
-        });
+        };
+        // The dialog would give the focus back to the button of a row that is gone.
+        this.dialog.add(ConfirmationDialog, props, { onClose: () => this.search.el?.focus() });
     }
 }

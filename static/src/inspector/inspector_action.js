@@ -3,13 +3,9 @@ import { LazyComponent } from "@web/core/assets";
 import { registry } from "@web/core/registry";
 
 class InspectorAction extends Component {
-    static template = xml`<LazyComponent bundle="'ai_sam_base.assets_lazy'" Component="'SamInspector'" props="inspectorProps"/>`;
+    static template = xml`<LazyComponent bundle="'ai_sam_base.assets_lazy'" Component="'SamInspector'"/>`;
     static components = { LazyComponent };
     static props = ["*"];
-
-    get inspectorProps() {
-        return { location: this.props.action.context.sam_context || "/odoo/contacts" };
-    }
 }
 
 registry.category("actions").add("sam_location_inspector", InspectorAction);

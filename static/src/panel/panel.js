@@ -4,10 +4,12 @@ import { _t } from "@web/core/l10n/translation";
 import { registry } from "@web/core/registry";
 import { user } from "@web/core/user";
 import { useService } from "@web/core/utils/hooks";
+import { remember } from "../chat/tab_memory";
 import { Composer } from "../composer/composer";
 import { History } from "../history/history";
 import { Transcript } from "../transcript/transcript";
 import { useDock } from "./dock";
+import { useKeptFocus, useTabBesideDialog } from "./focus";
 
 // Views announce neither a ticked row nor an edit, so the open panel looks. Looking costs no request.
 const FOLLOW_MS = 300;
@@ -22,18 +24,19 @@ class Panel extends Component {
         this.root = useRef("root");
         this.isAdmin = user.isSystem;
         useDock(this.root);
-        const opener = document.activeElement;
+        useKeptFocus(this.root, () => this.root.el.querySelector(this.focusTarget));
+        useTabBesideDialog(this.root);
         let timer;
         onMounted(() => {
             this.sam.follow();
             timer = browser.setInterval(() => this.sam.follow(), FOLLOW_MS);
         });
-        onWillUnmount(() => {
-            browser.clearInterval(timer);
-            if (this.root.el.contains(document.activeElement)) {
-                opener?.focus();
-            }
-        });
+        onWillUnmount(() => browser.clearInterval(timer));
+    }
+
+    /** On a phone an input would bring up the keyboard, over the answer. */
+    get focusTarget() {
+        return this.env.isSmall ? ".o_sam_transcript, .o_sam_show_history" : ".o_sam_input, .o_sam_search";
     }
 
     get chip() {
@@ -42,8 +45,9 @@ class Panel extends Component {
     }
 
     inspect() {
-        const context = JSON.stringify(this.sam.readScreen());
-        this.sam.navigator.open("ai_sam_base.location_debugger_action", { additionalContext: { sam_context: context } });
+        const location = JSON.stringify({ ...this.sam.readScreen(), seen_by: user.userId });
+        remember("inspector", { location, userId: user.userId });
+        this.sam.navigator.open("ai_sam_base.location_debugger_action");
     }
 
     onKeydown(event) {

@@ -1,6 +1,7 @@
 import { browser } from "@web/core/browser/browser";
 import { user } from "@web/core/user";
-import { dialogView, mainView } from "./view_registry";
+import { readUnsaved } from "./unsaved";
+import { dialogRecords, dialogView, mainView } from "./view_registry";
 
 /** Reads where the user stands from the web client's own state. It makes no request. */
 export class ScreenReader {
@@ -17,6 +18,11 @@ export class ScreenReader {
     /** The record of the open form, if any. */
     get record() {
         return this.action.currentController?.view?.type === "form" ? this.view?.model?.root : undefined;
+    }
+
+    /** The row being edited in a list, if any. */
+    get editedRow() {
+        return this.view?.model?.root?.editedRecord;
     }
 
     /** Changes when rows are added or removed, though the filter stays. */
@@ -45,26 +51,21 @@ export class ScreenReader {
         return { ...place, ...readSearch(view), ...readSelection(view.model?.root) };
     }
 
-    /** Asking for the edits commits the field being typed in, so it is done only to send a message. */
-    async readWithEdits() {
+    /** The edits of the form that `contextData` is about, if it is the open one. */
+    async readUnsaved({ model, record_id }) {
         const record = this.record;
-        const edits = (await record?.isDirty()) && (await record.getChanges({ withReadonly: true }));
-        if (!edits) {
-            return this.read();
+        if (record && record.resModel === model && (record.resId || null) === (record_id || null)) {
+            return readUnsaved(record);
         }
-        const shown = Object.keys(edits).filter((name) => record.fields[name].type !== "binary" && (edits[name] || !record.isNew));
-        const unsaved = Object.fromEntries(shown.map((name) => [name, editedValue(record, name, edits)]));
-        return { ...this.read(), unsaved };
     }
-}
 
-function editedValue(record, name, edits) {
-    const value = record.data[name];
-    if (record.fields[name].type === "many2one") {
-        return value ? [value.id, value.display_name] : null;
+    /** A line's dialog is no view, and does not tell whether it was edited. */
+    async hasEditsInDialog() {
+        const forms = document.querySelectorAll(".o_dialog .o_form_view").length;
+        const records = dialogRecords();
+        const areDirty = await Promise.all(records.map((record) => record.isDirty()));
+        return forms > records.length || areDirty.includes(true);
     }
-    const text = typeof edits[name] === "object" ? JSON.stringify(edits[name]) : edits[name];
-    return typeof text === "string" ? text.slice(0, 2000) : text;
 }
 
 function readSearch({ env: { searchModel }, model }) {

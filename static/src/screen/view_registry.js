@@ -35,3 +35,9 @@ export function mainView(resModel) {
 export function dialogView() {
     return [...mounted].findLast((view) => view.env.inDialog);
 }
+
+/** The records of the forms in dialogs. */
+export function dialogRecords() {
+    const roots = [...mounted].filter((view) => view.env.inDialog).map((view) => view.model?.root);
+    return roots.filter((root) => root?.isDirty);
+}

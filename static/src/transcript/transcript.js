@@ -14,6 +14,7 @@ export class Transcript extends Component {
         this.thread = useState(this.props.thread);
         this.scroller = useRef("scroller");
         this.followsEnd = true;
+        this.thread.load();
         useEffect(
             () => {
                 const observer = new ResizeObserver(() => this.scrollToEnd());

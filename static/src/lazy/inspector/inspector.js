@@ -1,3 +1,4 @@
+import { recall, remember } from "@ai_sam_base/chat/tab_memory";
 import { Component, onWillStart, useState } from "@odoo/owl";
 import { RPCError } from "@web/core/network/rpc";
 import { RecordSelector } from "@web/core/record_selectors/record_selector";
@@ -11,17 +12,20 @@ import { Graph } from "../graph/graph";
 export class Inspector extends Component {
     static template = "ai_sam_base.Inspector";
     static components = { Graph, Layout, RecordSelector };
-    static props = { location: String };
+    static props = {};
 
     setup() {
         this.orm = useService("orm");
         this.keepLast = new KeepLast();
-        this.state = useState({ location: this.props.location, userId: user.userId, report: null, error: null });
+        const asked = recall("inspector") || { location: "/odoo/contacts", userId: user.userId };
+        this.state = useState({ ...asked, report: null, error: null });
         onWillStart(() => this.inspect());
     }
 
     async inspect() {
-        const request = this.orm.call("ai.location.debugger", "explain", [this.state.location, this.state.userId]);
+        const { location, userId } = this.state;
+        remember("inspector", { location, userId });
+        const request = this.orm.call("ai.location.debugger", "explain", [location, userId]);
         try {
             Object.assign(this.state, { report: await this.keepLast.add(request), error: null });
         } catch (error) {

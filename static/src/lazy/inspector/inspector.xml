@@ -17,6 +17,7 @@
                     </div>
                 </form>
                 <div t-if="state.error" class="alert alert-warning" role="alert" t-esc="state.error"/>
+                <div t-if="state.report?.is_borrowed" class="o_sam_inspector_borrowed alert alert-info" role="status">This is the screen as it first opens for that user, with their own default filters and company.</div>
                 <t t-if="state.report" t-call="ai_sam_base.Inspector.Report">
                     <t t-set="report" t-value="state.report"/>
                 </t>
