@@ -14,7 +14,7 @@ Part = Mapping[str, Any]  # see parts.py
 
 
 class TextEvent(TypedDict, total=False):
-    type: Literal["status", "text", "retract", "tick"]
+    type: Literal["status", "text", "retract", "thinking", "tick"]
     text: str
     html: str
     conversation_id: int | None

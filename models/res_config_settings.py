@@ -2,13 +2,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from odoo import api, fields, models
-from odoo.exceptions import UserError, ValidationError
+from odoo.exceptions import ValidationError
 
-from ..core.flow import Json, TurnError
-from ..core.llm.errors import ModelError
-from ..core.llm.probe import probe
+from ..core.flow import Json
+from ..core.llm.types import DEFAULT_MODEL, Api
 from .ai_settings import DEFAULTS
-from .turns.failures import explain_failure
+from .turns.connection import Connection
 
 API_KEY = "ai_sam_base.api_key"
 
@@ -17,10 +16,17 @@ class ResConfigSettings(models.TransientModel):
     _inherit = "res.config.settings"
 
     sam_base_url = fields.Char("Endpoint", config_parameter="ai_sam_base.base_url")
+    sam_api = fields.Selection(
+        [(Api.CHAT.value, "Chat Completions"), (Api.RESPONSES.value, "Responses")],
+        "API",
+        config_parameter="ai_sam_base.api",
+        help="Empty: Responses for OpenAI itself and for a model that needs it, otherwise Chat Completions.",
+    )
     # Write-only, so that the key never travels back to a browser.
     sam_api_key = fields.Char("API Key", compute="_compute_sam_api_key", inverse="_inverse_sam_api_key")
     sam_has_api_key = fields.Boolean(compute="_compute_sam_api_key_is_set")
     sam_model = fields.Char("Model", config_parameter="ai_sam_base.model")
+    sam_default_model = fields.Char(compute="_compute_sam_default_model")
     sam_model_assistant = fields.Char("Assistant Model", config_parameter="ai_sam_base.model_assistant")
     sam_json_tools = fields.Boolean("Tools Through JSON", config_parameter="ai_sam_base.json_tools")
     sam_compact_prompt = fields.Boolean("Compact Prompt", config_parameter="ai_sam_base.compact_prompt")
@@ -41,16 +47,27 @@ class ResConfigSettings(models.TransientModel):
     def _compute_sam_api_key_is_set(self) -> None:
         self.sam_has_api_key = bool(self.env["ai.settings"]._text("api_key"))
 
+    @api.depends("company_id")
+    def _compute_sam_default_model(self) -> None:
+        self.sam_default_model = self.env["ai.settings"]._variables().get("SAM_MODEL") or DEFAULT_MODEL
+
     def _inverse_sam_api_key(self) -> None:
         for key in filter(None, self.mapped("sam_api_key")):
-            if not key.strip().isascii() or not key.strip().isprintable():
-                raise ValidationError(self.env._("The API key has characters that no key has. Paste it again."))
+            self._validate_sam_key(key)
             self.env["ir.config_parameter"].set_param(API_KEY, key.strip())
         self.invalidate_recordset(["sam_api_key"])
 
     @api.constrains("sam_base_url")
     def _check_sam_base_url(self) -> None:
-        if not all(map(_is_web_address, filter(None, self.mapped("sam_base_url")))):
+        for settings in self:
+            self._validate_sam_url(settings.sam_base_url)
+
+    def _validate_sam_key(self, key: str) -> None:
+        if not key.strip().isascii() or not key.strip().isprintable():
+            raise ValidationError(self.env._("The API key has characters that no key has. Paste it again."))
+
+    def _validate_sam_url(self, url: str) -> None:
+        if url and not _is_web_address(url):
             raise ValidationError(self.env._("The endpoint must be a web address, such as http://localhost:11434/v1."))
 
     @api.constrains(*(f"sam_{name}" for name in DEFAULTS))
@@ -74,22 +91,26 @@ class ResConfigSettings(models.TransientModel):
         self.env["ir.config_parameter"].set_param(API_KEY, False)
         return {"type": "ir.actions.client", "tag": "soft_reload"}
 
-    def action_sam_test_connection(self) -> Json:
+    def action_sam_test_connection(self, values: Json | None = None) -> Json:
+        """``values`` are the form's, saved or not. Nothing is stored."""
+        connection = self._sam_connection(values or {})
+        problems = connection.test()
+        message = " ".join(problems) or self.env._("%s answers and calls tools.", connection.endpoint.model)
+        params = {"type": "warning" if problems else "success", "message": message, "sticky": bool(problems)}
+        return {"type": "ir.actions.client", "tag": "display_notification", "params": params}
+
+    @api.model
+    def get_sam_models(self, values: Json) -> list[Json]:
+        return self._sam_connection(values).models()
+
+    def _sam_connection(self, values: Json) -> Connection:
         self.check_access("write")
-        settings, flow = self.env["ai.settings"], self.env["ai.flow.assistant"]
-        try:
-            endpoint = settings._endpoint(flow)
-            calls_tools = probe(endpoint, settings._deadline(flow, in_worker=True))
-        except TurnError as error:
-            raise UserError(str(error)) from None
-        except ModelError as error:
-            raise UserError(str(explain_failure(self.env, error, endpoint.model))) from None
-        if calls_tools:
-            return _notification("success", self.env._("%s answers and calls tools.", endpoint.model))
-        advice = self.env._(
-            "%s answers but called no tool. Switch on Tools Through JSON, or choose another model.", endpoint.model
-        )
-        return _notification("warning", advice)
+        unsaved = {name.removeprefix("sam_"): str(value or "").strip() for name, value in values.items()}
+        self._validate_sam_url(unsaved.get("base_url", ""))
+        self._validate_sam_key(unsaved.get("api_key", ""))
+        names = [name for name in self.env.registry if name.startswith("ai.flow.")]
+        flows = [self.env[name] for name in dict.fromkeys(["ai.flow.assistant", *names])]
+        return Connection(self.env, flows, unsaved)
 
 
 def _is_web_address(text: str) -> bool:
@@ -98,7 +119,3 @@ def _is_web_address(text: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
-
-
-def _notification(kind: str, message: Any) -> Json:
-    return {"type": "ir.actions.client", "tag": "display_notification", "params": {"type": kind, "message": message}}

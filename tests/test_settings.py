@@ -7,8 +7,9 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tests import tagged
 from odoo.tools import config
 
-from .common import SamCase
-from .scripted_model import API_KEY, call, say
+from ..core.llm.types import DEFAULT_MODEL
+from .common import SamCase, SamHttpCase
+from .scripted_model import API_KEY, ScriptedModel, call, say
 
 
 @tagged("post_install", "-at_install")
@@ -56,6 +57,35 @@ class TestSettings(SamCase):
         with self.assertRaisesRegex(UserError, "API key"):
             self.settings(sam_api_key=API_KEY + "x").action_sam_test_connection()
 
+    def test_every_flow_has_the_one_default(self):
+        flows = [self.env[name] for name in self.env.registry if name.startswith("ai.flow.")]
+        self.assertEqual({self.env["ai.settings"]._endpoint(flow).model for flow in flows}, {DEFAULT_MODEL})
+
+    def test_a_shutdown_is_announced_for_every_model_in_use(self):
+        self.configure(model="new", model_blueprint="acme/old")
+        self.llm.models = {"new": None, "acme/old": "2027-01-14", "unused": "2027-04-14"}
+        self.llm.script(call("ping", {"word": "hello"}))
+        result = self.settings().action_sam_test_connection()["params"]
+        self.assertEqual(result["type"], "warning")
+        self.assertRegex(result["message"], r"^The provider shuts acme/old down on 01/14/2027[^0-9]*$")
+        listed = self.settings().get_sam_models({})
+        self.assertEqual([model["name"] for model in listed], ["acme/old", "new", "unused"])
+        self.assertEqual([bool(model["note"]) for model in listed], [True, False, True])
+        with self.assertRaises(AccessError):
+            self.settings().with_user(self.user).get_sam_models({})
+
+    def test_the_stored_key_is_not_tried_on_another_host(self):
+        other = ScriptedModel(call("ping", {"word": "hello"}))
+        self.addCleanup(other.close)
+        typed = {"sam_base_url": other.url.replace("127.0.0.1", "localhost"), "sam_api_key": False}
+        with self.assertRaisesRegex(UserError, "Enter this endpoint's API key"):
+            self.settings().action_sam_test_connection(typed)
+        self.assertNotIn(API_KEY, str(other.addresses[0][1]))
+        result = self.settings().action_sam_test_connection({**typed, "sam_api_key": API_KEY})
+        self.assertEqual(result["params"]["type"], "success")
+        with self.assertRaisesRegex(ValidationError, "web address"):
+            self.settings().action_sam_test_connection({"sam_base_url": "localhost:11434"})
+
     def test_the_deadline_stays_below_odoos_limit(self):
         self.configure(deadline=500)
         with patch.dict(config.options, limit_time_real=60):
@@ -70,5 +100,16 @@ class TestSettings(SamCase):
                 self.assertEqual(self.env["ai.panel"].with_user(self.user).describe_screen({})["notice"], "Downloading")
                 self.configure(api_key=API_KEY)
                 self.assertEqual(
-                    (self.endpoint().base_url, self.endpoint().model), ("https://api.openai.com/v1", "gpt-4.1")
+                    (self.endpoint().base_url, self.endpoint().model), ("https://api.openai.com/v1", DEFAULT_MODEL)
                 )
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestSettingsTour(SamHttpCase):
+    def test_unsaved_settings_are_tested_and_stay_unsaved(self):
+        self.configure(api_key="sk-stored")
+        self.llm.models = {"old": "2027-01-14", "new": None}
+        self.llm.script(call("ping", {"word": "hello"}))
+        self.start_tour("/odoo/sam-settings", "sam_settings", login="admin", timeout=180)
+        self.assertEqual(self.llm.requests[-1]["model"], "old")
+        self.assertEqual([self.env["ai.settings"]._text(name) for name in ("api_key", "model")], ["sk-stored", ""])

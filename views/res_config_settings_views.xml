@@ -15,6 +15,10 @@
                                     <field name="sam_base_url" placeholder="https://api.openai.com/v1"/>
                                 </div>
                                 <div class="row">
+                                    <label for="sam_api" class="col-lg-3 o_light_label"/>
+                                    <field name="sam_api" placeholder="Automatic"/>
+                                </div>
+                                <div class="row">
                                     <label for="sam_api_key" class="col-lg-3 o_light_label"/>
                                     <field name="sam_api_key" password="True" autocomplete="new-password"/>
                                 </div>
@@ -22,18 +26,18 @@
                                     A key is stored. It is never shown.
                                     <button name="action_sam_remove_key" type="object" string="Remove it" class="btn-link p-0 align-baseline"/>
                                 </div>
-                                <button name="action_sam_test_connection" type="object" string="Test connection" icon="fa-plug" class="btn-link ps-0"/>
+                                <widget name="sam_test_connection"/>
                             </div>
                         </setting>
-                        <setting string="Models" help="The general model serves every flow that has none of its own. Empty: SAM_MODEL, then each flow's default.">
+                        <setting string="Models" help="The general model serves every flow that has none of its own. Click a field for the endpoint's own list.">
                             <div class="content-group mt-2">
                                 <div class="row">
                                     <label for="sam_model" string="General" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_model"/>
+                                    <field name="sam_model" widget="sam_model" options="{'placeholder_field': 'sam_default_model'}"/>
                                 </div>
                                 <div class="row">
                                     <label for="sam_model_assistant" string="Assistant" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_model_assistant" placeholder="gpt-4.1"/>
+                                    <field name="sam_model_assistant" widget="sam_model" placeholder="The general model"/>
                                 </div>
                             </div>
                         </setting>

@@ -1,53 +1,104 @@
-import json
+"""What putting a reply together from streamed chunks takes in either API."""
+
+import re
 import uuid
 
 from ..flow import Json
-from ..text import is_json_object, storable
-from .types import Reply
+from ..text import storable
+from .errors import Fault, ModelError
+from .types import Reply, Usage
+
+MAX_REPLY_CHARACTERS = 200_000
+MAX_REASONING_CHARACTERS = 1_000_000
+MAX_CALLS = 100
+_THINK_TAGS = ("<think>", "<thinking>")
 
 
 class Assembly:
-    """Puts a reply together from streamed chunks."""
-
     def __init__(self) -> None:
         self.reply = Reply()
-        self.usage: Json = {}
-        self._by_index: dict[int | None, Json] = {}
+        self.usage = Usage()
+        self.replay: Json = {}  # what the provider wants back with this message
+        self.failure: object = None  # an error that came as part of the answer
+        self.is_thinking = False
+        self.has_thought = False
+        self.is_full = False  # nothing that follows would be used
+        self.written = self.thought = 0  # characters
+        self._held = ""
+        self._closing_tag = ""
 
     def add(self, chunk: Json) -> None:
-        self.usage = chunk.get("usage") or self.usage
-        for choice in (chunk.get("choices") or [])[:1]:
-            delta = choice.get("delta") or choice.get("message") or {}
-            self.reply.text += storable(delta.get("content") or "")
-            self.reply.refusal += storable(delta.get("refusal") or "")
-            self.reply.finish_reason = choice.get("finish_reason") or self.reply.finish_reason
-            for fragment in delta.get("tool_calls") or []:
-                self._add_fragment(fragment)
+        raise NotImplementedError
 
-    def _add_fragment(self, fragment: Json) -> None:
-        call = self._call_for(fragment)
-        function = fragment.get("function") or {}
-        arguments = function.get("arguments") or ""
-        call["function"]["name"] = call["function"]["name"] or storable(function.get("name") or "")
-        call["function"]["arguments"] += storable(arguments) if isinstance(arguments, str) else json.dumps(arguments)
-        # Gemini refuses the next request unless extras such as its thought signature come back.
-        call.update({key: value for key, value in fragment.items() if key not in ("index", *call) and value})
+    def finish(self) -> Reply:
+        if not self._closing_tag:
+            self.reply.text += self._held
+        self._held = ""
+        return self.reply
 
-    def _call_for(self, fragment: Json) -> Json:
-        """Servers omit the index or repeat 0 for parallel calls, so a new id, or a second name, starts a call too."""
-        index, call_id = fragment.get("index"), fragment.get("id")
-        call = self._by_index.get(index)
-        renamed = call and call["function"]["name"] and (fragment.get("function") or {}).get("name")
-        if call is None or (
-            call_id != call["id"] if call_id else renamed and is_json_object(call["function"]["arguments"])
-        ):
-            taken = any(call_id == other["id"] for other in self.reply.calls)
-            call = new_call("", "", None if taken else call_id)
-            self.reply.calls.append(call)
-        self._by_index[index] = self._by_index[None] = call
+    def _write(self, text: object) -> str:
+        """Count a piece of the answer."""
+        piece = storable(text or "")
+        self.written += len(piece)
+        if self.written > MAX_REPLY_CHARACTERS:
+            raise ModelError(Fault.CUT_OFF)
+        if piece:
+            self.is_thinking = False
+        return piece
+
+    def _think(self, size: int = 0) -> None:
+        self.is_thinking = self.has_thought = True
+        self.thought += size
+        if self.thought > MAX_REASONING_CHARACTERS:
+            raise ModelError(Fault.CUT_OFF)
+
+    def _add_text(self, text: str) -> None:
+        """Leave out a leading think block. What may be the start of a tag is held until the next chunk."""
+        if self.reply.text:
+            self.reply.text += self._write(text)
+            return
+        text, self._held = self._held + storable(text), ""
+        if not self._closing_tag:
+            text = text.lstrip()
+            tag = next((tag for tag in _THINK_TAGS if text.startswith(tag)), None)
+            if tag is None:
+                if any(tag.startswith(text) for tag in _THINK_TAGS):
+                    self._held = text
+                else:
+                    self.reply.text = self._write(text)
+                return
+            self._closing_tag = tag.replace("<", "</")
+        thought, closing_tag, answer = text.partition(self._closing_tag)
+        if closing_tag:
+            self._think(len(thought))
+            self._closing_tag = ""
+            self._add_text(answer)
+        else:
+            self._held = thought[-len(self._closing_tag) :]
+            self._think(len(thought) - len(self._held))
+
+    def _open_call(self, call_id: object) -> Json | None:
+        """A new call. Past the limit the reply ends, with the calls that it has."""
+        if len(self.reply.calls) >= MAX_CALLS:
+            self.is_full = True
+            self.reply.finish_reason = "tool_calls"
+            return None
+        call = new_call("", "")
+        is_taken = any(call_id == other["id"] for other in self.reply.calls)
+        if call_id and not is_taken:
+            call["id"] = self._write(call_id)
+        self.reply.calls.append(call)
         return call
 
 
-def new_call(name: str, arguments: str, call_id: str | None = None) -> Json:
-    function = {"name": name, "arguments": arguments}
-    return {"id": call_id or f"call_{uuid.uuid4().hex[:16]}", "type": "function", "function": function}
+def new_call(name: str, arguments: str) -> Json:
+    # Nine letters or digits, which is all that Mistral takes.
+    return {"id": uuid.uuid4().hex[:9], "type": "function", "function": {"name": name, "arguments": arguments}}
+
+
+def cut_at_stop(text: str, stop: str | list[str] | None) -> str:
+    """For a server that takes no ``stop``."""
+    if not stop:
+        return text
+    sequences = [stop] if isinstance(stop, str) else stop
+    return re.split("|".join(map(re.escape, sequences)), text, maxsplit=1)[0]

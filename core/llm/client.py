@@ -1,3 +1,4 @@
+import logging
 import random
 import time
 from collections.abc import Callable, Generator
@@ -8,21 +9,25 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from ..flow import Json
-from ..text import estimate_tokens, to_json
+from ..text import to_json
 from . import history, json_tools, structured
-from .assembly import Assembly
-from .dialect import dialect_of
-from .errors import TRANSIENT, Fault, ModelError
+from .assembly import Assembly, cut_at_stop
+from .dialect import Dialect
+from .errors import TRANSIENT, Fault, ModelError, provider_error
+from .form import Form
+from .lessons import Lesson, refuses_files
 from .transport import TICK_SECONDS, stream_chunks
-from .types import Endpoint, Prompt, Reply, Usage
+from .types import Endpoint, Prompt, Reply, Sign, Usage
+
+_logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 # Pieces of the answer as they come. An empty one only shows that time passes.
-Pieces = Generator[str, None, T]
+Pieces = Generator[str | Sign, None, T]
 
 RETRIES = 2
 BACKOFF_SECONDS = 0.5
-MAX_REPLY_CHARACTERS = 200_000
+CHARACTERS_A_TOKEN = 4
 
 
 class Client:
@@ -31,7 +36,8 @@ class Client:
     def __init__(self, endpoint: Endpoint, seconds: float) -> None:
         self.endpoint = endpoint
         self.usage = Usage()
-        self._dialect = dialect_of(endpoint)
+        self.reasoning: Json | None = None  # that of the last reply
+        self.dialect = Dialect(endpoint)
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
         self._shown = ""
@@ -39,89 +45,129 @@ class Client:
     def complete(self, prompt: Prompt) -> Pieces[Reply]:
         retries = 0
         while True:
-            body = self._dialect.body(prompt)
+            body = self.dialect.body(prompt)
+            request, assembly = self.dialect.speak(body)
             try:
-                return _checked((yield from self._attempt(prompt, body)))
+                reply = yield from self._attempt(prompt, request, assembly)
+                if self._lacked_room(reply, assembly, prompt):
+                    continue
+                _check(reply)
             except ModelError as error:
+                _logger.info("%s gave no answer. %s", self.endpoint.model, error)
                 if self._shown.strip():
                     raise
+                if history.files_in(body["messages"]) and refuses_files(error):
+                    raise ModelError(Fault.NO_IMAGES, error.detail) from None
                 if error.fault is Fault.OVERFLOW and (shorter := history.drop_older_half(prompt.messages)):
                     prompt = replace(prompt, messages=shorter)
-                elif error.fault in (Fault.REJECTED, Fault.SERVER) and self._dialect.learn(body, error.detail):
+                elif error.fault is Fault.REJECTED and self.dialect.learn_from(error, body):
                     continue
                 elif error.fault in TRANSIENT and retries < RETRIES:
                     yield from self._wait(error, retries)
                     retries += 1
                 else:
                     raise
+            else:
+                self.dialect.confirm()
+                self.reasoning = reply.reasoning
+                return reply
 
     def ask(self, prompt: Prompt, shape: type[BaseModel], check: Callable[[Any], Any]) -> Pieces[Any]:
         """Get a reply that fits ``shape`` and passes ``check``, with one attempt at repair."""
+        form = Form(shape)
+        if "response_format" not in prompt.parameters:
+            prompt = form.prompt(prompt.messages, prompt.parameters)
         for _attempt in range(2):
             reply = yield from self.complete(prompt)
             try:
                 if reply.is_cut_off:
                     raise ValueError("the reply was cut off at the token limit, so it must be shorter")
-                return check(shape.model_validate(structured.extract_json(reply.text)))
+                return check(form.read(reply.text))
             except ValueError as error:
                 problem = structured.explain(error)
             repair = f"That reply cannot be used: {problem}\nSend the whole corrected JSON object and nothing else."
             prompt = replace(prompt, tail=[reply.as_message(), {"role": "user", "content": repair}])
         raise ModelError(Fault.INVALID, problem)
 
-    def _attempt(self, prompt: Prompt, body: Json) -> Pieces[Reply]:
-        emulated = self._dialect.emulates_tools(prompt)
-        assembly = Assembly()
+    def remaining(self) -> float:
+        remaining = self._deadline - time.monotonic()
+        if remaining <= 0:
+            raise ModelError(Fault.DEADLINE, f"{self._seconds:.0f}")
+        return remaining
+
+    def _attempt(self, prompt: Prompt, request: Json, assembly: Assembly) -> Pieces[Reply]:
+        emulated = self.dialect.emulates_tools(prompt)
         self._shown = ""
         try:
-            for _chunk in self._receive(body, assembly):
-                text = json_tools.answer_so_far(assembly.reply.text) if emulated else assembly.reply.text
-                yield self._unseen(text) if prompt.streamed else ""
+            with closing(self._receive(request, assembly)) as chunks:
+                for _chunk in chunks:
+                    piece = ""
+                    if prompt.streamed:
+                        text = assembly.reply.text
+                        piece = self._unseen(json_tools.answer_so_far(text) if emulated else text)
+                    yield piece or (Sign.THINKING if assembly.is_thinking else "")
         except ModelError as error:
             # The SDK reports a connection that drops midway like one that was never made.
-            raise (
-                ModelError(Fault.BROKEN) if error.fault is Fault.UNREACHABLE and assembly.reply.text else error
-            ) from None
+            if error.fault is Fault.UNREACHABLE and (assembly.written or assembly.has_thought):
+                raise ModelError(Fault.BROKEN) from None
+            raise
         finally:
-            self._count(body, assembly)
-        reply = json_tools.decode(assembly.reply) if emulated else assembly.reply
+            self._count(prompt, assembly)
+        reply = assembly.finish()
+        if emulated:
+            reply = json_tools.decode(reply)
+        if assembly.replay or reply.calls:
+            reply.reasoning = {**structured.clean(assembly.replay), "origin": self.dialect.origin}
+        if "stop" not in request:
+            reply.text = cut_at_stop(reply.text, prompt.parameters.get("stop"))
         yield self._unseen(reply.text) if prompt.streamed else ""
         return reply
 
-    def _receive(self, body: Json, assembly: Assembly) -> Generator[None, None, None]:
+    def _receive(self, request: Json, assembly: Assembly) -> Generator[None, None, None]:
         # Half the turn, so that a stall is told apart from a long answer and a slow local model has time to read.
         patience = self._seconds / 2
-        heard, size = time.monotonic(), 0
-        with closing(stream_chunks(self.endpoint, body, self.remaining() + 1)) as chunks:
+        heard = time.monotonic()
+        with closing(stream_chunks(self.endpoint, self.dialect.api.path, request, self.remaining() + 1)) as chunks:
             for chunk in chunks:
                 self.remaining()
                 if chunk is not None:
-                    assembly.add(chunk)
+                    self._add(chunk, assembly)
                     heard = time.monotonic()
-                    size = len(assembly.reply.text) + sum(len(c["function"]["arguments"]) for c in assembly.reply.calls)
-                if size > MAX_REPLY_CHARACTERS:
-                    raise ModelError(Fault.CUT_OFF)
-                if time.monotonic() - heard > patience:
+                if assembly.is_full:
+                    return
+                # OpenAI's models say that they have begun to reason, and then nothing until they are done.
+                if time.monotonic() - heard > patience and not assembly.is_thinking:
                     raise ModelError(Fault.STALLED, f"{patience:.0f}")
                 yield
+
+    def _add(self, chunk: Json, assembly: Assembly) -> None:
+        try:
+            assembly.add(chunk)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise ModelError(Fault.SERVER, "its answer is not in the form of this API") from error
+        if assembly.failure:
+            raise provider_error(assembly.failure, None, self.endpoint.api_key)
+
+    def _lacked_room(self, reply: Reply, assembly: Assembly, prompt: Prompt) -> bool:
+        """A flow's token limit is meant for the answer, but reasoning counts against it too."""
+        is_spent = reply.is_cut_off and assembly.has_thought and "max_tokens" in prompt.parameters
+        return is_spent and not self._shown and self.dialect.learn(Lesson.ROOM_TO_THINK)
 
     def _unseen(self, text: str) -> str:
         piece = text[len(self._shown) :]
         self._shown += piece
         return piece
 
-    def _count(self, body: Json, assembly: Assembly) -> None:
-        written = assembly.reply.text + "".join(call["function"]["arguments"] for call in assembly.reply.calls)
-        if assembly.usage or written:
-            # Estimated for servers that report nothing and for streams that end early, so that limits still hold.
-            self.usage.prompt_tokens += assembly.usage.get("prompt_tokens") or len(to_json(body)) // 4
-            self.usage.completion_tokens += assembly.usage.get("completion_tokens") or estimate_tokens(written)
-
-    def remaining(self) -> float:
-        remaining = self._deadline - time.monotonic()
-        if remaining <= 0:
-            raise ModelError(Fault.DEADLINE, f"{self._seconds:.0f}")
-        return remaining
+    def _count(self, prompt: Prompt, assembly: Assembly) -> None:
+        """Estimated for servers that report nothing and for streams that end early, so that limits still hold."""
+        read, written = assembly.usage.prompt_tokens, assembly.usage.completion_tokens
+        if not (read or assembly.written or assembly.has_thought):
+            return
+        if not read:
+            read = history.estimate_size(prompt.messages + prompt.tail)
+            read += len(to_json(prompt.tools)) // CHARACTERS_A_TOKEN
+        self.usage.prompt_tokens += read
+        self.usage.completion_tokens += written or 1 + (assembly.written + assembly.thought) // CHARACTERS_A_TOKEN
 
     def _wait(self, error: ModelError, retries: int) -> Pieces[None]:
         seconds = error.retry_after or BACKOFF_SECONDS * 2**retries * random.uniform(0.5, 1)
@@ -133,11 +179,19 @@ class Client:
             yield ""
 
 
-def _checked(reply: Reply) -> Reply:
+def outcome(pieces: Pieces[T]) -> T:
+    """Wait for the end, for a caller with nobody to show the pieces to."""
+    try:
+        while True:
+            next(pieces)
+    except StopIteration as end:
+        return end.value
+
+
+def _check(reply: Reply) -> None:
     if reply.refusal or reply.finish_reason in ("content_filter", "refusal"):
         raise ModelError(Fault.REFUSED, reply.refusal)
     if reply.finish_reason is None:
         raise ModelError(Fault.BROKEN)
     if not reply.text.strip() and not reply.calls:
         raise ModelError(Fault.CUT_OFF if reply.is_cut_off else Fault.EMPTY)
-    return reply

@@ -1,48 +1,108 @@
-import re
-from dataclasses import dataclass, field
+import hashlib
+import time
 from functools import lru_cache
 
 from ..flow import Json
-from . import json_tools
-from .types import Endpoint, Prompt
+from . import chat_api, json_tools, replay, responses_api
+from .address import Address
+from .assembly import Assembly
+from .errors import ModelError
+from .lessons import Lesson, holds_for_others, lessons_from
+from .types import Api, Endpoint, Prompt
 
-OPTIONAL = ("stream_options", "tool_choice", "temperature", "max_tokens", "max_completion_tokens", "response_format")
-_NO_TOOLS = re.compile(
-    r"not support (tools|function)|tools? .{0,30}(not supported|requires)|auto-tool-choice", re.IGNORECASE
-)
+MEMORY_SECONDS = 600
+THINKING_TOKENS = 8000
 
 
-@dataclass
 class Dialect:
-    """What a model has refused so far. Learning it from errors outlives any list of model names."""
+    """How one turn asks its model. Other turns get a lesson only once it has worked, and not for long."""
 
-    endpoint: Endpoint
-    refused: set[str] = field(default_factory=set)
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self._address = Address.of(endpoint.base_url)
+        self._memory = _memory_of(endpoint)
+        now = time.monotonic()
+        self.lessons = {lesson for lesson, expiry in self._memory.copy().items() if expiry > now}
+        self._on_trial: set[Lesson] = set()
+
+    @property
+    def api(self) -> Api:
+        if Lesson.RESPONSES in self.lessons:
+            return Api.RESPONSES
+        return self.endpoint.api or self._address.api
+
+    @property
+    def origin(self) -> str:
+        """Marks the reasoning that this model sends."""
+        source = f"{self._address.base} {self.endpoint.model} {self.api.value}"
+        return hashlib.sha256(source.encode()).hexdigest()[:12]
 
     def emulates_tools(self, prompt: Prompt) -> bool:
-        return bool(prompt.tools) and (self.endpoint.json_tools or "tools" in self.refused)
+        return bool(prompt.tools) and (self.endpoint.json_tools or Lesson.NO_TOOLS in self.lessons)
 
     def body(self, prompt: Prompt) -> Json:
-        body = {"model": self.endpoint.model, "messages": prompt.messages + prompt.tail, **prompt.parameters}
+        """In the terms of Chat Completions."""
+        body = {"model": self.endpoint.model, "messages": self._messages(prompt), **prompt.parameters}
         body |= {"stream": True, "stream_options": {"include_usage": True}}
         if self.emulates_tools(prompt):
-            body["messages"] = json_tools.rewrite_messages(body["messages"], prompt.tools)
             body["response_format"] = json_tools.response_format(prompt.tools, prompt.must_answer)
         elif prompt.tools:
-            body |= {"tools": prompt.tools} | ({"tool_choice": "none"} if prompt.must_answer else {})
-        if "max_tokens" in self.refused and "max_tokens" in body:
+            body["tools"] = prompt.tools
+            if prompt.must_answer:
+                body["tool_choice"] = "none"
+            if Lesson.NO_EFFORT in self.lessons and self.api is Api.CHAT:
+                body["reasoning_effort"] = "none"
+        if "response_format" in body and Lesson.NO_SCHEMA in self.lessons:
+            body["response_format"] = {"type": "json_object"}
+        if "max_tokens" in body and Lesson.ROOM_TO_THINK in self.lessons:
+            body["max_tokens"] += THINKING_TOKENS
+        if "max_tokens" in body and Lesson.NO_MAX_TOKENS in self.lessons:
             body["max_completion_tokens"] = body["max_tokens"]
-        return {key: value for key, value in body.items() if key not in self.refused}
+        refused = {lesson.value for lesson in self.lessons}
+        return {key: value for key, value in body.items() if key not in refused}
 
-    def learn(self, body: Json, complaint: str) -> bool:
-        """Note the parameter of ``body`` that the server complains of, if there is one."""
-        named = [name for name in OPTIONAL if name in body and name in complaint]
-        if not named and "tools" in body and _NO_TOOLS.search(complaint):
-            named = ["tools"]
-        self.refused.update(named[:1])
-        return bool(named)
+    def speak(self, body: Json) -> tuple[Json, Assembly]:
+        """The request as it is sent, and what reads the answer."""
+        if self.api is Api.RESPONSES:
+            return responses_api.request(body), responses_api.ResponsesAssembly()
+        return chat_api.request(body), chat_api.ChatAssembly()
+
+    def learn_from(self, error: ModelError, body: Json) -> Lesson | None:
+        for lesson in lessons_from(error, body):
+            is_ruled_out = lesson is Lesson.RESPONSES and self.endpoint.api is not None
+            if not is_ruled_out and self.learn(lesson, holds_for_others(lesson, error)):
+                return lesson
+        return None
+
+    def learn(self, lesson: Lesson, is_general: bool = True) -> bool:
+        """Whether it is new."""
+        if lesson in self.lessons:
+            return False
+        self.lessons.add(lesson)
+        if is_general:
+            self._on_trial.add(lesson)
+        return True
+
+    def confirm(self) -> None:
+        """The model has answered."""
+        self._memory.update(dict.fromkeys(self._on_trial, time.monotonic() + MEMORY_SECONDS))
+        self._on_trial.clear()
+
+    def _messages(self, prompt: Prompt) -> list[Json]:
+        is_strict = Lesson.STRICT_HISTORY in self.lessons
+        origin = None if Lesson.NO_REPLAY in self.lessons else self.origin
+        messages = replay.for_origin(prompt.messages + prompt.tail, origin)
+        messages = replay.with_valid_ids(messages, is_strict)
+        if self.emulates_tools(prompt):
+            messages = json_tools.rewrite_messages(messages, prompt.tools)
+        if is_strict:
+            messages = replay.alternating(messages)
+        if Lesson.BLANK_REASONING in self.lessons:
+            messages = replay.with_blank_reasoning(messages)
+        return messages
 
 
 @lru_cache(maxsize=32)
-def dialect_of(endpoint: Endpoint) -> Dialect:
-    return Dialect(endpoint)
+def _memory_of(_endpoint: Endpoint) -> dict[Lesson, float]:
+    """When each lesson that this process has learnt about a model expires."""
+    return {}

@@ -3,13 +3,16 @@
 from ..flow import Json
 from ..text import estimate_tokens, to_json
 
+# Providers charge for an image or a page by its size on screen, not by the length of its data.
+TOKENS_A_FILE = 1000
+
 
 def fit(messages: list[Json], budget: int) -> list[Json]:
     """The newest exchanges that fit ``budget`` tokens. One that alone is too big keeps its question and answer."""
     kept: list[Json] = []
     for whole in reversed(_exchanges(messages)):
-        exchange = whole if kept or _size(whole) <= budget else _without_tools(whole)
-        budget -= _size(exchange)
+        exchange = whole if kept or estimate_size(whole) <= budget else _without_tools(whole)
+        budget -= estimate_size(exchange)
         if budget < 0:
             break
         kept = exchange + kept
@@ -57,5 +60,18 @@ def _without_tools(exchange: list[Json]) -> list[Json]:
     return [message for message in exchange if message["role"] != "tool" and not message.get("tool_calls")]
 
 
-def _size(exchange: list[Json]) -> int:
-    return sum(estimate_tokens((m["content"] or "") + to_json(m.get("tool_calls", ""))) for m in exchange)
+def files_in(messages: list[Json]) -> list[Json]:
+    """The image and file parts."""
+    return [part for message in messages for part in _parts(message) if part["type"] != "text"]
+
+
+def estimate_size(messages: list[Json]) -> int:
+    """In tokens."""
+    texts = [part.get("text", "") for message in messages for part in _parts(message)]
+    texts += [to_json(message.get("tool_calls", "")) for message in messages]
+    return sum(map(estimate_tokens, texts)) + TOKENS_A_FILE * len(files_in(messages))
+
+
+def _parts(message: Json) -> list[Json]:
+    content = message["content"] or ""
+    return content if isinstance(content, list) else [{"type": "text", "text": content}]

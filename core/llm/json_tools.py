@@ -7,6 +7,7 @@ from pydantic_core import from_json
 from ..flow import Json
 from ..text import storable, to_json
 from .assembly import new_call
+from .guided import one_of
 from .structured import extract_json
 from .types import Reply
 
@@ -21,8 +22,10 @@ def response_format(tools: list[Json], must_answer: bool) -> Json:
     choices = [_object(answer={"type": "string"})]
     if not must_answer:
         functions = [tool["function"] for tool in tools]
-        choices += [_object(tool={"const": f["name"]}, arguments=f["parameters"]) for f in functions]
-    return {"type": "json_schema", "json_schema": {"name": "step", "schema": {"type": "object", "anyOf": choices}}}
+        choices += [_object(tool=one_of(f["name"]), arguments=f["parameters"]) for f in functions]
+    # Under a property, since a schema's root may not be a union.
+    schema = _object(step={"anyOf": choices})
+    return {"type": "json_schema", "json_schema": {"name": "step", "schema": schema}}
 
 
 def answer_so_far(text: str) -> str:
@@ -30,13 +33,13 @@ def answer_so_far(text: str) -> str:
         step = from_json(text, allow_partial="trailing-strings")
     except ValueError:
         return ""
-    answer = step.get("answer") if isinstance(step, dict) else None
+    answer = _unwrapped(step).get("answer") if isinstance(step, dict) else None
     return storable(answer) if isinstance(answer, str) else ""
 
 
 def decode(reply: Reply) -> Reply:
     try:
-        step = extract_json(reply.text)
+        step = _unwrapped(extract_json(reply.text))
     except ValueError:
         # Cut off, or from a server that ignores the schema and answered in prose.
         return replace(reply, text=answer_so_far(reply.text) if reply.text.lstrip().startswith("{") else reply.text)
@@ -45,14 +48,20 @@ def decode(reply: Reply) -> Reply:
     return replace(reply, text=storable(str(step.get("answer") or "")))
 
 
+def _unwrapped(reply: Json) -> Json:
+    """Where the server enforces no schema, a model may leave the wrapper out."""
+    step = reply.get("step")
+    return step if isinstance(step, dict) else reply
+
+
 def _object(**properties: Json) -> Json:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def _instructions(tools: list[Json]) -> str:
     lines = [
-        'Reply with one JSON object: {"answer": "..."} when you know the answer, '
-        'or {"tool": "...", "arguments": {...}} to use one of these tools first.'
+        'Reply with one JSON object: {"step": {"answer": "..."}} when you know the answer, '
+        'or {"step": {"tool": "...", "arguments": {...}}} to use one of these tools first.'
     ]
     for function in (tool["function"] for tool in tools):
         lines.append(
@@ -68,4 +77,5 @@ def _as_plain(message: Json) -> Json:
         return message
     functions = [call["function"] for call in message.get("tool_calls", [])]
     steps = [f'{{"tool":{to_json(f["name"])},"arguments":{f["arguments"]}}}' for f in functions]
-    return {"role": "assistant", "content": "\n".join(steps) or to_json({"answer": message["content"]})}
+    steps = steps or [to_json({"answer": message["content"]})]
+    return {"role": "assistant", "content": "\n".join(f'{{"step":{step}}}' for step in steps)}

@@ -1,16 +1,20 @@
-"""One HTTP request to the model, read on a thread so that the turn can notice a stop or a deadline meanwhile."""
+"""One HTTP request to the provider, read on a thread so that the turn can notice a stop or a deadline meanwhile."""
 
 import importlib
 import queue
+import socket
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
 from email.utils import parsedate_to_datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ..flow import Json
-from .errors import Fault, ModelError, classify, without_key
+from .address import Address
+from .errors import Fault, ModelError, provider_error
 from .types import Endpoint
 
 if TYPE_CHECKING:
@@ -18,18 +22,27 @@ if TYPE_CHECKING:
 
 TICK_SECONDS = 0.5
 CONNECT_SECONDS = 10
+MAX_CHUNK_BYTES = 4_000_000
+MAX_STREAM_BYTES = 32_000_000
+MAX_WAITING_CHUNKS = 8
+# A socket that always has data never makes a greenlet wait, and so would hold up every other one.
+# This pace is still several times that of the fastest models.
+BURST_BYTES = 8192
+PAUSE_SECONDS = 0.002
+
+_reader: ContextVar["_Reader"] = ContextVar("reader")
 
 
-def stream_chunks(endpoint: Endpoint, body: Json, timeout: float) -> Generator[Json | None, None, None]:
-    """Yield the answer's chunks, and None for each tick of silence."""
-    inbox: queue.Queue[Json | ModelError | None] = queue.Queue()
-    abandoned = threading.Event()
-    arguments = (_client(endpoint.base_url, endpoint.api_key), body, timeout, inbox, abandoned)
-    threading.Thread(target=_read, args=arguments, name="sam.model", daemon=True).start()
+def stream_chunks(
+    endpoint: Endpoint, path: str, body: Json | None, timeout: float
+) -> Generator[Json | None, None, None]:
+    """Yield the answer's chunks, and None for each tick of silence. Without a body, it is a GET."""
+    reader = _Reader(_client(endpoint.base_url, endpoint.api_key))
+    threading.Thread(target=reader.read, args=(path, body, timeout), name="sam.model", daemon=True).start()
     try:
         while True:
             try:
-                item = inbox.get(timeout=TICK_SECONDS)
+                item = reader.inbox.get(timeout=TICK_SECONDS)
             except queue.Empty:
                 yield None
                 continue
@@ -39,7 +52,7 @@ def stream_chunks(endpoint: Endpoint, body: Json, timeout: float) -> Generator[J
                 raise item
             yield item
     finally:
-        abandoned.set()
+        reader.hang_up()
 
 
 def preload() -> None:
@@ -47,65 +60,120 @@ def preload() -> None:
     importlib.import_module("openai")
 
 
+class _Reader:
+    def __init__(self, client: "openai.OpenAI") -> None:
+        self.inbox: queue.Queue[Json | ModelError | None] = queue.Queue(MAX_WAITING_CHUNKS)
+        self._client = client
+        self._socket: socket.socket | None = None
+        self._is_abandoned = False
+        self._chunk_bytes = 0
+
+    def read(self, path: str, body: Json | None, timeout: float) -> None:
+        _reader.set(self)
+        try:
+            for chunk in self._request(path, body, timeout):
+                self._chunk_bytes = 0
+                if self._is_abandoned:
+                    return
+                if isinstance(chunk, dict):
+                    self.inbox.put(chunk)
+        except Exception as error:  # noqa: BLE001 - whatever ends this thread must reach the turn that waits for it
+            self.inbox.put(_as_model_error(error, self._client.api_key))
+        else:
+            self.inbox.put(None)
+
+    def hang_up(self) -> None:
+        """A provider stops generating, and charging, when the connection closes."""
+        self._is_abandoned = True
+        if self._socket:
+            # Not close(), which leaves the connection open for as long as the thread waits on it.
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+        with suppress(queue.Empty):
+            while True:
+                self.inbox.get_nowait()
+
+    def trace(self, event: str, info: Json) -> None:
+        """httpcore's hook, and the only way to the socket of a request that has no response yet."""
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            self._socket = info["return_value"].get_extra_info("socket")
+            if self._is_abandoned:
+                self.hang_up()
+
+    def metered(self, read_blocks: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
+        """A response's body, at a pace and up to a size. The SDK sets no limit to either."""
+        total = 0
+        for block in read_blocks():
+            for start in range(0, len(block), BURST_BYTES):
+                piece = block[start : start + BURST_BYTES]
+                if (total + len(piece)) // BURST_BYTES > total // BURST_BYTES:
+                    time.sleep(PAUSE_SECONDS)
+                total += len(piece)
+                self._chunk_bytes += len(piece)
+                if self._is_abandoned or self._chunk_bytes > MAX_CHUNK_BYTES or total > MAX_STREAM_BYTES:
+                    raise ModelError(Fault.CUT_OFF)
+                yield piece
+
+    def _request(self, path: str, body: Json | None, timeout: float) -> Iterator[Any]:
+        import openai
+
+        send: Callable[..., openai.Stream[object]] = self._client.get
+        if body is not None:
+            send = partial(self._client.post, body=body)
+        options = {"timeout": openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))}
+        # Untyped on purpose: compatible servers leave out fields that the SDK's types require, and add their own.
+        with send(path, cast_to=object, options=options, stream=True, stream_cls=openai.Stream[object]) as stream:
+            content_type = stream.response.headers.get("content-type", "")
+            if content_type.startswith("text/html"):
+                raise ModelError(Fault.NOT_FOUND)
+            if content_type.startswith("application/json"):
+                stream.response.read()
+                whole = stream.response.json()
+                yield {"data": whole} if isinstance(whole, list) else whole
+            else:
+                yield from stream
+
+
 @lru_cache(maxsize=8)
 def _client(base_url: str, api_key: str) -> "openai.OpenAI":
     import openai
 
-    # Local servers need no key, but the client insists on one.
-    return openai.OpenAI(base_url=base_url or None, api_key=api_key or "-", max_retries=0)
+    address = Address.of(base_url)
+    # A connection for each request, so that hanging up ends no other. Compressed data could not be metered.
+    headers = {"Connection": "close", "Accept-Encoding": "identity"}
+    if address.is_azure:
+        headers["api-key"] = api_key
+    return openai.OpenAI(
+        base_url=address.base,
+        api_key=api_key or "-",  # local servers need no key, but the client insists on one
+        default_query=address.query,
+        default_headers=headers,
+        max_retries=0,
+        http_client=openai.DefaultHttpxClient(event_hooks={"request": [_trace], "response": [_meter]}),
+    )
 
 
-def _read(client: "openai.OpenAI", body: Json, timeout: float, inbox: queue.Queue, abandoned: threading.Event) -> None:
-    try:
-        for chunk in _request(client, body, timeout):
-            if abandoned.is_set():
-                break
-            if isinstance(chunk, dict):
-                inbox.put(chunk)
-    except Exception as error:  # noqa: BLE001 - whatever ends this thread must reach the turn that waits for it
-        inbox.put(_as_model_error(error, client.api_key))
-    inbox.put(None)
+def _trace(request: Any) -> None:
+    request.extensions["trace"] = _reader.get().trace
 
 
-def _request(client: "openai.OpenAI", body: Json, timeout: float) -> Iterator[Any]:
-    import openai
-
-    # Untyped on purpose: compatible servers leave out fields that the SDK's types require, and add their own.
-    with client.post(
-        "/chat/completions",
-        body=body,
-        cast_to=object,
-        options={"timeout": openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))},
-        stream=True,
-        stream_cls=openai.Stream[object],
-    ) as stream:
-        if stream.response.headers.get("content-type", "").startswith("application/json"):
-            stream.response.read()
-            yield stream.response.json()
-        else:
-            yield from stream
+def _meter(response: Any) -> None:
+    response.iter_bytes = partial(_reader.get().metered, response.iter_bytes)
 
 
 def _as_model_error(error: Exception, api_key: str) -> ModelError:
     import openai
 
+    if isinstance(error, ModelError):
+        return error
     if isinstance(error, openai.APIConnectionError):
         return ModelError(Fault.UNREACHABLE)
-    if not isinstance(error, openai.APIError):
-        return ModelError(Fault.BROKEN, type(error).__name__)
-    detail = without_key(_message(error.body) or error.message, api_key)
     if isinstance(error, openai.APIStatusError):
         wait = _retry_after(error.response.headers.get("retry-after", ""))
-        return ModelError(classify(error.status_code, str(error.body)), detail, wait)
-    return ModelError(classify(500, str(error.body)), detail)
-
-
-def _message(body: object) -> str:
-    if isinstance(body, list) and body:
-        return _message(body[0])
-    if isinstance(body, dict):
-        return _message(body.get("error") or body.get("message") or body.get("detail") or str(body))
-    return body if isinstance(body, str) else ""
+        return provider_error(error.body, error.status_code, api_key, wait)
+    if isinstance(error, openai.APIError):
+        return provider_error(error.body or error.message, None, api_key)
+    return ModelError(Fault.BROKEN, type(error).__name__)
 
 
 def _retry_after(header: str) -> float | None:

@@ -1,7 +1,28 @@
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from ..flow import Json
 from ..text import is_json_object
+
+OPENAI_URL = "https://api.openai.com/v1"
+DEFAULT_MODEL = "gpt-6-luna"
+
+
+class Api(Enum):
+    """The values are those of the setting."""
+
+    CHAT = "chat"
+    RESPONSES = "responses"
+
+    @property
+    def path(self) -> str:
+        return "/chat/completions" if self is Api.CHAT else "/responses"
+
+
+class Sign(Enum):
+    """What a model does besides answering."""
+
+    THINKING = auto()
 
 
 @dataclass(frozen=True)
@@ -10,11 +31,16 @@ class Endpoint:
     api_key: str = field(repr=False)
     model: str
     json_tools: bool = False
+    api: Api | None = None  # None leaves the choice to SAM
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """``messages`` may lose their oldest exchanges to fit the context window; ``tail`` follows them and never does."""
+    """A request in the terms of Chat Completions, whichever API carries it.
+
+    ``messages`` may lose their oldest exchanges to fit the context window; ``tail`` follows them
+    and never does. A user message's content may be a list of text, image and file parts.
+    """
 
     messages: list[Json]
     tail: list[Json] = field(default_factory=list)
@@ -30,6 +56,8 @@ class Reply:
     calls: list[Json] = field(default_factory=list)
     refusal: str = ""
     finish_reason: str | None = None
+    # What the provider wants back with this message. Its "origin" says which provider that is.
+    reasoning: Json | None = None
 
     @property
     def is_cut_off(self) -> bool:
@@ -37,8 +65,12 @@ class Reply:
 
     def as_message(self) -> Json:
         message: Json = {"role": "assistant", "content": self.text}
-        calls = [_sendable(call) for call in self.calls]
-        return {**message, "content": self.text or None, "tool_calls": calls} if calls else message
+        if self.calls:
+            message["content"] = self.text or None
+            message["tool_calls"] = [_sendable(call) for call in self.calls]
+        if self.reasoning:
+            message["reasoning"] = self.reasoning
+        return message
 
 
 @dataclass

@@ -5,10 +5,9 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from ..flow import Events, Json
+from ..flow import Event, Events, Json
 from ..llm.client import Client, Pieces
-from ..llm.structured import json_schema
-from ..llm.types import Prompt, Reply
+from ..llm.types import Prompt, Reply, Sign
 
 T = TypeVar("T")
 
@@ -52,23 +51,31 @@ class Turn:
         """Structured output. ``check`` may raise ValueError, and what it returns is the answer."""
         if json_object:
             parameters["response_format"] = {"type": "json_object"}
-        else:
-            schema = {"name": shape.__name__, "schema": json_schema(shape)}
-            parameters["response_format"] = {"type": "json_schema", "json_schema": schema}
         return self._relay(self.client.ask(Prompt(messages, parameters=parameters), shape, check))
 
     def _relay(self, pieces: Pieces[T]) -> Events[T]:
+        is_thinking = False
         with closing(pieces):
             while True:
                 try:
                     piece = next(pieces)
                 except StopIteration as end:
                     return end.value
-                self.unsaved_text += piece
-                if piece and self.first_text_seconds is None:
-                    self.first_text_seconds = self.seconds
+                event: Event = {"type": "tick"}
+                if piece is Sign.THINKING:
+                    if not is_thinking:
+                        event = {"type": "thinking"}
+                    is_thinking = True
+                elif piece:
+                    event, is_thinking = {"type": "text", "text": piece}, False
+                    self._note_text(piece)
                 self._keep_alive()
-                yield {"type": "text", "text": piece} if piece else {"type": "tick"}
+                yield event
+
+    def _note_text(self, piece: str) -> None:
+        self.unsaved_text += piece
+        if self.first_text_seconds is None:
+            self.first_text_seconds = self.seconds
 
     def _keep_alive(self) -> None:
         if time.monotonic() - self._pulsed > PULSE_SECONDS:

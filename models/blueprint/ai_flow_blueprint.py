@@ -33,7 +33,6 @@ class AiFlowBlueprint(models.AbstractModel):
     _description = "SAM Blueprint Interview"
 
     _record_model = "ai.blueprint"
-    _default_model = "gpt-4o"
     _model_variables = ("BLUEPRINT_MODEL", "WORKFLOW_MODEL")
 
     def _prepare(self, brief: Brief) -> Plan:

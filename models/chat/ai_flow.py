@@ -4,6 +4,7 @@ from odoo import models
 from odoo.exceptions import UserError
 
 from ...core.flow import Brief, Events, Json, Outcome
+from ...core.llm.types import DEFAULT_MODEL
 from ...core.location.screen import Screen
 from ...core.turns.turn import Turn
 
@@ -15,7 +16,7 @@ class AiFlow(models.AbstractModel):
     _description = "SAM Flow"
 
     _record_model: ClassVar[str | None] = None
-    _default_model: ClassVar[str] = "gpt-4o-mini"
+    _default_model: ClassVar[str] = DEFAULT_MODEL
     _model_variables: ClassVar[tuple[str, ...]] = ()
     _deadline: ClassVar[float | None] = None  # seconds
 

@@ -40,8 +40,6 @@ class AiFlowAssistant(models.AbstractModel):
     _inherit = ["ai.flow"]
     _description = "SAM Assistant Flow"
 
-    _default_model = "gpt-4.1"
-
     def _prepare(self, brief: Brief) -> Plan:
         messages = [
             {"role": "system", "content": self._system_prompt(brief.introspection)},

@@ -18,6 +18,7 @@ class AiMessage(models.Model):
     content = fields.Text()
     tool_calls = fields.Json()
     tool_call_id = fields.Char()
+    reasoning = fields.Json(help="What the provider of this message wants back with it. It is never shown.")
     is_draft = fields.Boolean(help="Text of an answer that is still coming, or was interrupted.")
     has_new_figures = fields.Boolean(help="Version 1's warning that an answer has a figure and no query.")
     verdict = fields.Json(help="Which figures of an answer are supported, and which are not.")

@@ -6,6 +6,7 @@ from odoo.fields import Domain
 from odoo.tools import escape_psql
 
 from ...core.flow import Json, Request
+from ...core.llm import local_model
 from ...core.location.place import as_context
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
@@ -36,14 +37,15 @@ class AiPanel(models.AbstractModel):
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
         settings = self.env["ai.settings"]
+        local_status = local_model.status(settings._variables())
         return {
             "place": self.env["ai.location.resolver"]._name_of(screen),
             "details": self._details(screen),
             "starters": self._starters(screen, is_general=not record_id)[:MAX_STARTERS],
             "record": record_id and f"{flow._record_model},{record_id}",
             "conversation_id": conversation.id if conversation else None,
-            "notice": settings._unavailable() or settings._local_model_status().get("message"),
-            "is_preparing": settings._local_model_status().get("state") == "preparing",
+            "notice": settings._unavailable() or local_status.message,
+            "is_preparing": local_status.is_preparing,
         }
 
     @api.model

@@ -25,6 +25,8 @@ def _as_message(stored: Any) -> Json:
         message |= {"content": stored.content or None, "tool_calls": stored.tool_calls}
     if stored.tool_call_id:
         message["tool_call_id"] = stored.tool_call_id
+    if stored.reasoning:
+        message["reasoning"] = stored.reasoning
     return message
 
 

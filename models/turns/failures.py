@@ -50,6 +50,11 @@ def _of_model(env: Any, error: ModelError, model: str) -> str:
         Fault.REJECTED: env._(
             "The provider rejected the request (%s). An administrator can check the model in Settings > SAM.", detail
         ),
+        Fault.NO_IMAGES: env._(
+            "The model %s cannot read images or PDF files. Send the content as text, or have an administrator "
+            "choose a model with vision in Settings > SAM.",
+            model,
+        ),
         Fault.REFUSED: env._("The model refused to answer. Try asking in another way. %s", detail).strip(),
         Fault.EMPTY: env._("The model gave an empty answer. Try again, or ask in another way."),
         Fault.CUT_OFF: env._("The answer was cut off at the model's length limit. Ask for less at once."),

@@ -8,6 +8,7 @@ from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tests import Form, JsonRpcException, new_test_user, tagged
 from odoo.tools import mute_logger
 
+from ...core.llm.types import DEFAULT_MODEL
 from ..common import SamCase, SamHttpCase
 from ..flow_common import last_change, meanwhile, undo_last
 from ..scripted_model import say
@@ -38,7 +39,7 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
 
         self.draft(drafts(), message="One more thought")
         request = self.llm.requests[-1]
-        self.assertEqual((request["model"], request["temperature"]), ("gpt-4o", 0.3))
+        self.assertEqual((request["model"], request["temperature"]), (DEFAULT_MODEL, 0.3))
         self.assertEqual((request["max_tokens"], request["response_format"]), (4000, {"type": "json_object"}))
         self.assertEqual(
             [entry["role"] for entry in request["messages"]], ["system", *["user", "assistant"] * 5, "user"]

@@ -8,6 +8,7 @@ from odoo.http import root
 from odoo.tests import new_test_user, tagged
 from odoo.tools import mute_logger
 
+from ...core.llm.types import DEFAULT_MODEL
 from ..common import SamHttpCase
 from ..scripted_model import fail, say
 from .common import FLEET, LEGACY, ORDERS, ROUTES, acts, body, create, criterion, delete, is_uuid4, update
@@ -63,7 +64,7 @@ class TestCriteriaExamples(CriteriaHttpCase):
         self.assertEqual(result["message"], "I've added **ERP Integration**.")
         self.assertEqual(result["actions"], [action | {"criterion": erp | {"id": minted}}])
         [request] = self.llm.requests
-        self.assertEqual((request["model"], request["response_format"]["type"]), ("gpt-4o-mini", "json_schema"))
+        self.assertEqual((request["model"], request["response_format"]["type"]), (DEFAULT_MODEL, "json_schema"))
         self.assertEqual([entry["role"] for entry in request["messages"]], ["system", "user", "assistant", "user"])
         self.assertEqual(request["messages"][-1]["content"], message)
         for fact in (

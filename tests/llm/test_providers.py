@@ -4,18 +4,14 @@ from unittest.mock import patch
 
 from pydantic import BaseModel
 
-from odoo.exceptions import UserError
 from odoo.tests import BaseCase, tagged
 
-from ...core.llm import client, history, structured
+from ...core.llm import history, structured
 from ...core.llm.client import Client
 from ...core.llm.errors import Fault, ModelError
 from ...core.llm.types import Endpoint, Prompt
-from ..common import SamCase
 from ..scripted_model import API_KEY, Answer, ScriptedModel, call, fail, say, tool_call, tool_results
-
-BELGIUM = {"model": "res.country", "domain": [["code", "=", "BE"]], "fields": ["code"]}
-FRANCE = {"model": "res.country", "domain": [["code", "=", "FR"]], "fields": ["code"]}
+from .common import BELGIUM, FRANCE, ProviderCase
 
 
 def fragment(**parts):
@@ -23,31 +19,7 @@ def fragment(**parts):
 
 
 @tagged("post_install", "-at_install")
-class TestProviders(SamCase):
-    def setUp(self):
-        super().setUp()
-        self.patch(client, "BACKOFF_SECONDS", 0.01)
-        # What a model refused is remembered by endpoint and name, and ports are reused.
-        self.configure(model=self.id())
-
-    def answer(self, *script, conversation_id=None):
-        self.llm.script(*script)
-        return self.brain().chat("Hello", None, conversation_id)["message"]
-
-    def failure(self, *script):
-        # Not assertRaises, which in Odoo rolls back what the turn stored.
-        try:
-            self.answer(*script)
-        except UserError as error:
-            self.assertNotIn(API_KEY, str(error))
-            conversation = self.env["ai.conversation"].with_user(self.user).search([], limit=1)
-            self.assertEqual(conversation.message_ids[0].content, "Hello")
-            return str(error)
-        self.fail("The turn did not fail")
-
-    def codes(self):
-        return [result["records"][0]["code"] for result in tool_results(self.llm.requests[-1])]
-
+class TestProviders(ProviderCase):
     def test_parallel_calls_in_fragments(self):
         self.answer(Answer(calls=[tool_call("odoo_search", BELGIUM), tool_call("odoo_search", FRANCE)]), say("Both"))
         self.assertEqual(self.codes(), ["BE", "FR"])
@@ -92,7 +64,7 @@ class TestProviders(SamCase):
             self.configure(model=complaint)
             script = (
                 fail(400, complaint),
-                say({"tool": "odoo_search", "arguments": BELGIUM}),
+                say({"step": {"tool": "odoo_search", "arguments": BELGIUM}}),
                 say({"answer": 'It is "BE" é'}),
             )
             self.assertEqual(self.answer(*script), 'It is "BE" é')

@@ -7,8 +7,8 @@
         <field name="arch" type="xml">
             <xpath expr="//app[@name='ai_sam_base']" position="inside">
                 <block title="Blueprints" name="sam_blueprint">
-                    <setting help="Leave empty to use BLUEPRINT_MODEL, the general model, or else gpt-4o">
-                        <field name="sam_model_blueprint"/>
+                    <setting help="Leave empty to use BLUEPRINT_MODEL, or else the general model">
+                        <field name="sam_model_blueprint" widget="sam_model"/>
                     </setting>
                     <setting help="Drafts from empty, for each user. With 0, COPILOT_DRAFTS_PER_HOUR applies, or else 5">
                         <field name="sam_drafts_per_hour"/>

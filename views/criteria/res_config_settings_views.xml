@@ -7,8 +7,8 @@
         <field name="arch" type="xml">
             <xpath expr="//app[@name='ai_sam_base']" position="inside">
                 <block title="Criteria Chat" name="sam_criteria">
-                    <setting help="Leave empty to use the general model, or else gpt-4o-mini">
-                        <field name="sam_model_criteria"/>
+                    <setting help="Leave empty to use the general model">
+                        <field name="sam_model_criteria" widget="sam_model"/>
                     </setting>
                     <setting help="Applies to the chat, to imports and to edits by hand">
                         <field name="sam_criteria_limit"/>

@@ -201,6 +201,7 @@ export class Thread {
 
     receive(exchange, event) {
         exchange.waiting = null;
+        exchange.isThinking = event.type === "thinking";
         if (event.type === "status" && event.text) {
             exchange.statuses.push(event.text);
         } else if (event.type === "status") {

@@ -22,9 +22,10 @@
             <div t-if="exchange.html or exchange.tail" class="o_sam_answer text-break" t-att-class="{ o_sam_has_tail: exchange.tail }" t-on-click="onAnswerClick">
                 <t t-out="html"/><span t-if="exchange.tail" class="o_sam_tail" t-esc="exchange.tail"/>
             </div>
-            <div t-if="isRunning and (exchange.waiting or !exchange.text)" class="o_sam_waiting small text-muted" role="status">
+            <div t-if="isRunning and (exchange.waiting or exchange.isThinking or !exchange.text)" class="o_sam_waiting small text-muted" role="status">
                 <i class="fa fa-fw fa-circle-o-notch fa-spin me-1" aria-hidden="true"/>
                 <t t-if="exchange.waiting" t-esc="exchange.waiting"/>
+                <t t-elif="exchange.isThinking">Thinking it through…</t>
                 <t t-else="">Thinking…</t>
             </div>
             <div t-if="exchange.unverified?.length" class="o_sam_unverified_note small text-warning-emphasis" role="note">

@@ -1,0 +1,79 @@
+"""The provider as Settings describes it, saved or not."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from odoo.api import Environment
+from odoo.exceptions import UserError
+from odoo.tools import format_date
+
+from ...core.flow import Json, TurnError
+from ...core.llm import probe
+from ...core.llm.address import Address
+from ...core.llm.errors import Fault, ModelError
+from .failures import explain_failure
+
+
+class Connection:
+    def __init__(self, env: Environment, flows: list[Any], unsaved: dict[str, str]) -> None:
+        """The first of ``flows`` is the one whose model is tried."""
+        self.env = env
+        settings = env["ai.settings"]
+        has_new_key = bool(unsaved.get("api_key"))
+        if not has_new_key:  # the field is empty while a key is stored
+            unsaved = {name: value for name, value in unsaved.items() if name != "api_key"}
+        try:
+            endpoints = [settings._endpoint(flow, unsaved) for flow in flows]
+        except TurnError as error:
+            raise UserError(str(error)) from None
+        # Halfway through a change of provider, the old one's key must not go to the new one.
+        saved = Address.of(settings._text("base_url", "OPENAI_BASE_URL"))
+        is_elsewhere = Address.of(endpoints[0].base_url).host != saved.host
+        self._withholds_key = is_elsewhere and not has_new_key and bool(endpoints[0].api_key)
+        self.endpoint = replace(endpoints[0], api_key="") if self._withholds_key else endpoints[0]
+        self._models = list(dict.fromkeys(endpoint.model for endpoint in endpoints))
+        self._seconds = settings._deadline(flows[0], in_worker=True)
+
+    def test(self) -> list[str]:
+        """What an administrator should change. Raises UserError if the model does not answer."""
+        try:
+            calls_tools = probe.probe(self.endpoint, self._seconds)
+        except ModelError as error:
+            raise UserError(self._explain(error)) from None
+        problems = []
+        if not calls_tools:
+            problems.append(
+                self.env._(
+                    "%s answers but called no tool. Switch on Tools Through JSON, or choose another model.",
+                    self.endpoint.model,
+                )
+            )
+        for model in self._models:
+            if day := probe.shutdown_date(replace(self.endpoint, model=model)):
+                problems.append(
+                    self.env._(
+                        "The provider shuts %(model)s down on %(day)s. Choose another model before then.",
+                        model=model,
+                        day=format_date(self.env, day),
+                    )
+                )
+        return problems
+
+    def models(self) -> list[Json]:
+        """Empty where the endpoint gives no list: a name can still be typed, and the test says what is wrong."""
+        try:
+            listed = probe.list_models(self.endpoint)
+        except ModelError:
+            return []
+        return [{"name": name, "note": self._note(listed[name])} for name in sorted(listed)]
+
+    def _note(self, shutdown: date | None) -> str:
+        if not shutdown:
+            return ""
+        return self.env._("Shuts down on %s", format_date(self.env, shutdown))
+
+    def _explain(self, error: ModelError) -> str:
+        if error.fault is Fault.KEY and self._withholds_key:
+            return self.env._("Enter this endpoint's API key. The stored key is not sent to a new endpoint in a test.")
+        return str(explain_failure(self.env, error, self.endpoint.model))
