@@ -32,6 +32,7 @@ def select(known: list[str], arguments: list[str]) -> tuple[list[str], list[str]
 def _run_all(package: str, arguments: list[str], needs_model: bool) -> int:
     known = [module.name for module in pkgutil.iter_modules([str(home.CHECKOUT / "dev" / package)])]
     suites, arguments = select(known, arguments)
+    needs_model = needs_model and suites != ["servers"]  # it starts its own
     with instance.prepared() as odoo:
         odoo.exported |= n8n_packages.catalogue()
         demo = databases.demo(odoo)

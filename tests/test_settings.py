@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tests import tagged
-from odoo.tools import config
+from odoo.tools import config, mute_logger
 
 from ..core.llm.types import DEFAULT_MODEL
 from .common import SamCase, SamHttpCase
@@ -106,6 +106,7 @@ class TestSettings(SamCase):
 
 @tagged("post_install", "-at_install", "sam_once")
 class TestSettingsTour(SamHttpCase):
+    @mute_logger("odoo.http")
     def test_unsaved_settings_are_tested_and_stay_unsaved(self):
         self.configure(api_key="sk-stored")
         self.llm.models = {"old": "2027-01-14", "new": None}
