@@ -19,6 +19,10 @@
         "views/ai_location_views.xml",
         "views/ai_turn_views.xml",
         "views/res_config_settings_views.xml",
+        "security/changes/security.xml",
+        "security/changes/ir.model.access.csv",
+        "views/changes/ai_proposal_views.xml",
+        "views/changes/res_config_settings_views.xml",
         "security/canvas/security.xml",
         "security/canvas/ir.model.access.csv",
         "data/canvas_data.xml",
@@ -43,6 +47,7 @@
     ],
     "demo": [
         "demo/sam_demo.xml",
+        "demo/changes_demo.xml",
         "demo/canvas_demo.xml",
         "demo/criteria_demo.xml",
         "demo/blueprint_demo.xml",

@@ -8,6 +8,7 @@ from . import (
     ai_location_debugger,
     ai_message,
     ai_panel,
+    ai_proposal,
     ai_turn,
     ir_http,
 )

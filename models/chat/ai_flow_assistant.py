@@ -70,7 +70,12 @@ class AiFlowAssistant(models.AbstractModel):
             language=get_lang(env).name,
             now=f"{now:%A %Y-%m-%d %H:%M} {env.tz}",
         )
-        rules = instructions.COMPACT if env["ai.settings"]._profile().is_small else instructions.FULL
+        tools = env["ai.toolbox"]._available(env["ai.location.domain"]._specs()[introspection["domain"]].tools)
+        rules = (
+            instructions.COMPACT
+            if env["ai.settings"]._profile().is_small
+            else instructions.full("odoo_change" in tools)
+        )
         return f"{rules}\n\n{introspection['prompt_section']}\n{closing}"
 
     @classmethod

@@ -20,7 +20,7 @@ def history_of(question: Any) -> tuple[list[Json], list[Json]]:
 
 
 def _as_message(stored: Any) -> Json:
-    message = {"role": stored.role, "content": stored.content or ""}
+    message = {"role": stored.role, "content": stored._current_content()}
     if stored.tool_calls:
         message |= {"content": stored.content or None, "tool_calls": stored.tool_calls}
     if stored.tool_call_id:

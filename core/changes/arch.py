@@ -1,0 +1,147 @@
+"""What a form, or the list of its lines, lets a person see, type and press."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from lxml import etree
+
+from ..flow import Json
+
+TRUE = ("1", "True", "true")
+FALSE = ("0", "False", "false")
+EXPRESSIONS = ("readonly", "required", "domain", "context")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One place of a field in a view. Any one of ``hidden_if`` hides it."""
+
+    node: etree._Element
+    hidden_if: tuple[str, ...]
+
+    def get(self, attribute: str) -> str:
+        return self.node.get(attribute, "")
+
+    @property
+    def is_status(self) -> bool:
+        return "statusbar" in self.get("widget")
+
+    @property
+    def takes_input(self) -> bool:
+        if self.is_status:
+            return bool(literal_items(self.get("options")).get("clickable"))
+        return self.get("widget") != "statinfo"
+
+
+@dataclass(frozen=True)
+class Button:
+    name: str
+    label: str
+    type: str
+    hidden_if: tuple[str, ...]
+    context: str
+    confirm: str
+    is_primary: bool
+    is_in_footer: bool
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A banner, or a warning sign with a tooltip."""
+
+    node: etree._Element
+    hidden_if: tuple[str, ...]
+
+
+@dataclass
+class Arch:
+    root: etree._Element
+    spots: dict[str, list[Spot]] = field(default_factory=dict)
+    buttons: list[Button] = field(default_factory=list)
+    alerts: list[Alert] = field(default_factory=list)
+
+    def allows(self, operation: str) -> bool:
+        """``operation`` is create, edit or delete."""
+        return self.root.get(operation) not in FALSE
+
+    def expressions(self) -> Iterator[str]:
+        for spots in self.spots.values():
+            for spot in spots:
+                yield from spot.hidden_if
+                yield from (spot.get(attribute) for attribute in EXPRESSIONS)
+        for button in self.buttons:
+            yield from (*button.hidden_if, button.context)
+        for alert in self.alerts:
+            yield from alert.hidden_if
+            yield from (node.get("invisible", "") for node in alert.node.iter(etree.Element))
+            yield from (node.get("name") for node in alert.node.iter("field"))
+
+
+def read_arch(root: etree._Element) -> Arch:
+    arch = Arch(root)
+    _visit(arch, root, ())
+    return arch
+
+
+def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...]) -> None:
+    for node in parent.iterchildren(etree.Element):
+        own = (node.get("invisible"), node.get("column_invisible"))
+        hidden_if = (*inherited, *filter(None, own))
+        if node.tag == "field":
+            arch.spots.setdefault(node.get("name"), []).append(Spot(node, hidden_if))
+            continue
+        classes = node.get("class", "").split()
+        if node.tag == "button" and (button := _button(node, hidden_if, classes)):
+            arch.buttons.append(button)
+        is_sign = "text-warning" in classes and node.get("title")
+        if is_sign or "alert-warning" in classes or "alert-danger" in classes:
+            arch.alerts.append(Alert(node, hidden_if))
+        _visit(arch, node, hidden_if)
+
+
+def _button(node: etree._Element, hidden_if: tuple[str, ...], classes: list[str]) -> Button | None:
+    label = node.get("string") or " ".join("".join(node.itertext()).split()) or node.get("title")
+    only_navigates = "oe_stat_button" in classes or node.get("special")
+    if not label or not node.get("name") or only_navigates or node.get("disabled") in TRUE:
+        return None
+    if node.get("type") not in ("object", "action"):
+        return None
+    return Button(
+        name=node.get("name"),
+        label=label,
+        type=node.get("type"),
+        hidden_if=hidden_if,
+        context=node.get("context", ""),
+        confirm=node.get("confirm", ""),
+        is_primary="btn-primary" in classes or "oe_highlight" in classes,
+        is_in_footer=any(True for _footer in node.iterancestors("footer")),
+    )
+
+
+@lru_cache(maxsize=4096)
+def names_in(expression: str) -> frozenset[str]:
+    """The names that an expression reads. ``parent.state`` gives both "parent" and "parent.state"."""
+    names = set()
+    for node in ast.walk(ast.parse(expression.strip() or "None", mode="eval")):
+        if isinstance(node, ast.Name):
+            names.add(node.id)
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "parent":
+            names.add(f"parent.{node.attr}")
+    return frozenset(names)
+
+
+def literal_items(expression: str | None) -> Json:
+    """The items of a dictionary's source that need no evaluation."""
+    try:
+        tree = ast.parse((expression or "{}").strip(), mode="eval").body
+    except SyntaxError:
+        return {}
+    if not isinstance(tree, ast.Dict):
+        return {}
+    return {
+        str(key.value): value.value
+        for key, value in zip(tree.keys, tree.values, strict=True)
+        if isinstance(key, ast.Constant) and isinstance(value, ast.Constant)
+    }

@@ -1,0 +1,47 @@
+"""The arguments of ``odoo_change``. Every word here is paid for in each request."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from ..flow import Json
+from ..tools.arguments import Arguments, Filter, Name
+from ..tools.literals import parse_literal
+
+MAX_STEPS = 50
+MAX_RECORDS = 500
+
+VALUES_HELP = (
+    "By field name. A link is a name or an id. Lines and tags take "
+    '{"add":[...],"update":[{"id":7,...}],"remove":[ids]}. Odoo fills in prices, taxes and defaults. '
+    "note: body. activity: summary, date_deadline, user_id, activity_type_id. button: its dialog's fields."
+)
+
+
+def _decoded(value: Any) -> Any:
+    return parse_literal(value) if isinstance(value, str) else value
+
+
+def _as_list(value: Any) -> Any:
+    value = _decoded(value)
+    return [value] if isinstance(value, int | dict) else value
+
+
+def _as_values(value: Any) -> Any:
+    return _decoded(value or {})
+
+
+class Step(Arguments):
+    op: Literal["create", "update", "button", "note", "activity"]
+    model: Name
+    ids: Annotated[list[int], BeforeValidator(_as_list)] | None = None
+    scope: Literal["screen", "selection", "all"] | None = None
+    domain: Filter = None
+    name: Name | None = Field(None, description="A button's label")
+    values: Annotated[Json, BeforeValidator(_as_values), WithJsonSchema({"type": "object"})] = Field(
+        default_factory=dict, description=VALUES_HELP
+    )
+
+
+class ChangeArguments(Arguments):
+    steps: Annotated[list[Step], BeforeValidator(_as_list)] = Field(min_length=1, max_length=MAX_STEPS)

@@ -1,0 +1,35 @@
+"""What SAM never changes, whoever asks."""
+
+from fnmatch import fnmatchcase
+
+PROTECTED_MODELS = (
+    # Users and rights
+    *("res.users*", "res.groups*", "res.role", "auth*", "portal.*", "change.password.*"),
+    # Settings
+    *("res.config*", "res.company*", "res.lang", "res.currency*", "decimal.precision", "*.config", "digest.*"),
+    # Where money goes
+    *("res.partner.bank", "res.bank", "account.setup.bank.*", "payment.provider", "payment.method", "payment.token"),
+    # Technical models. Templates and aliases hold code, and messages and channels send mail.
+    *("ir.*", "base.*", "base_*", "bus.*", "web.*", "web_*", "report.*", "iap.*", "fetchmail.*", "properties.*"),
+    *("mail.*", "discuss.*", "sms.*", "snailmail.*", "privacy.*", "website", "website.page", "theme.*"),
+)
+# A record may name one of these, as its salesperson for example, though SAM cannot change them.
+LINKABLE_MODELS = ("res.users", "res.company", "res.currency", "res.lang", "mail.activity.*", "payment.method")
+# Nobody has seen the text and the recipients of these dialogs, so they are left to the user.
+SENDING_WIZARDS = ("*.send", "*.send.*", "*compose*", "*.invite*", "*.share*")
+
+
+def is_protected(model: str) -> bool:
+    return _matches(model, PROTECTED_MODELS)
+
+
+def is_linkable(model: str) -> bool:
+    return _matches(model, LINKABLE_MODELS) or not is_protected(model)
+
+
+def sends_messages(wizard: str) -> bool:
+    return _matches(wizard, SENDING_WIZARDS)
+
+
+def _matches(model: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(model, pattern) for pattern in patterns)

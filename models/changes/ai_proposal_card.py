@@ -1,0 +1,130 @@
+from odoo import models
+
+from ...core.changes.preview import Item, Row
+from ...core.flow import Json
+from ...core.secrets import strip_tokens
+from ...core.text import shorten, storable
+
+MAX_ERROR_LENGTH = 2000
+MAX_TOLD = 5
+
+
+class AiProposal(models.Model):
+    """What is said of a proposal: on its card, and to the language model."""
+
+    _inherit = "ai.proposal"
+
+    def get_card(self) -> Json:
+        self.ensure_one()
+        self.check_access("read")
+        stored, is_own = self._stored(), self.user_id == self.env.user
+        results = stored.results or {}
+        items = [self._with_result(item, results.get(item["key"])) for item in stored.preview["items"]]
+        company = self.env["res.company"].browse(stored.request["context"]["allowed_company_ids"][0])
+        shows_company = is_own and len(self.env.user.company_ids) > 1 and company in self.env.user.company_ids
+        traces = (stored.traces or {}).values() if self.state == "applied" else ()
+        return {
+            "type": "proposal",
+            "id": self.id,
+            "state": self.state,
+            "is_own": is_own,
+            "is_expired": self._is_expired(),
+            "can_undo": is_own and any(trace["posts"] or "after" in trace for trace in traces),
+            "url": f"/odoo/sam-proposals/{self.id}",
+            # sudo: one of the user's own companies, which may be switched off in this tab
+            "company": company.sudo().name if shows_company else None,
+            "error": (is_own and stored.error) or None,
+            "successor": self.successor_id.id or None,
+            "items": items if is_own else [self._for_auditor(item) for item in items if item["result"]],
+            "left_out": stored.preview["left_out"] if is_own else [],
+        }
+
+    def report_error(self, message: str) -> None:
+        """A failed apply rolls back its whole transaction, so the card hands in the error for the model to hear."""
+        stored = self._lock()
+        if self.state == "proposed":
+            stored.error = shorten(storable(message), MAX_ERROR_LENGTH)
+
+    def _with_result(self, item: Item, result: Json | None) -> Json:
+        if not result:
+            return {**item, "result": None}
+        shown = {key: result.get(key) for key in ("is_undone", "kept", "remark", "action")}
+        shown |= {"status": None, "is_waiting": False, "exists": True}
+        has_button = "action" in result
+        if not (has_button or item["is_new"]):
+            return {**item, "result": shown}
+        record = self._readable(item["model"], result["id"])
+        if has_button and record:
+            shown["status"] = self._status_of(record, result)
+            opened_dialog = (result["action"] or {}).get("target") == "new"
+            shown["is_waiting"] = opened_dialog and shown["status"] == result["status"]
+        name = (record and item["is_new"] and record.display_name) or item["name"]
+        return {**item, "id": result["id"], "name": name, "result": {**shown, "exists": bool(record)}}
+
+    def _readable(self, model: str, id_: int) -> models.BaseModel:
+        if model not in self.env:
+            return self.browse()
+        records = self.env[model].with_context(allowed_company_ids=list(self.env.user._get_company_ids()))
+        return records.browse(id_).exists()._filtered_access("read")
+
+    def _status_of(self, record: models.BaseModel, result: Json) -> str:
+        """Where the record stands now, read back from it: a button's return value says nothing about that."""
+        info = self.env["ai.schema"]._describe(record._name)
+        words = []
+        if info and (field := info.fields.get(result["status_field"] or "")):
+            value = record[field.name]
+            words.append(value.display_name if field.relation else field.selection.get(value))
+        if record._active_name and not record[record._active_name]:
+            words.append(self.env._("Archived"))
+        return ", ".join(filter(None, words))
+
+    def _for_auditor(self, item: Json) -> Json:
+        """Reading the log gives no right to read a record or a field."""
+        result = {**item["result"], "action": None, "is_waiting": False, "remark": ""}
+        item = {**item, "result": result, "warnings": [], "facts": ""}
+        if not self._readable(item["model"], item["id"]):
+            name = self.env._("A record that is gone, or that you cannot read")
+            return {**item, "id": None, "name": name, "rows": [], "lines": [], "deeds": []}
+        readable = self._readable_fields(item["model"])
+        lines = [line for line in item["lines"] if line["field"] in readable and self._readable_fields(line["model"])]
+        return {
+            **item,
+            "rows": self._readable_rows(item["model"], item["rows"]),
+            "lines": [{**line, "rows": self._readable_rows(line["model"], line["rows"])} for line in lines],
+        }
+
+    def _readable_rows(self, model: str, rows: list[Row]) -> list[Row]:
+        readable = self._readable_fields(model)
+        return [row for row in rows if row["field"] in readable]
+
+    def _readable_fields(self, model: str) -> set[str]:
+        info = self.env["ai.schema"]._describe(model)
+        return set(info.fields) if info else set()
+
+    def _status(self) -> str:
+        """For the language model."""
+        card = self.get_card()
+        if self.state == "discarded":
+            return "The user discarded it. Nothing was changed."
+        if card["is_expired"]:
+            return "It expired unapplied. Nothing was changed."
+        if card["error"]:
+            return f"The user tried to apply it, and nothing was changed: {shorten(strip_tokens(card['error']), 300)}"
+        if self.state == "proposed":
+            return "Not applied: nothing has changed yet. The user must press Apply; saying yes does nothing."
+        ticked = [item for item in card["items"] if item["result"]]
+        remarks = [remark for item in ticked if (remark := _remark(item))]
+        verb = "applied it" if self.state == "applied" else "applied it and then undid it"
+        return " ".join([f"The user {verb}, for {len(ticked)} of {len(card['items'])} records.", *remarks[:MAX_TOLD]])
+
+
+def _remark(item: Json) -> str:
+    result = item["result"]
+    remarks = list(result["kept"] or ())
+    if item["is_new"] and result["exists"]:
+        remarks.append(f"It has the id {item['id']}.")
+    if result["is_waiting"]:
+        remarks.append("The button only opened a dialog, so its work is not done unless the user completed that.")
+    if result["status"]:
+        remarks.append(f"It is now: {result['status']}.")
+    return f"{shorten(item['name'])}: {shorten(strip_tokens(' '.join(remarks)), 300)}" if remarks else ""

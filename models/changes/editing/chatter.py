@@ -1,0 +1,91 @@
+"""Internal notes and activities, which need the ``mail`` addon."""
+
+from markupsafe import Markup
+
+from odoo import fields
+from odoo.models import BaseModel
+from odoo.tools import format_date
+
+from ....core.changes.preview import Deed, Row
+from ....core.changes.values import is_empty, read_text
+from ....core.flow import Json, ToolError
+from .entry import as_html, read_moment
+from .gate import Gate, Refusal
+from .links import find_link
+
+
+class Note:
+    def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
+        _check(gate, record, "message_ids", values, ("body",))
+        self.env = gate.env
+        self.body = read_text("body", values.get("body") or "").strip()
+        if not self.body:
+            raise ToolError('A note needs "values": {"body": "..."}.')
+
+    def describe(self) -> Deed:
+        return Deed(kind="note", label=self.env._("Log an internal note"), text=self.body, rows=[])
+
+    def run(self, record: BaseModel) -> BaseModel:
+        origin = Markup('<p class="text-muted small">%s</p>') % self.env._("Logged through SAM")
+        return record.message_post(  # type: ignore[attr-defined]
+            body=as_html(self.body) + origin, message_type="comment", subtype_xmlid="mail.mt_note"
+        )
+
+
+class Activity:
+    KEYS = ("summary", "date_deadline", "user_id", "activity_type_id", "note")
+
+    def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
+        _check(gate, record, "activity_ids", values, self.KEYS)
+        self.gate = gate
+        self.env = gate.env
+        given = {name: value for name, value in values.items() if not is_empty(value)}
+        if not given.keys() & {"summary", "activity_type_id"}:
+            raise ToolError('An activity needs "values": {"summary": "...", "date_deadline": "2026-01-31"}.')
+        self.type = record._default_activity_type()  # type: ignore[attr-defined]
+        if "activity_type_id" in given:
+            suited = [("res_model", "in", [False, record._name])]
+            self.type = self._link("activity_type_id", "mail.activity.type", suited, given)
+        self.user = self.type.default_user_id or self.env.user
+        if "user_id" in given:
+            self.user = self._link("user_id", "res.users", [("share", "=", False)], given)
+        self.date = str(fields.Date.context_today(self.env.user))
+        if "date_deadline" in given:
+            field = gate.access.require("mail.activity").fields["date_deadline"]
+            self.date = read_moment(gate.access, field, given["date_deadline"])
+        self.summary = read_text("summary", given.get("summary", ""))
+        self.note = read_text("note", given.get("note", ""))
+
+    def describe(self) -> Deed:
+        env, name_of = self.env, self.gate.access.name_of
+        shown = {
+            env._("Type"): name_of(self.type) if self.type else "",
+            env._("Due"): format_date(env, self.date),
+            env._("Assigned to"): name_of(self.user),
+            env._("Note"): self.note,
+        }
+        rows = [Row(field="id", label=label, old=None, new=text, asked=True) for label, text in shown.items() if text]
+        return Deed(kind="activity", label=env._("Schedule an activity"), text=self.summary, rows=rows)
+
+    def run(self, record: BaseModel) -> BaseModel:
+        return record.activity_schedule(  # type: ignore[attr-defined]
+            date_deadline=fields.Date.to_date(self.date),
+            summary=self.summary,
+            note=self.note and as_html(self.note),
+            activity_type_id=self.type.id,
+            user_id=self.user.id,
+            automated=False,
+        )
+
+    def _link(self, name: str, model: str, domain: list, given: Json) -> BaseModel:
+        return self.env[model].browse(find_link(self.gate.access, name, self.env[model], domain, given[name]))
+
+
+def _check(gate: Gate, record: BaseModel, field: str, values: Json, keys: tuple[str, ...]) -> None:
+    if field not in gate.access.require(record._name).fields or not hasattr(record, "message_post"):
+        raise ToolError(f"Records of {record._name} have no chatter for that.")
+    if unknown := values.keys() - set(keys):
+        raise ToolError(f"This step has no value {', '.join(sorted(unknown))}. It takes: {', '.join(keys)}.")
+    needed = getattr(record, "_mail_post_access", "write")
+    if not record.has_access(needed):
+        raise Refusal(gate.env._("You may not write in the chatter of this record."))

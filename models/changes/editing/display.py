@@ -1,0 +1,224 @@
+"""What differs between a form and its stored record, in the words and formats that the form would use."""
+
+from typing import Any
+
+from odoo import fields
+from odoo.tools import format_date, format_datetime, formatLang, html2plaintext
+
+from ....core.changes.arch import Alert, literal_items
+from ....core.changes.preview import Line, Row
+from ....core.schema import TO_MANY, FieldInfo
+from ....core.text import shorten
+from .form import Form
+from .gate import Gate
+
+MAX_UNASKED_LENGTH = 300
+MAX_NAME_LENGTH = 120
+UNSHOWN_TYPES = ("binary", "json", "properties", "properties_definition", "reference", "many2one_reference")
+TOTALS = "tax_totals"
+
+
+class Display:
+    """``basis`` gathers the raw values behind all that it has shown, to tell later whether they still hold."""
+
+    def __init__(self, gate: Gate) -> None:
+        self.gate = gate
+        self.env = gate.env
+        self.basis: list[Any] = []
+
+    def rows(self, form: Form) -> list[Row]:
+        fields = [field for field in self._fields(form) if field.name in form.changes]
+        rows = [self._row(form, field) for field in fields if self._is_news(form, field)]
+        return sorted(rows, key=lambda row: not row["asked"]) + self._total_row(form)
+
+    def lines(self, form: Form) -> list[Line]:
+        lines = []
+        for field in self._fields(form):
+            if field.name in form.view.lines and field.name in form.changes and self._shows_lines(form, field):
+                lines += self._lines_of(form, field)
+        return lines
+
+    def name(self, form: Form) -> str:
+        """A new record has no name yet, so its first link or text stands in."""
+        if form.record and not form.parent:
+            return self.gate.access.name_of(form.record) or ""
+        fields = [field for field in self._fields(form) if field.type in ("char", "text", "many2one")]
+        fields = [field for field in fields if field.name in form.view.spec and form.visible_spots(field.name)]
+        if not form.record:
+            fields.sort(key=lambda field: (field.name not in form.asked, field.name != form.record._rec_name))
+        for field in fields:
+            value = form.saved(field.name) if form.record else form[field.name]
+            if value:
+                return shorten(self.text(form, field, value).partition("\n")[0], MAX_NAME_LENGTH)
+        return ""
+
+    def facts(self, form: Form) -> str:
+        """What one checks before pressing a button: where the record stands, whose it is, and for how much."""
+        fields = [field for field in self._fields(form) if field.name in (form.view.status_field, "partner_id")]
+        facts = [self.text(form, field, form[field.name]) for field in fields]
+        if self._shows_total(form):
+            facts.append(self._total(form[TOTALS]))
+        return " · ".join(filter(None, facts))
+
+    def warnings(self, form: Form) -> list[str]:
+        banners = [self._banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)]
+        return list(dict.fromkeys(filter(None, [*form.warnings, *banners])))
+
+    def text(self, form: Form, field: FieldInfo, value: Any) -> str:
+        if field.type == "boolean":
+            return self.env._("Yes") if value else self.env._("No")
+        if field.type in ("float", "monetary"):
+            return self._number(form, field, value or 0)
+        if field.type == "integer":
+            return str(value or 0)
+        if not value:
+            return ""
+        if field.relation:
+            linked = self.env[field.relation].browse(list(value) if field.type in TO_MANY else value)
+            return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
+        if field.type == "date":
+            return format_date(self.env, value)
+        if field.type == "datetime":
+            return format_datetime(self.env, fields.Datetime.to_datetime(value), tz=str(self.env.tz))
+        if field.type == "html":
+            return html2plaintext(value, include_references=False)
+        return field.selection.get(value, str(value))
+
+    def _fields(self, form: Form) -> list[FieldInfo]:
+        """Less secret and excluded ones."""
+        info = self.gate.schema(form.view.model)
+        known = [info.fields[name] for name in form.view.fields if info and name in info.fields]
+        return [field for field in known if field.type not in UNSHOWN_TYPES]
+
+    def _is_news(self, form: Form, field: FieldInfo) -> bool:
+        name = field.name
+        if field.type == "one2many":
+            return False
+        if form.record and _comparable(form[name]) == _comparable(form.saved(name)):
+            return False
+        if name in form.asked:
+            return True
+        if not field.stored or not (form.record or form[name]):
+            return False
+        spots = [spot for spot in form.visible_spots(name) if spot.get("widget") != "handle"]
+        return any(spot.get("optional") != "hide" or form.is_saved(name) for spot in spots)
+
+    def _row(self, form: Form, field: FieldInfo) -> Row:
+        name, is_asked = field.name, field.name in form.asked
+        old, new = form.saved(name), form[name]
+        row = Row(field=name, label=self._label(form, field), old=None, new=self.text(form, field, new), asked=is_asked)
+        if form.record:
+            row["old"] = self.text(form, field, old)
+        if not is_asked:
+            row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
+        # The time of day, and a number from a sequence, are different whenever one looks.
+        if field.type == "datetime" and new:
+            new = new.partition(" ")[0]
+        if form.record or is_asked or field.type != "char":
+            self.basis.append((name, _comparable(old), _comparable(new)))
+        return row
+
+    def _label(self, form: Form, field: FieldInfo) -> str:
+        spots = form.visible_spots(field.name)
+        return (spots and spots[0].get("string")) or field.label
+
+    def _number(self, form: Form, field: FieldInfo, value: float) -> str:
+        spots = form.view.spots(field.name)
+        if any(spot.get("widget") == "percentage" for spot in spots):
+            return f"{value * 100:g}%"
+        chosen = (literal_items(spot.get("options")).get("currency_field") for spot in spots)
+        currency_field = next(filter(None, chosen), field.currency_field)
+        currency = self.env["res.currency"]
+        if currency_field in form.view.fields:
+            currency = currency.browse(form[str(currency_field)])
+        digits = currency.decimal_places if currency else 2
+        # Never fewer decimals than the value has: 0.125 must not read as 0.13.
+        if field.type == "float":
+            digits = max(digits, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
+        return formatLang(self.env, value, digits=digits, currency_obj=currency if field.type == "monetary" else None)
+
+    def _shows_lines(self, form: Form, field: FieldInfo) -> bool:
+        if field.name in form.asked:
+            return True
+        # An invoice has its lines twice, and its journal items are only worked out on saving.
+        twins = [name for name in form.asked if form.view.lines.get(name) and name != field.name]
+        has_twin = any(form.view.lines[name].model == field.relation for name in twins)
+        return not has_twin and bool(form.visible_spots(field.name))
+
+    def _lines_of(self, form: Form, field: FieldInfo) -> list[Line]:
+        before, after = form.saved(field.name), form[field.name]
+        lines = []
+        for key, line in {**before, **after}.items():
+            if key in after and not line.changes:
+                continue
+            shown = Line(
+                field=field.name,
+                model=line.view.model,
+                kind="update" if line.record else "add",
+                label=field.label,
+                name=self.name(line),
+                asked=bool(line.asked),
+                rows=[],
+            )
+            if key in after:
+                rows = self.rows(line)
+                shown["rows"] = [row for row in rows if line.record or row["new"] != shown["name"]]
+            else:
+                shown.update({"kind": "remove", "asked": True, "rows": self._contents(line)})
+            if shown["rows"] or shown["kind"] != "update":
+                self.basis.append((shown["kind"], line.record.id))
+                lines.append(shown)
+        return lines
+
+    def _contents(self, line: Form) -> list[Row]:
+        """The figures of a line that goes."""
+        rows = []
+        for field in self._fields(line):
+            spots = [spot for spot in line.visible_spots(field.name) if spot.get("optional") != "hide"]
+            if field.type in ("float", "monetary") and spots and line[field.name]:
+                text = self.text(line, field, line[field.name])
+                rows.append(Row(field=field.name, label=self._label(line, field), old=None, new=text, asked=False))
+                self.basis.append(text)
+        return rows
+
+    def _shows_total(self, form: Form) -> bool:
+        info = self.gate.schema(form.view.model)
+        is_allowed = info and {TOTALS, "amount_total"} <= info.fields.keys()
+        return bool(is_allowed and TOTALS in form.view.fields and form[TOTALS])
+
+    def _total_row(self, form: Form) -> list[Row]:
+        """Orders and invoices show their total through a widget, and not every one has it right before saving."""
+        if TOTALS not in form.changes or not self._shows_total(form):
+            return []
+        old = self._total(form.saved(TOTALS)) if form.record else None
+        new = self._total(form[TOTALS])
+        if old == new:
+            return []
+        self.basis.append((old, new))
+        return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False)]
+
+    def _total(self, totals: Any) -> str:
+        if not totals:
+            return ""
+        currency = self.env["res.currency"].browse(totals["currency_id"])
+        return formatLang(self.env, totals["total_amount_currency"], currency_obj=currency)
+
+    def _banner(self, form: Form, alert: Alert) -> str:
+        shown = {field.name: field for field in self._fields(form)}
+
+        def words(node: Any) -> list[str]:
+            if node.tag in ("button", "a") or form.evaluate(node.get("invisible", "")):
+                return []
+            if node.tag == "field":
+                field = shown.get(node.get("name"))
+                return [self.text(form, field, form[field.name])] if field and form[field.name] else []
+            inner = [word for child in node.iterchildren("*") for word in (*words(child), child.tail or "")]
+            return [node.text or "", *inner]
+
+        return " ".join(" ".join(words(alert.node)).split()) or alert.node.get("title", "")
+
+
+def _comparable(value: Any) -> Any:
+    if isinstance(value, list):
+        return sorted(value)
+    return value or False

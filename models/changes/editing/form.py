@@ -1,0 +1,221 @@
+"""A record open in a form, in memory. It talks to ``onchange`` and saves as the web client does."""
+
+from collections.abc import Iterable
+from datetime import date
+from itertools import count
+from types import SimpleNamespace
+from typing import Any
+
+from odoo import Command
+from odoo.models import BaseModel
+
+from ....core.changes.arch import FALSE, TRUE, Button, Spot, names_in
+from ....core.flow import Json
+from ....core.schema import TO_MANY
+from .view import View
+
+LineKey = int | str  # text for a line that is not stored yet
+_new_lines = count(1)
+
+
+class Form:
+    """``changes`` holds a list of ids for tags, and for lines a dictionary of their forms by key."""
+
+    def __init__(self, view: View, record: BaseModel, parent: "Form | None" = None, field: str = "") -> None:
+        self.view = view
+        self.record = record
+        self.parent = parent
+        self.field = field  # the parent's field that holds this line
+        self.changes: Json = {}
+        self.asked: set[str] = set()
+        self.warnings: list[str] = parent.warnings if parent else []
+        self._saved: Json = {}
+
+    def __getitem__(self, name: str) -> Any:
+        return self.changes[name] if name in self.changes else self.saved(name)
+
+    def saved(self, name: str) -> Any:
+        if name not in self._saved:
+            value = read_value(self.record, name)
+            if name in self.view.lines:
+                value = {id_: self._line(name, id_) for id_ in value}
+            self._saved[name] = value
+        return self._saved[name]
+
+    def start(self) -> "Form":
+        """Give a new record its defaults."""
+        self._onchange(self.record, [])
+        return self
+
+    def set(self, name: str, value: Any) -> None:
+        self.changes[name] = value
+        if self.view.has_onchange(name):
+            self._onchange(self.record.with_context(**self.context_of(name)), [name])
+
+    def open_line(self, name: str, key: LineKey | None = None, context: Json | None = None) -> "Form":
+        """A copy of a line, or a new one, to edit apart and then hand to ``put_line``."""
+        lines = self.record.env[self.view.lines[name].model].with_context(self.context_of(name, context))
+        if key is None:
+            return Form(self.view.lines[name], lines, self, name).start()
+        original = self[name][key]
+        line = Form(original.view, lines.browse(original.record.ids), self, name)
+        line.changes, line.asked = dict(original.changes), set(original.asked)
+        return line
+
+    def put_line(self, line: "Form", key: LineKey | None = None) -> None:
+        self.set(line.field, {**self[line.field], key or _new_key(): line})
+
+    # What the view says
+
+    def evaluate(self, expression: str) -> Any:
+        if expression in TRUE or expression in FALSE or not expression:
+            return expression in TRUE
+        env, names = self.record.env, names_in(expression)
+        known = {"uid": env.uid, "active_id": self.record.id, "active_ids": self.record.ids, **env.context}
+        known |= {"active_model": self.view.model, "current_company_id": env.company.id, **self._plain(names)}
+        if self.parent:
+            inherited = [name.removeprefix("parent.") for name in names if name.startswith("parent.")]
+            known["parent"] = SimpleNamespace(**self.parent._plain(inherited))
+        return env["ai.location.filter"]._evaluate(expression, known)
+
+    def hides(self, conditions: Iterable[str]) -> bool:
+        return any(map(self.evaluate, conditions))
+
+    def visible_spots(self, name: str) -> list[Spot]:
+        return [spot for spot in self.view.spots(name) if not self.hides(spot.hidden_if)]
+
+    def input_spot(self, name: str) -> Spot | None:
+        """Where a person could type this field now."""
+        spots = (spot for spot in self.visible_spots(name) if spot.takes_input)
+        return next((spot for spot in spots if not self._holds(name, spot, "readonly")), None)
+
+    def is_saved(self, name: str) -> bool:
+        spots = self.view.spots(name)
+        return any(spot.get("force_save") in TRUE or not self._holds(name, spot, "readonly") for spot in spots)
+
+    def is_missing(self, name: str) -> bool:
+        if self[name] is not False or self.view.fields[name]["type"] == "boolean":
+            return False
+        if self.parent and name == self.parent.view.fields[self.field].get("relation_field"):
+            return False
+        spots = self.visible_spots(name)
+        return any(self._holds(name, spot, "required") and not self._holds(name, spot, "readonly") for spot in spots)
+
+    def visible_buttons(self) -> list[Button]:
+        return [button for button in self.view.arch.buttons if not self.hides(button.hidden_if)]
+
+    def context_of(self, name: str, more: Json | None = None) -> Json:
+        spot = (self.visible_spots(name) or self.view.spots(name))[-1]
+        inherited = self.record.env.context
+        if self.view.fields[name]["type"] in TO_MANY:
+            # The record's own defaults are not those of its lines.
+            inherited = {key: value for key, value in inherited.items() if not key.startswith("default_")}
+        return {**inherited, **(self.evaluate(spot.get("context")) or {}), **(more or {})}
+
+    def domain_of(self, name: str, spot: Spot) -> Any:
+        domain = spot.get("domain") or self.view.fields[name].get("domain") or []
+        return self.evaluate(domain) if isinstance(domain, str) else domain
+
+    def _holds(self, name: str, spot: Spot, attribute: str) -> bool:
+        return bool(self.evaluate(self.view.modifier(name, spot, attribute)))
+
+    def _plain(self, names: Iterable[str]) -> Json:
+        values = {}
+        for name in names:
+            if name == "id":
+                values[name] = self.record.id
+            elif name in self.view.lines:
+                values[name] = list(self[name])
+            elif name in self.view.fields:
+                values[name] = self[name]
+        return values
+
+    # What goes to the model
+
+    def values(self, to_save: bool = False) -> Json:
+        values = {}
+        for name in self.view.fields:
+            if name not in self.changes or (to_save and not self.is_saved(name)):
+                continue
+            if name in self.view.lines:
+                values[name] = self._line_commands(name, to_save)
+            elif self.view.fields[name]["type"] in TO_MANY:
+                before, after = self.saved(name), self[name]
+                values[name] = [Command.link(id_) for id_ in after if id_ not in before]
+                values[name] += [Command.unlink(id_) for id_ in before if id_ not in after]
+            else:
+                values[name] = self[name]
+        return values
+
+    def _line_commands(self, name: str, to_save: bool) -> list[tuple]:
+        before, after = self.saved(name), self[name]
+        commands: list[tuple] = []
+        for key, line in after.items():
+            if not line.record:
+                commands.append((Command.CREATE, key, line.values(to_save)))
+                continue
+            if key not in before:
+                commands.append(Command.link(line.record.id))
+            if line.changes:
+                commands.append(Command.update(line.record.id, line.values(to_save)))
+        return commands + [Command.delete(key) for key in before if key not in after]
+
+    def _onchange(self, record: BaseModel, names: list[str]) -> None:
+        values = self.values()
+        if self.parent and (link := self.parent.view.fields[self.field].get("relation_field")):
+            values[link] = self.parent.values()
+            if self.parent.record:
+                values[link]["id"] = self.parent.record.id
+        try:
+            result = record.onchange(values, names, self.view.spec)  # type: ignore[attr-defined]
+        finally:
+            # Each call starts from the database, as a request does. This also drops what an onchange tried to write.
+            record.env.transaction.clear()
+        if warning := result.get("warning"):
+            self.warnings.append("\n".join(filter(None, (warning.get("title"), warning.get("message")))))
+        self._receive(result.get("value") or {})
+
+    def _receive(self, values: Json) -> None:
+        for name, value in values.items():
+            if name in self.view.lines:
+                self.changes[name] = self._receive_lines(name, value)
+            elif self.view.fields[name]["type"] in TO_MANY:
+                dropped = [command[1] for command in value if command[0] in (Command.DELETE, Command.UNLINK)]
+                linked = [command[1] for command in value if command[0] == Command.LINK]
+                self.changes[name] = [id_ for id_ in dict.fromkeys([*self[name], *linked]) if id_ not in dropped]
+            else:
+                self.changes[name] = as_client_holds(value)
+
+    def _receive_lines(self, name: str, commands: list) -> dict[LineKey, "Form"]:
+        lines = dict(self[name])
+        for operation, key, values in commands:
+            if operation in (Command.DELETE, Command.UNLINK):
+                lines.pop(key, None)
+                continue
+            if operation == Command.CREATE:
+                key = _new_key()
+            if key not in lines:
+                lines[key] = self._line(name, key)
+            if operation != Command.LINK:
+                lines[key]._receive(values)
+        return lines
+
+    def _line(self, name: str, key: LineKey) -> "Form":
+        view = self.view.lines[name]
+        record = self.record.env[view.model].browse(key if isinstance(key, int) else ())
+        return Form(view, record, self, name)
+
+
+def read_value(record: BaseModel, name: str) -> Any:
+    """A field of one record, or of none, in the form of ``read``."""
+    field = record._fields[name]
+    return as_client_holds(field.convert_to_read(record[name], record, use_display_name=False))
+
+
+def as_client_holds(value: Any) -> Any:
+    # Modifiers compare dates with text.
+    return str(value).partition(".")[0] if isinstance(value, date) else value
+
+
+def _new_key() -> str:
+    return f"virtual_{next(_new_lines)}"

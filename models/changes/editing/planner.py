@@ -1,0 +1,172 @@
+"""Plays a proposal's steps on forms in memory. It runs twice: for the preview, and again just before applying."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from odoo.fields import Domain
+from odoo.models import BaseModel
+
+from ....core.changes.preview import LeftOut
+from ....core.changes.values import read_boolean
+from ....core.flow import Json, ToolError
+from .buttons import Press
+from .chatter import Activity, Note
+from .entry import Entry
+from .form import Form
+from .gate import NEVER, Gate, Refusal
+from .target import Target
+from .view import View
+
+
+@dataclass(frozen=True)
+class Place:
+    """The screen that a proposal came from. Its own model is edited in its form, with its context."""
+
+    model: str | None = None
+    view_id: int | None = None
+    context: Json = field(default_factory=dict)
+
+
+class Planner:
+    """A stored step has ``op``, ``model``, ``values``, ``name`` and the ``keys`` of its records."""
+
+    def __init__(self, gate: Gate, place: Place) -> None:
+        self.gate = gate
+        self.env = gate.env
+        self.place = place
+        self.entry = Entry(gate)
+        self.targets: dict[str, Target] = {}
+        self.left_out: dict[str, LeftOut] = {}
+        self._views: dict[str, View] = {}
+
+    def play(self, steps: list[Json], only: Collection[str] | None = None) -> list[Target]:
+        for number, step in enumerate(steps, 1):
+            keys = [key for key in step["keys"] if only is None or key in only]
+            try:
+                self._play_step(step, keys)
+            except ToolError as error:
+                if len(steps) == 1:
+                    raise
+                raise ToolError(f"Step {number}: {error}") from None
+        return list(self.targets.values())
+
+    def _play_step(self, step: Json, keys: list[str]) -> None:
+        """A record that refuses the step is left out whole, unless every record does."""
+        self.gate.require(step["model"])
+        keys = [key for key in keys if key not in self.left_out]
+        for key in keys:
+            self.gate.check_time()
+            target = self.targets.get(key) or self._open(key, step)
+            try:
+                self._do(target, step)
+                self.targets[key] = target
+            except Refusal as refusal:
+                self.targets.pop(key, None)
+                name = self.gate.access.name_of(target.record) if target.record else None
+                self.left_out[key] = LeftOut(name=name or "", reason=str(refusal))
+        if keys and all(key in self.left_out for key in keys):
+            first = self.left_out[keys[0]]
+            raise ToolError(": ".join(filter(None, (first["name"], first["reason"]))))
+
+    def _open(self, key: str, step: Json) -> Target:
+        model = step["model"]
+        view = self._view(model)
+        context = self.place.context if model == self.place.model else {}
+        if step["op"] != "create":
+            context = {name: value for name, value in context.items() if not name.startswith("default_")}
+            return Target(key, Form(view, self.env[model].with_context(**context).browse(id_of(key))))
+        if not self.env[model].has_access("create") or not view.arch.allows("create"):
+            raise ToolError(f"This user cannot create {model} on its form.{self._parent_advice(model)}")
+        context = context | self.entry.defaults_for(model, step["values"], self._menu_contexts(model))
+        return Target(key, Form(view, self.env[model].with_context(**context)).start())
+
+    def _do(self, target: Target, step: Json) -> None:
+        op, values = step["op"], step["values"]
+        if target.record and not target.record.exists():
+            raise Refusal(self.env._("The record no longer exists."))
+        if op in ("note", "activity"):
+            post = Note if op == "note" else Activity
+            target.posts.append(post(self.gate, target.record, values))
+            return
+        if target.press:
+            raise ToolError(
+                f"What {target.press.button.label} does is not known before it is pressed. "
+                "Put this step before it, or propose it once that is applied."
+            )
+        if target.record and not target.record.has_access("write"):
+            raise Refusal(self.env._("You may not change this record."))
+        if op == "button":
+            target.press = Press(self.gate, target.form, step["name"], values)
+        else:
+            self._edit(target, dict(values))
+
+    def _edit(self, target: Target, values: Json) -> None:
+        form, record = target.form, target.record
+        if not form.view.arch.allows("edit") and record:
+            raise ToolError(f"The form of {record._name} is read-only.{self._parent_advice(record._name)}")
+        if record._active_name in values:
+            self._archive(target, values.pop(record._active_name))
+        self.entry.fill(form, values)
+        _check_login(form)
+
+    def _archive(self, target: Target, value: object) -> None:
+        """Archiving is in a form's menu, not among its fields."""
+        record = target.record
+        field = self.gate.field(record._name, str(record._active_name))
+        active = read_boolean(field, value)
+        if record._fields[field.name].readonly:
+            raise ToolError(f"Records of {record._name} cannot be archived by hand.")
+        is_active = record[field.name] if record else True
+        target.active = None if active == is_active else active
+
+    def _view(self, model: str) -> View:
+        if model not in self._views:
+            view_id = self.place.view_id if model == self.place.model else None
+            # A generated form would offer every field, whatever the screens that hold such records allow.
+            # sudo: ordinary users cannot search views
+            if not view_id and not self.env["ir.ui.view"].sudo().default_view(model, "form"):
+                raise ToolError(f"{model} has no form of its own.{self._parent_advice(model)}")
+            self._views[model] = View.form(self.env, model, view_id)
+        return self._views[model]
+
+    def _menu_contexts(self, model: str) -> list[str]:
+        # sudo: ordinary users cannot search actions; only their default values are used
+        return self.env["ir.actions.act_window"].sudo().search([("res_model", "=", model)]).mapped("context")
+
+    def _parent_advice(self, model: str) -> str:
+        for link in self.env[model]._fields.values():
+            if link.type != "many2one" or link.ondelete != "cascade" or not self.gate.access.schema(link.comodel_name):
+                continue
+            for lines in self.env[link.comodel_name]._fields.values():
+                if lines.type == "one2many" and (lines.comodel_name, lines.inverse_name) == (model, link.name):
+                    return f' Update its {link.comodel_name} with {{"{lines.name}": {{"add" or "update": [...]}}}}.'
+        return " Tell the user so."
+
+
+def _check_login(form: Form) -> None:
+    """A contact's address is where its user's password resets go, and a lead or an employee passes one on."""
+    for name in form.asked & {"email", "email_from", "work_email"}:
+        contacts = _contacts_of(form.record)
+        if form[name] != form.saved(name) and contacts.filtered_domain(Domain("user_ids", "!=", False)):
+            raise ToolError(f"Refused: {name} is the address of someone who logs in. {NEVER} Tell the user so.")
+    for name in form.view.lines.keys() & form.asked:
+        for line in form[name].values():
+            _check_login(line)
+
+
+def _contacts_of(record: BaseModel) -> BaseModel:
+    if record._name == "res.partner":
+        return record
+    contacts = record.env["res.partner"]
+    for name in ("partner_id", "work_contact_id"):
+        if name in record._fields and record._fields[name].comodel_name == contacts._name:
+            contacts |= record[name]
+    return contacts
+
+
+def key_of(model: str, id_: int) -> str:
+    return f"{model},{id_}"
+
+
+def id_of(key: str) -> int:
+    return int(key.rpartition(",")[2])

@@ -1,0 +1,99 @@
+from functools import cached_property
+
+from lxml import etree
+
+from odoo import api
+
+from ....core.changes.arch import TRUE, Spot, literal_items, names_in, read_arch
+from ....core.flow import Json
+
+ATTRIBUTES = ("type", "readonly", "required", "domain", "relation_field")
+LINE_DEPTH = 2
+
+
+class View:
+    """A form, or the view that its lines are edited in, as one user gets it."""
+
+    def __init__(self, env: api.Environment, model: str, root: etree._Element, depth: int = LINE_DEPTH) -> None:
+        self.env = env
+        self.model = model
+        self.arch = read_arch(root)
+        self.fields: dict[str, Json] = {}
+        if self.arch.spots:
+            self.fields = env[model].fields_get(list(self.arch.spots), ATTRIBUTES)
+        self.lines = {
+            name: View(env, env[model]._fields[name].comodel_name, self._line_root(name), depth - 1)
+            for name, field in self.fields.items()
+            if field["type"] == "one2many" and depth
+        }
+
+    @classmethod
+    def form(cls, env: api.Environment, model: str, view_id: int | None = None) -> "View":
+        return cls(env, model, etree.fromstring(env[model].get_view(view_id, "form")["arch"]))
+
+    def spots(self, name: str) -> list[Spot]:
+        return self.arch.spots[name] if name in self.fields else []
+
+    def modifier(self, name: str, spot: Spot, attribute: str) -> str:
+        """The view's expression, or else what the model says."""
+        return spot.get(attribute) or str(self.fields[name].get(attribute) or "")
+
+    def has_onchange(self, name: str) -> bool:
+        return any(spot.get("on_change") in TRUE for spot in self.spots(name))
+
+    @cached_property
+    def status_field(self) -> str | None:
+        return next((name for name in self.fields if any(spot.is_status for spot in self.spots(name))), None)
+
+    @cached_property
+    def names_read(self) -> frozenset[str]:
+        """The names in this view's expressions, and those that its lines read from their parent."""
+        domains = [field["domain"] for field in self.fields.values() if isinstance(field.get("domain"), str)]
+        names = {name for text in (*self.arch.expressions(), *domains) for name in names_in(text)}
+        for view in self.lines.values():
+            names.update(name.removeprefix("parent.") for name in view.names_read if name.startswith("parent."))
+        return frozenset(names)
+
+    @cached_property
+    def spec(self) -> Json:
+        """The fields for ``onchange``, which computes each of them twice a call."""
+        spec: Json = {}
+        for name in filter(self._matters, self.fields):
+            spec[name] = {}
+            if context := literal_items(self.spots(name)[-1].get("context")):
+                spec[name]["context"] = context
+            if name in self.lines:
+                spec[name]["fields"] = self.lines[name].spec
+        return spec
+
+    def _matters(self, name: str) -> bool:
+        """Not a field that is only there to be looked at, such as a smart button's count."""
+        records = self.env[self.model]
+        field = records._fields[name]
+        if name == "id":
+            return False
+        if field.store or not field.readonly or name in self.names_read or name in records._onchange_methods:
+            return True
+        is_total = name == "tax_totals"
+        is_overridden = any(spot.get("readonly") not in ("", *TRUE) for spot in self.spots(name))
+        return is_total or is_overridden
+
+    def _line_root(self, name: str) -> etree._Element:
+        """Lines are edited in their list if that is editable, and otherwise in a form."""
+        shown = [spot for spot in self.spots(name) if not set(spot.hidden_if) & set(TRUE)]
+        node = (shown or self.spots(name))[-1].node
+        if node.get("mode", "list").split(",")[0] == "list":
+            root = self._subview(name, node, "list", bool(shown))
+            if root.get("editable"):
+                return root
+        return self._subview(name, node, "form", bool(shown))
+
+    def _subview(self, name: str, node: etree._Element, kind: str, is_shown: bool) -> etree._Element:
+        inline = node.find(kind)
+        if inline is not None:
+            return inline
+        lines = self.env[self.env[self.model]._fields[name].comodel_name]
+        if not is_shown or not lines.has_access("read"):
+            return etree.Element(kind)
+        references = self.env["ir.ui.view"]._get_view_refs(node)
+        return etree.fromstring(lines.with_context(**references).get_view(None, kind)["arch"])
