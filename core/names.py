@@ -10,18 +10,24 @@ from rapidfuzz import fuzz
 FILLERS = frozenset(
     {"a", "an", "the", "of", "for", "to", "in", "on", "and", "or", "with", "by", "my", "our", "is", "be", "it", "from"}
 )
+WORD = r"[^\W_]+[+#]*"
+SIGN = "[<=>≤≥%$€£¥]"
 ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|(?<=\w{4})als?|ed|es|e|(?<!s)s)$")
+
+
+def _plain(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char)).casefold()
 
 
 def tokens(text: str) -> list[str]:
     """The words of a text, without case or accents. "C++" and "C#" stay distinct."""
-    letters = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return re.findall(r"[^\W_]+[+#]*", letters.casefold())
+    return re.findall(WORD, _plain(text))
 
 
 @lru_cache(maxsize=1024)
 def fold(text: str) -> str:
-    return " ".join(tokens(text)) or text.strip()
+    """Equal for two spellings of one name. Signs count: "Price < 10k" is not "Price > 10k"."""
+    return " ".join(re.findall(f"{WORD}|{SIGN}", _plain(text))) or text.strip()
 
 
 def stem(word: str) -> str:
@@ -49,4 +55,6 @@ def are_alike(first: str, second: str) -> bool:
     """Whether two names are the same but for case, spacing, word order, endings and slips."""
     if fold(first).replace(" ", "") == fold(second).replace(" ", ""):
         return True
+    if re.findall(SIGN, fold(first)) != re.findall(SIGN, fold(second)):
+        return False
     return covers(stems(first), stems(second)) and covers(stems(second), stems(first))

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from ..names import are_alike, covers, fold, stems
 from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT, Action, Answer, Criterion, Draft, Proposal, active
 
-PADDING = stems("one criterion criteria")
-
 
 @dataclass(frozen=True)
 class Batch:
-    """``criteria`` is the list after the actions. With ``candidates``, a name was ambiguous and nothing is done."""
+    """``criteria`` is the list after the actions. With ``candidates``, a name was in doubt and nothing is done."""
 
     message: str
     actions: list[Action]
@@ -25,17 +23,27 @@ class AmbiguousReference(Exception):
 
 
 def match_name(reference: str, criteria: list[Criterion]) -> list[Criterion]:
-    """The criteria that a name fits best, active ones first. A near miss never competes with an exact name."""
-    words = stems(reference) - PADDING
+    """The criteria that have this name or, failing that, hold it as whole words. Active ones come first."""
     for fits in (
+        lambda name: name == reference,
         lambda name: fold(name) == fold(reference),
-        lambda name: are_alike(name, reference) or covers(stems(name), words),
-        lambda name: len(reference) > 3 and f" {fold(reference)}" in f" {fold(name)}",
-        lambda name: len(stems(name)) > 1 and covers(words, stems(name)),
+        lambda name: bool(stems(reference)) and f" {fold(reference)} " in f" {fold(name)} ",
     ):
         if found := [criterion for criterion in criteria if fits(criterion.name)]:
             return active(found) or found
     return []
+
+
+def near_names(reference: str, criteria: list[Criterion]) -> list[Criterion]:
+    """What to ask about, and never to change: "Contact Management" is not "Contract Management"."""
+    words = stems(reference)
+    return [
+        criterion
+        for criterion in criteria
+        if are_alike(criterion.name, reference)
+        or covers(stems(criterion.name), words)
+        or covers(words, stems(criterion.name))
+    ]
 
 
 def check_answer(answer: Answer, criteria: list[Criterion]) -> Batch:
@@ -49,7 +57,6 @@ def check_answer(answer: Answer, criteria: list[Criterion]) -> Batch:
             ledger.add(proposal)
     except AmbiguousReference as ambiguity:
         return Batch(message, [], criteria, ambiguity.candidates)
-    message = message or "\n".join(f"- {action.summary}" for action in ledger.actions)
     return Batch(message, ledger.actions, list(ledger.criteria.values()))
 
 
@@ -103,7 +110,8 @@ class _Ledger:
         changes = draft.model_dump(exclude_none=True, exclude={"id"})
         if not changes:
             raise ValueError("update action must include criterion with the fields to change")
-        if draft.name and fold(draft.name) == fold(reference):
+        is_respelt = len(changes) == 1 and fold(reference) == fold(before.name)
+        if draft.name == reference and not is_respelt:
             del changes["name"]  # A loose name that found the criterion does not rename it.
         return before.model_copy(update=changes)
 
@@ -115,10 +123,12 @@ class _Ledger:
         for reference in (criterion_id, *references):
             if reference and (criterion := self.criteria.get(self.minted.get(reference, reference))):
                 return reference, criterion
+        criteria = list(self.criteria.values())
         for reference in references:
-            found = match_name(reference, list(self.criteria.values()))
-            if len(found) > 1:
-                raise AmbiguousReference(found)
-            if found:
+            found = match_name(reference, criteria)
+            # After an id that is wrong, the name may be the new one, so a part of a name proves nothing.
+            if len(found) == 1 and (reference == references[0] or fold(reference) == fold(found[0].name)):
                 return reference, found[0]
+            if candidates := found or near_names(reference, criteria):
+                raise AmbiguousReference(candidates)
         raise ValueError(f"no criterion has the id or name {references[0]!r}; use an id from the current criteria")

@@ -12,6 +12,7 @@ from .shapes import Criterion, Project
 
 BODY_LIMIT = 1024 * 1024  # bytes
 MESSAGE_LIMIT = 8_000  # characters
+LIST_LIMITS = {"criteria": 1_000, "chat_history": 5_000}
 CAUSES_SHOWN = 200
 TOO_LARGE = f"the body is too large: the limit is {BODY_LIMIT} bytes"
 
@@ -36,7 +37,6 @@ PROBLEMS = {
     "string_too_long": "is too long: the limit is {max_length} characters",
     "bool_type": "must be true or false",
     "list_type": "must be an array",
-    "too_long": "has too many items: the limit is {max_length}",
     "model_type": "must be an object",
     "literal_error": "must be {expected}",
 }
@@ -57,7 +57,7 @@ class Body(BaseModel):
     project_id: Required
     user_message: StrictStr = Field(pattern=r"\S", max_length=MESSAGE_LIMIT)
     timestamp: Required
-    criteria: list[Criterion] = Field([], max_length=1_000)
+    criteria: list[Criterion] = []
     chat_history: list[HistoryEntry] = []
     project_name: StrictStr = Field("", max_length=1_000)
     project_description: StrictStr = Field("", max_length=20_000)
@@ -85,6 +85,10 @@ def read_request(payload: Any, limit: int) -> Request:
     """The stateless turn that a body asks for. ``limit`` is the most active criteria that a project may have."""
     if not isinstance(payload, dict):
         _refuse(["the body must be a JSON object"])
+    for key, most in LIST_LIMITS.items():
+        # Before validation, which would build an error for each bad item.
+        if isinstance(payload.get(key), list) and len(payload[key]) > most:
+            _refuse([f"{key} has too many items: the limit is {most}"])
     causes = _check_list(payload["criteria"], limit) if isinstance(payload.get("criteria"), list) else []
     try:
         body = Body.model_validate(payload)

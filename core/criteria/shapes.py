@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr, model_validator
 
 from ..flow import Json
 
@@ -43,10 +43,16 @@ class Draft(BaseModel):
     type: Kind | None = None
     isArchived: bool | None = None
 
-    @field_validator("*", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _blank_is_absent(cls, value: Any) -> Any:
-        return (value.strip() or None) if isinstance(value, str) else value
+    def _blank_is_absent(cls, value: object) -> object:
+        """A blank description clears it, unless the model left blank whatever it does not change."""
+        if not isinstance(value, dict):
+            return value
+        values = {key: item.strip() if isinstance(item, str) else item for key, item in value.items()}
+        if [key for key, item in values.items() if item == ""] == ["description"]:
+            return values
+        return {key: item for key, item in values.items() if item != ""}
 
 
 class Proposal(BaseModel):

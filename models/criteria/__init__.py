@@ -4,6 +4,7 @@ from . import ai_criterion_mixin
 from . import (
     ai_brain,
     ai_criteria_copy,
+    ai_criteria_import,
     ai_criteria_template,
     ai_criteria_template_line,
     ai_criterion,
@@ -12,4 +13,5 @@ from . import (
     res_config_settings,
     res_users_apikeys,
     res_users_apikeys_description,
+    res_users_apikeys_show,
 )

@@ -27,15 +27,7 @@ class AiCriteriaCopy(models.TransientModel):
         self.ensure_one()
         if not (sources := self._sources()):
             raise UserError(self.env._("Choose a template or a project that has criteria."))
-        added = len(self.evaluation_id._add_copies(sources))
-        message = self.env._(
-            "Criteria added: %(added)s. Already there: %(skipped)s.", added=added, skipped=len(sources) - added
-        )
-        return {
-            "type": "ir.actions.client",
-            "tag": "display_notification",
-            "params": {"type": "success", "message": message, "next": {"type": "ir.actions.act_window_close"}},
-        }
+        return self.evaluation_id._add_and_report([source._content() for source in sources])
 
     def _sources(self) -> models.BaseModel:
         if self.source == "template":

@@ -11,4 +11,5 @@ class AiCriteriaTemplateLine(models.Model):
     description = fields.Text(translate=True)
 
     def action_add_to_project(self) -> None:
-        self.env["ai.evaluation"].browse(self.env.context.get("evaluation_id")).ensure_one()._add_copies(self)
+        evaluation = self.env["ai.evaluation"].browse(self.env.context.get("evaluation_id")).ensure_one()
+        evaluation._add_new([line._content() for line in self])

@@ -24,16 +24,21 @@ class AiCriterion(models.Model):
 
     @api.constrains("active", "evaluation_id")
     def _check_limit(self) -> None:
-        limit = self._limit()
         for evaluation in self.filtered("active").evaluation_id:
-            if self.search_count([("evaluation_id", "=", evaluation.id), ("active", "=", True)]) > limit:
-                raise ValidationError(
-                    self.env._(
-                        "%(project)s can have at most %(limit)s active criteria. Archive some first.",
-                        project=evaluation.name,
-                        limit=limit,
-                    )
+            self._check_room(evaluation)
+
+    @api.model
+    def _check_room(self, evaluation: models.BaseModel, more: int = 0) -> None:
+        count = self.search_count([("evaluation_id", "=", evaluation.id), ("active", "=", True)]) + more
+        if count > self._limit():
+            raise ValidationError(
+                self.env._(
+                    "%(project)s can have at most %(limit)s active criteria, and this would make %(count)s.",
+                    project=evaluation.name,
+                    limit=self._limit(),
+                    count=count,
                 )
+            )
 
     @api.model
     def load(self, fields: list[str], data: list[list[Any]]) -> Json:

@@ -7,6 +7,7 @@ from ...core.criteria.shapes import Criterion, Project
 from ...core.criteria.wording import describe_clash
 from ...core.flow import Json
 from ...core.names import fold
+from ...core.text import shorten
 
 WARNINGS_SHOWN = 10
 
@@ -44,7 +45,7 @@ class AiEvaluation(models.Model):
     def _compute_warnings(self) -> None:
         for evaluation in self:
             clashes = find_clashes(evaluation._snapshot().criteria)[:WARNINGS_SHOWN]
-            evaluation.warnings = "\n".join(describe_clash(self.env, clash) for clash in clashes) or False
+            evaluation.warnings = "\n".join(describe_clash(clash).translate(self.env._) for clash in clashes) or False
 
     @api.depends("name", "category", "criterion_ids.name")
     @api.depends_context("lang")
@@ -52,13 +53,17 @@ class AiEvaluation(models.Model):
         for evaluation in self:
             evaluation.suggestion_ids = self.env["ai.criteria.template"]._suggest(evaluation._snapshot())
 
+    def copy_data(self, default: Json | None = None) -> list[Json]:
+        copies = super().copy_data(default)
+        for evaluation, values in zip(self, copies, strict=True):
+            if "name" not in (default or {}):
+                values["name"] = self.env._("%s (copy)", evaluation.name)
+        return copies
+
     def action_import_criteria(self) -> Json:
         self.ensure_one()
-        return {
-            "type": "ir.actions.client",
-            "tag": "import",
-            "params": {"active_model": "ai.criterion", "context": {"default_evaluation_id": self.id}},
-        }
+        wizard = self.env["ai.criteria.import"].with_context(default_evaluation_id=self.id, dialog_size="medium")
+        return wizard._get_records_action(name=self.env._("Import Criteria"), target="new")
 
     def _criteria(self) -> Any:
         """Archived ones too."""
@@ -68,11 +73,36 @@ class AiEvaluation(models.Model):
         criteria = [criterion._snapshot() for criterion in self._criteria()]
         return Project(self.name or "", self.description or "", self.category or "", criteria)
 
-    def _add_copies(self, sources: Any) -> Any:
-        """Copy criteria or template lines, except those whose name the project already has."""
-        taken = {fold(criterion.name) for criterion in self._criteria().filtered("active")}
-        fresh = {fold(source.name): source._content() for source in sources if fold(source.name) not in taken}
-        return self._append(list(fresh.values()))
+    def _add_new(self, contents: list[Json]) -> list[str]:
+        """Add the criteria whose name the project lacks, and return the other names. Archived ones count as there."""
+        known = {fold(criterion.name): criterion.active for criterion in self._criteria()}
+        fresh, skipped = [], []
+        for content in contents:
+            name = content["name"]
+            if fold(name) not in known:
+                known[fold(name)] = True
+                fresh.append(content)
+            elif known[fold(name)]:
+                skipped.append(name)
+            else:
+                skipped.append(self.env._("%s (archived)", name))
+        self.env["ai.criterion"]._check_room(self, len(fresh))
+        self._append(fresh)
+        return skipped
+
+    def _add_and_report(self, contents: list[Json]) -> Json:
+        """The action that closes a wizard and says what was added."""
+        skipped = self._add_new(contents)
+        message = self.env._("Criteria added: %s.", len(contents) - len(skipped))
+        if skipped:
+            names = shorten(", ".join(skipped), 300)
+            message += " " + self.env._("Skipped %(count)s already there: %(names)s.", count=len(skipped), names=names)
+        notice = {"type": "warning" if skipped else "success", "message": message}
+        return {
+            "type": "ir.actions.client",
+            "tag": "display_notification",
+            "params": notice | {"next": {"type": "ir.actions.act_window_close"}},
+        }
 
     def _append(self, contents: list[Json]) -> Any:
         place = {"evaluation_id": self.id, "sequence": max(self._criteria().mapped("sequence"), default=10)}

@@ -1,18 +1,15 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
-
-from pydantic import BaseModel
 
 from odoo import models
 from odoo.exceptions import UserError
 
-from ...core.criteria import wording
+from ...core.criteria import prompt, small, wording
 from ...core.criteria.actions import Batch, check_answer
-from ...core.criteria.prompt import answer_shape, build_messages
 from ...core.criteria.protocol import Body
 from ...core.criteria.review import find_clashes, new_clashes
-from ...core.criteria.shapes import Criterion, active
+from ...core.criteria.shapes import Action, Answer, Criterion, Project, active
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.turns.turn import Turn
 from .ai_evaluation import WARNINGS_SHOWN
@@ -25,7 +22,8 @@ class Plan:
     record_id: int | None
     criteria: list[Criterion]
     messages: list[Json]
-    shape: type[BaseModel]
+    brief: Brief
+    history: list[Json]
     status: str
 
 
@@ -48,32 +46,51 @@ class AiFlowCriteria(models.AbstractModel):
         else:
             body = Body.model_validate(brief.request.payload)
             project, history = body.project(), [entry.model_dump() for entry in body.chat_history]
+        history, message = prompt.recent(history), brief.request.message
+        if brief.profile.is_small:
+            messages = small.build_messages(project, history, message)
+        else:
+            messages = prompt.build_messages(project, self._notes(project), history, message)
+        doing = self.env._("Going through the criteria")
+        return Plan(brief.record_id, project.criteria, messages, brief, history, doing)
+
+    def _notes(self, project: Project) -> Json:
         clashes = find_clashes(project.criteria)[:WARNINGS_SHOWN]
-        notes = {
+        return {
             "most_active_criteria_allowed": self.env["ai.criterion"]._limit(),
-            "warnings": [wording.describe_clash(self.env, clash) for clash in clashes],
+            "warnings": [str(wording.describe_clash(clash)) for clash in clashes],
             "usual_but_missing": [line._content() for line in self.env["ai.criteria.template"]._suggest(project)],
         }
-        messages = build_messages(project, notes, history, brief.request.message, brief.compact)
-        shape = answer_shape(project, brief.compact)
-        return Plan(brief.record_id, project.criteria, messages, shape, self.env._("Going through the criteria"))
 
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Batch]:
         yield status(plan.status)
-        check = partial(check_answer, criteria=plan.criteria)
-        return (yield from turn.ask(plan.messages, plan.shape, check=check, temperature=0.2))
+        if not plan.brief.profile.is_small:
+            check = partial(check_answer, criteria=plan.criteria)
+            return (yield from turn.ask(plan.messages, Answer, check=check, temperature=0.2))
+        earlier = " ".join(entry["content"] for entry in plan.history[-2:])
+        message = plan.brief.request.message
+        check = partial(small.check_choice, criteria=plan.criteria, message=message, earlier=earlier)
+        shape = small.answer_shape(plan.criteria, message, earlier)
+        return (yield from turn.ask(plan.messages, shape, check=check, temperature=0, max_tokens=small.MAX_TOKENS))
 
     def _apply(self, plan: Plan, answer: Batch) -> Outcome:
         if refusal := self._refusal(plan, answer):
             return Outcome(refusal, {"actions": []})
-        clashes = new_clashes(plan.criteria, answer.criteria)[:WARNINGS_SHOWN]
-        warnings = [self.env._("**Warning:** %s", wording.describe_clash(self.env, clash)) for clash in clashes]
+        actions = answer.actions
+        if plan.brief.profile.is_small:
+            actions = [replace(action, summary=self._describe(action)) for action in actions]
+        parts = [answer.message or "\n".join(f"- {action.summary}" for action in actions)]
+        for clash in new_clashes(plan.criteria, answer.criteria)[:WARNINGS_SHOWN]:
+            parts.append(self.env._("**Warning:** %s", wording.describe_clash(clash).translate(self.env._)))
         return Outcome(
-            "\n\n".join([answer.message, *warnings]),
-            {"actions": [action.to_json() for action in answer.actions]},
-            self._store(plan, answer) if plan.record_id and answer.actions else None,
+            "\n\n".join(parts),
+            {"actions": [action.to_json() for action in actions]},
+            self._store(plan, answer) if plan.record_id and actions else None,
         )
+
+    def _describe(self, action: Action) -> str:
+        return wording.describe_action(action).translate(self.env._)
 
     def _undo(self, record: Any, undo: Json) -> None:
         before, after = ([Criterion(**values) for values in undo[key]] for key in ("before", "after"))
@@ -86,7 +103,9 @@ class AiFlowCriteria(models.AbstractModel):
     def _refusal(self, plan: Plan, batch: Batch) -> str | None:
         """Why none of a valid batch is applied."""
         if batch.candidates:
-            return wording.ask_which(self.env, batch.candidates)
+            return wording.ask_which(batch.candidates).translate(self.env._)
+        if not batch.message and not batch.actions:
+            return self.env._("I changed nothing. Which criterion should change, and how?")
         current = plan.criteria
         if plan.record_id and batch.actions:
             evaluation = self.env["ai.evaluation"].browse(plan.record_id)
@@ -114,7 +133,7 @@ class AiFlowCriteria(models.AbstractModel):
         return Change(
             evaluation._name,
             evaluation.id,
-            [wording.describe_action(self.env, action) for action in batch.actions],
+            [self._describe(action) for action in batch.actions],
             {"before": [item.model_dump() for item in before], "after": [item.model_dump() for item in after]},
         )
 

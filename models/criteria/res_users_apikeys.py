@@ -10,6 +10,4 @@ class ResUsersApikeys(models.Model):
 
     def _generate(self, scope: str | None, name: str, expiration_date: datetime | None) -> str:
         # Odoo's key dialog always asks for an unscoped key, and has no hook but this one.
-        if not scope and self.env.context.get("sam_only_key"):
-            scope = KEY_SCOPE
-        return super()._generate(scope, name, expiration_date)
+        return super()._generate(scope or self.env.context.get("sam_key_scope"), name, expiration_date)

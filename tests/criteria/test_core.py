@@ -1,12 +1,15 @@
 import random
+import tracemalloc
 from collections import Counter
 
 from odoo.tests import BaseCase, tagged
 
 from ...core.criteria.actions import check_answer, match_name
+from ...core.criteria.protocol import read_request
 from ...core.criteria.review import find_clashes
 from ...core.criteria.shapes import Answer, Criterion
-from .common import FLEET, LEGACY, ORDERS, ROUTES, apply_as_client, create, criterion, delete, is_uuid4, update
+from ...core.flow import TurnError
+from .common import FLEET, LEGACY, ORDERS, ROUTES, apply_as_client, body, create, criterion, delete, is_uuid4, update
 
 STORED = [ROUTES, FLEET, LEGACY, ORDERS]
 
@@ -18,20 +21,18 @@ def check(*actions, stored=STORED):
 
 @tagged("post_install", "-at_install")
 class TestCriteriaActions(BaseCase):
-    def test_names_match_loosely(self):
+    def test_a_name_or_whole_words_of_it_match(self):
         others = [criterion("a", "ISO 9001"), criterion("b", "Sécurité"), criterion("c", "Fleet Tracking History")]
         stored = [Criterion(**item) for item in [*STORED, *others, criterion("d", "Route Planner", archived=True)]]
         for reference, expected in {
             "FLEET  tracking": ["crit-002"],
             "legacy": ["crit-003"],
-            "the Legacy Support criterion": ["crit-003"],
-            "Route Optimisation": ["crit-001"],
-            "legasy suport": ["crit-003"],
-            "optim": ["crit-001"],
+            "legasy suport": [],
+            "optim": [],
             "route": ["crit-001"],
             "route planner": ["d"],
             "securite": ["b"],
-            "the tracking one": ["crit-002", "crit-004", "c"],
+            "tracking": ["crit-002", "crit-004", "c"],
             "ISO 9002": [],
             "Parcel Tracking": [],
             "crit-999": [],
@@ -51,6 +52,31 @@ class TestCriteriaActions(BaseCase):
                 batch = check({"type": "update", "criterion": {**fields, "importance": "High"}, "summary": "s"})
                 self.assertEqual(batch.actions[0].to_json()["criterion"], FLEET | {"importance": "high"})
         self.assertEqual(check(update("fleet", name="Live Map")).actions[0].after.name, "Live Map")
+
+    def test_a_near_name_is_asked_about_and_never_changed(self):
+        stored = [
+            criterion("a", "Contract Management"),
+            criterion("b", "ERP Integration"),
+            criterion("c", "Price < 10k"),
+        ]
+        for action, meant in [
+            (delete("Contact Management"), "a"),
+            (update("wrong-id", name="ERP Integration API", importance="high"), "b"),
+            (update("wrong-id", name="Integration"), "b"),
+            (delete("Price > 10k"), "c"),
+        ]:
+            with self.subTest(action):
+                batch = check(create("SSO"), action, stored=stored)
+                self.assertEqual((batch.actions, [item.id for item in batch.candidates]), ([], [meant]))
+
+    def test_case_can_change_and_a_description_can_be_cleared(self):
+        for reference in ("crit-002", "Fleet Tracking", None):
+            self.assertEqual(check(update(reference, name="FLEET tracking")).actions[0].after.name, "FLEET tracking")
+        self.assertEqual(check(update("crit-002", description="")).actions[0].after.description, "")
+        self.assertEqual(
+            check(update("crit-002", name="", description="", type="business")).criteria[1].description,
+            FLEET["description"],
+        )
 
     def test_blank_fields_blank_nothing_and_client_keys_come_back(self):
         batch = check(update("crit-002", name="", description=None, type="technical"), stored=[FLEET | {"weight": 3}])
@@ -73,6 +99,16 @@ class TestCriteriaActions(BaseCase):
         }.items():
             with self.subTest(cause), self.assertRaisesRegex(ValueError, cause):
                 check(*actions)
+
+    def test_a_flood_of_bad_items_is_refused_before_it_is_read(self):
+        for key in ("criteria", "chat_history"):
+            payload = body(**{key: [{}] * 300_000})
+            tracemalloc.start()
+            self.addCleanup(tracemalloc.stop)
+            with self.assertRaisesRegex(TurnError, f"^{key} has too many items: the limit is \\d+$"):
+                read_request(payload, 50)
+            self.assertLess(tracemalloc.get_traced_memory()[1], 1_000_000)
+            tracemalloc.stop()
 
     def test_whatever_the_model_says_the_client_ends_with_valid_criteria(self):
         rng, outcomes, stored = random.Random(20240115), Counter(), STORED
@@ -147,6 +183,7 @@ class TestCriteriaReview(BaseCase):
             ({"name": "Fleet Tracking"}, {"name": "Order Tracking"}, None),
             ({"name": "ISO 27001"}, {"name": "ISO 27701"}, None),
             ({"name": "Data Import"}, {"name": "Data Export"}, None),
+            ({"name": "Price < 10k"}, {"name": "Price > 10k"}, None),
             ({"name": "C++ SDK"}, {"name": "C# SDK"}, None),
             ({"name": "Backups"}, {"name": "Backups", "isArchived": True}, None),
         ]:

@@ -253,11 +253,9 @@ class TestCriteriaGuards(CriteriaHttpCase):
         session = self.authenticate("sam_user", "sam_user")
         session["identity-check-last"] = time.time()
         root.session_store.save(session)
-        for sam_only, status in ((True, 401), (False, 200)):
+        for scope, status in (("sam", 401), ("all", 200)):
             dialog = (
-                self.env["res.users.apikeys.description"]
-                .with_user(self.user)
-                .create({"name": "k", "sam_only": sam_only})
+                self.env["res.users.apikeys.description"].with_user(self.user).create({"name": "k", "sam_scope": scope})
             )
             call = {"model": dialog._name, "method": "make_key", "args": [dialog.ids], "kwargs": {}}
             self.key = self.make_jsonrpc_request("/web/dataset/call_kw", call)["context"]["default_key"]
@@ -291,15 +289,6 @@ class TestCriteriaGuards(CriteriaHttpCase):
         turn = self.env["ai.turn"].search([("user_id", "=", self.user.id)])
         self.assertEqual((turn.flow, turn.state, turn.tokens > 0), ("criteria", "done", True))
         self.assertFalse(self.env["ai.conversation"].search([("user_id", "=", self.user.id)]))
-
-    def test_the_compact_prompt_is_shorter_and_its_schema_offers_only_real_names(self):
-        self.chat("Raise it", acts())
-        self.configure(compact_prompt=True)
-        result = self.chat("Raise it", acts(update(None, importance="high") | {"criterion_id": "Fleet Tracking"}))
-        self.assertEqual(result["actions"][0]["criterion"], FLEET | {"importance": "high"})
-        full, compact = self.llm.requests
-        self.assertLess(len(str(compact["messages"])), len(str(full["messages"])) / 2)
-        self.assertIn('"enum": ["Route Optimization", "Fleet Tracking"]', json.dumps(compact["response_format"]))
 
     def test_the_deadline(self):
         self.assertEqual(self.env["ai.settings"]._deadline(self.env["ai.flow.criteria"], in_worker=False), 45)

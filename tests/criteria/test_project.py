@@ -1,7 +1,3 @@
-import io
-
-import openpyxl
-
 from odoo import Command
 from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tests import Form, new_test_user, tagged
@@ -120,16 +116,7 @@ class TestCriteriaInOdoo(ProjectMixin, SamCase):
 @tagged("post_install", "-at_install")
 class TestCriteriaSources(ProjectMixin, SamCase):
     def copy_from(self, project, **values):
-        project.env["ai.criteria.copy"].create({"evaluation_id": project.id, **values}).action_copy()
-
-    def import_file(self, content, name):
-        context = self.project.action_import_criteria()["params"]["context"]
-        wizard = self.project.env["base_import.import"].with_context(**context)
-        wizard = wizard.create({"res_model": "ai.criterion", "file": content, "file_name": name})
-        options = {"has_headers": True, "quoting": '"'}
-        preview = wizard.parse_preview(options)
-        fields = [preview["matches"][index][0] for index in range(len(preview["headers"]))]
-        return wizard.execute_import(fields, preview["headers"], options)
+        return project.env["ai.criteria.copy"].create({"evaluation_id": project.id, **values}).action_copy()
 
     def test_a_template_adds_only_what_is_not_there(self):
         self.copy_from(self.project, template_id=self.env.ref("ai_sam_base.criteria_template_logistics").id)
@@ -141,7 +128,7 @@ class TestCriteriaSources(ProjectMixin, SamCase):
         for template in general.search([]):
             project = self.project.create({"name": template.name, "category": template.name})
             self.assertEqual(project.suggestion_ids[0], template.line_ids[0])
-            project._add_copies((template | general).line_ids)
+            project._add_new([line._content() for line in (template | general).line_ids])
             self.assertEqual((project.warnings, project.suggestion_ids.ids), (False, []))
 
     def test_copying_a_project_gives_new_ids_and_skips_the_archived(self):
@@ -173,30 +160,22 @@ class TestCriteriaSources(ProjectMixin, SamCase):
             line.importance = "high"
         self.assertIn("ratings conflict", form.warnings)
 
-    def test_csv_and_xlsx(self):
-        rows = [
-            ["Name", "Importance", "Type"],
-            ["A", "High", "Technical"],
-            ["B", "high", "feature"],
-            [" C ", " HIGH ", ""],
-        ]
-        book, sheet = io.BytesIO(), openpyxl.Workbook()
-        for row in rows:
-            sheet.active.append(row)
-        sheet.save(book)
-        csv = "\r\n".join(";".join(row) for row in rows).encode("utf-8-sig")
-        for content, name in ((csv, "criteria.csv"), (book.getvalue(), "criteria.xlsx")):
-            with self.subTest(name):
-                self.project.criterion_ids.unlink()
-                self.assertEqual(self.import_file(content, name)["messages"], [])
-                self.assertEqual(self.rows(), [(name, "high", True) for name in "ABC"])
-                self.assertEqual(self.project.criterion_ids.mapped("type"), ["technical", "feature", "feature"])
+    def test_a_copy_skips_what_is_archived_here_and_a_duplicate_has_its_own_title(self):
+        duplicate = self.project.copy()
+        self.assertEqual(duplicate.name, "Vans (copy)")
+        duplicate.criterion_ids = [Command.create({"name": name}) for name in ("Price < 10k", "Price > 10k")]
+        self.legacy.active = False
+        action = self.copy_from(self.project, source="project", source_evaluation_id=duplicate.id)
+        self.assertEqual(
+            action["params"]["message"],
+            "Criteria added: 2. Skipped 2 already there: Fleet Tracking, Legacy Support (archived).",
+        )
 
-    def test_a_bad_row_imports_nothing(self):
-        before = self.rows()
-        result = self.import_file(b"name,importance\nA,high\nB,urgent\n", "criteria.csv")
-        self.assertIn("urgent", result["messages"][0]["message"])
-        self.assertEqual(self.rows(), before)
+    def test_odoos_own_import_takes_spaces_and_blanks(self):
+        result = self.project.env["ai.criterion"].load(
+            ["evaluation_id/.id", "name", "importance", "type"], [[str(self.project.id), " C ", " HIGH ", ""]]
+        )
+        self.assertEqual((result["messages"], self.rows()[-1]), ([], ("C", "high", True)))
 
 
 @tagged("post_install", "-at_install", "sam_once")
@@ -210,3 +189,14 @@ class TestCriteriaTour(ProjectMixin, SamHttpCase):
         self.start_tour(f"/odoo/sam-evaluations/{self.project.id}", "sam_criteria_chat", login="sam_user")
         names = ["Fleet Tracking", "Legacy Support", "ERP Integration", "Route Optimization"]
         self.assertEqual(self.rows(), [(name, "low" if "Legacy" in name else "high", True) for name in names])
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestCriteriaOnAPhone(ProjectMixin, SamHttpCase):
+    browser_size = "390x844"
+    touch_enabled = True
+
+    def test_archive_import_and_make_a_key_through_the_password_prompt(self):
+        self.start_tour(f"/odoo/sam-evaluations/{self.project.id}", "sam_criteria_phone", login="sam_user")
+        self.assertEqual(self.rows()[1:], [("Legacy Support", "low", False), ("SSO", "high", True)])
+        self.assertRecordValues(self.user.api_key_ids, [{"name": "Portal", "scope": "sam"}])

@@ -81,7 +81,10 @@
                                                 <field name="importance" widget="badge"/>
                                                 <field name="type" widget="badge"/>
                                             </div>
-                                            <field name="description" class="text-muted"/>
+                                            <div class="d-flex align-items-start gap-2">
+                                                <field name="description" class="text-muted"/>
+                                                <button name="action_archive" type="object" string="Archive" class="btn btn-sm btn-secondary ms-auto"/>
+                                            </div>
                                         </t>
                                     </templates>
                                 </kanban>

@@ -28,6 +28,32 @@
         <field name="context">{'default_evaluation_id': active_id, 'dialog_size': 'medium'}</field>
     </record>
 
+    <record id="ai_criteria_import_view_form" model="ir.ui.view">
+        <field name="name">ai.criteria.import.view.form</field>
+        <field name="model">ai.criteria.import</field>
+        <field name="arch" type="xml">
+            <form>
+                <p class="text-muted">
+                    A CSV, XLSX or ODS file with the columns Name, Description, Importance and Type. Only Name is needed.
+                </p>
+                <group>
+                    <field name="evaluation_id" invisible="1"/>
+                    <field name="file_name" invisible="1"/>
+                    <field name="file" filename="file_name" options="{'accepted_file_extensions': '.csv,.tsv,.txt,.xlsx,.xls,.ods'}"/>
+                    <field name="preview" invisible="not preview"/>
+                    <field name="ignored" invisible="not ignored"/>
+                </group>
+                <div class="alert alert-danger mb-0" role="alert" invisible="not problem">
+                    <field name="problem" class="mb-0"/>
+                </div>
+                <footer>
+                    <button name="action_import" type="object" string="Import" class="btn-primary" data-hotkey="q" invisible="not preview"/>
+                    <button special="cancel" string="Cancel" data-hotkey="x"/>
+                </footer>
+            </form>
+        </field>
+    </record>
+
     <record id="form_res_users_key_description" model="ir.ui.view">
         <field name="name">res.users.apikeys.description.view.form.inherit.sam</field>
         <field name="model">res.users.apikeys.description</field>
@@ -35,10 +61,29 @@
         <field name="arch" type="xml">
             <footer position="before">
                 <div groups="ai_sam_base.group_sam_user">
-                    <h3 class="fw-bold">Limit what the key opens</h3>
-                    <field name="sam_only"/>
-                    <label for="sam_only"/>
-                    <p>Such a key cannot read or change any record.</p>
+                    <h3 class="fw-bold">Choose what the key opens</h3>
+                    <field name="sam_scope" widget="radio"/>
+                </div>
+            </footer>
+        </field>
+    </record>
+
+    <record id="form_res_users_key_show" model="ir.ui.view">
+        <field name="name">res.users.apikeys.show.view.form.inherit.sam</field>
+        <field name="model">res.users.apikeys.show</field>
+        <field name="inherit_id" ref="base.form_res_users_key_show"/>
+        <field name="arch" type="xml">
+            <xpath expr="//sheet/p[1]" position="attributes">
+                <attribute name="invisible">sam_use</attribute>
+            </xpath>
+            <xpath expr="//p[@role='alert']" position="attributes">
+                <attribute name="invisible">sam_use</attribute>
+            </xpath>
+            <footer position="before">
+                <div class="alert alert-info" role="status" invisible="not sam_use">
+                    <field name="sam_use" class="fw-bold d-block"/>
+                    The key opens nothing else. Send it in the header <code>Authorization: Bearer</code>.
+                    It cannot be shown again, so store it securely.
                 </div>
             </footer>
         </field>
@@ -49,6 +94,6 @@
         <field name="res_model">res.users.apikeys.description</field>
         <field name="view_mode">form</field>
         <field name="target">new</field>
-        <field name="context">{'default_sam_only': True}</field>
+        <field name="context">{'default_sam_scope': 'sam'}</field>
     </record>
 </odoo>

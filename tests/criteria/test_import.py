@@ -1,0 +1,108 @@
+import base64
+import io
+
+import openpyxl
+
+from odoo.exceptions import UserError
+from odoo.tests import tagged
+from odoo.tools import mute_logger
+
+from ..common import SamCase
+from .test_project import ProjectMixin
+
+SSO = ("SSO", "Works with SAML, and OIDC", "high", "technical")
+BARE = ("Price", "", "medium", "feature")
+
+
+def workbook(*sheets):
+    content, book = io.BytesIO(), openpyxl.Workbook()
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet() if number else book.active
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestCriteriaImport(ProjectMixin, SamCase):
+    def dialog(self, project, content, name="criteria.csv"):
+        action = project.action_import_criteria()
+        file = base64.b64encode(content.encode() if isinstance(content, str) else content)
+        return (
+            project.env[action["res_model"]].with_context(action["context"]).create({"file": file, "file_name": name})
+        )
+
+    def load(self, project, content, name="criteria.csv"):
+        return self.dialog(project, content, name).action_import()["params"]["message"]
+
+    def contents(self, project):
+        return [tuple(criterion._content().values()) for criterion in project.criterion_ids]
+
+    def test_rows_land_in_this_project_whatever_ids_they_bear(self):
+        first, second = self.project.create([{"name": "A"}, {"name": "B"}])
+        self.load(first, "ID,Name\n1,SSO\n2,Price\n")
+        self.load(second, "ID,Name\n1,Colour\n2,Size\n")
+        before = self.rows()
+        fields = ["id", "evaluation_id", "uuid", "name"]
+        exported = self.project.criterion_ids.sudo().export_data(fields)["datas"]
+        export = "\n".join(",".join(row) for row in [fields, *exported])
+        self.assertEqual(self.dialog(second, export).ignored, "id, evaluation_id, uuid")
+        self.load(second, export)
+        self.assertEqual(first.criterion_ids.mapped("name"), ["SSO", "Price"])
+        self.assertEqual(second.criterion_ids.mapped("name"), ["Colour", "Size", "Fleet Tracking", "Legacy Support"])
+        self.assertEqual(self.rows(), before)
+
+    def test_what_is_there_is_skipped_and_said(self):
+        self.legacy.active = False
+        content = "Name\nPrice < 10k\nPrice > 10k\nlegacy support\nPRICE<10k\n"
+        self.assertEqual(
+            self.load(self.project, content),
+            "Criteria added: 2. Skipped 2 already there: legacy support (archived), PRICE<10k.",
+        )
+        self.assertRegex(self.load(self.project, content), "^Criteria added: 0. Skipped 4")
+        self.assertEqual(self.project.criterion_ids.mapped("name"), ["Fleet Tracking", "Price < 10k", "Price > 10k"])
+        self.assertFalse(self.project.warnings)
+
+    def test_files_as_people_save_them(self):
+        rows = [["Name", "Description", "Importance", "Type"], [" SSO ", SSO[1], " HIGH ", "Technical"], ["Price"]]
+        text = "\r\n".join(";".join(row) for row in rows)
+        quoted = f'SSO,"{SSO[1]}",High,Technical\nPrice,,,\n'
+        for case, content, name in [
+            ("a short row, semicolons and a BOM", text.encode("utf-8-sig"), "a.csv"),
+            ("a title", f"Criteria\n\n{text}", "a.csv"),
+            ("a sep= line", f"sep=;\n{text}", "A.CSV"),
+            ("Excel's Unicode text", text.replace(";", "\t").encode("utf-16"), "a.txt"),
+            ("other headers", f"Criterion,Details,Priority,Category\n{quoted}", "a.csv"),
+            (
+                "a project's export",
+                "Name,Criteria/Name,Criteria/Description,Criteria/Importance,Criteria/Type\nVans,"
+                + quoted.replace("\nPrice", "\n,Price"),
+                "a.csv",
+            ),
+            ("a workbook", workbook([["Our needs"], [], *rows]), "a.xlsx"),
+            ("a second sheet", workbook([["Read me"]], rows), "a.xlsx"),
+        ]:
+            with self.subTest(case):
+                project = self.project.create({"name": case})
+                self.load(project, content, name)
+                self.assertEqual(self.contents(project), [SSO, BARE])
+
+    @mute_logger("odoo.addons.base_import")
+    def test_a_bad_file_imports_nothing_and_its_cause_is_named(self):
+        before = self.rows()
+        for cause, content in {
+            "'SSO, Works with SAML, and OIDC' has 3 cells": "Name,Description\nA,b\nSSO,Works with SAML, and OIDC\n",
+            "'B, urgent' has 'urgent' under Priority": "name,Priority\nA,high\nB,urgent\n",
+            "'Lost text' has no name": "Name,Description\n,Lost text\n",
+            "no criteria under its header": "Name,Description\n",
+            "no header row": "SSO,high\nPrice,low\n",
+            "is empty": "",
+            "cannot be read": workbook([["Name"], ["A"]])[:900],
+            "too long": "Name\n" + "x" * 201,
+            "too large": "Name\n" + "x\n" * 600_000,
+            "at most 50 active criteria, and this would make 62": "Name\n" + "\n".join(map(str, range(60))),
+        }.items():
+            with self.subTest(cause), self.assertRaisesRegex(UserError, cause):
+                self.load(self.project, content, "a.xlsx" if isinstance(content, bytes) else "a.csv")
+        self.assertEqual(self.rows(), before)
