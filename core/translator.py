@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,3 @@ def _lt(source: str, /, *args: object, **values: object) -> Text:
 def join(separator: str, parts: Iterable[Text | str]) -> Text:
     args = tuple(parts)
     return Text(separator.replace("%", "%%").join(["%s"] * len(args)), args=args)
-
-
-class Translator(Protocol):
-    def _(self, source: str, *args: Any, **kwargs: Any) -> str: ...

@@ -17,7 +17,8 @@ STEP_TYPES = {
     **dict.fromkeys(("human", "approval", "manual", "review"), "human"),
     **dict.fromkeys(("exception", "error"), "exception"),
 }
-# A section is filled only once, so a stand-in must not take its place.
+DRAFT_KEYS = ("steps", "branches", "tasks", "sections", "removedStepIds", "changedStepIds", "changedSections")
+# A stand-in would make an empty section look filled.
 STAND_IN = re.compile(r"\W*(?:tbd|tbc|todo|n/?a|null|unknown|not (?:yet )?\w+(?: yet)?|to be \w+)?\W*", re.IGNORECASE)
 
 
@@ -125,6 +126,8 @@ class Draft(BaseModel):
     tasks: Annotated[list[TaskDraft], BeforeValidator(_items)] = Field(default=[], max_length=TASK_LIMIT)
     sections: Sections = Sections()
     removed: Annotated[list[Line], BeforeValidator(_items)] = _also("removedStepIds", default=[])
+    changed: Annotated[list[Line], BeforeValidator(_items)] = _also("changedStepIds", default=[])
+    changed_sections: Annotated[list[Line], BeforeValidator(_items)] = _also("changedSections", default=[])
 
 
 class Answer(BaseModel):
@@ -143,8 +146,6 @@ class Answer(BaseModel):
         draft = {} if value.get("blueprint") is None else value["blueprint"]
         if not isinstance(draft, dict):
             return value
-        parts: Json = {
-            key: value[key] for key in ("steps", "branches", "tasks", "sections", "removedStepIds") if key in value
-        }
+        parts: Json = {key: value[key] for key in DRAFT_KEYS if key in value}
         requirements = value.get("requirementsText") or draft.get("requirementsText")
         return value | {"blueprint": parts | draft, "requirementsText": requirements}

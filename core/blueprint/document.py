@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..flow import Json
+from ..secrets import strip_tokens
 
 SECTIONS = (
     "business_requirements",
@@ -17,6 +18,8 @@ STEP_TEXTS = ("name", "type", "description", "system", "model", "data")
 STEP_LIMIT = 100
 TASK_LIMIT = 100
 COORDINATE_LIMIT = 1_000_000  # pixels
+REQUIREMENTS_LIMIT = 20_000  # characters that the model is shown
+TEXT_LIMIT = 1_500  # the same, of a section or a step's description
 CUT = " [cut]"  # ends a text that the prompt shows only in part
 
 Pair = tuple[str, str]
@@ -63,9 +66,8 @@ class Blueprint:
     def unplaced(self) -> "Blueprint":
         return replace(self, steps=[replace(step, position=None) for step in self.steps])
 
-    def placed_like(self, other: "Blueprint") -> "Blueprint":
-        points = {step.id: step.position for step in other.steps}
-        return replace(self, steps=[replace(step, position=points.get(step.id, step.position)) for step in self.steps])
+    def has_the_flow_of(self, other: "Blueprint") -> bool:
+        return self.links == other.links and {step.id for step in self.steps} == {step.id for step in other.steps}
 
     def to_json(self) -> Json:
         return {
@@ -90,6 +92,11 @@ class Blueprint:
             dict(data["sections"]),
             data["requirementsText"],
         )
+
+
+def is_shown_whole(text: str, limit: int) -> bool:
+    """A model that rewrote a text that it saw cut, or with an address masked, would lose the rest."""
+    return len(text) <= limit and strip_tokens(text) == text
 
 
 def read_point(value: Any) -> Point | None:

@@ -4,17 +4,20 @@ import re
 from collections.abc import Callable, Collection
 from itertools import count
 
-from ..names import are_alike, covers, fold, stems
-from .answer import StepDraft
+from ..names import covers, fold, stems
+from .answer import Draft, StepDraft
 from .document import Step
+from .hand_edits import HandEdits
 
 
 def fresh_id(taken: Collection[str]) -> str:
     return next(key for number in count(len(taken) + 1) if (key := f"s{number}") not in taken)
 
 
-def identify(drafts: list[StepDraft], steps: list[Step], taken: set[str], may_rename: bool) -> list[str]:
-    """An id for each draft: a stored step's, or one that is not ``taken``."""
+def identify(
+    drafts: list[StepDraft], proposal: Draft, steps: list[Step], taken: set[str], edits: HandEdits
+) -> list[str]:
+    """An id for each draft: a stored step's, or one that is not ``taken``. A near name alone matches nothing."""
     found: dict[int, str] = {}
 
     def pair(is_same: Callable[[StepDraft, Step], bool]) -> None:
@@ -25,19 +28,23 @@ def identify(drafts: list[StepDraft], steps: list[Step], taken: set[str], may_re
 
     pair(lambda draft, step: draft.id == step.id and fold(draft.name) in ("", fold(step.name)))
     pair(lambda draft, step: fold(draft.name) == fold(step.name))
-    pair(lambda draft, step: are_alike(draft.name, step.name))
+    pair(lambda draft, step: edits.was_called(step.id, draft.name))
     # Ids mean what we mean by them only if the model has not counted afresh, as it does when it sends one new "s1".
-    renumbered = any(drafts[index].id != key for index, key in found.items())
-    complete = {step.id for step in steps} <= {draft.id for draft in drafts}
-    trusted = not renumbered and (may_rename or complete)
-    pair(lambda draft, step: draft.id == step.id and (trusted or _is_reworded(draft.name, step.name)))
+    is_renumbered = any(drafts[index].id != key for index, key in found.items())
+    starts_over = bool(drafts and steps) and not found and drafts[0].id == steps[0].id and len(drafts) < len(steps)
+
+    def has_its_id(draft: StepDraft, step: Step) -> bool:
+        if draft.id != step.id or step.id in proposal.removed:
+            return False
+        return step.id in proposal.changed or not (is_renumbered or starts_over) or _is_reworded(draft.name, step.name)
+
+    pair(has_its_id)
 
     taken = set(taken)
     for index, draft in enumerate(drafts):
         if index not in found:
-            found[index] = (
-                draft.id if re.fullmatch(r"[\w.-]{1,64}", draft.id) and draft.id not in taken else fresh_id(taken)
-            )
+            is_usable = re.fullmatch(r"[\w.-]{1,64}", draft.id) and draft.id not in taken
+            found[index] = draft.id if is_usable else fresh_id(taken)
             taken.add(found[index])
     return [found[index] for index in range(len(drafts))]
 

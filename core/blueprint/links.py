@@ -12,11 +12,11 @@ Links = dict[Pair, str]
 
 @dataclass(frozen=True)
 class Wiring:
-    """The links in an answer. ``closed`` steps list all that follows them; ``sent`` are all the steps it holds."""
+    """The links in an answer. ``closed`` steps list all that follows them; ``new`` ones are not stored yet."""
 
     links: Links
     closed: set[str]
-    sent: set[str]
+    new: set[str]
 
 
 def read_wiring(
@@ -34,30 +34,53 @@ def read_wiring(
     for a, b in pairwise(drafts):
         if a not in sources and b not in targets and new & {a, b} and drafts[b].type != "trigger":
             links[a, b] = ""  # Where the model says nothing, a new step runs in the order listed.
-    return Wiring(links, closed, set(drafts))
+    return Wiring(links, closed, new)
 
 
-def rewire(base: Links, wiring: Wiring, forgotten: set[str], dropped: set[str], may_cut: bool) -> Links:
-    """The links that the model wants. ``forgotten`` steps were left out unasked, and keep their place in the flow."""
-    added = {
-        (a, b): label
-        for (a, b), label in wiring.links.items()
-        if (a, b) not in base and (label or b not in _reached_through(a, forgotten, base))
-    }
-    sources, targets = {a for a, _b in added}, {b for _a, b in added}
+def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], unlinked: set[Pair]) -> Links:
+    """The links that the model may have. Only a ``changed`` step's exits are its to rearrange."""
+    orphaned = {a for a, b in base if b in dropped}
+    links = dict(base)
+    for (a, b), label in wiring.links.items():
+        if (a, b) in base:
+            if label and (a in changed or not base[a, b]):
+                links[a, b] = label
+        elif a in changed or wiring.new & {a, b} or ((label or a in orphaned) and (a, b) not in unlinked):
+            links[a, b] = label
+    added = {pair: label for pair, label in links.items() if pair not in base}
 
-    def is_replaced(a: str, b: str) -> bool:
-        if (a, b) in wiring.links or b not in wiring.sent or a not in wiring.sent:
-            return b in targets and a in sources and (a, b) not in wiring.links
-        return (a in wiring.closed and may_cut) or (b in targets and a in wiring.closed | sources)
+    for (a, b), label in base.items():
+        if (a, b) in wiring.links or b in dropped:
+            continue
+        inserted = [
+            key
+            for source, key in added
+            if source == a and key in wiring.new and b in _reached_through(key, wiring.new, added)
+            if a in wiring.closed or added[a, key] in ("", label)
+        ]
+        if inserted:
+            links[a, inserted[0]] = added[a, inserted[0]] or label
+        if inserted or (a in changed and a in wiring.closed):
+            del links[a, b]
 
-    links = {pair: wiring.links.get(pair) or label for pair, label in base.items() if not is_replaced(*pair)} | added
+    rerouted = {a for a, _b in added}
     for (a, gone), label in base.items():
-        if gone in dropped and a not in sources:
-            for b in _reached_through(gone, dropped, base, start_inside=True):
-                if a != b:
-                    links.setdefault((a, b), label)
+        if gone in dropped:
+            for b in _reached_through(gone, dropped, base):
+                if a != b and (a not in rerouted or (a, b) in links) and not links.get((a, b)):
+                    links[a, b] = "" if (a, b) in base else label
     return links
+
+
+def unmet(wiring: Wiring, base: Links, links: Links, ids: Collection[str]) -> list[str]:
+    """The steps whose exits are not as the answer gave them."""
+    missing = [
+        a
+        for (a, b), label in wiring.links.items()
+        if a in ids and b in ids and ((a, b) not in links or label not in ("", links[a, b]))
+    ]
+    kept = [a for a, b in links if a in wiring.closed and (a, b) in base and (a, b) not in wiring.links]
+    return list(dict.fromkeys(missing + kept))
 
 
 def keep_hand_edits(base: Links, current: Links, wanted: Links, ids: Collection[str]) -> Links:
@@ -67,9 +90,9 @@ def keep_hand_edits(base: Links, current: Links, wanted: Links, ids: Collection[
     return {(a, b): label for (a, b), label in links.items() if a in ids and b in ids}
 
 
-def _reached_through(start: str, passable: set[str], links: Links, start_inside: bool = False) -> list[str]:
-    """The first steps outside ``passable`` on the paths from ``start`` that go through it."""
-    inside = [start] if start_inside else [b for a, b in links if a == start and b in passable]
+def _reached_through(start: str, passable: set[str], links: Links) -> list[str]:
+    """The first steps outside ``passable`` on the paths from ``start``, which is inside it."""
+    inside = [start]
     for key in inside:
         inside.extend(b for a, b in links if a == key and b in passable and b not in inside)
     return [b for a, b in links if a in inside and b not in passable]

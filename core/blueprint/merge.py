@@ -1,62 +1,187 @@
-"""A three-way merge of the blueprint that the model saw, the one stored now, and the model's answer."""
+"""A three-way merge of the blueprint that the model saw, the one stored now, and the model's answer.
 
-from dataclasses import replace
+The model may add, and fill in what is blank. What is there changes only if the answer names it as changed or removed.
+"""
+
+from dataclasses import dataclass, replace
 
 from ..names import are_alike, fold
-from . import intent
+from ..translator import Text, _lt
 from .answer import NAME_LIMIT, Answer, StepDraft, TaskDraft
-from .document import CUT, SECTIONS, STEP_LIMIT, STEP_TEXTS, TASK_LIMIT, Blueprint, Step, Task
+from .document import (
+    CUT,
+    REQUIREMENTS_LIMIT,
+    SECTIONS,
+    STEP_LIMIT,
+    STEP_TEXTS,
+    TASK_LIMIT,
+    TEXT_LIMIT,
+    Blueprint,
+    Step,
+    Task,
+    is_shown_whole,
+)
+from .hand_edits import HandEdits
 from .identity import identify
-from .links import keep_hand_edits, read_wiring, rewire
+from .links import keep_hand_edits, read_wiring, rewire, unmet
 from .placement import overlaps, place_new_steps
+from .wording import SECTION_TITLES
 
 
-def check_answer(answer: Answer, base: Blueprint, message: str) -> Answer:
+@dataclass(frozen=True)
+class Merged:
+    """``withheld`` names each part of the answer that was not applied."""
+
+    blueprint: Blueprint
+    withheld: list[Text]
+
+
+def check_answer(answer: Answer, base: Blueprint, edits: HandEdits) -> Answer:
     """Raise ValueError, worded for the model, if the answer cannot be merged."""
-    merged = merge(base, base, answer, message)
-    if len(merged.steps) > max(STEP_LIMIT, len(base.steps)):
+    steps = merge(base, base, answer, edits).blueprint.steps
+    if len(steps) > max(STEP_LIMIT, len(base.steps)):
         raise ValueError(f"a blueprint has at most {STEP_LIMIT} steps")
-    if any(not step.name for step in merged.steps):
+    if any(not step.name for step in steps):
         raise ValueError("every new step needs a name")
     return answer
 
 
-def merge(base: Blueprint, current: Blueprint, answer: Answer, message: str) -> Blueprint:
-    proposal, may_change = answer.blueprint, intent.asks_change(message)
-    seen = {step.id for step in base.steps}
-    sent = _distinct(proposal.steps)
-    ids = identify(sent, base.steps, seen | {step.id for step in current.steps}, may_change)
-    drafts = dict(zip(ids, sent, strict=True))
-    names = _names(base, drafts)
+def merge(base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits) -> Merged:
+    return _Merger(base, current, answer, edits).run()
 
-    omitted = seen - set(drafts)
-    flagged = {names.get(name, "") for name in proposal.removed} & seen
-    dropped = intent.droppable(message, base.steps, omitted if drafts else set(), flagged) - _edited(base, current)
-    steps = _merge_steps(base, current, drafts, dropped)
 
-    wiring = read_wiring(drafts, proposal.branches, names, set(drafts) - seen)
-    wanted = rewire(base.links, wiring, omitted - dropped, dropped, may_change)
-    sections = {
-        name: current.sections[name] if base.has(name) or current.has(name) else getattr(proposal.sections, name)
-        for name in SECTIONS
-    }
-    return place_new_steps(
-        Blueprint(
-            steps,
-            keep_hand_edits(base.links, current.links, wanted, {step.id for step in steps}),
-            _merge_tasks(base, current, proposal.tasks),
-            sections,
-            _pick(base.requirements, current.requirements, answer.requirementsText),
+class _Merger:
+    def __init__(self, base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits) -> None:
+        self.base, self.current, self.answer, self.edits = base, current, answer, edits
+        self.proposal = answer.blueprint
+        self.seen = {step.id: step for step in base.steps}
+        self.withheld: list[Text] = []
+
+    def run(self) -> Merged:
+        drafts = self._drafts()
+        names = _names(self.base, drafts)
+        changed = {key for name in self.proposal.changed if (key := self._stored_id(name))}
+        dropped = self._dropped()
+        steps = self._steps(drafts, changed, dropped)
+        titles = {step.id: step.name for step in steps}
+
+        wiring = read_wiring(drafts, self.proposal.branches, names, drafts.keys() - self.seen.keys())
+        wanted = rewire(self.base.links, wiring, changed, dropped, self.edits.unlinked)
+        links = keep_hand_edits(self.base.links, self.current.links, wanted, titles)
+        self.withheld += [
+            _lt("what follows '%s'", titles[key]) for key in unmet(wiring, self.base.links, links, titles)
+        ]
+        for branch in self.proposal.branches:
+            if branch.source not in names or branch.target not in names:
+                self.withheld.append(_lt("the branch '%s', which joins no two steps", branch.label))
+
+        merged = Blueprint(steps, links, self._tasks(self.proposal.tasks), self._sections(), self._requirements())
+        return Merged(place_new_steps(merged), self.withheld)
+
+    def _stored_id(self, name: str) -> str | None:
+        """By its id or its very name."""
+        if name in self.seen:
+            return name
+        found = [step.id for step in self.base.steps if fold(step.name) == fold(name)]
+        return found[0] if len(found) == 1 else None
+
+    def _drafts(self) -> dict[str, StepDraft]:
+        """By final id, without the steps that the user deleted."""
+        sent = list(
+            {(draft.id, fold(draft.name or draft.description)): draft for draft in self.proposal.steps}.values()
         )
-    )
+        present = {fold(step.name) for step in self.base.steps}
+        kept = []
+        for draft in sent:
+            is_gone = self.edits.is_deleted(draft.name) and fold(draft.name) not in present
+            if is_gone and draft.id not in self.proposal.changed:
+                self.withheld.append(_lt("the step '%s', which was deleted by hand", draft.name))
+            else:
+                kept.append(draft)
+        taken = {step.id for step in self.base.steps + self.current.steps}
+        return dict(zip(identify(kept, self.proposal, self.base.steps, taken, self.edits), kept, strict=True))
+
+    def _dropped(self) -> set[str]:
+        dropped, edited = set(), _edited(self.base, self.current)
+        for name in filter(None, self.proposal.removed):
+            key = self._stored_id(name)
+            if not key:
+                self.withheld.append(_lt("the removal of '%s', which is no step", name))
+            elif key in edited:
+                self.withheld.append(_lt("the removal of '%s', which was edited meanwhile", self.seen[key].name))
+            else:
+                dropped.add(key)
+        return dropped
+
+    def _steps(self, drafts: dict[str, StepDraft], changed: set[str], dropped: set[str]) -> list[Step]:
+        steps = [step for step in self.current.steps if step.id not in dropped]
+        for index, step in enumerate(steps):
+            if step.id in drafts:
+                steps[index] = self._update(step, drafts[step.id], step.id in changed)
+        for key in sorted((changed & drafts.keys()) - {step.id for step in self.current.steps}):
+            self.withheld.append(_lt("the step '%s', which was deleted by hand", self.seen[key].name))
+        order = list(drafts)
+        for number, key in enumerate(order):
+            if key not in self.seen:
+                places = {step.id: index for index, step in enumerate(steps)}
+                after = (places[other] + 1 for other in reversed(order[:number]) if other in places)
+                before = (places[other] for other in order[number:] if other in places)
+                steps.insert(next(after, next(before, len(steps))), _create(key, drafts[key], steps))
+        return steps
+
+    def _update(self, stored: Step, draft: StepDraft, is_named: bool) -> Step:
+        seen = self.seen[stored.id]
+        texts = {
+            name: _pick(getattr(seen, name), getattr(stored, name), getattr(draft, name), is_named)
+            for name in STEP_TEXTS
+        }
+        if None in texts.values():
+            self.withheld.append(_lt("a change to the step '%s'", stored.name))
+        if not is_named and fold(draft.name) not in ("", fold(seen.name)):
+            return stored  # It may be another step altogether.
+        return replace(stored, **{name: text for name, text in texts.items() if text is not None})
+
+    def _sections(self) -> dict[str, str]:
+        sections = dict(self.current.sections)
+        for name in SECTIONS:
+            is_named = name in self.proposal.changed_sections
+            text = _pick(self.base.sections[name], sections[name], getattr(self.proposal.sections, name), is_named)
+            if text is None:
+                self.withheld.append(_lt("a change to the section '%s'", SECTION_TITLES[name]))
+            else:
+                sections[name] = text
+        return sections
+
+    def _requirements(self) -> str:
+        stored = self.current.requirements
+        text = _pick(self.base.requirements, stored, self.answer.requirementsText, True, REQUIREMENTS_LIMIT)
+        if text is None:
+            self.withheld.append(_lt("a change to the requirements"))
+            return stored
+        return text
+
+    def _tasks(self, drafts: list[TaskDraft]) -> list[Task]:
+        """Only adds: a task is the user's to reword, tick or delete."""
+        tasks = list(self.current.tasks)
+        for draft in drafts:
+            name = draft.name or draft.description[:NAME_LIMIT].strip()
+            if not name or any(are_alike(name, task.name) for task in self.base.tasks + tasks):
+                continue
+            if len(tasks) < TASK_LIMIT:
+                tasks.append(Task(name, draft.description))
+            else:
+                self.withheld.append(_lt("the task '%s', for which there is no room", name))
+        return tasks
 
 
-def _pick(seen: str, stored: str, proposed: str) -> str:
-    return proposed if proposed and stored == seen and not proposed.endswith(CUT) else stored
-
-
-def _distinct(drafts: list[StepDraft]) -> list[StepDraft]:
-    return list({(draft.id, fold(draft.name or draft.description)): draft for draft in drafts}.values())
+def _pick(seen: str, stored: str, proposed: str, is_named: bool, limit: int = TEXT_LIMIT) -> str | None:
+    """The text to store, or None if the model's is refused."""
+    if not proposed or proposed in (seen, stored):
+        return stored
+    if not is_named and (fold(proposed) == fold(seen) or proposed.endswith(CUT)):
+        return stored
+    may_replace = not seen.strip() or (is_named and is_shown_whole(seen, limit))
+    return proposed if may_replace and stored == seen else None
 
 
 def _names(base: Blueprint, drafts: dict[str, StepDraft]) -> dict[str, str]:
@@ -74,39 +199,9 @@ def _edited(base: Blueprint, current: Blueprint) -> set[str]:
     return {step.id for step in steps} | {key for pair, _label in links for key in pair}
 
 
-def _merge_steps(base: Blueprint, current: Blueprint, drafts: dict[str, StepDraft], dropped: set[str]) -> list[Step]:
-    seen = {step.id: step for step in base.steps}
-    steps = [
-        _update(seen[step.id], step, drafts[step.id]) if step.id in drafts else step
-        for step in current.steps
-        if step.id not in dropped
-    ]
-    order = list(drafts)
-    for number, key in enumerate(order):
-        if key not in seen:
-            places = {step.id: index for index, step in enumerate(steps)}
-            after = (places[other] + 1 for other in reversed(order[:number]) if other in places)
-            before = (places[other] for other in order[number:] if other in places)
-            steps.insert(next(after, next(before, len(steps))), _create(key, drafts[key], steps))
-    return steps
-
-
-def _update(seen: Step, stored: Step, draft: StepDraft) -> Step:
-    texts = {name: _pick(getattr(seen, name), getattr(stored, name), getattr(draft, name)) for name in STEP_TEXTS}
-    return Step(id=stored.id, position=stored.position, **texts)
-
-
 def _create(key: str, draft: StepDraft, others: list[Step]) -> Step:
     is_free = draft.position and not overlaps(draft.position, [step.position for step in others if step.position])
-    blank = Step(key, draft.description[:NAME_LIMIT].strip(), "action" if others else "trigger")
-    return replace(_update(blank, blank, draft), position=draft.position if is_free else None)
-
-
-def _merge_tasks(base: Blueprint, current: Blueprint, drafts: list[TaskDraft]) -> list[Task]:
-    """Only adds: a task is the user's to reword, tick or delete."""
-    tasks = list(current.tasks)
-    for draft in drafts:
-        name = draft.name or draft.description[:NAME_LIMIT].strip()
-        if name and len(tasks) < TASK_LIMIT and not any(are_alike(name, task.name) for task in base.tasks + tasks):
-            tasks.append(Task(name, draft.description))
-    return tasks
+    texts = {name: getattr(draft, name) for name in STEP_TEXTS}
+    texts["name"] = draft.name or draft.description[:NAME_LIMIT].strip()
+    texts["type"] = draft.type or ("action" if others else "trigger")
+    return Step(id=key, position=draft.position if is_free else None, **texts)

@@ -24,6 +24,17 @@ def place_new_steps(blueprint: Blueprint) -> Blueprint:
     return replace(blueprint, steps=[replace(step, position=points[step.id]) for step in blueprint.steps])
 
 
+def placed_like(blueprint: Blueprint, current: Blueprint) -> Blueprint:
+    """An earlier blueprint in today's layout. A step that comes back has its old spot, if that is free."""
+    points = {step.id: step.position for step in current.steps}
+    taken = [point for step in blueprint.steps if (point := points.get(step.id))]
+    for step in blueprint.steps:
+        if step.id not in points and step.position and not overlaps(step.position, taken):
+            points[step.id] = step.position
+    steps = [replace(step, position=points.get(step.id)) for step in blueprint.steps]
+    return place_new_steps(replace(blueprint, steps=steps))
+
+
 def overlaps(point: Point, taken: list[Point], margin: int = 0) -> bool:
     return any(abs(point[0] - x) < WIDTH + margin and abs(point[1] - y) < HEIGHT + margin for x, y in taken)
 

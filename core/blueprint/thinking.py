@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ..names import stems
-from ..translator import Translator
+from ..translator import Text, _lt
 from .document import Blueprint
 from .phases import APPROVAL
 
@@ -30,80 +30,74 @@ def systems_of(blueprint: Blueprint) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in names if 1 < len(name.strip()) <= 30))
 
 
-def thinking_steps(
-    env: Translator, phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()
-) -> list[str]:
+def thinking_steps(phase: str, message: str, blueprint: Blueprint, known: Iterable[str] = ()) -> list[Text]:
     stored = systems_of(blueprint)
     mentioned = mentioned_systems(message, [*known, *stored])
-    subject = _subject(env, message) or _subject(env, " ".join(step.name for step in blueprint.steps))
+    subject = _subject(message) or _subject(" ".join(step.name for step in blueprint.steps))
     if phase == "discovery":
-        return _discovery(env, subject, mentioned)
+        return _discovery(subject, mentioned)
     if phase == "flow":
-        return _flow(env, subject, list(dict.fromkeys(stored + mentioned)) if len(mentioned) < 2 else mentioned)
+        return _flow(subject, list(dict.fromkeys(stored + mentioned)) if len(mentioned) < 2 else mentioned)
     if phase == "details":
-        return _details(env, message, blueprint, mentioned)
+        return _details(message, blueprint, mentioned)
     return [
-        env._("Walking through all %s steps", len(blueprint.steps)),
-        env._("Checking the hand-offs with %s", ", ".join(systems[:3]))
+        _lt("Walking through all %s steps", len(blueprint.steps)),
+        _lt("Checking the hand-offs with %s", ", ".join(systems[:3]))
         if (systems := mentioned or stored)
-        else env._("Checking the hand-offs"),
-        env._("Looking for anything still open"),
+        else _lt("Checking the hand-offs"),
+        _lt("Looking for anything still open"),
     ]
 
 
-def _discovery(env: Translator, subject: str | None, systems: list[str]) -> list[str]:
+def _discovery(subject: Text | None, systems: list[str]) -> list[Text]:
     return [
-        env._("Understanding how you handle %s", subject)
-        if subject
-        else env._("Understanding your process and its goal"),
-        env._("Looking for the trigger in %s", systems[0]) if systems else env._("Looking for what sets it off"),
-        env._("Working out what to ask about the outcome"),
+        _lt("Understanding how you handle %s", subject) if subject else _lt("Understanding your process and its goal"),
+        _lt("Looking for the trigger in %s", systems[0]) if systems else _lt("Looking for what sets it off"),
+        _lt("Working out what to ask about the outcome"),
     ]
 
 
-def _flow(env: Translator, subject: str | None, systems: list[str]) -> list[str]:
-    steps = [env._("Setting up the trigger from %s", systems[0]) if systems else env._("Setting up the trigger")]
+def _flow(subject: Text | None, systems: list[str]) -> list[Text]:
+    steps = [_lt("Setting up the trigger from %s", systems[0]) if systems else _lt("Setting up the trigger")]
     if len(systems) > 1:
-        steps.append(
-            env._("Tracing the data from %(first)s to %(rest)s", first=systems[0], rest=", ".join(systems[1:4]))
-        )
+        steps.append(_lt("Tracing the data from %(first)s to %(rest)s", first=systems[0], rest=", ".join(systems[1:4])))
     else:
-        steps.append(env._("Tracing the data between steps"))
-    return [*steps, env._("Drafting the steps for %s", subject) if subject else env._("Drafting the steps")]
+        steps.append(_lt("Tracing the data between steps"))
+    return [*steps, _lt("Drafting the steps for %s", subject) if subject else _lt("Drafting the steps")]
 
 
-def _details(env: Translator, message: str, blueprint: Blueprint, systems: list[str]) -> list[str]:
+def _details(message: str, blueprint: Blueprint, systems: list[str]) -> list[Text]:
     if amount := AMOUNT.search(message):
-        first = env._("Analysing the approval threshold of %s", amount.group())
+        first = _lt("Analysing the approval threshold of %s", amount.group())
     elif APPROVAL.search(message):
-        first = env._("Analysing the approval rules")
+        first = _lt("Analysing the approval rules")
     else:
-        first = env._("Checking what can go wrong")
+        first = _lt("Checking what can go wrong")
     people = (
-        env._("Reviewing where people step in")
+        _lt("Reviewing where people step in")
         if blueprint.has("human_touchpoints")
-        else env._("Finding where people step in")
+        else _lt("Finding where people step in")
     )
     last = (
-        env._("Fitting %s into the flow", ", ".join(systems[:3]))
+        _lt("Fitting %s into the flow", ", ".join(systems[:3]))
         if systems
-        else env._("Tightening the %s steps", len(blueprint.steps))
+        else _lt("Tightening the %s steps", len(blueprint.steps))
     )
     return [first, people, last]
 
 
-def _subject(env: Translator, text: str) -> str | None:
+def _subject(text: str) -> Text | None:
     subjects = {
-        "invoice bill": env._("invoices"),
-        "lead prospect": env._("leads"),
-        "expense receipt": env._("expenses"),
-        "order": env._("orders"),
-        "ticket complaint": env._("tickets"),
-        "onboarding hire": env._("onboarding"),
-        "contract": env._("contracts"),
-        "payment refund": env._("payments"),
-        "report": env._("reports"),
-        "approval": env._("approvals"),
+        "invoice bill": _lt("invoices"),
+        "lead prospect": _lt("leads"),
+        "expense receipt": _lt("expenses"),
+        "order": _lt("orders"),
+        "ticket complaint": _lt("tickets"),
+        "onboarding hire": _lt("onboarding"),
+        "contract": _lt("contracts"),
+        "payment refund": _lt("payments"),
+        "report": _lt("reports"),
+        "approval": _lt("approvals"),
     }
     words = stems(text)
     return next((label for keywords, label in subjects.items() if stems(keywords) & words), None)

@@ -2,64 +2,59 @@
 
 import re
 
-from ..translator import Translator
+from ..translator import Text, _lt, join
 from .document import Blueprint, Step
 
 SHAPES = {"trigger": '(["{}"])', "decision": '{{"{}"}}', "human": '[/"{}"/]', "exception": '[["{}"]]'}
+SECTION_TITLES = {
+    "business_requirements": _lt("Business requirements"),
+    "business_objectives": _lt("Business objectives"),
+    "success_criteria": _lt("Success criteria"),
+    "systems": _lt("Systems"),
+    "exceptions": _lt("Exceptions"),
+    "human_touchpoints": _lt("Human touchpoints"),
+}
+PART_TITLES = SECTION_TITLES | {
+    "steps": _lt("Steps"),
+    "objectives": _lt("Business objectives"),
+    "data": _lt("Data"),
+    "approvals": _lt("Approvals"),
+}
 
 
-def section_titles(env: Translator) -> dict[str, str]:
-    return {
-        "business_requirements": env._("Business requirements"),
-        "business_objectives": env._("Business objectives"),
-        "success_criteria": env._("Success criteria"),
-        "systems": env._("Systems"),
-        "exceptions": env._("Exceptions"),
-        "human_touchpoints": env._("Human touchpoints"),
-    }
-
-
-def part_titles(env: Translator) -> dict[str, str]:
-    parts = {
-        "steps": env._("Steps"),
-        "objectives": env._("Business objectives"),
-        "data": env._("Data"),
-        "approvals": env._("Approvals"),
-    }
-    return section_titles(env) | parts
-
-
-def describe_changes(env: Translator, before: Blueprint, after: Blueprint) -> list[str]:
+def describe_changes(before: Blueprint, after: Blueprint) -> list[Text]:
     old, new = ({step.id: step for step in blueprint.steps} for blueprint in (before, after))
-    lines = [env._("Added the step '%s'", step.name) for key, step in new.items() if key not in old]
-    lines += [env._("Updated the step '%s'", step.name) for key, step in new.items() if old.get(key, step) != step]
-    lines += [env._("Removed the step '%s'", step.name) for key, step in old.items() if key not in new]
+    lines = [_lt("Added the step '%s'", step.name) for key, step in new.items() if key not in old]
+    lines += [_lt("Updated the step '%s'", step.name) for key, step in new.items() if old.get(key, step) != step]
+    lines += [_lt("Removed the step '%s'", step.name) for key, step in old.items() if key not in new]
     if before.links != after.links and old.keys() == new.keys():
-        lines.append(env._("Changed how the steps connect"))
-    lines += [env._("Added the task '%s'", task.name) for task in after.tasks if task not in before.tasks]
-    titles = section_titles(env)
-    lines += [
-        env._("Filled in: %s", titles[name]) for name, text in after.sections.items() if text != before.sections[name]
-    ]
+        lines.append(_lt("Changed how the steps connect"))
+    lines += [_lt("Added the task '%s'", task.name) for task in after.tasks if task not in before.tasks]
+    for name, text in after.sections.items():
+        if text != before.sections[name] and before.has(name):
+            lines.append(_lt("Updated: %s", SECTION_TITLES[name]))
+        elif text != before.sections[name]:
+            lines.append(_lt("Filled in: %s", SECTION_TITLES[name]))
     if before.requirements != after.requirements:
-        lines.append(env._("Updated the requirements"))
+        lines.append(_lt("Updated the requirements"))
     return lines
 
 
-def to_markdown(env: Translator, name: str, blueprint: Blueprint) -> str:
-    steps = [_step_item(env, number, step, blueprint) for number, step in enumerate(blueprint.steps, 1)]
+def to_markdown(name: str, blueprint: Blueprint) -> Text:
+    steps = [_step_item(number, step, blueprint) for number, step in enumerate(blueprint.steps, 1)]
     tasks = [
         f"- [{'x' if task.done else ' '}] " + ": ".join(_inline(text) for text in (task.name, task.description) if text)
         for task in blueprint.tasks
     ]
-    chapters = [
-        (env._("Flow"), f"```mermaid\n{to_mermaid(blueprint)}\n```" if steps else ""),
-        (env._("Steps"), "\n".join(steps)),
-        *((title, blueprint.sections[key]) for key, title in section_titles(env).items()),
-        (env._("Tasks"), "\n".join(tasks)),
-        (env._("Requirements"), blueprint.requirements),
+    chapters: list[tuple[Text, Text | str]] = [
+        (_lt("Flow"), f"```mermaid\n{to_mermaid(blueprint)}\n```" if steps else ""),
+        (_lt("Steps"), join("\n", steps) if steps else ""),
+        *((title, blueprint.sections[key]) for key, title in SECTION_TITLES.items()),
+        (_lt("Tasks"), "\n".join(tasks)),
+        (_lt("Requirements"), blueprint.requirements),
     ]
-    return "\n\n".join([f"# {_inline(name)}", *(f"## {title}\n\n{text}" for title, text in chapters if text)]) + "\n"
+    parts = [join("", ["\n## ", title, "\n\n", text, "\n"]) for title, text in chapters if text]
+    return join("", [f"# {_inline(name)}\n", *parts])
 
 
 def to_mermaid(blueprint: Blueprint) -> str:
@@ -73,13 +68,13 @@ def to_mermaid(blueprint: Blueprint) -> str:
     return "\n    ".join(["flowchart TD", *nodes, *edges])
 
 
-def _step_item(env: Translator, number: int, step: Step, blueprint: Blueprint) -> str:
+def _step_item(number: int, step: Step, blueprint: Blueprint) -> Text:
     names = {other.id: other.name for other in blueprint.steps}
     place = ", ".join(filter(None, (step.system, step.model)))
-    notes = [step.description, step.data and env._("Data: %s", step.data)]
-    notes += [f"{label} → {names[b]}" for (a, b), label in blueprint.links.items() if a == step.id and label]
+    notes = [_inline(step.description), step.data and _lt("Data: %s", _inline(step.data))]
+    notes += [_inline(f"{label} → {names[b]}") for (a, b), label in blueprint.links.items() if a == step.id and label]
     head = f"{number}. **{_inline(step.name)}**" + (f" ({_inline(place)})" if place else "")
-    return "\n".join([head, *(f"    - {_inline(note)}" for note in notes if note)])
+    return join("\n    - ", [head, *filter(None, notes)])
 
 
 def _inline(text: str) -> str:

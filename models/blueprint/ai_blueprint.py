@@ -1,6 +1,5 @@
 import json
 from dataclasses import asdict
-from functools import partial
 from typing import Any, Literal
 
 from odoo import api, fields, models
@@ -12,6 +11,7 @@ from ...core.blueprint.document import SECTIONS, Blueprint
 from ...core.blueprint.nodes import NodeFinder
 from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
+from ..canvas.errors import for_user
 
 CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
 DRAWN = (
@@ -55,12 +55,13 @@ class AiBlueprint(models.Model):
     @api.depends("user_message_count", "requirements_text", *SECTIONS, *DRAWN)
     @api.depends_context("lang")
     def _compute_progress(self) -> None:
-        titles = wording.part_titles(self.env)
         for record in self:
             blueprint = record._snapshot()
             record.phase = phases.determine_phase(blueprint, record.user_message_count)
             record.progress = phases.progress(blueprint)
-            record.missing = ", ".join(titles[part] for part in phases.missing_parts(blueprint))
+            record.missing = ", ".join(
+                wording.PART_TITLES[part].translate(self.env._) for part in phases.missing_parts(blueprint)
+            )
 
     @api.depends("is_arranged", *DRAWN)
     def _compute_diagram(self) -> None:
@@ -86,10 +87,21 @@ class AiBlueprint(models.Model):
         return records
 
     def write(self, vals: Json) -> Literal[True]:
+        # Branches go first: deleting a step deletes its branches, which their own commands would then miss.
+        vals = dict(sorted(vals.items(), key=lambda item: item[0] != "branch_ids"))
         result = super().write(vals)
-        if not self.env.context.get("sam_storing") and any(name in vals for name in CONTENT):
-            self._keep_version(self.env._("Edited by hand"))
+        if self.env.context.get("sam_storing") or not any(name in vals for name in (*CONTENT, "is_complete")):
+            return result
+        if "is_complete" not in vals:
+            self.filtered("is_complete")._reopen_if_redrawn()
+        self._keep_hand_edit()
         return result
+
+    def _reopen_if_redrawn(self) -> None:
+        for record in self:
+            last = self.env["ai.blueprint.version"].search([("blueprint_id", "=", record.id)], limit=1)
+            if not record._snapshot().has_the_flow_of(last._snapshot()):
+                record.with_context(sam_storing=True).is_complete = False
 
     def copy_data(self, default: Json | None = None) -> list[Json]:
         names = [{"name": self.env._("%s (copy)", record.name)} for record in self]
@@ -99,7 +111,7 @@ class AiBlueprint(models.Model):
         # Odoo would leave the copied branches pointing at the original's steps.
         copies = super().copy(default)
         for original, duplicate in zip(self, copies, strict=True):
-            duplicate._store(original._snapshot(), self.env._("Copied from %s", original.name))
+            duplicate._store(original._snapshot(), self.env._("Copied from %s", original.name), is_complete=False)
         return copies
 
     @api.private
@@ -127,7 +139,7 @@ class AiBlueprint(models.Model):
     def action_tidy(self) -> None:
         self.ensure_one()
         self.is_arranged = False
-        self._store(placement.tidy(self._snapshot()), self.env._("Tidied"))
+        self._store(placement.tidy(self._snapshot()), self.env._("Tidied"), self.is_complete)
 
     def action_export_markdown(self) -> Json:
         return self._download("md")
@@ -136,11 +148,12 @@ class AiBlueprint(models.Model):
         return self._download("json")
 
     def _draw_on(self, canvas: Any) -> None:
-        call = partial(self.env["ai.brain"].call_tool, context_data={"canvas_id": canvas.id})
-        finder = NodeFinder(partial(call, "canvas_node_types"))
-        operations = WorkflowBuilder(self.env, self._snapshot(), finder).operations()
-        if error := call("canvas_edit", {"operations": operations}).get("error"):
-            raise UserError(self.env._("The workflow could not be built. %s", error))
+        types = self.env["n8n.simple.node"]
+        if not types.search_count([], limit=1):
+            raise UserError(types._how_to_load())
+        builder = WorkflowBuilder(self._snapshot(), NodeFinder(types._catalogue(), types._find), self.env._)
+        with for_user(self.env):
+            canvas._edit(builder.operations())
 
     def _download(self, extension: str) -> Json:
         self.ensure_one()
@@ -152,7 +165,7 @@ class AiBlueprint(models.Model):
 
     def _export(self, extension: str) -> str:
         if extension == "md":
-            return wording.to_markdown(self.env, self.name, self._snapshot())
+            return wording.to_markdown(self.name, self._snapshot()).translate(self.env._)
         return json.dumps({"name": self.name, **self._snapshot().to_json()}, ensure_ascii=False, indent=2)
 
     def _request(self, message: str) -> Request:
@@ -178,9 +191,10 @@ class AiBlueprint(models.Model):
             )
         )
 
-    def _store(self, blueprint: Blueprint, note: str) -> None:
+    def _store(self, blueprint: Blueprint, note: str, is_complete: bool) -> None:
         """Make the record equal to ``blueprint``. What it was before stays as a version."""
-        self._keep_version(self.env._("Edited by hand"))
+        self.check_access("write")
+        self._keep_hand_edit()
         record = self.with_context(sam_storing=True)
         steps = {step.id: self.step_ids._values_of(step) | {"sequence": n} for n, step in enumerate(blueprint.steps)}
         tasks = {n: asdict(task) | {"sequence": n} for n, task in enumerate(blueprint.tasks)}
@@ -188,6 +202,7 @@ class AiBlueprint(models.Model):
             {
                 **blueprint.sections,
                 "requirements_text": blueprint.requirements,
+                "is_complete": is_complete,
                 "step_ids": _commands(self.step_ids.grouped("key"), steps),
                 "task_ids": _commands(dict(enumerate(self.task_ids.sorted("sequence"))), tasks),
             }
@@ -200,9 +215,12 @@ class AiBlueprint(models.Model):
         record.branch_ids = _commands(record._branches(), branches)
         self._keep_version(note)
 
-    def _keep_version(self, note: str) -> None:
+    def _keep_hand_edit(self) -> None:
+        self._keep_version(self.env._("Edited by hand"), is_by_hand=True)
+
+    def _keep_version(self, note: str, is_by_hand: bool = False) -> None:
         for record in self:
-            self.env["ai.blueprint.version"]._keep(record, note)
+            self.env["ai.blueprint.version"]._keep(record, note, is_by_hand)
 
 
 def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Any]:

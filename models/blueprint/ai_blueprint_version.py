@@ -1,8 +1,11 @@
+from itertools import pairwise
 from typing import Any
 
 from odoo import api, fields, models
 
 from ...core.blueprint.document import Blueprint
+from ...core.blueprint.hand_edits import HandEdits
+from ...core.blueprint.placement import placed_like
 
 VERSIONS_KEPT = 100
 
@@ -18,20 +21,40 @@ class AiBlueprintVersion(models.Model):
     note = fields.Char("Change")
     step_count = fields.Integer("Steps")
     content = fields.Json(prefetch=False)
+    is_complete = fields.Boolean("Complete")
+    is_by_hand = fields.Boolean("Edited by Hand")
 
     def action_restore(self) -> None:
-        self.ensure_one()
-        self.blueprint_id._store(Blueprint.from_json(self.content), self.env._("Restored version %s", self.number))
+        record = self.ensure_one().blueprint_id
+        blueprint = placed_like(self._snapshot(), record._snapshot())
+        record._store(blueprint, self.env._("Restored version %s", self.number), self.is_complete)
+
+    def _snapshot(self) -> Blueprint:
+        return Blueprint.from_json(self.content) if self else Blueprint()
 
     @api.model
-    def _keep(self, record: Any, note: str) -> None:
-        """Add a version, unless no more than positions changed since the last."""
+    def _keep(self, record: Any, note: str, is_by_hand: bool = False) -> None:
+        """Add a version. A move, or a change of Complete, only brings the last one up to date."""
         blueprint = record._snapshot()
         versions = self.search([("blueprint_id", "=", record.id)])
-        last = Blueprint.from_json(versions[0].content) if versions else Blueprint()
-        if last.unplaced() == blueprint.unplaced():
+        last = versions[:1]
+        values = {"content": blueprint.to_json(), "is_complete": record.is_complete}
+        if last._snapshot().unplaced() == blueprint.unplaced():
+            # sudo: users may only read the history, which is written for them.
+            last.sudo().write(values)
             return
-        values = {"number": versions[:1].number + 1, "step_count": len(blueprint.steps), "content": blueprint.to_json()}
-        # sudo: users may only read the history, which is written for them.
+        values |= {"number": last.number + 1, "step_count": len(blueprint.steps), "is_by_hand": is_by_hand}
+        # sudo: as above
         self.sudo().create({"blueprint_id": record.id, "note": note, **values})
         versions[VERSIONS_KEPT - 1 :].sudo().unlink()
+
+    @api.model
+    def _hand_edits(self, record: Any) -> HandEdits:
+        versions = self.search([("blueprint_id", "=", record.id)], order="id")
+        edits = HandEdits()
+        for before, after in pairwise(versions):
+            if after.is_by_hand:
+                edits.add(before._snapshot(), after._snapshot())
+        # A step that was written on its own has no version yet.
+        edits.add(versions[-1:]._snapshot(), record._snapshot())
+        return edits

@@ -4,16 +4,19 @@ from typing import Any
 from odoo import models
 from odoo.exceptions import UserError
 
-from ...core.blueprint import prompt, reply
+from ...core.blueprint import prompt, reply, small
 from ...core.blueprint.answer import Answer
 from ...core.blueprint.apps import APPS, App
 from ...core.blueprint.document import Blueprint
+from ...core.blueprint.hand_edits import HandEdits
 from ...core.blueprint.merge import check_answer, merge
 from ...core.blueprint.phases import determine_phase
+from ...core.blueprint.placement import placed_like
 from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import describe_changes
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.text import shorten
+from ...core.translator import Text, _lt
 from ...core.turns.turn import Turn
 
 
@@ -21,6 +24,8 @@ from ...core.turns.turn import Turn
 class Plan:
     brief: Brief
     base: Blueprint
+    edits: HandEdits
+    labels: tuple[str, str]
     phase: str
     interview: reply.Interview
     thinking: list[str]
@@ -44,43 +49,47 @@ class AiFlowBlueprint(models.AbstractModel):
         asked = [question for text in replies for question in reply.questions_in(text)]
         interview = reply.Interview(message, asked, self._installed_apps(), record.is_complete)
         phase = determine_phase(base, brief.user_message_count)
-        thinking = thinking_steps(self.env, phase, message, base, self._known_systems())
-        messages = prompt.build_messages(base, phase, interview, brief.history, brief.compact)
-        return Plan(brief, base, phase, interview, thinking, messages)
+        thinking = self._translated(thinking_steps(phase, message, base, self._known_systems()))
+        edits = self.env["ai.blueprint.version"]._hand_edits(record)
+        if brief.profile.is_small:
+            messages = small.build_messages(asked, message)
+        else:
+            messages = prompt.build_messages(base, phase, interview, brief.history, edits)
+        labels = self.env._("Yes"), self.env._("No")
+        return Plan(brief, base, edits, labels, phase, interview, thinking, messages)
 
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Answer]:
         yield from map(status, plan.thinking)
-        return (
-            yield from turn.ask(
-                plan.messages,
-                prompt.COMPACT_ANSWER if plan.brief.compact else Answer,
-                check=lambda answer: check_answer(answer, plan.base, plan.interview.message),
-                # A small model keeps to the shape only if the server enforces it.
-                json_object=not plan.brief.compact,
-                temperature=0.3,
-                max_tokens=4000,
-            )
-        )
+
+        def check(answer: Answer) -> Answer:
+            return check_answer(answer, plan.base, plan.edits)
+
+        def draw(facts: small.Facts) -> Answer:
+            return check(small.to_answer(facts, plan.base, plan.interview.message, plan.labels))
+
+        if plan.brief.profile.is_small:
+            shape = small.answer_shape(plan.base)
+            return (yield from turn.ask(plan.messages, shape, draw, temperature=0, max_tokens=small.MAX_TOKENS))
+        return (yield from turn.ask(plan.messages, Answer, check, json_object=True, temperature=0.3, max_tokens=4000))
 
     def _apply(self, plan: Plan, answer: Answer) -> Outcome:
         record = self.env["ai.blueprint"].browse(plan.brief.record_id)
         if not plan.base.steps:
             self.env["ai.blueprint.draft"]._count(record)
         before = record._snapshot()
-        after = merge(plan.base, before, self._without_guesses(plan, answer), plan.interview.message)
-        flow_changed = (len(before.steps), before.links) != (len(after.steps), after.links)
-        complete = reply.is_complete(plan.interview, answer, flow_changed)
-        record.write({"is_complete": complete, "user_message_count": plan.brief.user_message_count})
-        parts = [reply.acknowledge(self.env, answer)]
+        answer, invented = self._without_invented_models(answer)
+        merged = merge(plan.base, before, answer, plan.edits)
+        after = merged.blueprint
+        complete = reply.is_complete(plan.interview, answer, flow_changed=not after.has_the_flow_of(before))
+        record.user_message_count = plan.brief.user_message_count
+        change = self._store(record, before, after, complete)
+        parts = self._translated([reply.acknowledge(answer, merged.withheld + invented, bool(change))])
         if not complete:
             phase = determine_phase(after, plan.brief.user_message_count)
-            parts.append(reply.choose_question(self.env, plan.interview, answer, after, phase))
-        return Outcome(
-            "\n\n".join(parts),
-            {"blueprint": after.to_json(), "thinkingSteps": plan.thinking, "conversationPhase": plan.phase},
-            self._store(record, before, after) if after != before else None,
-        )
+            parts.append(reply.choose_question(plan.interview, answer, after, phase, self.env._))
+        data = {"blueprint": after.to_json(), "thinkingSteps": plan.thinking, "conversationPhase": plan.phase}
+        return Outcome("\n\n".join(parts), data, change)
 
     def _undo(self, record: Any, undo: Json) -> None:
         current = record._snapshot()
@@ -88,21 +97,31 @@ class AiFlowBlueprint(models.AbstractModel):
             raise UserError(
                 self.env._("The blueprint has changed since. To go back anyway, restore one of its versions.")
             )
-        record._store(Blueprint.from_json(undo["before"]).placed_like(current), self.env._("Undone"))
+        before = placed_like(Blueprint.from_json(undo["before"]), current)
+        record._store(before, self.env._("Undone"), undo.get("was_complete", False))
 
-    def _store(self, record: Any, before: Blueprint, after: Blueprint) -> Change:
-        lines = describe_changes(self.env, before, after)
-        record._store(after, self.env._("SAM: %s", shorten("; ".join(lines), 200)))
-        return Change(record._name, record.id, lines, {"before": before.to_json(), "after": after.to_json()})
+    def _store(self, record: Any, before: Blueprint, after: Blueprint, complete: bool) -> Change | None:
+        lines = self._translated(describe_changes(before, after))
+        if complete and not record.is_complete:
+            lines.append(self.env._("Marked the blueprint as complete"))
+        elif record.is_complete and not complete:
+            lines.append(self.env._("Reopened the blueprint"))
+        if after == before and not lines:
+            return None
+        undo = {"before": before.to_json(), "after": after.to_json(), "was_complete": record.is_complete}
+        record._store(after, self.env._("SAM: %s", shorten("; ".join(lines), 200)), complete)
+        return Change(record._name, record.id, lines, undo)
 
-    def _without_guesses(self, plan: Plan, answer: Answer) -> Answer:
-        """Less the models that this Odoo lacks, and a rewrite of requirements that the model saw only in part."""
-        answer = answer.model_copy(deep=True)
+    def _without_invented_models(self, answer: Answer) -> tuple[Answer, list[Text]]:
+        answer, invented = answer.model_copy(deep=True), []
         for step in answer.blueprint.steps:
-            step.model = step.model if step.model in self.env else ""
-        if len(plan.base.requirements) > prompt.requirements_limit(plan.brief.compact):
-            answer.requirementsText = ""
-        return answer
+            if step.model and step.model not in self.env:
+                invented.append(_lt("the model %s, which this Odoo lacks", step.model))
+                step.model = ""
+        return answer, invented
+
+    def _translated(self, texts: list[Text]) -> list[str]:
+        return [text.translate(self.env._) for text in texts]
 
     def _installed_apps(self) -> list[App]:
         return [app for app in APPS if app.models[0] in self.env]

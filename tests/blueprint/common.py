@@ -19,6 +19,11 @@ def reply(steps=(), question="Who starts it?", text="Got it.", requirements=None
     }
 
 
+def naming(answer, **lists):
+    """With changedStepIds, removedStepIds or changedSections."""
+    return answer | {"blueprint": answer["blueprint"] | lists}
+
+
 def drafts(*args, **kwargs):
     return say(reply(*args, **kwargs))
 

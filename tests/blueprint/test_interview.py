@@ -1,19 +1,19 @@
-from types import SimpleNamespace
-
 from odoo.tests import BaseCase, tagged
 
 from ...core.blueprint.answer import Answer
 from ...core.blueprint.apps import APPS
 from ...core.blueprint.document import SECTIONS, Blueprint, Step
-from ...core.blueprint.intent import says_complete
 from ...core.blueprint.phases import determine_phase
-from ...core.blueprint.reply import Interview, acknowledge, choose_question
+from ...core.blueprint.reply import Interview, acknowledge, choose_question, is_complete
 from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import to_mermaid
 from .common import reply
 
 OBJECTIVES, EXCEPTIONS, PEOPLE = "business_objectives", "exceptions", "human_touchpoints"
-ENGLISH = SimpleNamespace(_=lambda text, *args, **kwargs: text % (args or kwargs))
+
+
+def english(text, *args, **kwargs):
+    return text % (args or kwargs)
 
 
 def blueprint(steps, *filled, **sections):
@@ -24,7 +24,7 @@ def blueprint(steps, *filled, **sections):
 def question(offered, state, asked=(), apps=(), text="Got it."):
     answer = Answer.model_validate(reply(question=offered, text=text))
     return choose_question(
-        ENGLISH, Interview("Go on", list(asked), list(apps), False), answer, state, determine_phase(state, 3)
+        Interview("Go on", list(asked), list(apps), False), answer, state, determine_phase(state, 3), english
     )
 
 
@@ -64,7 +64,7 @@ class TestBlueprintInterview(BaseCase):
             "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
             "Which one?": "Noted.",
         }.items():
-            self.assertEqual(acknowledge(ENGLISH, Answer(chatResponse=text)), expected)
+            self.assertEqual(str(acknowledge(Answer(chatResponse=text), [], has_changed=True)), expected)
 
     def test_exactly_one_question(self):
         for offered, expected in {
@@ -108,31 +108,21 @@ class TestBlueprintInterview(BaseCase):
                 self.assertEqual(question(offered, blueprint(3)), offered)
                 self.assertEqual(question(offered, blueprint(3), apps=APPS) != offered, known)
 
-    def test_saying_that_it_is_complete(self):
-        for message in (
-            "That's complete",
-            "looks good!",
-            "Yes, the blueprint is complete. Thanks",
-            "No, that’s all",
-            "I think we're done",
-            "Looks good to me",
-            "No more changes",
-            "Nothing else to add, thanks",
-        ):
-            self.assertTrue(says_complete(message), message)
-        for message in (
-            "It's not complete",
-            "Looks good, but add a check",
-            "Is it complete?",
-            "Looks good so far",
-            "Email is fine",
-            "When the order is paid, it is complete",
-            "We complete the form",
-            "Gmail and Slack, that's all",
-            "Looks good. Add a Slack step.",
-            "Yes",
-        ):
-            self.assertFalse(says_complete(message), message)
+    def test_the_model_reports_completion_and_no_sentence_about_the_process_ends_the_interview(self):
+        for message, reported, was_complete, flow_changed, expected in [
+            ("Looks good!", None, False, False, True),
+            ("That’s complete.", None, False, False, True),
+            ("Passt so, danke", True, False, False, True),
+            ("Passt, aber noch ein Schritt", True, False, True, False),
+            ("The clerk checks it and it is done", None, False, False, False),
+            ("Looks good so far", False, False, False, False),
+            ("Thanks", None, True, False, True),
+            ("Attends, pas fini", False, True, False, False),
+        ]:
+            answer = Answer.model_validate(reply() | {"userSaysComplete": reported})
+            self.assertEqual(
+                is_complete(Interview(message, [], [], was_complete), answer, flow_changed), expected, message
+            )
 
     def test_thinking_follows_the_phase_the_message_and_the_blueprint(self):
         for phase, message, state, expected in [
@@ -142,7 +132,7 @@ class TestBlueprintInterview(BaseCase):
             ("details", "Over $1000, my manager approves", blueprint(3), "threshold of $1000"),
             ("validation", "Fine", blueprint(8), "all 8 steps"),
         ]:
-            self.assertIn(expected, "\n".join(thinking_steps(ENGLISH, phase, message, state)))
+            self.assertIn(expected, "\n".join(map(str, thinking_steps(phase, message, state))))
 
     def test_no_text_can_break_out_of_the_mermaid_diagram(self):
         state = Blueprint([Step("end", 'Say "hi" <b>\n```', "decision"), Step("x", "Done")], {("end", "x"): "a|b"})

@@ -7,15 +7,20 @@ from odoo.tests import BaseCase, tagged
 
 from ...core.blueprint.answer import Answer
 from ...core.blueprint.document import SECTIONS, STEP_TEXTS, Blueprint, Step
+from ...core.blueprint.hand_edits import HandEdits
 from ...core.blueprint.merge import check_answer, merge
 from ...core.blueprint.placement import HEIGHT, WIDTH, place_new_steps
-from .common import CHAIN, branch, reply, step
+from .common import CHAIN, branch, naming, reply, step
 
 WORDS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliett", "kilo", "lima"]
 
 
-def merged(base, answer, message="Go on", current=None):
-    return merge(base, current or base, Answer.model_validate(answer), message)
+def merged(base, answer, current=None):
+    return merge(base, current or base, Answer.model_validate(answer), HandEdits()).blueprint
+
+
+def withheld(base, answer):
+    return list(map(str, merge(base, base, Answer.model_validate(answer), HandEdits()).withheld))
 
 
 def outline(blueprint):
@@ -68,52 +73,50 @@ class TestBlueprintMerge(BaseCase):
             {(key.id, key.position) for key in self.base.steps}, {(key.id, key.position) for key in result.steps}
         )
 
-    def test_a_reused_id_renames_only_when_that_is_meant(self):
+    def test_a_step_changes_only_if_it_is_named(self):
         lone = reply([{"id": "s1", "name": "Notify finance"}])
         self.assertEqual(outline(merged(self.base, lone))[0], outline(self.base)[0] | {"s4": "Notify finance"})
-        self.assertEqual(merged(self.base, lone, "Rename the first step").steps[0].name, "Notify finance")
-        whole = reply([CHAIN[0], step("s2", "Read the PDF", "s3"), CHAIN[2]])
+        self.assertEqual(merged(self.base, naming(lone, changedStepIds=["s1"])).steps[0].name, "Notify finance")
+        whole = reply([CHAIN[0], step("s2", "Read the PDF", "s3", system="Acme"), CHAIN[2]])
+        self.assertEqual(merged(self.base, whole), self.base)
+        self.assertEqual(withheld(self.base, whole), ["a change to the step 'Extract totals'"])
+        named = naming(whole, changedStepIds=["s2"])
+        self.assertEqual((merged(self.base, named).steps[1].name, withheld(self.base, named)), ("Read the PDF", []))
+
+    def test_a_step_goes_only_if_it_is_named(self):
+        without = reply([step("s1", "Receive invoice", "s3"), CHAIN[2]])
+        self.assertEqual(merged(self.base, without), self.base)
+        self.assertEqual(withheld(self.base, without), ["what follows 'Receive invoice'"])
+        for answer in (naming(without, removedStepIds=["s2"]), naming(reply(), removedStepIds=["extract totals"])):
+            self.assertEqual(
+                outline(merged(self.base, answer)), ({"s1": "Receive invoice", "s3": "Post bill"}, {"s1>s3": ""})
+            )
+            self.assertEqual(withheld(self.base, answer), [])
+
+    def test_a_near_name_selects_nothing(self):
+        answer = naming(reply([{"id": "s7", "name": "Post bills"}]), removedStepIds=["Extract total"])
+        self.assertEqual(outline(merged(self.base, answer))[0], outline(self.base)[0] | {"s7": "Post bills"})
+        self.assertEqual(withheld(self.base, answer), ["the removal of 'Extract total', which is no step"])
+
+    def test_a_step_can_take_the_place_and_the_id_of_a_removed_one(self):
+        answer = naming(reply([CHAIN[0], step("s2", "Scan", "s3")]), removedStepIds=["s2"])
         self.assertEqual(
-            [key.name for key in merged(self.base, whole).steps], ["Receive invoice", "Read the PDF", "Post bill"]
+            outline(merged(self.base, answer)),
+            ({"s1": "Receive invoice", "s4": "Scan", "s3": "Post bill"}, {"s1>s4": "", "s4>s3": ""}),
         )
 
-    def test_a_step_goes_only_if_the_user_asked(self):
-        without = reply([step("s1", "Receive invoice", "s3"), CHAIN[2]])
-        for message, goes in {
-            "Remove the extraction step": True,
-            "Please drop step 2.": True,
-            "We don't need to extract totals, and add nothing": True,
-            "The totals step is not needed": True,
-            "Delete that step": True,
-            "Remove the parsing step": True,
-            "Start over": True,
-            "It comes by email": False,
-            "Don't remove the extraction step": False,
-            "Remove duplicate attachments from the mailbox": False,
-            "Remove the bill step but keep extracting totals": False,
-            "If the scan fails we start over with a new copy": False,
-        }.items():
-            with self.subTest(message):
-                expected = ({"s1": "Receive invoice", "s3": "Post bill"}, {"s1>s3": ""}) if goes else outline(self.base)
-                self.assertEqual(outline(merged(self.base, without, message)), expected)
+    def test_steps_change_order_if_they_are_named(self):
+        answer = reply(
+            [step("s1", "Receive invoice", "s3"), step("s3", "Post bill", "s2"), step("s2", "Extract totals")]
+        )
+        self.assertEqual(merged(self.base, answer), self.base)
+        result = merged(self.base, naming(answer, changedStepIds=["s1", "s2", "s3"]))
+        self.assertEqual(set(result.links), {("s1", "s3"), ("s3", "s2")})
 
-    def test_asking_for_one_removal_loses_no_other_step(self):
-        result = merged(self.base, reply([step("s1", "Receive invoice")]), "Remove the totals step")
-        self.assertEqual(outline(result), ({"s1": "Receive invoice", "s3": "Post bill"}, {"s1>s3": ""}))
-
-    def test_a_step_can_be_named_by_its_system_or_another_form_of_its_name(self):
-        base = merged(self.base, reply([step("s4", "Notify finance", system="Slack")]))
-        for message in ("Remove the notification", "No need for Slack"):
-            self.assertEqual(merged(base, reply(CHAIN[:1]), message).steps, self.base.steps)
-
-    def test_a_flagged_removal_works_in_any_language_if_the_step_is_named(self):
-        answer = {"chatResponse": "", "blueprint": {"removedStepIds": ["s2"]}}
-        self.assertEqual(len(merged(self.base, answer, "Supprime « Extract totals »").steps), 2)
-        self.assertEqual(len(merged(self.base, answer, "Merci").steps), 3)
-
-    def test_steps_can_change_order(self):
-        steps = [step("s1", "Receive invoice", "s3"), step("s3", "Post bill", "s2"), step("s2", "Extract totals")]
-        self.assertEqual(set(merged(self.base, reply(steps), "Post first").links), {("s1", "s3"), ("s3", "s2")})
+    def test_a_step_inserted_in_a_branch_keeps_its_condition(self):
+        base = merged(self.base, reply(branches=[branch("s2", "s3", "Readable")]))
+        result = merged(base, reply([step("s2", "Extract totals", "s4"), step("s4", "Check", "s3")]))
+        self.assertEqual(outline(result)[1], {"s1>s2": "", "s2>s4": "Readable", "s4>s3": ""})
 
     def test_a_new_branch_leaves_the_main_path(self):
         answer = reply([{"id": "s4", "name": "Alert me"}], branches=[branch("s2", "s4", "Unreadable")])
@@ -121,18 +124,17 @@ class TestBlueprintMerge(BaseCase):
 
     def test_a_nameless_new_step_is_refused(self):
         with self.assertRaisesRegex(ValueError, "needs a name"):
-            check_answer(Answer.model_validate(reply([{"id": "s9"}])), self.base, "Go on")
+            check_answer(Answer.model_validate(reply([{"id": "s9"}])), self.base, HandEdits())
 
     def test_the_rules_hold_for_any_answer_and_any_hand_edit(self):
         rng, seen = random.Random(1000), Counter()
         for _case in range(1500):
             base = self.random_blueprint(rng)
             current = self.edit_by_hand(rng, base)
-            victim = rng.choice(base.steps) if base.steps and rng.random() < 0.3 else None
             answer = self.random_answer(rng, base)
-            result = merged(base, answer, f"Remove the {victim.name} step" if victim else "Carry on", current)
-            with self.subTest(base=base, current=current, answer=answer, victim=victim):
-                self.assert_steps_kept(base, current, result, victim)
+            result = merged(base, answer, current)
+            with self.subTest(base=base, current=current, answer=answer):
+                self.assert_steps_kept(base, current, result, answer["blueprint"])
                 self.assert_texts_kept(base, current, result, answer)
                 self.assert_links_sound(base, current, result)
                 self.assertEqual(Blueprint.from_json(result.to_json()), result)
@@ -140,15 +142,17 @@ class TestBlueprintMerge(BaseCase):
             seen.update(added=bool(new - old), removed=bool(old - new), edited=base != current)
         self.assertGreater(min(seen.values()), 50, seen)
 
-    def assert_steps_kept(self, base, current, result, victim):
+    def assert_steps_kept(self, base, current, result, draft):
         before, after = ({key.id: key for key in blueprint.steps} for blueprint in (base, result))
         self.assertEqual(len(after), len(result.steps))
         self.assertFalse((set(before) - {key.id for key in current.steps}) & set(after), "a deleted step came back")
         for stored in current.steps:
             edits = [name for name in STEP_TEXTS if getattr(stored, name) != getattr(before.get(stored.id), name, None)]
             if stored.id not in after:
-                self.assertEqual((stored.id, edits), (victim and victim.id, []))
+                self.assertEqual((stored.id in draft["removedStepIds"], edits), (True, []))
                 continue
+            if stored.id not in draft["changedStepIds"]:
+                edits += [name for name in STEP_TEXTS if getattr(stored, name)]
             for name in ("position", *edits):
                 self.assertEqual(getattr(after[stored.id], name), getattr(stored, name))
         for (a, b), (x, y) in combinations([key.position for key in result.steps], 2):
@@ -211,5 +215,4 @@ class TestBlueprintMerge(BaseCase):
             requirements=rng.choice([None, "model"]),
             **dict.fromkeys(rng.sample(SECTIONS, 3), "model"),
         )
-        answer["blueprint"]["removedStepIds"] = rng.sample(ids, rng.randint(0, 2))
-        return answer
+        return naming(answer, removedStepIds=rng.sample(ids, rng.randint(0, 2)), changedStepIds=rng.sample(ids, 2))

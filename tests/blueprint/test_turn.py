@@ -12,7 +12,7 @@ from ...core.llm.types import DEFAULT_MODEL
 from ..common import SamCase, SamHttpCase
 from ..flow_common import last_change, meanwhile, undo_last
 from ..scripted_model import say
-from .common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, reply, step
+from .common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, naming, reply, step
 
 KEYS = {"blueprint", "message", "thinkingSteps", "conversationPhase"}
 
@@ -53,13 +53,45 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
         phases = [self.draft(drafts())["conversationPhase"] for _turn in range(3)]
         self.assertEqual(phases, ["discovery", "discovery", "flow"])
 
-    def test_the_compact_prompt_is_shorter_and_comes_with_a_schema(self):
-        self.draft(drafts(), blueprint=self.blueprint.copy())
-        self.configure(compact_prompt=True)
-        self.assertEqual(len(self.draft(drafts(CHAIN))["blueprint"]["steps"]), 3)
-        full, compact = self.llm.requests
-        self.assertLess(len(str(compact["messages"])), len(str(full["messages"])) * 0.6)
-        self.assertIn("followUpQuestion", compact["response_format"]["json_schema"]["schema"]["required"])
+    def test_a_change_is_made_or_not_claimed(self):
+        steps = [CHAIN[0], step("s2", "Manager approval", "s3"), CHAIN[2]]
+        self.draft(drafts(steps, human_touchpoints="Above 1000"))
+        correction = reply(text="I updated the threshold.", human_touchpoints="Above 5000")
+        message = self.draft(say(correction), message="Correction: it is 5000")["message"]
+        self.assertRegex(message, r"^I changed nothing. Not applied: a change to the section 'Human touchpoints'.\n")
+        message = self.draft(say(naming(correction, changedSections=["human_touchpoints"])))["message"]
+        self.assertRegex(message, "^I updated the threshold")
+        self.assertEqual(self.blueprint.human_touchpoints, "Above 5000")
+
+        skipping = drafts([CHAIN[0], CHAIN[2]], branches=[branch("s1", "s3", "Small")])
+        self.draft(skipping, message="Small invoices skip manager approval")
+        self.assertEqual(len(self.names()), 3)
+        self.assertEqual(self.blueprint._snapshot().links["s1", "s3"], "Small")
+        self.assertIn("?", self.draft(drafts(), message="The clerk checks it and it is done")["message"])
+        removal = naming(reply(text="I removed it."), removedStepIds=["s2"])
+        message = self.draft(say(removal), message="We stopped doing the approval")["message"]
+        self.assertEqual((message[:13], self.names()), ("I removed it.", ["Receive invoice", "Post bill"]))
+
+    def test_hand_edits_outlast_a_model_that_resends_its_old_wording(self):
+        old = drafts(
+            [*CHAIN[:2], step("s3", "Post bill", "s4"), step("s4", "Pay")], branches=[branch("s1", "s3", "Known")]
+        )
+        self.draft(old)
+        steps = self.blueprint.step_ids
+        self.blueprint.write(
+            {
+                "step_ids": [Command.update(steps[1].id, {"name": "Read the PDF"}), Command.delete(steps[3].id)],
+                "branch_ids": [Command.delete(self.blueprint.branch_ids.filtered("label").id)],
+            }
+        )
+        self.draft(drafts(exceptions="Late"))
+        edited = self.blueprint._snapshot()
+        self.assertRegex(self.draft(old)["message"], "^I changed nothing.*'Pay', which was deleted by hand")
+        self.draft(drafts([{"id": "s9", "name": "Extract totals"}]))
+        self.assertEqual(self.blueprint._snapshot(), edited)
+        self.assertIn('by hand: <data>["Pay"]</data>', self.llm.requests[-1]["messages"][-1]["content"])
+        self.draft(say(naming(reply([step("s4", "Pay")]), changedStepIds=["s4"])), message="Bring Pay back")
+        self.assertEqual(self.names()[-1], "Pay")
 
     def test_the_model_variables(self):
         for variables, model in (
@@ -165,7 +197,7 @@ class TestBlueprintRecord(BlueprintMixin, SamCase):
         self.first = self.blueprint._snapshot()
 
     def test_undo_keeps_a_move_and_spares_an_edit(self):
-        self.draft(drafts([CHAIN[0], CHAIN[2]], exceptions="Late"), message="Remove the totals step")
+        self.draft(say(naming(reply(exceptions="Late"), removedStepIds=["s2"])))
         self.assertEqual(last_change(self.env).lines, ["Removed the step 'Extract totals'", "Filled in: Exceptions"])
         self.blueprint.step_ids[0].position = [7, 900]
         undo_last(self.blueprint.env)
@@ -190,6 +222,23 @@ class TestBlueprintRecord(BlueprintMixin, SamCase):
         self.assertEqual(versions.mapped("note")[1:], ["Edited by hand", "Edited by hand", "Restored version 1"])
         versions[2].action_restore()
         self.assertEqual(self.blueprint._snapshot(), edited)
+
+    def test_restoring_keeps_the_layout_and_knows_what_was_complete(self):
+        self.draft(drafts([CHAIN[2] | {"nextStepIds": ["s4"]}, step("s4", "Pay")]))
+        moves = [Command.update(line.id, {"position": [7, 200 * n]}) for n, line in enumerate(self.blueprint.step_ids)]
+        self.blueprint.write({"is_arranged": True, "step_ids": moves})
+        arranged = self.blueprint._snapshot()
+        self.draft(drafts(), message="Looks good")
+        self.assertEqual(last_change(self.env).lines, ["Marked the blueprint as complete"])
+        old, new = self.blueprint.version_ids.sorted("number")
+        old.action_restore()
+        self.assertEqual((self.blueprint._snapshot().steps, self.blueprint.is_complete), (arranged.steps[:3], False))
+        new.action_restore()
+        self.assertEqual((self.blueprint._snapshot(), self.blueprint.is_complete), (arranged, True))
+        self.blueprint.systems = "Post"
+        self.assertTrue(self.blueprint.is_complete)
+        self.blueprint.step_ids = [Command.create({"name": "File"})]
+        self.assertFalse(self.blueprint.is_complete)
 
     def test_the_diagram_lays_itself_out_until_the_user_arranges_it(self):
         def left_to_right():

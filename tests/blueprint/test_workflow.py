@@ -42,7 +42,7 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
             ("Append a row", {"system": "google sheets"}, "googleSheets"),
             ("Create invoice in QuickBooks", {}, "quickbooks"),
             ("Create the vendor", {"model": "res.partner"}, "odoo"),
-            ("Notify the team", {"system": "Teams"}, "microsoftTeams"),
+            ("Create a channel", {"system": "Teams"}, "microsoftTeams"),
             ("Tell the vendor", {"system": "Email"}, "emailSend"),
             ("Extract text from the PDF", {}, "extractFromFile"),
             ("Lead signs off", {"type": "human", "system": "Slack"}, "slack"),
@@ -58,6 +58,59 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
         )
         self.assertEqual(self.parameters["Create the vendor"]["customResource"]["value"], "res.partner")
         self.assertEqual(self.parameters["Lead signs off"], {"operation": "sendAndWait"})
+
+    def test_an_operation_is_right_or_flagged_and_a_guess_never_writes(self):
+        partner, odoo = {"model": "res.partner"}, {"system": "Odoo"}
+        cases = [
+            ("Update customer record", partner, "update", "sure"),
+            ("Find customer record", partner, "getAll", "sure"),
+            ("Delete draft quote", {"model": "res.company"}, "delete", "sure"),
+            ("Extract PDF data", {}, "pdf", "sure"),
+            ("Update the contact", odoo, "update", "sure"),
+            ("Notify the team", {"system": "Slack"}, "post", "sure"),
+            ("Find the customer", odoo, "getAll", "guess"),
+            ("Find or create the vendor", partner, "getAll", "guess"),
+            ("Kunde aktualisieren", partner, "getAll", "guess"),
+            ("Extract the attachment", {}, None, "guess"),
+            ("Update the customer", odoo, "update", "off"),
+            ("Delete tag from contact", odoo, "delete", "off"),
+            ("Email is archived", {}, "send", "off"),
+        ]
+        self.build([{"name": name, "type": "action", **fields} for name, fields, *_expected in cases])
+        nodes = {node["name"]: node for node in self.workflow["nodes"]}
+        for name, _fields, operation, state in cases:
+            with self.subTest(name):
+                title = name if state == "sure" else f"Guess: {name}"
+                self.assertEqual(nodes[title]["parameters"].get("operation"), operation)
+                self.assertEqual(nodes[title].get("disabled", False), state == "off")
+                self.assertEqual(
+                    f"**Guess: {name}**" in self.parameters["What is left to do"]["content"], state != "sure"
+                )
+
+    def test_branches_are_wired_by_meaning(self):
+        cases = {
+            "In stock?": (["No"], "if", [1]),
+            "Check it": (["Invalid", "Valid"], "if", [1, 0]),
+            "Is it invalid?": (["Valid", "Invalid"], "if", [1, 0]),
+            "Paid?": (["Not paid"], "if", [1]),
+            "Auf Lager?": (["Nein", "Ja"], "if", [1, 0]),
+            "Any left?": (["Sold out"], "switch", [0]),
+        }
+        steps, branches, expected = [], [], set()
+        for question, (labels, _kind, outputs) in cases.items():
+            steps.append({"name": question, "type": "decision", "nextStepIds": []})
+            for label, output in zip(labels, outputs, strict=True):
+                steps.append({"name": f"{question} {label}", "nextStepIds": []})
+                branches.append(branch(question, f"{question} {label}", label))
+                expected.add((question, output, f"Placeholder: {question} {label}"))
+        types, links = self.build(steps, branches)
+        self.assertEqual({link for link in links if link[0] in cases}, expected)
+        self.assertEqual([types[question] for question in cases], [kind for _labels, kind, _outputs in cases.values()])
+        self.assertEqual(self.parameters["Any left?"]["rules"]["values"][0]["outputKey"], "Sold out")
+
+    def test_it_builds_without_the_workflow_builder_domain(self):
+        self.env["ai.location.domain"].search([("key", "=", "workflow")]).ensure_one().active = False
+        self.assertEqual(len(self.build(CHAIN)[1]), 3)
 
     def test_branches_become_outputs(self):
         steps = [{"id": key, "name": key, "nextStepIds": []} for key in ("Size", "Small", "Large", "Odd")]
@@ -116,7 +169,7 @@ class TestBlueprintTours(WorkflowMixin, SamHttpCase):
         self.env.invalidate_all()
 
     def test_from_discovery_to_a_canvas(self):
-        self.llm.script(*(say(answer) for _message, _phase, answer in INVOICE_INTERVIEW))
+        self.llm.script(*(say(answer) for _message, _phase, answer in INVOICE_INTERVIEW), drafts())
         self.play("sam_blueprint_interview")
         types, links = self.exported()
         self.assertEqual(
@@ -128,16 +181,18 @@ class TestBlueprintTours(WorkflowMixin, SamHttpCase):
                 "Placeholder: Manual review": "noOp",
                 "Over $1000?": "if",
                 "Manager approves": "emailSend",
-                "Post to QuickBooks": "quickbooks",
+                "Guess: Post to QuickBooks": "quickbooks",
                 "What is left to do": "stickyNote",
             },
         )
         self.assertEqual(len(links), 7)
-        self.assertLessEqual({("Over $1000?", 0, "Manager approves"), ("Over $1000?", 1, "Post to QuickBooks")}, links)
+        self.assertLessEqual(
+            {("Over $1000?", 0, "Manager approves"), ("Over $1000?", 1, "Guess: Post to QuickBooks")}, links
+        )
 
     def test_editing_the_diagram_by_hand(self):
         self.draft(drafts(CHAIN))
         self.play("sam_blueprint_diagram")
-        self.assertEqual(self.names(), ["Receive scan", "Extract totals", "Pay"])
+        self.assertEqual((self.names(), self.blueprint.branch_ids.ids), (["Receive scan", "Pay"], []))
         self.assertEqual(self.blueprint._snapshot().steps[0].position, (0, 16))
-        self.assertEqual(len(self.blueprint.version_ids), 4)
+        self.assertEqual(len(self.blueprint.version_ids), 5)
