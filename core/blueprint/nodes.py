@@ -112,6 +112,7 @@ class NodeFinder:
         """Such a node's operation is a kind of input, such as a file's format."""
         operations = self._describe(node_type).get("operations", [])
         named = [name for name in operations if name in tokens(f"{step.name} {step.description}")]
+        named = [name for name in named if name != "text"] or named  # "the text of the PDF"
         if len(named) == 1:
             return Choice(node_type, {"operation": named[0]})
         return Choice(node_type, is_guess=len(operations) > 1)

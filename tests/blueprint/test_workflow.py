@@ -74,7 +74,7 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
             ("Extract the attachment", {}, None, "guess"),
             ("Update the customer", odoo, "update", "off"),
             ("Delete tag from contact", odoo, "delete", "off"),
-            ("Email is archived", {}, "send", "off"),
+            ("Email is archived", {}, None, "off"),
         ]
         self.build([{"name": name, "type": "action", **fields} for name, fields, *_expected in cases])
         nodes = {node["name"]: node for node in self.workflow["nodes"]}
