@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..names import fold
-from ..text import shorten
+from ..names import fold, tokens
+from ..text import shorten, storable
 from ..translator import Text, _lt
 from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT
 
@@ -72,7 +72,7 @@ def read_table(table: Table, columns: Mapping[str, Column]) -> list[Content]:
 
 
 def _cells(row: Row) -> list[str]:
-    cells = [str(cell).replace("\r\n", "\n").strip() for cell in row]
+    cells = [storable(cell).replace("\r\n", "\n").strip() for cell in row]
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -104,8 +104,8 @@ def _read_row(cells: list[str], table: Table, columns: Mapping[str, Column]) -> 
             )
         )
     content = {field: cells[index] for field, index in table.places.items() if index < len(cells) and cells[index]}
-    if not content:
-        return {}
+    if not tokens(" ".join(content.values())):
+        return {}  # Blank, or a rule such as "---".
     if "name" not in content:
         raise SheetError(_lt("The row '%s' has no name.", row))
     content["name"] = " ".join(content["name"].split())

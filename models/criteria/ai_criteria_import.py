@@ -77,4 +77,4 @@ class AiCriteriaImport(models.TransientModel):
             return importer._read_file(options)[1]
         except Exception as error:  # Each format's reader has errors of its own.
             cause = getattr(error, "message", error)
-            raise UserError(self.env._("The file cannot be read as CSV, XLSX or ODS. %s", cause)) from error
+            raise UserError(self.env._("The file cannot be read. Save it again as XLSX or CSV. %s", cause)) from error

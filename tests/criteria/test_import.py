@@ -70,7 +70,7 @@ class TestCriteriaImport(ProjectMixin, SamCase):
         quoted = f'SSO,"{SSO[1]}",High,Technical\nPrice,,,\n'
         for case, content, name in [
             ("a short row, semicolons and a BOM", text.encode("utf-8-sig"), "a.csv"),
-            ("a title", f"Criteria\n\n{text}", "a.csv"),
+            ("a title and a rule", f"Criteria\n\n{text}\n---", "a.csv"),
             ("a sep= line", f"sep=;\n{text}", "A.CSV"),
             ("Excel's Unicode text", text.replace(";", "\t").encode("utf-16"), "a.txt"),
             ("other headers", f"Criterion,Details,Priority,Category\n{quoted}", "a.csv"),
