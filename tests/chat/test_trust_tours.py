@@ -60,6 +60,7 @@ class TestSalesTours(SamHttpCase):
         for told in ("Unit Price from 100 to 333", "Quantity from 1 to 5", "Quantity from 1 to 2", "'Zeta Die'"):
             self.assertIn(told, again)
         self.assertIn("Total from 300 to 1133", again)
+        self.assertNotIn("Qty To Deliver", again, "Only a widget knows this field")
         self.assertNotRegex(excluded, r"(to|=) (333|1133)\b")
         self.assertIn("Quantity from 1 to 5", excluded)
         self.assertEqual(order.amount_total, 300)

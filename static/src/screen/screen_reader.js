@@ -55,7 +55,7 @@ export class ScreenReader {
     async readUnsaved({ model, record_id }) {
         const record = this.record;
         if (record && record.resModel === model && (record.resId || null) === (record_id || null)) {
-            return readUnsaved(record);
+            return readUnsaved(record, this.view.archInfo);
         }
     }
 
