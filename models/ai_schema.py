@@ -80,7 +80,7 @@ class AiSchema(models.AbstractModel):
             text = waiting.pop()
             if text.type not in TEXT_TYPES:
                 continue
-            paths = list(self.env.registry.field_depends[text])
+            paths: list[Any] = list(self.env.registry.field_depends[text])
             if text.name == "display_name":
                 paths.append(self.env[text.model_name]._rec_name or "id")
             found = {step for path in paths for step in self._follow(text.model_name, path)[-1:]}

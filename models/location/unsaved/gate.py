@@ -110,13 +110,14 @@ def _commands(value: object) -> list[tuple[int, int | None, Json]]:
     for command in value[:MAX_COMMANDS] if isinstance(value, list) else ():
         if not isinstance(command, list | tuple) or not command or command[0] not in list(Command):
             continue
-        operation, id_, payload = [*command, None, None][:3]
+        operation = int(command[0])
+        id_, payload = [*command, None, None][1:3]
         if operation == Command.SET:
             ids = payload[:MAX_COMMANDS] if isinstance(payload, list) else []
             commands.append((int(Command.CLEAR), None, {}))
             commands += [(int(Command.LINK), to_id(linked), {}) for linked in ids]
         else:
-            commands.append((int(operation), to_id(id_), payload if isinstance(payload, dict) else {}))
+            commands.append((operation, to_id(id_), payload if isinstance(payload, dict) else {}))
     return commands
 
 
