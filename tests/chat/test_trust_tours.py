@@ -8,7 +8,7 @@ from ..scripted_model import call, fail, say
 from . import test_panel_tours
 
 EDITABLE_LIST = '<list editable="bottom"><field name="name"/><field name="function"/></list>'
-WIDE_TABLE = "\n".join("|" + f"{cell}|" * 9 for cell in ("Heading", "---", "1,000,000.00"))
+WIDE_TABLE = "\n".join("|" + f"{cell}|" * 9 for cell in ("Heading", "---", "Unbreakable"))
 
 
 @tagged("post_install", "-at_install", "sam_once")
