@@ -67,10 +67,10 @@ class Assembly:
                 else:
                     self.reply.text = self._write(text)
                 return
-            self._closing_tag = tag.replace("<", "</")
+            text, self._closing_tag = text.removeprefix(tag), tag.replace("<", "</")
         thought, closing_tag, answer = text.partition(self._closing_tag)
         if closing_tag:
-            self._think(len(thought))
+            self._think(len(thought.strip()))
             self._closing_tag = ""
             self._add_text(answer)
         else:

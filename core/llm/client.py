@@ -150,7 +150,8 @@ class Client:
 
     def _lacked_room(self, reply: Reply, assembly: Assembly, prompt: Prompt) -> bool:
         """A flow's token limit is meant for the answer, but reasoning counts against it too."""
-        is_spent = reply.is_cut_off and assembly.has_thought and "max_tokens" in prompt.parameters
+        has_mostly_thought = assembly.is_thinking or assembly.thought > assembly.written
+        is_spent = reply.is_cut_off and has_mostly_thought and "max_tokens" in prompt.parameters
         return is_spent and not self._shown and self.dialect.learn(Lesson.ROOM_TO_THINK)
 
     def _unseen(self, text: str) -> str:

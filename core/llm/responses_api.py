@@ -32,11 +32,11 @@ def _items(message: Json) -> list[Json]:
     if role == "tool":
         return [{"type": "function_call_output", "call_id": message["tool_call_id"], "output": content}]
     if isinstance(content, list):
-        return [{"role": role, "content": [_part(part) for part in content]}]
+        return [{"type": "message", "role": role, "content": [_part(part) for part in content]}]
     reasoning = message.get("reasoning", {})
     items = list(reasoning.get("items", []))
     if content:
-        items.append({"role": role, "content": content})
+        items.append({"type": "message", "role": role, "content": content})
         if "phase" in reasoning:
             items[-1]["phase"] = reasoning["phase"]
     for call in message.get("tool_calls", []):

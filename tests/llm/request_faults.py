@@ -154,9 +154,11 @@ def _input_fault(items):
     if sorted(calls) != sorted(outputs):
         return "No tool output found for a function call"
     for item in items:
-        if item.get("type") == "reasoning" and not item.get("encrypted_content", "").endswith(":whole"):
+        if "type" not in item:  # optional at OpenAI, but not at llama.cpp
+            return "Cannot determine the type of an item"
+        if item["type"] == "reasoning" and not item.get("encrypted_content", "").endswith(":whole"):
             return "The encrypted content could not be verified"
-        if "role" in item and (item["role"] == "tool" or set(item) - {"role", "content", "phase"}):
+        if "role" in item and (item["role"] == "tool" or set(item) - {"type", "role", "content", "phase"}):
             return "Invalid message"
         if isinstance(item.get("content"), list) and (fault := _parts_fault(item["content"], INPUT_PARTS)):
             return fault

@@ -105,7 +105,7 @@ class TestResponsesApi(ProviderCase):
             {"type": "input_image", "image_url": IMAGE, "detail": "low"},
             {"type": "input_file", "filename": "bill.pdf", "file_data": PDF},
         ]
-        self.assertEqual(self.llm.requests[0]["input"], [{"role": "user", "content": expected}])
+        self.assertEqual(self.llm.requests[0]["input"], [{"type": "message", "role": "user", "content": expected}])
 
 
 @tagged("post_install", "-at_install", "sam_once")

@@ -64,6 +64,10 @@ class TestReasoning(ProviderCase):
         self.assertEqual(self.ask(Verdict, in_pieces('<think>{"word": "No"}</think>{"word": "Yes"}', 5)).word, "Yes")
         self.assertIn("cut off", self.failure(say("<think>Without an end", finish_reason="length")))
 
+    def test_an_empty_think_block_leaves_the_token_limit_alone(self):
+        reply = self.complete(say("<think>\n\n</think>\n3", finish_reason="length"), max_tokens=6)
+        self.assertEqual((reply.text, len(self.llm.requests)), ("3", 1))
+
     def test_the_panel_hears_that_the_model_thinks_but_not_what(self):
         for api, answer in (
             ("chat", say("Hi", reasoning="A secret plan")),

@@ -1,7 +1,10 @@
+from itertools import chain, repeat
+
 from odoo.tests import tagged
 
+from ..llm.streams import raw_chunk
 from ..real_servers import nginx, wait_for
-from ..scripted_model import API_KEY, call, fail, say
+from ..scripted_model import API_KEY, Answer, as_server_sent, call, fail, say
 from ..server_case import ANSWER, FIRST_WORD, ServerCase
 
 RACERS = 20
@@ -32,6 +35,17 @@ class TestServerPrefork(ServerCase):
             self.hold(self.browser, self.question())
         self.assert_erp_answers()
         self.assertEqual(self.sql("SELECT DISTINCT split_part(slot_pool, ' ', 1) FROM ai_turn"), [("gevent",)])
+
+    def test_an_endless_stream_holds_up_no_other_turn_and_stops_with_its_tab(self):
+        flood = repeat(as_server_sent(raw_chunk({})) * 1000)
+        self.llm.hung_up.clear()
+        self.llm.script(Answer(events=chain([raw_chunk({"content": FIRST_WORD})], flood)), say("Meanwhile."))
+        events = self.hold(self.browser, self.question())
+        self.assertEqual(self.browser.send(**self.question())["message"], "Meanwhile.")
+        self.assertEqual(self.turn_states(), ["running", "done"])
+        events.close()
+        wait_for(self.llm.hung_up.is_set, "the model's connection to close")
+        wait_for(lambda: self.turn_states() == ["stopped", "done"], "the turn to stop")
 
     def test_without_the_rule_one_worker_stays_free(self):
         events = self.hold(self.without_rule, self.question("First"))
