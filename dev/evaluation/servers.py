@@ -69,14 +69,15 @@ class Watch:
 def main(env: Any, args: list[str]) -> None:
     servers = {"ollama": _ollama, "llama.cpp": _llama_cpp}
     parser = argparse.ArgumentParser(prog="./sam eval servers", description=__doc__)
-    parser.add_argument("--only", choices=servers)
-    only = parser.parse_args(args).only
+    parser.add_argument("--server", choices=servers, help="only this one")
+    parser.add_argument("--mode", choices=MODES, help="only this one")
+    options = parser.parse_args(args)
     watches = []
-    for name in [only] if only else servers:
+    for name in [options.server] if options.server else servers:
         with servers[name]() as port:
             _configure(env, {**SETTINGS, "base_url": f"http://{LOOPBACK}:{port}/v1"})
-            for mode, settings in MODES.items():
-                _configure(env, settings)
+            for mode in [options.mode] if options.mode else MODES:
+                _configure(env, MODES[mode])
                 watches += [_watch(f"{name}, {mode}, {job}", play) for job, play in _jobs(env).items()]
     refused = sum(len(watch.errors) for watch in watches)
     print(f"servers: {sum(watch.answered for watch in watches)} requests answered, {refused} refused")
