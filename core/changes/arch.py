@@ -16,7 +16,7 @@ EXPRESSIONS = ("readonly", "required", "domain", "context")
 
 @dataclass(frozen=True)
 class Spot:
-    """One place of a field in a view. Any one of ``hidden_if`` hides it."""
+    """One place of a field, or of its label, in a view. Any one of ``hidden_if`` hides it."""
 
     node: etree._Element
     hidden_if: tuple[str, ...]
@@ -59,6 +59,7 @@ class Alert:
 class Arch:
     root: etree._Element
     spots: dict[str, list[Spot]] = field(default_factory=dict)
+    labels: dict[str, list[Spot]] = field(default_factory=dict)
     buttons: list[Button] = field(default_factory=list)
     alerts: list[Alert] = field(default_factory=list)
 
@@ -67,7 +68,7 @@ class Arch:
         return self.root.get(operation) not in FALSE
 
     def expressions(self) -> Iterator[str]:
-        for spots in self.spots.values():
+        for spots in (*self.spots.values(), *self.labels.values()):
             for spot in spots:
                 yield from spot.hidden_if
                 yield from (spot.get(attribute) for attribute in EXPRESSIONS)
@@ -92,6 +93,8 @@ def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...]) -> No
         if node.tag == "field":
             arch.spots.setdefault(node.get("name"), []).append(Spot(node, hidden_if))
             continue
+        if node.tag == "label" and node.get("string"):
+            arch.labels.setdefault(node.get("for"), []).append(Spot(node, hidden_if))
         classes = node.get("class", "").split()
         if node.tag == "button" and (button := _button(node, hidden_if, classes)):
             arch.buttons.append(button)

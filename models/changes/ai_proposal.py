@@ -40,6 +40,7 @@ class AiProposal(models.Model):
         default="proposed",
     )
     applied_date = fields.Datetime("Applied on")
+    is_stale = fields.Boolean(help="An attempt to apply it found that its preview no longer holds.")
     successor_id = fields.Many2one("ai.proposal", help="The fresh preview that took its place.")
     # These hold business data, which reaches a reader only through the card, cut to that reader's rights.
     request = fields.Json(groups=fields.NO_ACCESS, help="The steps, the screen and the user's context.")

@@ -29,6 +29,7 @@ class AiProposal(models.Model):
             "state": self.state,
             "is_own": is_own,
             "is_expired": self._is_expired(),
+            "is_stale": self.is_stale,
             "can_undo": is_own and any(trace["posts"] or "after" in trace for trace in traces),
             "url": f"/odoo/sam-proposals/{self.id}",
             # sudo: one of the user's own companies, which may be switched off in this tab
@@ -39,11 +40,12 @@ class AiProposal(models.Model):
             "left_out": stored.preview["left_out"] if is_own else [],
         }
 
-    def report_error(self, message: str) -> None:
+    def report_error(self, message: str, is_stale: bool = False) -> Json:
         """A failed apply rolls back its whole transaction, so the card hands in the error for the model to hear."""
         stored = self._lock()
         if self.state == "proposed":
-            stored.error = shorten(storable(message), MAX_ERROR_LENGTH)
+            stored.write({"error": shorten(storable(message), MAX_ERROR_LENGTH), "is_stale": bool(is_stale)})
+        return self.get_card()
 
     def _with_result(self, item: Item, result: Json | None) -> Json:
         if not result:

@@ -12,6 +12,7 @@ from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
+from ..location.records.domains import parse_domain
 from ..location.records.read_only import read_only
 from ..tools.query.rows import Rows
 from .editing.gate import Gate
@@ -120,7 +121,7 @@ class AiToolOdooChange(models.AbstractModel):
 
 def _names_rows(step: Step) -> bool:
     """An empty domain names none: it must never turn into "all"."""
-    return step.ids is not None or bool(step.scope) or step.domain not in (None, "", "[]", [])
+    return step.ids is not None or bool(step.scope) or not parse_domain(step.domain).is_true()
 
 
 def _place(screen: Screen | None) -> Place:

@@ -66,9 +66,12 @@ class Press:
 
     def run(self, record: BaseModel) -> Pressed:
         form = Form(self.form.view, record)
-        if form.hides(self.button.hidden_if):
+        # A form may hold one button several times, each for another state.
+        shown = [button for button in form.visible_buttons() if button.name == self.button.name]
+        if not shown:
             raise UserError(self.env._("After saving, the form has no button %s.", self.button.label))
-        pressed = self._follow(self._click(form, self.button, self.stored))
+        button = self.button if self.button in shown else shown[0]
+        pressed = self._follow(self._click(form, button, self.stored))
         if not record.exists():
             raise UserError(self.env._("%s deletes the record, which SAM never does.", self.button.label))
         return pressed

@@ -38,6 +38,14 @@ class Display:
                 lines += self._lines_of(form, field)
         return lines
 
+    def kind(self, form: Form) -> str:
+        """An invoice or a quotation knows a better word for itself than its model's."""
+        info = self.gate.access.require(form.view.model)
+        if "type_name" not in info.fields:
+            return info.label
+        record = form.record or form.record.new()
+        return str(record["type_name"] or info.label)
+
     def name(self, form: Form) -> str:
         """A new record has no name yet, so its first link or text stands in."""
         if form.record and not form.parent:
@@ -100,6 +108,9 @@ class Display:
             return True
         if not field.stored or not (form.record or form[name]):
             return False
+        # A placeholder, such as "New" for a number that is drawn on saving.
+        if not form.record and field.type == "char" and not form.is_saved(name):
+            return False
         spots = [spot for spot in form.visible_spots(name) if spot.get("widget") != "handle"]
         return any(spot.get("optional") != "hide" or form.is_saved(name) for spot in spots)
 
@@ -119,8 +130,9 @@ class Display:
         return row
 
     def _label(self, form: Form, field: FieldInfo) -> str:
-        spots = form.visible_spots(field.name)
-        return (spots and spots[0].get("string")) or field.label
+        labels = [spot for spot in form.view.arch.labels.get(field.name, ()) if not form.hides(spot.hidden_if)]
+        named = (spot.get("string").strip() for spot in (*form.visible_spots(field.name), *labels))
+        return next(filter(None, named), field.label)
 
     def _number(self, form: Form, field: FieldInfo, value: float) -> str:
         spots = form.view.spots(field.name)

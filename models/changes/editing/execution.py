@@ -57,7 +57,6 @@ class Execution:
             self.trace["uses"] = count_uses(self.record)
             return
         self.trace["written"] = [*self.values, self.record._active_name]
-        self.trace["shown"] = list(filter(form.visible_spots, form.view.fields))
         self.trace["columns"] = {name: _columns(form, name) for name in self.lists}
 
 

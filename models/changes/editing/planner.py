@@ -57,6 +57,10 @@ class Planner:
         for key in keys:
             self.gate.check_time()
             target = self.targets.get(key) or self._open(key, step)
+            # The user may have lost it since the preview.
+            if target.record and not target.record.exists()._filtered_access("read"):
+                self.left_out[key] = LeftOut(name="", reason=self.env._("A record no longer exists."))
+                continue
             try:
                 self._do(target, step)
                 self.targets[key] = target
@@ -82,8 +86,6 @@ class Planner:
 
     def _do(self, target: Target, step: Json) -> None:
         op, values = step["op"], step["values"]
-        if target.record and not target.record.exists():
-            raise Refusal(self.env._("The record no longer exists."))
         if op in ("note", "activity"):
             post = Note if op == "note" else Activity
             target.posts.append(post(self.gate, target.record, values))

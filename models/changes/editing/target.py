@@ -39,7 +39,7 @@ class Target:
             model=self.record._name,
             id=self.record.id or None,
             is_new=not self.record,
-            label=gate.access.require(self.record._name).label,
+            label=display.kind(form),
             name=display.name(form),
             facts=display.facts(form) if self.press and self.record else "",
             rows=display.rows(form),

@@ -10,8 +10,9 @@ from odoo.models import LOG_ACCESS_COLUMNS, BaseModel
 from ....core.flow import Json
 from ....core.schema import TO_MANY
 from ....core.secrets import is_secret_field
-from .form import read_value
+from .form import Form, read_value
 from .uses import count_uses
+from .view import View
 
 UNKEPT_TYPES = ("one2many", "binary", "properties", "properties_definition")
 CANCEL_BUTTONS = ("action_cancel", "button_cancel")
@@ -111,8 +112,14 @@ def restore(record: BaseModel, trace: Json) -> str:
             is_touched = old and old != after["lines"][name].get(str(line.id))
             if is_touched and set(_settle(line, old, columns)) & set(columns):
                 left.append(name)
-    shown = [name for name in dict.fromkeys(left) if name in trace["shown"]]
+    shown = _shown(record, left) if left else []
     return record.env._("Odoo did not set back: %s.", _labels(record, shown)) if shown else ""
+
+
+def _shown(record: BaseModel, names: list[str]) -> list[str]:
+    """Those that a person can see, unlike Odoo's note of when a stage last changed."""
+    form = Form(View.form(record.env, record._name), record)
+    return list(filter(form.visible_spots, names))
 
 
 def _settle(record: BaseModel, wanted: Json, writable: list[str]) -> list[str]:

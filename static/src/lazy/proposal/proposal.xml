@@ -17,7 +17,7 @@
                 </button>
             </header>
             <t t-foreach="shownItems" t-as="item" t-key="item.key">
-                <ProposalItem item="item" state="card.state" isTicked="!card.unticked[item.key]"
+                <ProposalItem item="item" state="card.state" isTicked="!skipped.includes(item.key)"
                     onTick="isOpen and card.items.length > 1 ? (isTicked) => this.tick([item], isTicked) : undefined"
                     onOpenResult="() => this.openResult(item)"/>
             </t>

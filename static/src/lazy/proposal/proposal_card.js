@@ -1,4 +1,4 @@
-import { Component, onWillStart, useRef, useState, xml } from "@odoo/owl";
+import { Component, onWillStart, onWillUpdateProps, useRef, useState, xml } from "@odoo/owl";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
@@ -9,6 +9,8 @@ import { ViewBehind } from "./view_behind";
 
 const FIRST_ITEMS = 5;
 const STATE_EVENT = "SAM:PROPOSAL";
+// Keys by proposal. Not in the card, which is drawn anew whenever the panel opens or catches up.
+const UNTICKED = {};
 
 /** Shows what the server says of a proposal, and holds the only buttons that act on it. */
 export class ProposalCard extends Component {
@@ -17,17 +19,22 @@ export class ProposalCard extends Component {
     static props = { card: Object, isPage: { type: Boolean, optional: true }, onChange: { type: Function, optional: true } };
 
     setup() {
-        this.orm = useService("orm");
-        this.action = useService("action");
         this.sam = useService("sam");
-        this.view = new ViewBehind(this.sam, useService("dialog"), useService("notification"));
+        this.view = new ViewBehind(this.sam.navigator, useService("notification"));
         this.heading = useRef("heading");
-        this.card = useState(this.props.card);
-        // On the card, not in this component, so that closing the panel does not tick a record again.
-        this.card.unticked ||= {};
-        this.state = useState({ isBusy: false, isStale: false, error: null, showsAll: Boolean(this.props.isPage) });
+        this.unticked = useState(UNTICKED);
+        this.state = useState({ card: this.props.card, isBusy: false, error: null, showsAll: Boolean(this.props.isPage) });
+        onWillUpdateProps(({ card }) => (this.state.card = card));
         // The panel and the page may show one proposal side by side.
         useBus(this.env.bus, STATE_EVENT, ({ detail }) => detail.id === this.card.id && Object.assign(this.card, detail.card));
+    }
+
+    get card() {
+        return this.state.card;
+    }
+
+    get skipped() {
+        return this.unticked[this.card.id] || [];
     }
 
     get isOpen() {
@@ -35,11 +42,11 @@ export class ProposalCard extends Component {
     }
 
     get needsRenewal() {
-        return this.state.isStale || this.card.is_expired;
+        return this.card.is_stale || this.card.is_expired;
     }
 
     get ticked() {
-        return this.card.items.filter(({ key }) => !this.card.unticked[key]);
+        return this.card.items.filter(({ key }) => !this.skipped.includes(key));
     }
 
     get shownItems() {
@@ -82,9 +89,9 @@ export class ProposalCard extends Component {
     }
 
     tick(items, isTicked) {
-        for (const { key } of items) {
-            this.card.unticked[key] = !isTicked;
-        }
+        const keys = items.map(({ key }) => key);
+        const others = this.skipped.filter((key) => !keys.includes(key));
+        this.unticked[this.card.id] = isTicked ? others : [...others, ...keys];
     }
 
     apply() {
@@ -92,8 +99,7 @@ export class ProposalCard extends Component {
             if (!(await this.view.settleEdits(this.ticked))) {
                 return;
             }
-            const skipped = this.card.items.map(({ key }) => key).filter((key) => this.card.unticked[key]);
-            await this.call("apply", [skipped]);
+            await this.call("apply", [this.skipped]);
             await this.view.reload();
             const waiting = this.card.items.find(({ result }) => result?.is_waiting);
             if (waiting) {
@@ -116,10 +122,7 @@ export class ProposalCard extends Component {
     }
 
     renew() {
-        return this.run(async () => {
-            await this.call("renew");
-            this.state.isStale = false;
-        });
+        return this.run(() => this.call("renew"));
     }
 
     openResult({ result: { action } }) {
@@ -130,7 +133,7 @@ export class ProposalCard extends Component {
             await this.call("get_card");
             await this.view.reload();
         };
-        return this.action.doAction(action, { onClose });
+        return this.env.services.action.doAction(action, { onClose });
     }
 
     openPage() {
@@ -141,6 +144,7 @@ export class ProposalCard extends Component {
         const id = this.card.id;
         // Not the hook's service, which never answers once the panel is closed: the view must still be reloaded.
         const card = await this.env.services.orm.call("ai.proposal", method, [[id], ...args]);
+        this.unticked[card.id] = this.skipped;
         Object.assign(this.card, card);
         this.env.bus.trigger(STATE_EVENT, { id, card });
         await this.props.onChange?.(card);
@@ -170,13 +174,9 @@ export class ProposalCard extends Component {
         if (!(error instanceof RPCError) || !error.data?.name?.match(/^odoo\.(exceptions|addons)\./)) {
             throw error;
         }
-        this.state.isStale = error.data.name.endsWith(".StaleProposal");
         this.state.error = error.data.message;
-        if (this.isOpen) {
-            await this.orm.silent.call("ai.proposal", "report_error", [[this.card.id], error.data.message]);
-        }
-        // Another tab may have acted on it.
-        await this.call("get_card");
+        // This also brings in what another tab may have done with it.
+        await this.call("report_error", [error.data.message, error.data.name.endsWith(".StaleProposal")]);
     }
 }
 

@@ -1,17 +1,16 @@
-import { ConfirmationDialog } from "@web/core/confirmation_dialog/confirmation_dialog";
 import { _t } from "@web/core/l10n/translation";
 
 /** The view beside the panel. It must show a change, without its own unsaved edits being lost or saved unasked. */
 export class ViewBehind {
-    constructor(sam, dialog, notification) {
-        this.screen = sam.navigator.screen;
-        this.dialog = dialog;
+    constructor(navigator, notification) {
+        this.navigator = navigator;
+        this.screen = navigator.screen;
         this.notification = notification;
     }
 
     /** The form's record, or the row that is being typed in. */
     get edited() {
-        return this.screen.record || this.screen.view?.model?.root?.editedRecord;
+        return this.screen.record || this.screen.editedRow;
     }
 
     /** Whether to go on. Edits of a record that is about to change would later be saved over that change. */
@@ -20,18 +19,7 @@ export class ViewBehind {
         if (!isAmong(record, items) || !(await record.isDirty())) {
             return true;
         }
-        return new Promise((resolve) => {
-            let isSaved = false;
-            const props = {
-                title: _t("Unsaved changes"),
-                body: _t("You have unsaved changes on this record. Save them first?"),
-                confirmLabel: _t("Save and go on"),
-                cancelLabel: _t("Not now"),
-                confirm: async () => void (isSaved = await record.save()),
-                cancel: () => {},
-            };
-            this.dialog.add(ConfirmationDialog, props, { onClose: () => resolve(isSaved) });
-        });
+        return (await this.navigator.maySave()) && record.save();
     }
 
     /** `removed` are the items whose records no longer exist. */
