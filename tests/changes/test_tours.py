@@ -1,4 +1,5 @@
 from odoo.tests import tagged
+from odoo.tools import mute_logger
 
 from ..common import SamHttpCase
 from ..scripted_model import call, say
@@ -25,6 +26,7 @@ class ProposalTourCase(ChangeMixin, SamHttpCase):
 class TestProposalTours(ProposalTourCase):
     browser_size = "1600x900"
 
+    @mute_logger("odoo.http")
     def test_on_a_form_and_on_its_page(self):
         order, other = self.orders()
         self.script(
