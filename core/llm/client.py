@@ -82,7 +82,7 @@ class Client:
             try:
                 if reply.is_cut_off:
                     raise ValueError("the reply was cut off at the token limit, so it must be shorter")
-                return check(form.read(reply.text))
+                return check(form.parse(reply.text))
             except ValueError as error:
                 problem = structured.explain(error)
             repair = f"That reply cannot be used: {problem}\nSend the whole corrected JSON object and nothing else."

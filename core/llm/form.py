@@ -28,7 +28,7 @@ class Form:
         response_format = {"type": "json_schema", "json_schema": spec}
         return Prompt(messages, parameters={**parameters, "response_format": response_format})
 
-    def read(self, text: str) -> BaseModel:
+    def parse(self, text: str) -> BaseModel:
         value = schemas.without_blanks(extract_json(text), [self._schema])
         if self._is_wrapped:
             value = value.get("value", value)

@@ -38,7 +38,7 @@ def stream_chunks(
 ) -> Generator[Json | None, None, None]:
     """Yield the answer's chunks, and None for each tick of silence. Without a body, it is a GET."""
     reader = _Reader(_client(endpoint.base_url, endpoint.api_key))
-    threading.Thread(target=reader.read, args=(path, body, timeout), name="sam.model", daemon=True).start()
+    threading.Thread(target=reader.run, args=(path, body, timeout), name="sam.model", daemon=True).start()
     try:
         while True:
             try:
@@ -68,7 +68,7 @@ class _Reader:
         self._is_abandoned = False
         self._chunk_bytes = 0
 
-    def read(self, path: str, body: Json | None, timeout: float) -> None:
+    def run(self, path: str, body: Json | None, timeout: float) -> None:
         _reader.set(self)
         try:
             for chunk in self._request(path, body, timeout):
