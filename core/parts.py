@@ -5,7 +5,12 @@ from typing import Literal, TypedDict
 from .flow import Json, Part
 
 
-class Source(TypedDict):
+class _SourceDetails(TypedDict, total=False):
+    cautions: list[str]  # why a figure may mislead, in the user's language
+    sql: str
+
+
+class Source(_SourceDetails):
     """A query in words, and the action that opens its rows."""
 
     type: Literal["source"]
@@ -42,4 +47,6 @@ def as_text(part: Part) -> str:
         lines = [[column["label"] for column in part["columns"]]]
         lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]
         return "\n".join(" | ".join(line) for line in lines)
+    if part.get("cautions"):
+        return "\n".join([part["label"], *part["cautions"]])
     return part.get("label") or "\n".join(map(str, part.get("lines", ())))

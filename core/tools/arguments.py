@@ -9,6 +9,8 @@ from .literals import parse_literal
 
 MAX_ROWS = 200
 MAX_FIELDS = 40
+MAX_TABLES = 6
+MAX_SQL_LENGTH = 10_000
 
 
 def _as_list(value: Any) -> Any:
@@ -21,6 +23,10 @@ def _as_text(value: Any) -> Any:
     return ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
+def _decoded(value: Any) -> Any:
+    return parse_literal(value) if isinstance(value, str) else value
+
+
 def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -30,6 +36,8 @@ Names = Annotated[list[Name], BeforeValidator(_as_list)]
 Order = Annotated[Name, BeforeValidator(_as_text)]
 # Declared as text because several providers refuse an array whose items have no single type.
 Filter = Annotated[Any, WithJsonSchema({"type": "string"})]
+Scope = Annotated[Literal["screen", "selection", "all"], BeforeValidator(_lower)]
+TableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,59}$")]
 
 
 class Arguments(BaseModel):
@@ -49,7 +57,7 @@ class QueryArguments(Arguments):
         description='Odoo domain as JSON, e.g. [["state","=","sale"],["partner_id.city","ilike","Paris"]]. Dates are '
         'in the user\'s time zone: "2026-01-31", "today", "today -90d", "today -1m", "today =1d" (start of month).',
     )
-    scope: Annotated[Literal["screen", "selection", "all"], BeforeValidator(_lower)] | None = Field(
+    scope: Scope | None = Field(
         None,
         description="screen: the rows on screen (default for the screen's model), or their lines; "
         "selection: the ticked rows; all: ignore the screen",
@@ -76,3 +84,19 @@ class AggregateArguments(QueryArguments):
     measures: Names = Field([], max_length=10, description='"__count" or field:sum|avg|min|max|count_distinct')
     order: Order = Field("", description='A measure or group, e.g. "amount_total:sum desc"')
     limit: int = Field(50, ge=1)
+
+
+class TableArguments(Arguments):
+    model: Name
+    fields: Names = Field([], max_length=MAX_FIELDS)
+    domain: Filter = None
+    scope: Scope | None = None
+    include_archived: bool = False
+
+
+class AnalyzeArguments(Arguments):
+    tables: Annotated[dict[TableName, TableArguments], BeforeValidator(_decoded)] = Field(
+        min_length=1, max_length=MAX_TABLES, description="By table name"
+    )
+    sql: str = Field(max_length=MAX_SQL_LENGTH)
+    show: bool = True

@@ -15,6 +15,7 @@ class ToolContext(dict):
         self.profile = profile
         self.company_ids = company_ids
         self.is_admitted = False  # set by a turn, whose limits were checked when it began
+        self.result_characters = 0  # of all calls so far
         self.seen: dict[str, int] = {}  # what tools keep from one call to the next, such as a revision
 
     def screen_of(self, model: str) -> Screen | None:

@@ -1,4 +1,11 @@
 from . import ai_tool, ai_toolbox
 
 # isort: split
-from . import ai_data_tool, ai_tool_odoo_aggregate, ai_tool_odoo_read, ai_tool_odoo_schema, ai_tool_odoo_search
+from . import (
+    ai_data_tool,
+    ai_tool_odoo_aggregate,
+    ai_tool_odoo_analyze,
+    ai_tool_odoo_read,
+    ai_tool_odoo_schema,
+    ai_tool_odoo_search,
+)

@@ -1,3 +1,5 @@
+from typing import TypeVar
+
 from odoo import models
 
 from ...core.flow import Json, ToolResult
@@ -6,6 +8,8 @@ from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
+
+Row = TypeVar("Row")
 
 
 class AiDataTool(models.AbstractModel):
@@ -32,7 +36,7 @@ class AiDataTool(models.AbstractModel):
             data["table_totals"] = [[cell["text"] for cell in row if "value" in cell] for row in table["totals"]]
         return ToolResult(data, source, links=links, parts=[table] if table else [])
 
-    def _fitting(self, rows: list[Json]) -> list[Json]:
+    def _fitting(self, rows: list[Row]) -> list[Row]:
         """As many rows as a result may hold, and at least one."""
         room = self.env["ai.settings"]._profile().result_characters
         for index, row in enumerate(rows):

@@ -1,5 +1,6 @@
 import logging
 from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -18,12 +19,14 @@ from ...core.location.screen import Screen
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, storable, to_json
 from ...core.tools.context import ToolContext
+from ...core.tools.deadline import OutOfTimeError
 from ...core.tools.literals import MAX_TEXT_LENGTH, parse_literal
-from ..location.records.read_only import read_only
+from ..location.records.read_only import read_only, time_limit
 
 _logger = logging.getLogger(__name__)
 
 MAX_RESULT_LENGTH = 60_000
+MAX_TURN_LENGTH = 200_000  # all the results of one turn
 
 
 class AiToolbox(models.AbstractModel):
@@ -96,11 +99,25 @@ class AiToolbox(models.AbstractModel):
         except ValidationError as error:
             names = ", ".join(tool._arguments.model_fields)
             raise ToolError(f"Bad arguments. {structured.explain(error)}. The tool takes: {names}.") from None
-        with read_only(self.env, self._timeout()) if tool._readonly else self.env.cr.savepoint():
+        with ExitStack() as stack:
+            if tool._readonly:
+                stack.enter_context(read_only(self.env, self._timeout()))
+                stack.enter_context(time_limit(self.env, self._timeout()))
+            else:
+                stack.enter_context(self.env.cr.savepoint())
             result = tool._run(checked, context)
-            if len(to_json(result.data)) > MAX_RESULT_LENGTH:
-                raise ToolError(f"The result is longer than {MAX_RESULT_LENGTH} characters. Ask for less at once.")
+            self._charge(len(to_json(result.data)), context)
         return result
+
+    def _charge(self, length: int, context: ToolContext) -> None:
+        if length > MAX_RESULT_LENGTH:
+            raise ToolError(f"The result is longer than {MAX_RESULT_LENGTH} characters. Ask for less at once.")
+        if context.result_characters + length > MAX_TURN_LENGTH:
+            raise ToolError(
+                f"The results for this message would pass {MAX_TURN_LENGTH} characters. "
+                "Answer from what you have, or compute a summary instead of reading rows."
+            )
+        context.result_characters += length
 
     def _timeout(self) -> float:
         return self.env["ai.settings"]._number("query_timeout") or 10
@@ -112,7 +129,7 @@ class AiToolbox(models.AbstractModel):
             # Not Odoo's own text, which can name the forbidden records.
             return "Access refused: this user may not do that, or the record is gone. Tell the user so."
         if isinstance(error, psycopg2.errors.QueryCanceled):
-            return f"The query was cancelled at its time limit of {self._timeout():g} s. Narrow the domain."
+            return str(OutOfTimeError(self._timeout()))
         if isinstance(error, psycopg2.errors.ReadOnlySqlTransaction):
             return "Computing one of these fields would write to the database, which tools may not. Use other fields."
         if isinstance(error, psycopg2.Error):

@@ -1,8 +1,16 @@
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from odoo import api
+from odoo.sql_db import Cursor
 from odoo.tools import SQL
+
+from ....core.tools.deadline import within
+
+# How far past its limit a call's last statement may run, as a share of that limit.
+OVERRUN = 0.1
 
 
 @contextmanager
@@ -19,6 +27,30 @@ def read_only(env: Any, seconds: float) -> Iterator[None]:
         yield
         # Releasing the savepoint instead would leave both settings in force.
         savepoint.close(rollback=True)
+
+
+@contextmanager
+def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
+    """Inside ``read_only``: all the statements together, and the work between them, end after ``seconds``."""
+    granted = seconds
+
+    def after_statement(cr: Cursor, *_details: object) -> None:
+        nonlocal granted
+        deadline.check()
+        if cr.connection is env.cr.connection and granted - deadline.remaining() > seconds * OVERRUN:
+            granted = deadline.remaining()
+            # A cursor of its own, since the statement's rows are not fetched yet.
+            with cr.connection.cursor() as own:
+                own.execute("SET LOCAL statement_timeout = %s", [max(1, int(granted * 1000))])
+
+    # Odoo's profiler listens in the same way.
+    hooks = vars(threading.current_thread()).setdefault("query_hooks", [])
+    with within(seconds) as deadline:
+        hooks.append(after_statement)
+        try:
+            yield
+        finally:
+            hooks.remove(after_statement)
 
 
 def recover(env: Any) -> None:

@@ -12,6 +12,7 @@ from ....core.paths import Path, resolve
 from ....core.schema import TO_MANY, FieldInfo, ModelInfo
 from ....core.secrets import strip_tokens
 from ....core.text import shorten, to_json
+from ....core.tools.deadline import checkpoint
 from .access import Access
 from .lists import head_of_list
 
@@ -96,6 +97,7 @@ class Reader:
         return {name: value for name, value in (("labels", self.labels), ("cut", self.cut)) if value}
 
     def _read(self, record: Any, path: Path) -> Any:
+        checkpoint()
         field = path.field
         if not record:
             return None
@@ -124,13 +126,23 @@ class Reader:
         text = to_json(value) if isinstance(value, dict | list) else str(value)
         size = len(text)
         if field.type == "html":
-            text = re.sub(r"data:[\w/+.-]+;base64,[\w+/=]+", "", text)[: self.text_size * 50]
-            text = html2plaintext(text, include_references=False)
+            text = _plain_text(text, self.text_size * 50)
         # Tokens go first: half of one would no longer be recognised.
         text = strip_tokens(text[: self.text_size * 2])
         if len(text) > self.text_size:
             self.cut[key] = f"text cut to {self.text_size} of {size} characters"
         return shorten(text, self.text_size) or None
+
+
+def _plain_text(html: str, size: int) -> str:
+    """Odoo's conversion alone runs cells, items and blocks together."""
+    html = re.sub(r"data:[\w/+.-]+;base64,[\w+/=]+", "", html)[:size]
+    # Odoo's editor puts a paragraph in each cell and item.
+    html = re.sub(r"(?:<br\s*/?>)?(?:</p>\s*)?</t[dh]>\s*(?=<t[dh]\b)", " | ", html)
+    html = re.sub(r"<li\b[^<>]*>", "<br>- ", html)
+    html = re.sub(r"</?(?:div|h\d|ul|ol|table|tr|blockquote|pre)\b[^<>]*>", r"<br>\g<0>", html)
+    lines = html2plaintext(html, include_references=False).splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 def _targets(holder: Any, step: FieldInfo, limit: int | None) -> tuple[list, int]:

@@ -4,5 +4,12 @@
         <button class="o_sam_source btn btn-sm btn-light d-flex align-items-baseline gap-2 border fw-normal text-start text-wrap text-break" title="Open these rows" t-on-click="() => sam.navigator.openSource(props.part)">
             <i t-att-class="icon" aria-hidden="true"/><span t-esc="props.part.label"/>
         </button>
+        <div t-foreach="props.part.cautions or []" t-as="caution" t-key="caution_index" class="o_sam_caution d-flex align-items-baseline gap-2 small text-warning-emphasis">
+            <i class="fa fa-exclamation-triangle" aria-hidden="true"/><span t-esc="caution"/>
+        </div>
+        <details t-if="props.part.sql" class="o_sam_sql mw-100 small text-muted">
+            <summary>How it was calculated</summary>
+            <pre class="mb-0 p-2 rounded bg-100 text-break" style="white-space: pre-wrap" t-esc="props.part.sql"/>
+        </details>
     </t>
 </templates>

@@ -1,0 +1,214 @@
+"""A private SQLite database in memory, in which a model's SQL can select from the given tables and do nothing else."""
+
+import math
+import re
+import sqlite3
+import statistics
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from ..chat.figures import values_in
+from ..flow import ToolError
+from ..text import shorten
+from .deadline import checkpoint
+from .sql_text import TRUE_DIVISION, written_numbers, written_texts
+
+Value = int | float | str | None
+
+# SQLite has this limit only for a whole process, so analyses that run at once share it.
+MAX_MEMORY = 256 * 2**20
+MAX_ROW_LENGTH = 1_000_000
+MAX_CELL_LENGTH = 2000
+MAX_COLUMNS = 40
+STEPS_A_CHECK = 2000
+FUNCTIONS = frozenset(
+    """
+    abs avg ceil ceiling char coalesce concat concat_ws count cume_dist date datetime dense_rank exp first_value floor
+    format glob group_concat if ifnull iif instr json_array_length julianday lag last_value lead length like ln log
+    log10 lower ltrim max median min mod nth_value ntile nullif percent_rank pow power printf rank replace round
+    row_number rtrim sign sqrt stddev strftime string_agg substr substring sum time total trim trunc typeof unixepoch
+    upper
+    """.split()  # noqa: SIM905 - a word a line would fill a page
+)
+_LIST_READER = "json_each"
+_ONLY_SELECT = "Only one SELECT over the given tables can run."
+
+
+@dataclass(frozen=True)
+class Selection:
+    columns: list[str]
+    rows: list[tuple[Value, ...]]
+    is_cut: bool
+    read: frozenset[tuple[str, str]]  # table and column; a table that is only counted has the column ""
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.tables: dict[str, dict[str, str]] = {}
+        self._read: set[tuple[str, str]] = set()
+        self._refusal = ""
+        self._database = database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
+        database.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
+        database.execute("PRAGMA temp_store = MEMORY")
+        if sys.version_info >= (3, 11):
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
+        database.create_window_function("median", 1, _Median)  # type: ignore[arg-type]
+        database.create_window_function("stddev", 1, _Deviation)  # type: ignore[arg-type]
+        # SQLite's own know the case of ASCII letters only.
+        database.create_function("lower", 1, lambda text: text and str(text).lower(), deterministic=True)
+        database.create_function("upper", 1, lambda text: text and str(text).upper(), deterministic=True)
+        database.create_function("like", 2, _like, deterministic=True)
+        # Its first use declares a table, which would be refused later.
+        database.execute("SELECT * FROM json_each('[]')")
+
+    def close(self) -> None:
+        self._database.close()
+
+    def create(self, name: str, columns: dict[str, str]) -> None:
+        """``columns`` gives each name its SQLite type."""
+        self.tables[name] = columns
+        definitions = ", ".join(f"{_quoted(column)} {kind}" for column, kind in columns.items())
+        self._database.execute(f"CREATE TABLE {_quoted(name)} ({definitions})")
+
+    def insert(self, name: str, rows: Iterable[Sequence[Value]]) -> None:
+        marks = ", ".join("?" * len(self.tables[name]))
+        try:
+            self._database.execute("BEGIN")
+            self._database.executemany(f"INSERT INTO {_quoted(name)} VALUES ({marks})", rows)
+            self._database.execute("COMMIT")
+        except MemoryError:
+            raise _too_large() from None
+
+    def select(self, sql: str, limit: int) -> Selection:
+        """Ends the loading: from here on the database takes nothing but a SELECT."""
+        self._read, self._refusal = set(), ""
+        self._database.set_authorizer(self._authorize)
+        self._database.set_progress_handler(_must_stop, STEPS_A_CHECK)
+        if not re.match(r"[\s(]*(select|with|values)\b", sql, re.IGNORECASE):
+            raise ToolError(_ONLY_SELECT)
+        try:
+            with closing(self._database.execute(sql)) as cursor:
+                columns = [column[0].replace(TRUE_DIVISION, "/") for column in cursor.description]
+                if len(columns) > MAX_COLUMNS:
+                    raise ToolError(f"The result has more than {MAX_COLUMNS} columns. Select fewer.")
+                rows = [tuple(map(_plain, row)) for _count, row in zip(range(limit + 1), cursor, strict=False)]
+        except MemoryError:
+            raise _too_large() from None
+        except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
+            checkpoint()
+            raise ToolError(self._refusal or self._explain(error)) from None
+        return Selection(columns, rows[:limit], len(rows) > limit, frozenset(self._read))
+
+    def constants(self, sql: str, limit: int) -> set[float]:
+        """The numbers that ``sql`` can give whatever the tables hold: those it wrote, and those it makes of them."""
+        found: list[Value] = [*written_texts(sql)]
+        with closing(Workspace()) as blank:
+            for name, columns in self.tables.items():
+                blank.create(name, columns)
+                blank.insert(name, [[None] * len(columns)])
+            for statement in (sql, *(f"SELECT {number}" for number in set(written_numbers(sql)))):
+                with suppress(ToolError):
+                    found += [value for row in blank.select(statement, limit).rows for value in row]
+        numbers = {value for value in found if isinstance(value, int | float)}
+        numbers.update(number for value in found if isinstance(value, str) for number in values_in(value))
+        # Counting one blank row gives these, and so do real rows.
+        return numbers - {0, 1, 100}
+
+    def _authorize(self, action: int, first: str | None, second: str | None, *_where: str | None) -> int:
+        if action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE):
+            return sqlite3.SQLITE_OK
+        if action == sqlite3.SQLITE_FUNCTION:
+            if str(second).lower() in FUNCTIONS:
+                return sqlite3.SQLITE_OK
+            self._refusal = f"The function {second}() is not available."
+        elif action == sqlite3.SQLITE_READ and self._may_read(str(first).lower(), second or ""):
+            return sqlite3.SQLITE_OK
+        self._refusal = self._refusal or _ONLY_SELECT
+        return sqlite3.SQLITE_DENY
+
+    def _may_read(self, table: str, column: str) -> bool:
+        for name in self.tables:
+            if name.lower() == table:
+                self._read.add((name, column))
+                return True
+        # To count the rows of a WITH clause is reported as reading no column of a table of that name.
+        is_counted_clause = not column and not table.startswith(("sqlite_", "pragma_", "dbstat"))
+        return table == _LIST_READER or is_counted_clause
+
+    def _explain(self, error: Exception) -> str:
+        text = f"SQLite cannot run this: {shorten(error, 200)}."
+        if "no such column" in text or "no such table" in text:
+            tables = "; ".join(f"{name}({', '.join(columns)})" for name, columns in self.tables.items())
+            return f"{text} Text goes in 'single quotes'. The tables are: {tables}."
+        if "user-defined" in text:
+            return f"{text} median() and stddev() take numbers."
+        return text
+
+
+class _Median:
+    def __init__(self) -> None:
+        self.values: list[float] = []
+
+    def step(self, value: float | None) -> None:
+        if len(self.values) > MAX_MEMORY // 128:  # SQLite's limit does not count what Python holds
+            raise MemoryError
+        if value is not None:
+            self.values.append(value + 0)
+
+    def inverse(self, value: float | None) -> None:
+        if value is not None:
+            self.values.remove(value)
+
+    def value(self) -> float | None:
+        checkpoint()
+        return statistics.median(self.values) if self.values else None
+
+    def finalize(self) -> float | None:
+        return self.value()
+
+
+class _Deviation(_Median):
+    """Of a sample, as in PostgreSQL."""
+
+    def value(self) -> float | None:
+        checkpoint()
+        if len(self.values) < 2:
+            return None
+        mean = statistics.fmean(self.values)
+        return math.sqrt(math.fsum((value - mean) ** 2 for value in self.values) / (len(self.values) - 1))
+
+
+_LIKE_TO_GLOB = str.maketrans({"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"})
+
+
+def _like(pattern: Value, text: Value) -> bool | None:
+    if pattern is None or text is None:
+        return None
+    return fnmatchcase(str(text).lower(), str(pattern).lower().translate(_LIKE_TO_GLOB))
+
+
+def _must_stop() -> bool:
+    try:
+        checkpoint()
+    except ToolError:
+        return True
+    return False
+
+
+def _plain(value: Value | bytes) -> Value:
+    if isinstance(value, float):
+        return round(value, 6) if math.isfinite(value) else None
+    if isinstance(value, bytes):
+        return None
+    return shorten(value, MAX_CELL_LENGTH) if isinstance(value, str) else value
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+def _too_large() -> ToolError:
+    return ToolError(f"This needs more than {MAX_MEMORY // 2**20} MB. Load fewer rows or fields, or join on ids.")

@@ -1,0 +1,131 @@
+"""Rows of the ORM as a table of a workspace, a batch at a time so that memory does not grow with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pytz
+
+from odoo import models
+from odoo.tools import split_every
+
+from ....core.flow import ToolError
+from ....core.paths import Path
+from ....core.schema import NUMERIC, TO_MANY, FieldInfo
+from ....core.text import to_json
+from ....core.tools.deadline import checkpoint
+from ....core.tools.workspace import Value, Workspace
+from ...location.records.reader import Reader
+from .rows import Rows
+
+BATCH_SIZE = 2000
+NAME = "__name"
+_SQL_TYPES = {
+    **dict.fromkeys(("integer", "boolean", "many2one", "many2one_reference"), "INTEGER"),
+    **dict.fromkeys(("float", "monetary"), "REAL"),
+}
+_UNLOADABLE = ("binary", "properties", "properties_definition")
+
+
+@dataclass(frozen=True)
+class Column:
+    path: Path
+    holds_names: bool = False
+
+    @property
+    def sql_type(self) -> str:
+        return "TEXT" if self.holds_names else _SQL_TYPES.get(self.path.field.type, "TEXT")
+
+
+class Loader:
+    """One table. The names of a link are read only if ``sql`` may use them, as they cost more than all the rest."""
+
+    def __init__(self, rows: Rows, reader: Reader, fields: Sequence[str], sql: str) -> None:
+        self.rows = rows
+        self.reader = reader
+        self.size = 0
+        self.has_gaps = False  # a path leads through a record that the user cannot read
+        self.paths = reader.paths(rows.model, fields)
+        if "display_name" in fields and "display_name" in rows.model.fields:
+            self.paths.append(Path((rows.model.fields["display_name"],)))
+        self.columns = {_column_name(path): Column(path) for path in self.paths}
+        for path in self.paths:
+            _check(path)
+            if path.field.relation:
+                self.columns.setdefault(_column_name(path) + NAME, Column(path, holds_names=True))
+        self.values: dict[str, set[Value]] = {}  # those of each column that is a currency or a unit
+        self._sql = sql.lower()
+        self._names: dict[tuple[str, int], str | None] = {}
+
+    def find(self, limit: int) -> list[int]:
+        return self.rows.records.search(self.rows.domain, limit=limit, order="id").ids
+
+    def load(self, workspace: Workspace, name: str, ids: list[int]) -> None:
+        types = {key: column.sql_type for key, column in self.columns.items()}
+        workspace.create(name, {"id": "INTEGER PRIMARY KEY", **types})
+        records = self.rows.records.with_context(prefetch_fields=False)
+        for batch in split_every(BATCH_SIZE, ids, records.browse):
+            batch.fetch([path.steps[0].name for path in self.paths if path.steps[0].stored])
+            raw = {path.name: self._follow(batch, path.steps) for path in self.paths}
+            columns = [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
+            workspace.insert(name, zip(batch.ids, *columns, strict=True))
+            records.env.invalidate_all()
+            checkpoint()
+        self.size = len(ids)
+
+    def _follow(self, records: models.BaseModel, steps: Sequence[FieldInfo]) -> list:
+        """For each record the value at the end of the steps, with ids for links."""
+        checkpoint()
+        step = steps[0]
+        if step.type == "many2one" or step.type in (*TO_MANY, "reference"):
+            values = [row[step.name] for row in records.read([step.name], load=None)]
+        else:
+            values = records.mapped(step.name)
+        if len(steps) == 1:
+            return values
+        targets = records.env[step.relation].browse(set(filter(None, values)))
+        readable = targets._filtered_access("read")
+        self.has_gaps |= len(readable) < len(targets)
+        by_id = dict(zip(readable.ids, self._follow(readable, steps[1:]), strict=True))
+        return [by_id.get(value) for value in values]
+
+    def _convert(self, key: str, column: Column, values: list) -> list[Value]:
+        field = column.path.field
+        if column.holds_names:
+            return self._names_of(key, field, values)
+        if field.type in TO_MANY:
+            return [to_json(value or []) for value in values]
+        if field.type == "boolean":
+            return values
+        if field.type in NUMERIC:
+            return [None if value is False else value for value in values]
+        if field.relation in ("res.currency", "uom.uom"):
+            self.values.setdefault(key, set()).update(filter(None, values))
+        if field.type in ("many2one", "many2one_reference", "selection"):
+            return [value or None for value in values]
+        if field.type == "datetime":
+            zone = self.rows.records.env.tz
+            return [str(pytz.utc.localize(value).astimezone(zone))[:19] if value else None for value in values]
+        return [self.reader.show(key, field, value) for value in values]
+
+    def _names_of(self, key: str, field: FieldInfo, values: list) -> list[Value]:
+        if key.lower() not in self._sql and "*" not in self._sql.replace("(*)", "").replace("*1.0/", ""):
+            return [None] * len(values)
+        model, is_list = str(field.relation), field.type in TO_MANY
+        ids = {id_ for value in values if value for id_ in (value if is_list else [value])}
+        for record in self.rows.records.env[model].browse(id_ for id_ in ids if (model, id_) not in self._names):
+            self._names[model, record.id] = self.reader.link(record)[1]
+            checkpoint()
+        if is_list:
+            return [to_json([self._names[model, id_] for id_ in value or ()]) for value in values]
+        return [self._names.get((model, value)) for value in values]
+
+
+def _column_name(path: Path) -> str:
+    return path.name.replace(".", "__")
+
+
+def _check(path: Path) -> None:
+    if lists := [step for step in path.steps[:-1] if step.type in TO_MANY]:
+        raise ToolError(f"{path.name} goes through a list. Load {lists[0].relation} as another table, and join it.")
+    if path.field.type in _UNLOADABLE:
+        raise ToolError(f"{path.name} is a {path.field.type} field, which cannot be a column.")
