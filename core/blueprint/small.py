@@ -56,7 +56,7 @@ EXAMPLES: list[tuple[str, str, list[Json]]] = [
 
 
 def _request(question: str, message: str) -> str:
-    return f"Asked: {delimit(question or 'What is the process?')}\nMessage: {message}"
+    return f"Asked: {question or 'What is the process?'}\nMessage: {message}"
 
 
 # The same for every blueprint and message, so that a local server reads it once.
@@ -83,9 +83,11 @@ class Facts(BaseModel):
     facts: list[Fact]
 
 
-def build_messages(asked: list[str], message: str) -> list[Json]:
-    """Without the stored steps, which a small model would copy into its facts. The schema offers them."""
-    return [*HEAD, {"role": "user", "content": _request(asked[-1] if asked else "", message)}]
+def build_messages(blueprint: Blueprint, asked: list[str], message: str) -> list[Json]:
+    request = _request(asked[-1] if asked else "", message)
+    if blueprint.steps:
+        request = f"Known already: {delimit([shorten(step.name, 60) for step in blueprint.steps])}\n{request}"
+    return [*HEAD, {"role": "user", "content": request}]
 
 
 def answer_shape(blueprint: Blueprint) -> type[BaseModel]:
@@ -156,7 +158,9 @@ class _Drawing:
                 self._link(automatic[-1].id, handler, fact.condition or self.no)
             self._note("exceptions", ": ".join(filter(None, (fact.condition, fact.name))))
         elif fact.kind == "rule" and fact.condition:
-            condition = fact.condition if self._was_said(fact.condition) else shorten(self.message, 60)
+            condition = fact.condition
+            if not self._was_said(condition):  # Copied from a known step. People put the condition first.
+                condition = shorten(self.message.split(", ")[0], 60)
             decision = self._append(path, condition.rstrip("?.") + "?", "decision", "")
             self._link(decision, self._create(fact.name, kind, app), self.yes)
         else:
@@ -199,9 +203,11 @@ class _Drawing:
             self.draft.steps.append(StepDraft(id=bare[0].id, data=fields))
 
     def _was_said(self, text: str) -> bool:
-        """Whether at least half of its words are the user's."""
+        """Whether at least half of its words are the user's, and it is no stored step's name."""
         words = stems(text)
-        return bool(words) and 2 * len(words & stems(self.message)) >= len(words)
+        if not words or any(fold(text) == fold(step.name) for step in self.steps):
+            return False
+        return 2 * len(words & stems(self.message)) >= len(words)
 
     def _correct(self, fact: Fact) -> None:
         """The menu forces a step on the model, so the user's words must point at that one."""

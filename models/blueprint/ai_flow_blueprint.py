@@ -52,7 +52,7 @@ class AiFlowBlueprint(models.AbstractModel):
         thinking = self._translated(thinking_steps(phase, message, base, self._known_systems()))
         edits = self.env["ai.blueprint.version"]._hand_edits(record)
         if brief.profile.is_small:
-            messages = small.build_messages(asked, message)
+            messages = small.build_messages(base, asked, message)
         else:
             messages = prompt.build_messages(base, phase, interview, brief.history, edits)
         labels = self.env._("Yes"), self.env._("No")

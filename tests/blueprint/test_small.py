@@ -51,3 +51,9 @@ class TestBlueprintWithASmallModel(BlueprintMixin, SamCase):
         self.assertIn(("Order arrives", "", "Heavy: 9 kg?"), self.links())
         self.assertNotIn("?", self.tell("Das ist alles", fact("finished")))
         self.assertTrue(self.blueprint.is_complete)
+
+    def test_words_copied_from_a_known_step_are_not_taken_for_the_users(self):
+        self.tell("We pack it", fact("step", "Pack it"))
+        self.tell("Over 9 kg, we pack twice", fact("rule", "Pack again", "Pack it"), fact("data", fields="Pack it"))
+        self.assertEqual(self.links(), {("Pack it", "", "Over 9 kg?"), ("Over 9 kg?", "Yes", "Pack again")})
+        self.assertFalse(any(self.blueprint.step_ids.mapped("data")))
