@@ -34,8 +34,9 @@ Answer with one JSON object:
 The blueprint:
 - Change as little as the request needs, and send only the steps, branches and sections that are new or change. \
 Keep each step's id, and give a new step an unused one.
-- A stored step changes only if its id is in changedStepIds, and goes only if it is in removedStepIds. List one only \
-when the user wants that. The current state may hold their own edits, so it outranks the conversation.
+- A stored step, or a link or label that leaves it, changes only if its id is in changedStepIds. It goes only if it is \
+in removedStepIds, and its neighbours are then joined for you. List one only when the user wants that. \
+The current state may hold their own edits, so it outranks the conversation.
 - nextStepIds lists all that follows a step; leave the key out to keep its links. To insert a step, also send the one \
 before it, with its new nextStepIds.
 - Each way out of a decision is a branch with a label.
