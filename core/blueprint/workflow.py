@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import count
 
 from ..canvas.operations import Operation
+from ..flow import Json
 from ..text import shorten
 from ..translator import Text, _lt, join
 from .document import Blueprint, Step
@@ -17,8 +18,8 @@ NOTES_SHOWN = 40
 class WorkflowBuilder:
     def __init__(self, blueprint: Blueprint, finder: NodeFinder, gettext: Callable[..., str]) -> None:
         self.blueprint, self.finder, self.gettext = blueprint, finder, gettext
-        self.nodes: dict[str, Operation] = {}
-        self.connections: list[Operation] = []
+        self.nodes: dict[str, Json] = {}
+        self.connections: list[Json] = []
         self.warnings: list[Text] = []
         self.notes: list[Text] = []
 
@@ -35,7 +36,8 @@ class WorkflowBuilder:
             for key in [step.id for step in steps if step.id not in targets] or [steps[0].id]:
                 self._connect(start, entries[key])
         self._add_note()
-        return [*self.nodes.values(), *self.connections, Operation(action="tidy")]
+        edits = [*self.nodes.values(), *self.connections, {"action": "tidy"}]
+        return [Operation.model_validate(edit) for edit in edits]
 
     def _fork_node(self, fork: Fork) -> Choice:
         if fork.is_if:
@@ -92,18 +94,18 @@ class WorkflowBuilder:
             title = title.translate(self.gettext)
         title = shorten(" ".join(title.split()), NAME_LIMIT)
         name = next(name for n in count(1) if (name := title if n == 1 else f"{title} {n}") not in self.nodes)
-        self.nodes[name] = Operation(
-            action="add_node",
-            node_type=choice.node_type,
-            name=name,
-            parameters=choice.parameters,
-            disabled=choice.is_disabled or None,
-        )
+        self.nodes[name] = {
+            "action": "add_node",
+            "node_type": choice.node_type,
+            "name": name,
+            "parameters": choice.parameters,
+            "disabled": choice.is_disabled or None,
+        }
         return name
 
     def _connect(self, source: str, target: str, output: int = 0) -> None:
         self.connections.append(
-            Operation(action="add_connection", from_node=source, to_node=target, from_output=output)
+            {"action": "add_connection", "from_node": source, "to_node": target, "from_output": output}
         )
 
 

@@ -1,5 +1,6 @@
 import base64
 from collections.abc import Iterator
+from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import UserError
@@ -71,7 +72,7 @@ class AiCriteriaImport(models.TransientModel):
         else:
             yield from (self._rows(importer, options | {"separator": other}) for other in SEPARATORS[1:])
 
-    def _rows(self, importer: models.BaseModel, options: Json) -> list[Row]:
+    def _rows(self, importer: Any, options: Json) -> list[Row]:
         options["quoting"] = '"'
         try:
             return importer._read_file(options)[1]

@@ -34,7 +34,7 @@ class AiCriterion(models.Model):
             raise ValidationError(
                 self.env._(
                     "%(project)s can have at most %(limit)s active criteria, and this would make %(count)s.",
-                    project=evaluation.name,
+                    project=evaluation.display_name,
                     limit=self._limit(),
                     count=count,
                 )

@@ -22,7 +22,7 @@ class ResUsersApikeysDescription(models.TransientModel):
     def make_key(self) -> Json:
         if self.sam_scope in (UNSCOPED, False):
             return super().make_key()
-        label = dict(self._fields["sam_scope"]._description_selection(self.env))[self.sam_scope]
+        label = dict(self.fields_get(["sam_scope"])["sam_scope"]["selection"])[self.sam_scope]
         action = super(ResUsersApikeysDescription, self.with_context(sam_key_scope=self.sam_scope)).make_key()
         action["context"]["default_sam_use"] = label
         return action
