@@ -3,7 +3,7 @@
 The model may add, and fill in what is blank. What is there changes only if the answer names it as changed or removed.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..names import are_alike, fold
 from ..translator import Text, _lt
@@ -139,7 +139,8 @@ class _Merger:
             self.withheld.append(_lt("a change to the step '%s'", stored.name))
         if not is_named and fold(draft.name) not in ("", fold(seen.name)):
             return stored  # It may be another step altogether.
-        return replace(stored, **{name: text for name, text in texts.items() if text is not None})
+        kept = {name: text or getattr(stored, name) for name, text in texts.items()}
+        return Step(id=stored.id, position=stored.position, **kept)
 
     def _sections(self) -> dict[str, str]:
         sections = dict(self.current.sections)
