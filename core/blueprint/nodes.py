@@ -137,7 +137,7 @@ class NodeFinder:
 
         options = list(fits or offers)
         resource = default if default in options else options[0]
-        fitting = fits.get(resource) or [name for name in READS if name in offers[resource]]
+        fitting = fits[resource] if is_sure else [name for name in READS if name in offers[resource]]
         parameters: Json = {"resource": resource} if resource else {}
         if fitting:
             parameters["operation"] = fitting[0]
@@ -146,7 +146,8 @@ class NodeFinder:
         choice = Choice(node_type, parameters)
         if is_sure:
             return choice
-        return replace(choice, is_guess=True, is_disabled=parameters.get("operation") not in READS)
+        # With no way to read, the node keeps n8n's default operation, which may be a write.
+        return replace(choice, is_guess=True, is_disabled=not fitting)
 
     def _operations(self, node_type: str, resource: str) -> list[str]:
         selectors = {"resource": resource} if resource else {}

@@ -72,8 +72,8 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
             ("Find or create the vendor", partner, "getAll", "guess"),
             ("Kunde aktualisieren", partner, "getAll", "guess"),
             ("Extract the attachment", {}, None, "guess"),
-            ("Update the customer", odoo, "update", "off"),
-            ("Delete tag from contact", odoo, "delete", "off"),
+            ("Update the customer", odoo, "getAll", "guess"),
+            ("Delete tag from contact", odoo, "getAll", "guess"),
             ("Email is archived", {}, None, "off"),
         ]
         self.build([{"name": name, "type": "action", **fields} for name, fields, *_expected in cases])
