@@ -41,8 +41,36 @@ class Table(TypedDict):
     is_cut: bool
 
 
+class Point(TypedDict):
+    value: float | None
+    text: str
+    domain: list | None  # narrows the source's to this point's rows
+
+
+class Series(TypedDict):
+    label: str
+    points: list[Point]  # one for each of the plot's labels
+
+
+class Plot(TypedDict):
+    kind: str
+    title: str
+    labels: list[str]
+    series: list[Series]
+    is_stacked: bool
+
+
+class Chart(TypedDict):
+    type: Literal["chart"]
+    plots: list[Plot]
+    table: Table
+    source: Source
+
+
 def as_text(part: Part) -> str:
     """What a person reads of a part."""
+    if part["type"] == "chart":
+        return as_text(part["table"])
     if part["type"] == "table":
         lines = [[column["label"] for column in part["columns"]]]
         lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]

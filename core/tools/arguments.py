@@ -84,6 +84,7 @@ class AggregateArguments(QueryArguments):
     measures: Names = Field([], max_length=10, description='"__count" or field:sum|avg|min|max|count_distinct')
     order: Order = Field("", description='A measure or group, e.g. "amount_total:sum desc"')
     limit: int = Field(50, ge=1)
+    chart: Annotated[Literal["bar", "line", "pie"], BeforeValidator(_lower)] | None = None
 
 
 class TableArguments(Arguments):

@@ -4,6 +4,7 @@ from ...core.flow import Json, ToolResult
 from ...core.tools.arguments import MAX_ROWS, AggregateArguments
 from ...core.tools.context import ToolContext
 from ..location.records.reader import Reader
+from .query.charts import with_chart
 from .query.groups import Groups
 from .query.rows import Rows
 from .query.sources import query_source
@@ -29,6 +30,8 @@ class AiToolOdooAggregate(models.AbstractModel):
         query = Groups(rows, reader, arguments)
         # A total has a row for each currency, and a limit must not drop one of them.
         limit = min(arguments.limit, MAX_ROWS) if query.asked else MAX_ROWS
+        if arguments.chart and "limit" not in arguments.model_fields_set:
+            limit = MAX_ROWS
         fetched = query.fetch(MAX_ROWS + 1)
         groups = self._fitting(fetched[:limit])
         rows.notes += query.notes(fetched)
@@ -37,6 +40,7 @@ class AiToolOdooAggregate(models.AbstractModel):
         total = rows.count()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
         table = None
-        if arguments.show and groups and query.asked:
+        if (arguments.show or arguments.chart) and groups and query.asked:
             table = Tables(self.env).of_groups(query.asked, query.measures, fetched[:limit], len(fetched) > limit)
-        return self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)
+        result = self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)
+        return with_chart(result, arguments.chart, query, fetched[:limit]) if arguments.chart else result
