@@ -22,19 +22,21 @@ class TestCharts(AskMixin, SamCase):
         )
         product = cls.env["product.product"].create({"name": "Thing", "taxes_id": False})
         cls.orders = cls.env["sale.order"].create(
-            {
-                "partner_id": partner.id,
-                "origin": "charted",
-                "date_order": moment,
-                "pricelist_id": prices.id,
-                "order_line": [Command.create({"product_id": product.id, "price_unit": amount})],
-            }
-            for partner, moment, prices, amount in (
-                (belgian, "2020-01-31 10:00:00", dollars, 100),
-                (stateless, "2020-01-31 16:00:00", dollars, 20),  # February in Tokyo
-                (belgian, "2020-05-10 10:00:00", dollars, 3),
-                (belgian, "2020-05-11 10:00:00", euros, -7),
-            )
+            [
+                {
+                    "partner_id": partner.id,
+                    "origin": "charted",
+                    "date_order": moment,
+                    "pricelist_id": prices.id,
+                    "order_line": [Command.create({"product_id": product.id, "price_unit": amount})],
+                }
+                for partner, moment, prices, amount in (
+                    (belgian, "2020-01-31 10:00:00", dollars, 100),
+                    (stateless, "2020-01-31 16:00:00", dollars, 20),  # February in Tokyo
+                    (belgian, "2020-05-10 10:00:00", dollars, 3),
+                    (belgian, "2020-05-11 10:00:00", euros, -7),
+                )
+            ]
         )
 
     def chart(self, kind="bar", domain=(), **arguments):
