@@ -49,6 +49,11 @@ class AiProposal(models.Model):
     traces = fields.Json(groups=fields.NO_ACCESS, prefetch=False, help="What undo needs for each item.")
     error = fields.Text(groups=fields.NO_ACCESS, help="Why the last attempt to apply it failed.")
 
+    @api.depends("name")
+    def _compute_display_name(self) -> None:
+        for proposal in self:
+            proposal.display_name = self.env._("Proposal: %s", proposal.name)
+
     def apply(self, skipped: list[str] | None = None) -> Json:
         """``skipped`` holds the keys of unticked items. Applying again changes nothing, and is no error."""
         stored = self._lock()
@@ -85,12 +90,12 @@ class AiProposal(models.Model):
             raise UserError(self.env._("This proposal is already undone."))
         if self.state != "applied":
             raise UserError(self.env._("This proposal has not been applied."))
-        env, results = self._owner_env(), stored.results
+        env, results, traces = self._owner_env(), stored.results, stored.traces
         items = [item for item in stored.preview["items"] if item["key"] in results]
         for item in reversed(items):
             result = results[item["key"]]
             record = env[item["model"]].browse(result["id"])
-            result["is_undone"], result["kept"] = take_back(env, record, stored.traces[item["key"]])
+            result["is_undone"], result["kept"] = take_back(env, record, traces[item["key"]])
             if any(deed["kind"] == "button" for deed in item["deeds"]):
                 result["kept"].append(item["no_undo"])
             if result["is_undone"] and record.exists():
@@ -157,8 +162,9 @@ class AiProposal(models.Model):
         except ToolError as error:
             raise StaleProposal(self.env._("Nothing was applied: this is no longer possible. %s", error)) from None
         digests = {target.key: target.describe(gate)[1] for target in targets}
-        moved = {key for key in keys if digests.get(key) != stored.preview["digests"][key]}
-        if names := [item["name"] or item["label"] for item in stored.preview["items"] if item["key"] in moved]:
+        preview = stored.preview
+        moved = {key for key in keys if digests.get(key) != preview["digests"][key]}
+        if names := [item["name"] or item["label"] for item in preview["items"] if item["key"] in moved]:
             listed = ", ".join(names[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED))
             raise StaleProposal(
                 self.env._("Nothing was applied, because this has changed since the preview: %s", listed)
@@ -184,13 +190,14 @@ class AiProposal(models.Model):
     def _finish(self, record: models.BaseModel, item: Item, result: Json) -> None:
         """The last word on a changed or created record. What is added to it here is no "use" that would bar undo."""
         env = record.env
-        result["status"] = self._status_of(record, result)
+        if result.get("opened_dialog"):
+            result["version"] = self._version_of(record, result)
         if item["is_new"]:
             self._log(record, env._("Created through SAM."))
             return
         done = [row["label"] for row in item["rows"] if row["asked"]] + [line["label"] for line in item["lines"]]
         for deed in item["deeds"]:
-            is_waiting = deed["kind"] == "button" and (result["action"] or {}).get("target") == "new"
+            is_waiting = deed["kind"] == "button" and result["opened_dialog"]
             # A note says so itself.
             if deed["kind"] != "note" and not is_waiting:
                 done.append(deed["label"])

@@ -4,6 +4,7 @@ from ...core.changes.preview import Item, Row
 from ...core.flow import Json
 from ...core.secrets import strip_tokens
 from ...core.text import shorten, storable
+from ..location.records.access import Access
 
 MAX_ERROR_LENGTH = 2000
 MAX_TOLD = 5
@@ -50,7 +51,7 @@ class AiProposal(models.Model):
     def _with_result(self, item: Item, result: Json | None) -> Json:
         if not result:
             return {**item, "result": None}
-        shown = {key: result.get(key) for key in ("is_undone", "kept", "remark", "action")}
+        shown = {key: result.get(key) for key in ("is_undone", "kept", "remark", "action", "opened_dialog")}
         shown |= {"status": None, "is_waiting": False, "exists": True}
         has_button = "action" in result
         if not (has_button or item["is_new"]):
@@ -58,9 +59,9 @@ class AiProposal(models.Model):
         record = self._readable(item["model"], result["id"])
         if has_button and record:
             shown["status"] = self._status_of(record, result)
-            opened_dialog = (result["action"] or {}).get("target") == "new"
-            shown["is_waiting"] = opened_dialog and shown["status"] == result["status"]
-        name = (record and item["is_new"] and record.display_name) or item["name"]
+            # Nothing tells whether the user completed a dialog. If the record is as it was, they have not.
+            shown["is_waiting"] = result.get("version") == self._version_of(record, result)
+        name = (record and item["is_new"] and Access(record.env).name_of(record)) or item["name"]
         return {**item, "id": result["id"], "name": name, "result": {**shown, "exists": bool(record)}}
 
     def _readable(self, model: str, id_: int) -> models.BaseModel:
@@ -79,6 +80,9 @@ class AiProposal(models.Model):
         if record._active_name and not record[record._active_name]:
             words.append(self.env._("Archived"))
         return ", ".join(filter(None, words))
+
+    def _version_of(self, record: models.BaseModel, result: Json) -> str:
+        return f"{self._status_of(record, result)} {record._log_access and record['write_date']}"
 
     def _for_auditor(self, item: Json) -> Json:
         """Reading the log gives no right to read a record or a field."""
@@ -125,7 +129,7 @@ def _remark(item: Json) -> str:
     remarks = list(result["kept"] or ())
     if item["is_new"] and result["exists"]:
         remarks.append(f"It has the id {item['id']}.")
-    if result["is_waiting"]:
+    if result["opened_dialog"]:
         remarks.append("The button only opened a dialog, so its work is not done unless the user completed that.")
     if result["status"]:
         remarks.append(f"It is now: {result['status']}.")

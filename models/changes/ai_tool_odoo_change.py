@@ -76,11 +76,14 @@ class AiToolOdooChange(models.AbstractModel):
             raise ToolError('A button step needs "name": the label of the button.')
         if step.op in ("create", "update") and not step.values:
             raise ToolError(f'A step to {step.op} needs "values".')
-        if step.op == "create" and (step.ids or step.domain):
+        if step.op == "create" and (step.ids or _has_filter(step)):
             raise ToolError("A step that creates takes no ids or domain. To add a line, update the record that has it.")
 
     def _find_ids(self, step: Step, model: str, context: ToolContext) -> Iterable[int]:
         screen = context.screen_of(model)
+        # Some models fill in every key. An empty list alone still means no rows, never all.
+        if not step.ids and (step.scope in ("screen", "selection") or _has_filter(step)):
+            step = step.model_copy(update={"ids": None})
         if not _names_rows(step) and not (screen and screen.record_id):
             raise ToolError(f"No {model} is open. Say which: ids, or scope and domain.")
         active = self.env[model]._active_name
@@ -120,8 +123,11 @@ class AiToolOdooChange(models.AbstractModel):
 
 
 def _names_rows(step: Step) -> bool:
-    """An empty domain names none: it must never turn into "all"."""
-    return step.ids is not None or bool(step.scope) or not parse_domain(step.domain).is_true()
+    return step.ids is not None or bool(step.scope) or _has_filter(step)
+
+
+def _has_filter(step: Step) -> bool:
+    return not parse_domain(step.domain).is_true()
 
 
 def _place(screen: Screen | None) -> Place:

@@ -94,7 +94,7 @@ class TestChangeFaults(AppsCase):
         values = {"commitment_date": "2027-03-01 08:00", "validity_date": "2027-03-01T00:00:00+09:00"}
         proposal = self.applied(step("update", order, values))
         self.assertEqual((str(order.commitment_date), str(order.validity_date)), ("2027-02-28 23:00:00", "2027-03-01"))
-        self.assertRegex(rows_of(self.item(proposal))["commitment_date"][1], "1, 2027, 8:00|03/01/2027 08:00")
+        self.assertRegex(rows_of(self.item(proposal))["commitment_date"][1], "^Mar 1, 2027 0?8:00")
 
     def test_side_effects_are_those_of_the_form_and_are_shown(self):
         order = self.env.ref("sale.sale_order_1")
@@ -171,6 +171,15 @@ class TestChangeFaults(AppsCase):
         self.assertIn(
             "Step 3: What Confirm does", self.refused(create, confirm, step("update", "sale.order", {"origin": "x"}))
         )
+
+    def test_an_error_tells_how_to_get_an_invoices_form(self):
+        self.assertRegex(
+            self.refused(step("create", "account.move", {"partner_id": "Azure Interior"})), "move_type.*in_invoice"
+        )
+
+    def test_a_lead_is_no_way_to_a_users_email(self):
+        values = {"partner_id": self.demo.partner_id.id, "email_from": "other@example.com"}
+        self.assertIn("someone who logs in", self.refused(step("update", self.lead(), values)))
 
     def test_odoos_warnings_are_on_the_card(self):
         order = self.quotation()

@@ -34,6 +34,10 @@ class Pressed:
     action: Json | None = None
     remark: str = ""
 
+    @property
+    def is_dialog(self) -> bool:
+        return bool(self.action and self.action.get("target") == "new" and self.action["type"] != "ir.actions.act_url")
+
 
 class Press:
     def __init__(self, gate: Gate, form: Form, name: str, values: Json) -> None:

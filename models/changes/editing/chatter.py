@@ -4,11 +4,11 @@ from markupsafe import Markup
 
 from odoo import fields
 from odoo.models import BaseModel
-from odoo.tools import format_date
 
 from ....core.changes.preview import Deed, Row
 from ....core.changes.values import is_empty, read_text
 from ....core.flow import Json, ToolError
+from .display import show_date
 from .entry import as_html, read_moment
 from .gate import Gate, Refusal
 from .links import find_link
@@ -60,7 +60,7 @@ class Activity:
         env, name_of = self.env, self.gate.access.name_of
         shown = {
             env._("Type"): name_of(self.type) if self.type else "",
-            env._("Due"): format_date(env, self.date),
+            env._("Due"): show_date(env, self.date),
             env._("Assigned to"): name_of(self.user),
             env._("Note"): self.note,
         }

@@ -1,9 +1,12 @@
 """What differs between a form and its stored record, in the words and formats that the form would use."""
 
+from datetime import date, datetime
 from typing import Any
 
-from odoo import fields
-from odoo.tools import format_date, format_datetime, formatLang, html2plaintext
+import pytz
+
+from odoo import api
+from odoo.tools import format_date, format_time, formatLang, html2plaintext
 
 from ....core.changes.arch import Alert, literal_items
 from ....core.changes.preview import Line, Row
@@ -85,9 +88,10 @@ class Display:
             linked = self.env[field.relation].browse(list(value) if field.type in TO_MANY else value)
             return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
         if field.type == "date":
-            return format_date(self.env, value)
+            return show_date(self.env, value)
         if field.type == "datetime":
-            return format_datetime(self.env, fields.Datetime.to_datetime(value), tz=str(self.env.tz))
+            moment = pytz.utc.localize(datetime.fromisoformat(value)).astimezone(self.env.tz)
+            return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
         if field.type == "html":
             return html2plaintext(value, include_references=False)
         return field.selection.get(value, str(value))
@@ -228,6 +232,11 @@ class Display:
             return [node.text or "", *inner]
 
         return " ".join(" ".join(words(alert.node)).split()) or alert.node.get("title", "")
+
+
+def show_date(env: api.Environment, day: date | str) -> str:
+    """With the month's name, where the language has one: 03/01 would hide a model's mix-up of day and month."""
+    return format_date(env, day, date_format="medium")
 
 
 def _comparable(value: Any) -> Any:

@@ -42,16 +42,23 @@ class Entry:
         The kind of a record, such as a bill or a section line, is not typed: the menu or the button that one
         starts from sets it. ``contexts`` are theirs.
         """
-        offered = [item for context in contexts for item in literal_items(context).items()]
+        kinds = self.kinds(model, contexts)
         defaults: Json = {}
-        for name, value in values.items():
-            field = self.gate.field(model, name)
-            if field.type != "selection" or given.is_empty(value):
-                continue
-            default = (f"default_{field.name}", given.read_choice(field, value))
-            if default in offered:
-                defaults.update([default])
+        for name in kinds.keys() & values.keys():
+            choice = not given.is_empty(values[name]) and given.read_choice(self.gate.field(model, name), values[name])
+            if choice in kinds[name]:
+                defaults[f"default_{name}"] = choice
         return defaults
+
+    def kinds(self, model: str, contexts: list[str]) -> dict[str, list[str]]:
+        """The choices that these contexts make, by field."""
+        info, offered = self.gate.schema(model), [literal_items(context) for context in contexts]
+        kinds = {}
+        for field in info.fields.values() if info else ():
+            made = [context.get(f"default_{field.name}") for context in offered if field.selection]
+            if choices := [key for key in field.selection if key in made]:
+                kinds[field.name] = choices
+        return kinds
 
     def _fill_single(self, form: Form, pending: list[tuple[FieldInfo, Any]]) -> None:
         """One field may reveal another, or widen its choices, so one that fails waits for the rest."""
@@ -134,7 +141,8 @@ class Entry:
     def _fill_list(self, form: Form, field: FieldInfo, edit: given.ListEdit) -> None:
         spot = self._spot(form, field)
         form.asked.add(field.name)
-        if field.name in form.view.lines:
+        # Such a widget links and unlinks records, where a list of lines would create and delete them.
+        if field.name in form.view.lines and not spot.get("widget").startswith("many2many"):
             self._fill_lines(form, field, spot, edit)
             return
         if edit.update or field.type == "one2many":

@@ -40,7 +40,7 @@ class Execution:
     def press(self) -> None:
         if self.target.press:
             pressed = self.target.press.run(self.record)
-            self.result |= {"action": pressed.action, "remark": pressed.remark}
+            self.result |= {"action": pressed.action, "opened_dialog": pressed.is_dialog, "remark": pressed.remark}
 
     def post(self) -> None:
         for post in self.target.posts:

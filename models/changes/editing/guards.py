@@ -7,7 +7,7 @@ from contextvars import ContextVar
 import psycopg2
 
 from odoo import api
-from odoo.exceptions import ValidationError
+from odoo.exceptions import RedirectWarning, UserError, ValidationError
 from odoo.sql_db import BaseCursor
 
 from ...location.records.read_only import read_only
@@ -24,6 +24,8 @@ def previewing(env: api.Environment, statement_seconds: float) -> Iterator[None]
     try:
         with _without_commits(env.cr), read_only(env, statement_seconds):
             yield
+    except RedirectWarning as warning:
+        raise UserError(warning.args[0]) from warning
     finally:
         queued.drop_later_ones()
         is_previewing.reset(token)
@@ -41,6 +43,8 @@ def all_or_nothing(env: api.Environment) -> Iterator[None]:
         queued.drop_later_ones()
         if isinstance(error, psycopg2.IntegrityError):
             raise ValidationError(_explain(env, error)) from error
+        if isinstance(error, RedirectWarning):
+            raise UserError(error.args[0]) from error
         raise
 
 

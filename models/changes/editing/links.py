@@ -23,13 +23,15 @@ _VARIANT = re.compile(r"\s*\([^()]*\)$")
 
 def find_link(access: Access, field: str, choices: BaseModel, domain: Any, value: Any) -> int:
     """``choices`` is the linked model, with the field's context."""
-    access.require(choices._name)
+    info = access.require(choices._name)
     given, domain = read_link(field, value), Domain(domain or [])
     if isinstance(given, int):
         if choices.search_count(domain & Domain("id", "=", given), limit=1):
             return given
         problem = f"{field} cannot be {choices._name} {given}: the form does not offer it to this user."
         raise ToolError(f"{problem} {_offer(access, choices, domain, '')}")
+    if "display_name" not in info.fields:
+        raise ToolError(f"Records of {choices._name} can only be given by id.")
     name = given[:MAX_NAME_LENGTH]
     found = _search(access, choices, domain, name)
     if len(found) == 1:

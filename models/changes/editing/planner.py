@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from odoo.fields import Domain
 from odoo.models import BaseModel
 
 from ....core.changes.preview import LeftOut
 from ....core.changes.values import read_boolean
 from ....core.flow import Json, ToolError
+from ....core.text import to_json
 from .buttons import Press
 from .chatter import Activity, Note
 from .entry import Entry
@@ -70,7 +70,15 @@ class Planner:
                 self.left_out[key] = LeftOut(name=name or "", reason=str(refusal))
         if keys and all(key in self.left_out for key in keys):
             first = self.left_out[keys[0]]
-            raise ToolError(": ".join(filter(None, (first["name"], first["reason"]))))
+            raise ToolError(": ".join(filter(None, (first["name"], first["reason"]))) + self._kind_advice(step))
+
+    def _kind_advice(self, step: Json) -> str:
+        """The form of a journal entry has no customer, and nothing else would tell the model why."""
+        if step["op"] != "create":
+            return ""
+        kinds = self.entry.kinds(step["model"], self._menu_contexts(step["model"]))
+        unsaid = {name: choices for name, choices in kinds.items() if name not in step["values"]}
+        return f" The form depends on the kind of record, which these values set: {to_json(unsaid)}" if unsaid else ""
 
     def _open(self, key: str, step: Json) -> Target:
         model = step["model"]
@@ -148,21 +156,21 @@ class Planner:
 def _check_login(form: Form) -> None:
     """A contact's address is where its user's password resets go, and a lead or an employee passes one on."""
     for name in form.asked & {"email", "email_from", "work_email"}:
-        contacts = _contacts_of(form.record)
-        if form[name] != form.saved(name) and contacts.filtered_domain(Domain("user_ids", "!=", False)):
+        addresses = _contacts_of(form).filtered("user_ids").mapped("email")
+        if form[name] != form.saved(name) and any(address != form[name] for address in addresses):
             raise ToolError(f"Refused: {name} is the address of someone who logs in. {NEVER} Tell the user so.")
     for name in form.view.lines.keys() & form.asked:
         for line in form[name].values():
             _check_login(line)
 
 
-def _contacts_of(record: BaseModel) -> BaseModel:
-    if record._name == "res.partner":
-        return record
-    contacts = record.env["res.partner"]
+def _contacts_of(form: Form) -> BaseModel:
+    if form.view.model == "res.partner":
+        return form.record
+    contacts, fields = form.record.env["res.partner"], form.record._fields
     for name in ("partner_id", "work_contact_id"):
-        if name in record._fields and record._fields[name].comodel_name == contacts._name:
-            contacts |= record[name]
+        if name in fields and fields[name].comodel_name == contacts._name:
+            contacts |= contacts.browse(form[name] or ())
     return contacts
 
 

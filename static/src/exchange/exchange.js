@@ -35,7 +35,7 @@ export class Exchange extends Component {
     }
 
     get hasChanged() {
-        return this.exchange.state === "done" && this.exchange.parts.some(({ type }) => type === "change");
+        return this.exchange.state === "done" && this.exchange.parts.some(({ type, state }) => type === "change" || state === "applied");
     }
 
     componentOf(part) {

@@ -6,12 +6,12 @@
                 <CheckBox t-if="isOpen and card.items.length > 1" className="'o_sam_tick_all m-0'" value="ticked.length === card.items.length" disabled="state.isBusy" onChange="(isTicked) => this.tick(card.items, isTicked)">
                     <span class="visually-hidden">All records</span>
                 </CheckBox>
-                <strong class="flex-grow-1">
+                <strong class="flex-grow-1 text-truncate">
                     <t t-if="card.items.length > 1"><t t-esc="card.items.length"/> records</t>
                     <t t-else="">Change</t>
                     <span t-if="card.company" class="fw-normal text-muted ms-2" t-esc="card.company"/>
                 </strong>
-                <span class="o_sam_proposal_status badge rounded-pill" t-attf-class="text-bg-{{ status.color }}" role="status" t-esc="status.text"/>
+                <span class="o_sam_proposal_status badge rounded-pill flex-shrink-0" t-attf-class="text-bg-{{ status.color }}" role="status" t-esc="status.text"/>
                 <button t-if="!props.isPage and card.url" class="o_sam_proposal_page btn btn-link btn-sm p-0 text-muted" title="Open on a page" aria-label="Open on a page" t-on-click="openPage">
                     <i class="fa fa-fw fa-expand" aria-hidden="true"/>
                 </button>
@@ -29,8 +29,8 @@
                 <summary>Left out: <t t-esc="card.left_out.length"/></summary>
                 <div t-foreach="card.left_out" t-as="one" t-key="one_index" class="text-muted"><t t-esc="one.name"/>: <t t-esc="one.reason"/></div>
             </details>
-            <footer t-if="isOpen or card.can_undo or card.successor or error" class="d-flex flex-column gap-2 border-top p-2">
-                <div t-foreach="isOpen ? limits : []" t-as="limit" t-key="limit" class="o_sam_no_undo text-warning-emphasis">
+            <footer class="d-flex flex-column gap-2 border-top p-2">
+                <div t-foreach="isOpen or card.can_undo ? limits : []" t-as="limit" t-key="limit" class="o_sam_no_undo text-warning-emphasis">
                     <i class="fa fa-exclamation-circle me-1" aria-hidden="true"/><t t-esc="limit"/>
                 </div>
                 <div t-if="error" class="o_sam_proposal_error alert alert-warning text-prewrap p-2 m-0" role="alert" t-esc="error"/>
@@ -45,6 +45,8 @@
                     <button t-elif="card.can_undo" class="o_sam_undo btn btn-secondary ms-auto order-1" t-att-disabled="state.isBusy" t-on-click="undo">
                         <i class="fa fa-undo me-1" aria-hidden="true"/>Undo
                     </button>
+                    <!-- Again, as the head of a long card is out of sight. -->
+                    <span t-if="!isOpen" class="text-muted" aria-hidden="true" t-esc="status.text"/>
                     <i t-if="state.isBusy" class="fa fa-circle-o-notch fa-spin" role="img" aria-label="Working"/>
                 </div>
             </footer>
@@ -86,10 +88,10 @@
                 <div t-foreach="props.state === 'proposed' ? item.warnings : []" t-as="warning" t-key="warning_index" class="o_sam_proposal_warning alert alert-warning text-prewrap px-2 py-1 m-0" t-esc="warning"/>
                 <div t-if="item.result" class="o_sam_proposal_result">
                     <div t-if="item.result.status">Now: <strong t-esc="item.result.status"/></div>
-                    <div t-if="item.result.is_waiting" class="text-warning-emphasis">
-                        Odoo opened a dialog. This step is done only once you complete it. <t t-esc="item.result.remark"/>
+                    <div t-if="item.result.opened_dialog" t-att-class="item.result.is_waiting ? 'text-warning-emphasis' : 'text-muted'">
+                        Odoo opened a dialog, and this step counts only if that is completed. <t t-esc="item.result.remark"/>
                     </div>
-                    <button t-if="item.result.action and (item.result.is_waiting or item.result.action.target !== 'new')" class="o_sam_open_result btn btn-link btn-sm p-0" t-on-click="() => props.onOpenResult()">
+                    <button t-if="item.result.action and (item.result.is_waiting or !item.result.opened_dialog)" class="o_sam_open_result btn btn-link btn-sm p-0" t-on-click="() => props.onOpenResult()">
                         <t t-if="item.result.is_waiting">Open the dialog</t>
                         <t t-else="">Open the result</t>
                     </button>
@@ -111,7 +113,7 @@
                     </t>
                     <span t-if="row.new" t-att-class="{ 'fw-bold': row.asked }" t-esc="row.new"/>
                     <em t-else="">empty</em>
-                    <span t-if="!row.asked and row.old !== null and !isTotal(row)" class="o_sam_side_effect badge text-bg-light fw-normal ms-1" title="Odoo changes this as a result">follows</span>
+                    <span t-if="!row.asked and row.old !== null and !isTotal(row)" class="o_sam_side_effect text-info text-nowrap ms-1" title="Odoo changes this as a result">(by Odoo)</span>
                 </dd>
             </t>
         </dl>

@@ -59,7 +59,8 @@ export class ProposalCard extends Component {
 
     /** What undo will not take back, also on records that are folded away. */
     get limits() {
-        return [...new Set(this.ticked.map((item) => item.no_undo).filter(Boolean))];
+        const items = this.isOpen ? this.ticked : this.card.items.filter(({ result }) => result);
+        return [...new Set(items.map((item) => item.no_undo).filter(Boolean))];
     }
 
     get foldedRemarks() {
@@ -125,9 +126,13 @@ export class ProposalCard extends Component {
         return this.run(() => this.call("renew"));
     }
 
-    openResult({ result: { action } }) {
-        if (action.target !== "new") {
-            return this.sam.navigator.open(action);
+    async openResult({ result: { action, opened_dialog } }) {
+        const { navigator } = this.sam;
+        if (!opened_dialog) {
+            return navigator.open(action);
+        }
+        if ((await navigator.screen.hasEditsInDialog()) && !(await navigator.mayDropDialog())) {
+            return;
         }
         const onClose = async () => {
             await this.call("get_card");
