@@ -183,6 +183,8 @@ class AiProposal(models.Model):
         for execution in executions:
             self._finish(execution.record, items[execution.target.key], execution.result)
         self.env.cr.flush()
+        # Undo will compare with the database, which can differ from what the cache made of a write.
+        self.env.invalidate_all()
         for execution in executions:
             execution.remember()
         return executions

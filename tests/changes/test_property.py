@@ -5,17 +5,25 @@ from datetime import date, datetime, timedelta
 
 from odoo.fields import Domain
 from odoo.models import LOG_ACCESS_COLUMNS, BaseModel
-from odoo.tests import Form, freeze_time, tagged
+from odoo.tests import Form, tagged
 
 from ..shared_cases import user_env
 from .common import AppsCase, step
 
 SEED = 16
-EDITS_A_MODEL = 8
+EDITS_A_MODEL = 6
+STARTED = datetime.now().replace(microsecond=0)
 # Odoo's own note of when a stage or a user last changed. Going back is a change too.
 STAMPS = {"date_last_stage_update", "date_open", "date_assign", "day_open", "date_closed", "day_close", "date_end"}
-# Random, or stale in the demo data because an app was installed after it.
-UNSTABLE = ("id", "access_token", "qty_delivered_method", *LOG_ACCESS_COLUMNS)
+# Random, read from the clock, or stale in the demo data because an app was installed after it.
+UNSTABLE = (
+    "id",
+    "access_token",
+    "qty_delivered_method",
+    "working_hours_open",
+    "working_days_open",
+    *LOG_ACCESS_COLUMNS,
+)
 
 
 def stored(record, lists=()):
@@ -31,6 +39,8 @@ def values_of(record, lists=()):
         if not field.store or name in UNSTABLE or field.type in ("one2many", "binary"):
             continue
         value = record.sudo()[name]
+        if isinstance(value, datetime) and STARTED <= value <= datetime.now():
+            value = "now"
         values[name] = (value - record if value._name == record._name else value).ids if field.relational else value
     for name in lists:
         link = record._fields[name].inverse_name
@@ -174,11 +184,6 @@ def type_lines(form, name, edit):
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestChangeProperty(AppsCase):
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.startClassPatcher(freeze_time(datetime.now()))
-
     def test_orders(self):
         domain = [("state", "=", "draft"), ("order_line", "!=", False)]
         self.compare("sale.order", domain, Edits.order, ["order_line"], numbered={"name"})

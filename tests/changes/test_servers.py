@@ -50,8 +50,8 @@ class TestChangeServers(ServerCase):
             yield
 
     def waiting(self):
-        query = "SELECT application_name FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
-        return [name for (name,) in self.sql(query, self.database)]
+        query = "SELECT pid FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
+        return len(self.sql(query, self.database))
 
     def test_two_workers_that_apply_at_once_make_one_change(self):
         with ThreadPoolExecutor(2) as pool:
@@ -59,18 +59,16 @@ class TestChangeServers(ServerCase):
                 attempts = [pool.submit(self.apply)]
                 wait_for(self.waiting, "the first worker to reach the lock")
                 attempts.append(pool.submit(self.apply))
-                wait_for(lambda: len(set(self.waiting())) == 2, "both workers to be inside apply")
+                wait_for(lambda: self.waiting() == 2, "both workers to be inside apply")
             self.assertEqual([attempt.result() for attempt in attempts], ["applied", "applied"])
         self.assertEqual(self.outcome(), (1, 2, "applied"))
 
     def test_a_kill_halfway_leaves_nothing_and_another_try_applies_all(self):
         with ThreadPoolExecutor(1) as pool, self.held_halfway():
             attempt = pool.submit(self.apply)
-            # Odoo names each connection after its process.
-            [name] = wait_for(self.waiting, "the worker to reach the lock")
-            workers = psutil.Process(self.node.pid).children()
-            [worker] = [child for child in workers if name == f"odoo-{child.pid}"]
-            worker.kill()
+            wait_for(self.waiting, "the worker to reach the lock")
+            for worker in psutil.Process(self.node.pid).children():
+                worker.kill()
             self.assertIsInstance(attempt.exception(), ConnectionError)
         self.assertEqual(self.outcome(), (0, 0, "proposed"))
         self.assertEqual([self.apply(), self.apply()], ["applied", "applied"])

@@ -57,8 +57,9 @@ def remove_created(record: BaseModel, trace: Json) -> str:
     """Returns a remark if the record had to stay."""
     env = record.env
     now, after = snapshot(record, list(trace["after"]["lines"])), trace["after"]
-    changed = _differing(now["values"], after["values"])
-    changed = [name for name in changed if name == "state" or not record._fields[name].readonly]
+    moved = _differing(now["values"], after["values"])
+    typed = _shown(record, [name for name in moved if not record._fields[name].readonly])
+    changed = [name for name in moved if name in typed or name in ("state", record._active_name)]
     changed += _differing(now["lines"], after["lines"])
     _refuse_if_changed(record, changed)
     for model, count in count_uses(record).items():
@@ -112,12 +113,14 @@ def restore(record: BaseModel, trace: Json) -> str:
             is_touched = old and old != after["lines"][name].get(str(line.id))
             if is_touched and set(_settle(line, old, columns)) & set(columns):
                 left.append(name)
-    shown = _shown(record, left) if left else []
+    shown = _shown(record, left)
     return record.env._("Odoo did not set back: %s.", _labels(record, shown)) if shown else ""
 
 
 def _shown(record: BaseModel, names: list[str]) -> list[str]:
     """Those that a person can see, unlike Odoo's note of when a stage last changed."""
+    if not names:
+        return []
     form = Form(View.form(record.env, record._name), record)
     return list(filter(form.visible_spots, names))
 
