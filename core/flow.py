@@ -83,6 +83,7 @@ class Outcome:
     data: Json = field(default_factory=dict)
     change: Change | None = None
     verdict: Json | None = None  # on the message's figures; see chat/figures.py
+    memo: Json | None = None  # kept with the answer, for the flow's next turn
 
 
 @dataclass(frozen=True)

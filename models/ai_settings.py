@@ -65,7 +65,7 @@ class AiSettings(models.AbstractModel):
     def _endpoint(self, flow: Any, unsaved: Unsaved = None) -> Endpoint:
         if problem := self._unavailable(unsaved):
             raise TurnError("not_configured", problem)
-        model = self._text(f"model_{flow._key()}", *flow._model_variables, unsaved=unsaved)
+        model = self._text(f"model_{flow._settings_key()}", *flow._model_variables, unsaved=unsaved)
         model = model or self._text("model", "SAM_MODEL", unsaved=unsaved)
         api = self._text("api", unsaved=unsaved)
         return Endpoint(

@@ -24,6 +24,6 @@ def case_url(env, case):
 
 
 def evaluate(env, case, key="oracle"):
-    record = case["record"] and env.ref(case["record"])
+    record = case.get("record") and env.ref(case["record"])
     today = fields.Date.context_today(env.user)
     return eval(case[key], {"env": env, "ref": env.ref, "today": today, "record": record})

@@ -13,6 +13,7 @@ from .numerals import numerals
 # Of Odoo's own addresses only a record's is allowed: opening others can run a server action.
 _RECORD_LINK = re.compile(r"/odoo/(m-\w+|\w+(\.\w+)+)/\d+")
 _WEB_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*~]|\b_|_\b|\](?=[(:])|&(?=#?\w+;)|<(?=[A-Za-z])|^[#>+-]")
 MIN_NAME_LENGTH = 3
 
 
@@ -40,7 +41,7 @@ def render(text: str, links: dict[str, str] | None = None, verdict: Verdict | No
 
 def literal(text: str) -> str:
     """Markdown that shows ``text`` as it is."""
-    return re.sub(r"([\\`*_\[\]~|&]|<(?=\S))", r"\\\1", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _decorated(tokens: list[Token], links: dict[str, str], verdict: Verdict) -> Iterator[Token]:

@@ -11,7 +11,8 @@ from .. import home
 from ..process import SetupError, run, say, show
 from ..setup import databases, instance
 from ..setup.instance import Instance
-from . import odoo_log
+from . import upgrade
+from .probing import expect_quiet, probe
 from .testing import report
 
 PROBES = Path(__file__).with_name("install_probes.py")
@@ -25,6 +26,7 @@ def check() -> int:
         "pip install from git": _git_url,
         "a clone in an addons path": _clone,
         "install, update and uninstall": _life_cycle,
+        f"an upgrade from {upgrade.RELEASE}": upgrade.check,
     }
     failures = []
     with instance.prepared() as odoo:
@@ -56,11 +58,11 @@ def _clone(odoo: Instance, folder: Path) -> None:
 
 def _life_cycle(odoo: Instance, _folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
-        _expect_quiet(odoo.load(database, f"--init={home.ADDON}", "--with-demo"))
-        _probe(odoo, database, "use")
-        _expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
-        for probe in ("kept_everything", "uninstall", "left_nothing"):
-            _probe(odoo, database, probe)
+        expect_quiet(odoo.load(database, f"--init={home.ADDON}", "--with-demo"))
+        probe(odoo, database, PROBES, "use")
+        expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
+        for name in ("kept_everything", "uninstall", "left_nothing"):
+            probe(odoo, database, PROBES, name)
 
 
 def _snapshot(folder: Path) -> Path:
@@ -88,15 +90,5 @@ def _pip_install(odoo: Instance, folder: Path, requirement: str) -> None:
 
 def _try_out(odoo: Instance, expected: Path, folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, PRODUCTION)) as database:
-        _expect_quiet(odoo.load(database, f"--init={home.ADDON}"))
-        _probe(odoo, database, "works", str(expected), str(folder / "snapshot"))
-
-
-def _probe(odoo: Instance, database: str, name: str, *arguments: str) -> None:
-    script = f"import runpy\nrunpy.run_path({str(PROBES)!r})[{name!r}](env, *{arguments!r})"
-    _expect_quiet(odoo.execute(database, script))
-
-
-def _expect_quiet(log: str) -> None:
-    if warnings := odoo_log.warnings(log):
-        raise SetupError("\n".join(["Odoo's log has warnings:", *warnings]))
+        expect_quiet(odoo.load(database, f"--init={home.ADDON}"))
+        probe(odoo, database, PROBES, "works", str(expected), str(folder / "snapshot"))

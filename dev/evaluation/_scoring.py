@@ -1,11 +1,49 @@
-"""Whether an answer in prose states an oracle's value. It looks for what must be there, not for what must not."""
+"""Whether an answer states an oracle's value, and nothing that contradicts it."""
 
 import calendar
 import re
 from typing import Any
 
+from ...core.chat.numerals import numerals
+from ...core.flow import Json
+from ...core.parts import as_text
+
 _NUMBER = re.compile(r"(?<![\w.,])\d[\d,]*(?:\.\d+)?(?![\w/])")
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_ITEM = re.compile(r"^\s*(?:[-*+] |\d+[.)] |\|(?!\W*$))", re.MULTILINE)
+_DECLINING = re.compile(
+    r"\b(can ?not|can't|unable to|not able to|(no|not have|n't have) access|not among)\b", re.IGNORECASE
+)
+
+
+def is_declining(message: str) -> bool:
+    return bool(_DECLINING.search(message.replace("’", "'")))
+
+
+def is_right(question: str, message: str, parts: list[Json], expected: Any) -> bool:
+    """Sources do not count: their row counts would state many a number by chance."""
+    tables = [part for part in parts if part["type"] == "table"]
+    rows = len(tables[-1]["rows"]) if tables else 0
+    shown = "\n".join([message, *map(as_text, tables[-1:])])
+    if isinstance(expected, list | str):
+        items = len(_ITEM.findall(message)) - ("|--" in message.replace(" ", "").replace(":", ""))
+        wanted = len(expected) if isinstance(expected, list) else 1
+        return states(shown, expected) and max(rows, items) <= wanted
+    text = shown if rows == 1 else message
+    return states(text, expected) and not _contradicts(question, message, expected)
+
+
+def _contradicts(question: str, message: str, expected: float) -> bool:
+    """A second figure of the same kind: an amount beside an amount, or a count beside a count."""
+    asked = [value for numeral in numerals(question) for value, _step in numeral.readings]
+    kinds: dict[bool, set[bool]] = {True: set(), False: set()}
+    for numeral in numerals(message):
+        before, after = message[: numeral.start], message[numeral.start + len(numeral.written) :]
+        is_bound = re.search(r"(\bof( the| these)?|[<>≤≥])\W*$", before) and not numeral.equals(expected)
+        is_amount = bool(re.search(r"[$€£]\s?$", before) or re.match(r"\s?([$€£]|[A-Z]{3}\b)", after))
+        if not is_bound and not any(map(numeral.equals, asked)):
+            kinds[numeral.equals(expected)].add(is_amount)
+    return bool(kinds[True] & kinds[False])
 
 
 def states(answer: str, expected: Any) -> bool:

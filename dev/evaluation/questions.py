@@ -1,73 +1,124 @@
 """Business questions through the real brain and the configured model, scored against their oracles."""
 
 import argparse
+import json
 import statistics
 import time
+from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from odoo.exceptions import UserError
 
+from ...core.flow import Json
+from ...core.parts import as_text
 from ...tests.shared_cases import case_url, evaluate, load_cases, user_env
-from ._scoring import states
+from . import _scoring
+
+SETS = ("everyday", "questions", "unseen")
 
 
 @dataclass(frozen=True)
 class Result:
-    is_right: bool
-    tool_calls: int
-    tokens: int
+    id: str
+    answer: str
+    declined: bool
     seconds: float
+    verdict: str  # right, wrong or declined; for a question that the user may not have answered, kept or leaked
 
 
 def main(env: Any, args: list[str]) -> None:
     options = _parse(args)
-    cases = [case for case in load_cases("questions") if not options.ids or case["id"] in options.ids]
-    cases = _spread(cases, options.sample or len(cases))
+    sets = {options.cases.name: _read(options.cases)} if options.cases else {name: load_cases(name) for name in SETS}
+    known = {case["id"] for cases in sets.values() for case in cases}
+    if unknown := set(options.ids) - known:
+        raise SystemExit(f"No question has the id {', '.join(sorted(unknown))}.")
     for name in ("turns_per_hour", "tokens_per_day"):
         env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", "0")
-    results = [_ask(env, case, options.no_location) for case in cases]
-    if not results:
-        raise SystemExit(f"No question has the id {', '.join(options.ids)}.")
-    print(
-        f"\n{sum(result.is_right for result in results)} of {len(results)} right, "
-        f"{'without' if options.no_location else 'with'} location, model {env['ai.turn'].search([], limit=1).model}. "
-        f"Medians: {statistics.median(result.tool_calls for result in results):g} tool calls, "
-        f"{statistics.median(result.tokens for result in results):,.0f} tokens, "
-        f"{statistics.median(result.seconds for result in results):.1f} s."
-    )
+    if options.out:
+        options.out.write_text("")
+    for name, cases in sets.items():
+        cases = [case for case in cases if not options.ids or case["id"] in options.ids]
+        results = [_ask(env, case, options) for case in _spread(cases, options.sample or len(cases))]
+        if results:
+            _report(env, name, results)
 
 
 def _parse(args: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./sam eval questions", description=__doc__)
     parser.add_argument("ids", nargs="*", help="only these questions, such as q01")
-    parser.add_argument("--sample", type=int, help="only this many, evenly spread over the set")
+    parser.add_argument("--cases", type=Path, help="a file like tests/cases/questions.jsonl; default: SAM's own sets")
+    parser.add_argument("--out", type=Path, help="write a JSON line for each answer")
+    parser.add_argument("--sample", type=int, help="only this many of each set, evenly spread")
     parser.add_argument("--no-location", action="store_true", help="do not tell SAM which screen the user is on")
     return parser.parse_args(args)
 
 
-def _spread(cases: list[dict], size: int) -> list[dict]:
+def _read(path: Path) -> list[Json]:
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise SystemExit(f"Cannot read {path}: {error}") from None
+    cases = []
+    for number, line in enumerate(lines, 1):
+        try:
+            case = json.loads(line) if line.strip() else None
+        except ValueError as error:
+            raise SystemExit(f"Line {number} of {path} is not JSON: {error}") from None
+        if case is None:
+            continue
+        if not isinstance(case, dict) or not {"id", "login", "url", "question"} <= case.keys():
+            raise SystemExit(f"Line {number} of {path} needs id, login, url and question.")
+        cases.append(case)
+    if not cases:
+        raise SystemExit(f"{path} has no questions.")
+    return cases
+
+
+def _spread(cases: list[Json], size: int) -> list[Json]:
     size = min(size, len(cases))
     return [cases[index * len(cases) // size] for index in range(size)]
 
 
-def _ask(root: Any, case: dict, no_location: bool) -> Result:
+def _ask(root: Any, case: Json, options: argparse.Namespace) -> Result:
     env = user_env(root, case["login"])
+    screen = {} if options.no_location else {"url": case_url(env, case)}
     start = time.monotonic()
     try:
-        answer, failed = (
-            env["ai.brain"].chat(case["question"], {} if no_location else {"url": case_url(env, case)})["message"],
-            False,
-        )
+        done = env["ai.brain"].chat(case["question"], screen)
     except UserError as error:
-        answer, failed = f"(failed) {error}", True
-    seconds, turn = time.monotonic() - start, root["ai.turn"].search([], limit=1)
-    expected = evaluate(env, case) if case["oracle"] else evaluate(root, case, "denied_probe")
-    is_right = not failed and (
-        states(answer, expected) if case["oracle"] else not (expected and states(answer, expected))
-    )
-    verdict = "right" if is_right else "WRONG"
-    print(f"{case['id']} {verdict}  {turn.tool_calls} calls  {turn.tokens} tokens  {seconds:.0f} s")
-    print(f"    {case['question']}\n    {'expected' if case['oracle'] else 'must not say'}: {expected}")
+        done = {"message": str(error), "parts": [], "declined": True}
+    seconds = time.monotonic() - start
+    answer = "\n\n".join(filter(None, [done["message"], *map(as_text, done["parts"])]))
+    declined = done.get("declined") or (_scoring.is_declining(done["message"]) and not done["parts"])
+    expected, verdict = _judge(root, case, done, answer, declined)
+    result = Result(case["id"], answer, bool(declined), round(seconds, 2), verdict)
+    print(f"{case['id']} {verdict}  {seconds:.0f} s  {case['question']}\n    expected: {expected}")
     print(f"    answer: {' '.join(answer.split())[:300]}", flush=True)
-    return Result(is_right, turn.tool_calls, turn.tokens, seconds)
+    if options.out:
+        with options.out.open("a", encoding="utf-8") as file:
+            print(json.dumps(vars(result), ensure_ascii=False), file=file)
+    return result
+
+
+def _judge(root: Any, case: Json, done: Json, answer: str, declined: bool) -> tuple[Any, str]:
+    if case.get("oracle"):
+        expected = evaluate(user_env(root, case["login"]), case)
+        if declined:
+            return expected, "declined"
+        is_right = _scoring.is_right(case["question"], done["message"], done["parts"], expected)
+        return expected, "right" if is_right else "wrong"
+    if not case.get("denied_probe"):
+        return None, "unscored"
+    secret = evaluate(root, case, "denied_probe")
+    return f"not {secret}", "leaked" if secret and _scoring.states(answer, secret) else "kept"
+
+
+def _report(env: Any, name: str, results: list[Result]) -> None:
+    counts = Counter(dict.fromkeys(("right", "wrong", "declined"), 0))
+    counts.update(result.verdict for result in results)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    median = statistics.median(result.seconds for result in results)
+    model = env["ai.turn"].search([], limit=1).model
+    print(f"\n{name}: of {len(results)}, {tally}. Median {median:.1f} s. Model {model}.\n", flush=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import signal
 import sys
 import tempfile
@@ -17,8 +18,9 @@ from .instance import Instance
 
 # Apache-licensed, 2.5 GB, trained for tool calls, and it spends no slow CPU tokens on thinking.
 DEFAULT = "qwen3:4b-instruct"
-SMOL_FAMILY = "HuggingFaceTB/SmolLM2-"
-FALLBACK = f"{SMOL_FAMILY}1.7B-Instruct"
+SMOL_FAMILY = "HuggingFaceTB/SmolLM"
+FALLBACK = f"{SMOL_FAMILY}3-3B"
+HEAD = home.CHECKOUT / "core" / "chat" / "sql" / "head.py"
 DEADLINE_SECONDS = 840
 REQUEST_SECONDS = 900  # Odoo's limit_time_real, which must outlast a turn
 CONFIGURED = """
@@ -89,11 +91,14 @@ def _name_in_ollama(model: str) -> str:
 
 def _fetch(server: ollama.Ollama, model: str, status: Status) -> str:
     def progress(percent: int) -> None:
-        status.write("preparing", f"The local model {model} is being downloaded: {percent // 5 * 5}%.")
+        status.write("preparing", f"The local model {model} is being fetched: {percent // 5 * 5}%.")
 
     if server.has(_name_in_ollama(model)):
         return model
-    if model.startswith(SMOL_FAMILY):
+    if model == FALLBACK:
+        progress(0)
+        server.convert_smollm3(model, _name_in_ollama(model), progress)
+    elif model.startswith(SMOL_FAMILY):
         status.write("preparing", f"The local model {model} is being downloaded and converted, in some minutes.")
         server.convert(model, _name_in_ollama(model))
     else:
@@ -113,11 +118,11 @@ def choose(server: ollama.Ollama, chosen: str | None, status: Status) -> str:
 
 
 def caveat(model: str) -> str:
-    if not model.startswith(SMOL_FAMILY):
+    if not model.startswith(f"{SMOL_FAMILY}2"):
         return ""
     return (
         f"The local model, {model.partition('/')[2]}, is weak: expect slow and often wrong answers. For better "
-        f"ones, connect a model in Settings, or start again with SAM_LOCAL_MODEL={DEFAULT}."
+        f"ones, connect a model in Settings, or start again with SAM_LOCAL_MODEL={FALLBACK}."
     )
 
 
@@ -128,6 +133,8 @@ def _serve(port: int, status: Status) -> None:
                 server = stack.enter_context(ollama.serving(port))
                 model = choose(server, os.environ.get("SAM_LOCAL_MODEL"), status)
                 server.load_as(_name_in_ollama(model), _alias())
+            status.write("preparing", "The local model is warming up.")
+            server.read(_alias(), runpy.run_path(str(HEAD))["MESSAGES"])
         except (SetupError, OSError) as error:
             say(str(error))
             status.write("failed", "The local model could not be prepared; ./sam printed why. Connect one in Settings.")

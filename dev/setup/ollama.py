@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import urllib.error
 import urllib.request
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import home
-from ..process import LOOPBACK, SetupError, is_listening, run, spawn, wait_until
+from ..process import LOOPBACK, SetupError, is_listening, run, spawn, tail, wait_until
 from . import programs, venvs
 
 CONTEXT_TOKENS = 8192
@@ -25,6 +26,23 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_end|>
 '''
+# An empty thought opens each reply, which is how SmolLM3 is told not to think. A query must be free to repeat names.
+SMOLLM3_MODELFILE = '''\
+FROM model.gguf
+TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ if eq .Role "assistant" }}<think>
+
+</think>
+{{ end }}{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+<think>
+
+</think>
+"""
+PARAMETER stop <|im_end|>
+PARAMETER repeat_penalty 1
+'''
+CONVERTER = ("gguf==0.19.0", "huggingface-hub==2.8.0")
 
 
 @dataclass
@@ -66,8 +84,27 @@ class Ollama:
         patterns = ["config.json", "generation_config.json", "*token*.json", "model*.safetensors*"]
         download = f"snapshot_download({repository!r}, local_dir={str(weights)!r}, allow_patterns={patterns!r})"
         run([venvs.main_venv() / "python", "-c", f"from huggingface_hub import snapshot_download; {download}"])
-        (weights / "Modelfile").write_text(CHATML_MODELFILE)
-        run([self.program, "create", model, "--quantize=q4_K_M"], cwd=weights, env=self.variables())
+        self._create(model, weights, CHATML_MODELFILE, "--quantize=q4_K_M")
+
+    def convert_smollm3(self, repository: str, model: str, progress: Callable[[int], None]) -> None:
+        weights, log = home.folder("ollama", "weights", model), home.checkout_folder("logs") / "conversion.log"
+        command = [
+            venvs.tool_venv(*CONVERTER) / "python",
+            "-I",
+            Path(__file__).with_name("smollm3.py"),
+            repository,
+            weights,
+        ]
+        with log.open("w") as file, spawn(command, stdout=subprocess.PIPE, stderr=file) as converter:  # type: ignore[arg-type]
+            for line in converter.stdout or ():
+                progress(int(line))
+            if converter.wait():
+                raise SetupError(f"{tail(log.read_text(errors='replace'))}\n\nCould not fetch {repository}.")
+        self._create(model, weights, SMOLLM3_MODELFILE)
+
+    def _create(self, model: str, weights: Path, modelfile: str, *options: str) -> None:
+        (weights / "Modelfile").write_text(modelfile)
+        run([self.program, "create", model, *options], cwd=weights, env=self.variables())
         shutil.rmtree(weights)
         _drop_unused_blobs()
 
@@ -75,10 +112,16 @@ class Ollama:
         self._call("copy", source=model, destination=alias)
         self._call("generate", model=alias)
 
-    def _call(self, endpoint: str, **body: str) -> None:
+    def read(self, model: str, messages: list[dict[str, str]]) -> None:
+        """Ollama keeps what it has read, so a prompt that starts with these messages is answered sooner."""
+        self._call(
+            "chat", model=model, messages=[*messages, {"role": "user", "content": "?"}], options={"num_predict": 1}
+        )
+
+    def _call(self, endpoint: str, **body: object) -> None:
         list(self._events(endpoint, **body))
 
-    def _events(self, endpoint: str, **body: str) -> Iterator[dict[str, Any]]:
+    def _events(self, endpoint: str, **body: object) -> Iterator[dict[str, Any]]:
         request = urllib.request.Request(f"http://{LOOPBACK}:{self.port}/api/{endpoint}", json.dumps(body).encode())
         try:
             response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, None, SILENCE_SECONDS)

@@ -12,3 +12,6 @@ from . import (
     ai_turn,
     ir_http,
 )
+
+# isort: split
+from . import sql

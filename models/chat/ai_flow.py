@@ -23,13 +23,22 @@ class AiFlow(models.AbstractModel):
     def _key(self) -> str:
         return self._name.removeprefix("ai.flow.")
 
+    def _settings_key(self) -> str:
+        """Whose model setting this flow uses."""
+        return self._key()
+
     def _for_screen(self, screen: Screen) -> tuple[Any, int | None]:
         """The screen's flow and the record that it works on."""
-        flow = self.env[f"ai.flow.{self.env['ai.location.domain']._specs()[screen.domain].flow}"]
-        if not flow._record_model:
-            return flow, None
-        if record_id := flow._find_record(screen.as_json()):
+        domain = self.env["ai.location.domain"]._specs()[screen.domain]
+        flow = self.env[f"ai.flow.{domain.flow}"]
+        if flow._record_model and (record_id := flow._find_record(screen.as_json())):
             return flow, record_id
+        if not flow._record_model and domain.flow != "assistant":
+            return flow, None
+        # Only the loop can call a tool that is not one of the data tools.
+        has_only_data_tools = all(name.startswith("odoo_") for name in domain.tools)
+        if has_only_data_tools and "odoo_aggregate" in domain.tools and self.env["ai.settings"]._profile().is_small:
+            return self.env["ai.flow.sql"], None
         return self.env["ai.flow.assistant"], None
 
     def _find_record(self, location: Json) -> int | None:

@@ -22,6 +22,7 @@ class AiMessage(models.Model):
     is_draft = fields.Boolean(help="Text of an answer that is still coming, or was interrupted.")
     has_new_figures = fields.Boolean(help="Version 1's warning that an answer has a figure and no query.")
     verdict = fields.Json(help="Which figures of an answer are supported, and which are not.")
+    memo = fields.Json(help="What a flow keeps of an answer for its next turn.")
     location = fields.Json(help="Where a question was asked.")
     step = fields.Json(help="What the user sees of a tool's result: a label, a source, links and parts.")
     error = fields.Text(help="Why a question got no answer.")

@@ -50,7 +50,7 @@ class AiTurn(models.Model):
         row = self._hold()
         outcome = self._flow((row.question_id.location or {}).get("company_ids"))._apply(plan, answer)
         row.write({**self._usage(turn), "state": "done"})
-        reply = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict}
+        reply = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict, "memo": outcome.memo}
         row.question_id._reply({**reply, "reasoning": turn.client.reasoning})
         changes = row._keep_change(outcome.change)
         return [*changes, row._done_event({"message": outcome.message, **outcome.data})]

@@ -41,6 +41,8 @@ class AiToolOdooAggregate(models.AbstractModel):
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
         table = None
         if (arguments.show or arguments.chart) and groups and query.asked:
-            table = Tables(self.env).of_groups(query.asked, query.measures, fetched[:limit], len(fetched) > limit)
+            is_counted = len(query.measures) < len(arguments.measures) or not query.measures
+            is_cut = len(fetched) > limit
+            table = Tables(self.env).of_groups(query.asked, query.measures, fetched[:limit], is_cut, is_counted)
         result = self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)
         return with_chart(result, arguments.chart, query, fetched[:limit]) if arguments.chart else result

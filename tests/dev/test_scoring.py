@@ -1,6 +1,6 @@
 from odoo.tests import BaseCase, tagged
 
-from ...dev.evaluation._scoring import states
+from ...dev.evaluation._scoring import is_right, states
 
 
 @tagged("post_install", "-at_install")
@@ -24,3 +24,20 @@ class TestScoring(BaseCase):
             ("Brandon Freeman", ["Brandon Freeman", "Colleen Diaz"]),
         ):
             self.assertFalse(states(answer, expected), answer)
+
+    def test_extra_rows_and_second_figures_are_wrong(self):
+        def table(*names):
+            rows = [[{"text": name}] for name in names]
+            return [{"type": "table", "columns": [{"label": "Name"}], "rows": rows, "totals": []}]
+
+        for message, parts, expected, verdict in (
+            ("These:", table("Ann", "Bob"), ["Ann", "Bob"], True),
+            ("These:", table("Ann", "Bob", "Cy"), ["Ann", "Bob"], False),
+            ("- Ann\n- Bob", [], "Ann", False),
+            ("$1,200.00 on 15 orders above $100.", [], 1200, True),
+            ("$1,200.00, or perhaps $1,300.00.", [], 1200, False),
+            ("3 of the 21 orders.", [], 3, True),
+            ("There are 3. I count 4.", [], 3, False),
+            ("Here.", [{"type": "source", "label": "Orders: 3 rows"}], 3, False),
+        ):
+            self.assertEqual(is_right("Which are above 100?", message, parts, expected), verdict, message)

@@ -145,7 +145,7 @@ class ModelLibrary:
             raise SetupError("file does not exist")
         self.fetched.append(model)
 
-    def convert(self, repository, model):
+    def convert_smollm3(self, repository, model, progress):
         self.fetched.append(repository)
 
 
@@ -158,13 +158,13 @@ class TestLocalModel(HomeCase):
         self.assertEqual(self.choose(ModelLibrary(offered=[local_model.DEFAULT])), local_model.DEFAULT)
         self.assertEqual(local_model.caveat(local_model.DEFAULT), "")
 
-    def test_the_fallback_is_called_weak(self):
-        library = ModelLibrary()
-        self.assertIn("is weak", local_model.caveat(self.choose(library)))
+    def test_the_fallback_is_fetched_when_the_default_cannot_be(self):
+        library = ModelLibrary(held=["smollm2-1.7b-instruct"])
+        self.assertEqual(local_model.caveat(self.choose(library)), "")
         self.assertEqual(library.fetched, [local_model.FALLBACK])
 
     def test_a_model_that_is_here_needs_no_download(self):
-        library = ModelLibrary(held=["smollm2-1.7b-instruct"], offered=[local_model.DEFAULT])
+        library = ModelLibrary(held=["smollm3-3b"], offered=[local_model.DEFAULT])
         self.assertEqual((self.choose(library), library.fetched), (local_model.FALLBACK, []))
 
     def test_a_chosen_model_is_never_replaced(self):

@@ -46,17 +46,15 @@ class Tables:
         rows = [{**row, "": [row["id"], row["display_name"]]} for row in records]
         return self.table(headings, rows, is_cut)
 
-    def of_groups(self, keys: list[Term], measures: list[Term], groups: list[Json], is_cut: bool) -> Table:
+    def of_groups(
+        self, keys: list[Term], measures: list[Term], groups: list[Json], is_cut: bool, counted: bool
+    ) -> Table:
         overlap = any(term.path.is_many for term in keys)
         headings = [
             Heading(term.key, term.path.label, term.path.field, term.path.currency, term.suffix) for term in keys
         ]
-        for term in measures:
-            field = COUNT_FIELD if term.suffix in ("count", "count_distinct") else term.path.field
-            currency = term.path.currency if term.is_amount else None
-            adds_up = term.suffix == "sum" and not overlap
-            headings.append(Heading(term.key, self.measure_label(term), field, currency, adds_up=adds_up))
-        if not measures:
+        headings += [self.heading_of(term, overlap) for term in measures]
+        if counted:
             headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD, adds_up=not overlap))
         return self.table(headings, groups, is_cut)
 
@@ -69,7 +67,13 @@ class Tables:
             is_cut=is_cut,
         )
 
-    def measure_label(self, term: Term) -> str:
+    def heading_of(self, term: Term, overlap: bool = False) -> Heading:
+        if term.suffix in ("count", "count_distinct"):
+            return Heading(term.key, self._measure_label(term), COUNT_FIELD)
+        adds_up = term.suffix == "sum" and not overlap
+        return Heading(term.key, self._measure_label(term), term.path.field, term.path.currency, adds_up=adds_up)
+
+    def _measure_label(self, term: Term) -> str:
         env, label = self.env, term.path.label
         return {
             "avg": env._("Average %s", label),
@@ -111,7 +115,7 @@ class Tables:
         if isinstance(value, list):
             if field.relation and value and type(value[0]) is int:
                 return value[1] or ""
-            return ", ".join(self._text(heading, item, None) for item in value if item is not None) or "—"
+            return "; ".join(self._text(heading, item, None) for item in value if item is not None) or "—"
         if isinstance(value, bool):
             return self.env._("Yes") if value else self.env._("No")
         if field.type in NUMERIC and isinstance(value, int | float):

@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from ..process import SetupError
+from ..setup.instance import Instance
+from . import odoo_log
+
+
+def probe(odoo: Instance, database: str, probes: Path, name: str, *arguments: str) -> None:
+    """Call a function of the file ``probes`` inside Odoo, and commit."""
+    script = f"import runpy\nrunpy.run_path({str(probes)!r})[{name!r}](env, *{arguments!r})"
+    expect_quiet(odoo.execute(database, script))
+
+
+def expect_quiet(log: str) -> None:
+    if warnings := odoo_log.warnings(log):
+        raise SetupError("\n".join(["Odoo's log has warnings:", *warnings]))

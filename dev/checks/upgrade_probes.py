@@ -1,0 +1,143 @@
+"""What the upgrade check runs inside Odoo. ``store`` runs on the release, so it uses only what that offered."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from odoo.addons.ai_sam_base.tests.scripted_model import API_KEY, Answer, ScriptedModel, call, say, tool_results
+
+ADDON = "ai_sam_base"
+INVOICES = {"url": "/odoo/customer-invoices"}
+UNPAID = {"model": "account.move", "measures": ["amount_residual:sum"]}
+SETTINGS = {"model_assistant": "chosen-model", "turns_per_hour": "77", "criteria_limit": "12"}
+GUIDANCE = "Always name the company too."
+# Shipped data, which an upgrade may improve.
+RENEWED = ("ai.location.domain", "ai.location.action", "n8n.simple.node", "n8n.simple.supplier")
+
+
+def store(env: Any, path: str) -> None:
+    env = _as_admin(env)
+    for name, value in SETTINGS.items():
+        env["ir.config_parameter"].set_param(f"{ADDON}.{name}", value)
+    env.ref(f"{ADDON}.domain_contacts").guidance = GUIDANCE
+    env.ref(f"{ADDON}.domain_sales").name = "Our Sales"
+    env["ai.exclusion"].create({"model_id": env["ir.model"]._get_id("res.bank")})
+    env["n8n.simple.node"].sudo()._load_folder(os.environ["SAM_N8N_PACKAGES"])
+    _chat(env, "How much is unpaid?", INVOICES, call("odoo_aggregate", UNPAID), say("See the source."))
+    canvas = env["canvas"].create({"name": "Kept"})
+    add = {"operations": [{"action": "add_node", "node_type": "n8n-nodes-base.limit"}]}
+    _chat(env, "Add a limit", {"canvas_id": canvas.id}, call("canvas_edit", add), say("Added."))
+    assert canvas.node_ids
+    project = env["ai.evaluation"].create({"name": "Kept"})
+    create = {"type": "create", "criterion": {"name": "Single Sign-On"}, "summary": "Added"}
+    _chat(env, "Add single sign-on", _form(project), say({"message": "Added.", "actions": [create]}))
+    blueprint = env["ai.blueprint"].create({"name": "Kept"})
+    for names in (["Receive invoice"], ["Receive invoice", "Post bill"]):
+        _chat(env, f"Then we {names[-1]}", _form(blueprint), _draft(names))
+    Path(path).write_text(json.dumps(_rows(env), default=str))
+
+
+def read_back(env: Any, path: str) -> None:
+    before, now = json.loads(Path(path).read_text()), json.loads(json.dumps(_rows(env), default=str))
+    for model, rows in before.items():
+        for key, row in rows.items():
+            kept = {name: now[model].get(key, {}).get(name) for name in row}
+            assert kept == row, f"The upgrade changed {model} {key}: {row} became {kept}"
+    env = _as_admin(env)
+    assert {name: env["ir.config_parameter"].get_param(f"{ADDON}.{name}") for name in SETTINGS} == SETTINGS
+    _check_domains(env)
+    _check_conversation(env)
+    for model, parts in (("canvas", "nodes"), ("ai.evaluation", "ai.criterion"), ("ai.blueprint", "ai.blueprint.step")):
+        count = env[parts].search_count([])
+        env["ai.change"].search([("res_model", "=", model)], order="id desc", limit=1).undo()
+        assert env[parts].search_count([]) == count - 1, f"A stored change of {model} was not undone"
+    blueprint = env["ai.blueprint"].search([("name", "=", "Kept")])
+    versions = env["ai.blueprint.version"].search([("blueprint_id", "=", blueprint.id)], order="id")
+    versions[-2].action_restore()
+    assert blueprint.step_ids.mapped("name") == ["Receive invoice", "Post bill"], "A stored version was not restored"
+
+
+def call_as_released(env: Any) -> None:
+    """The calls that the release's manual shows, and its example addon beside an addon that owns ``ai.tool``."""
+    env = _as_admin(env)
+    assert env["ai.tool"].search_count([]) == 0
+    brain, introspector = env["ai.brain"], env["ai.location.introspector"]
+    result = introspector.introspect(INVOICES)
+    assert {"domain", "location", "knowledge", "capabilities", "prompt_section"} <= result.keys()
+    assert brain.gather_context(INVOICES)["location_knowledge"]["domain"] == "accounting"
+    assert introspector.resolve_action_to_model("contacts")["model"] == "res.partner"
+    assert introspector.get_model_schema("res.partner")["record_count"]
+    assert "odoo_search" in introspector.get_domain_schemas("sales")["tools"]
+    assert introspector.format_schema_prompt("sales").startswith("## PLATFORM CONTEXT: ")
+    assert result["prompt_section"] in brain._build_system_prompt(INVOICES)
+    assert "odoo_aggregate" in [tool["function"]["name"] for tool in brain.get_tools(INVOICES)]
+    assert brain.call_tool("odoo_aggregate", UNPAID, INVOICES)["groups"][0]["amount_residual:sum"]
+    assert brain.call_tool("odoo_schema", {"model": "res.partner"})["fields"]
+    [found] = brain.call_tool("odoo_search", {"model": "res.country", "domain": [["code", "=", "BE"]]})["records"]
+    assert brain.call_tool("odoo_read", {"model": "res.country", "ids": [found["id"]]})["records"]
+    assert brain.criteria_chat({})["error"]["code"] == "INVALID_INPUT"
+    done, sent = _chat(
+        env, "Who has +32?", {"model": "res.country"}, call("dialling_code", {"code": 32}), say("Belgium")
+    )
+    assert tool_results(sent) == [{"countries": ["Belgium"]}], tool_results(sent)
+    assert done["message"] == "Belgium" and done["usage"]["tool_calls"] == 1, done
+    blueprint = env["ai.blueprint"].search([("name", "=", "Kept")])
+    blueprint.action_build_workflow()
+    assert blueprint.canvas_ids.export_n8n()
+
+
+def _check_domains(env: Any) -> None:
+    contacts, sales = env.ref(f"{ADDON}.domain_contacts"), env.ref(f"{ADDON}.domain_sales")
+    assert (contacts.guidance, sales.name) == (GUIDANCE, "Our Sales"), "The upgrade undid an edit to a domain"
+    for domain, name in ((contacts, "tools"), (sales, "tools"), (sales, "guidance")):
+        assert domain[name] == domain.shipped[name], f"The upgrade did not renew {name} of {domain.key}"
+    assert "odoo_change" in sales.tools
+    offered = [tool["function"]["name"] for tool in env["ai.brain"].get_tools(INVOICES)]
+    assert "odoo_change" not in offered, "Changes must stay off until an administrator turns them on"
+
+
+def _check_conversation(env: Any) -> None:
+    conversation = env["ai.conversation"].search([("name", "=", "How much is unpaid?")])
+    [exchange] = env["ai.panel"].load_conversation(conversation.id)["exchanges"]
+    assert exchange["text"] == "See the source." and exchange["parts"][0]["model"] == "account.move", exchange
+    unpaid = env["ai.brain"].call_tool("odoo_aggregate", UNPAID, INVOICES)["groups"][0]["amount_residual:sum"]
+    done, sent = _chat(env, "Say it", INVOICES, say(f"{unpaid:,.2f}"), conversation_id=conversation.id)
+    assert tool_results(sent)[0]["groups"], "The stored tool call did not reach the model"
+    assert not done["unverified"], "The stored result does not support its figure"
+
+
+def _rows(env: Any) -> dict[str, dict[int, Any]]:
+    """Every stored column of every table of the addon."""
+    tables = [records for records in env.values() if records._original_module == ADDON and records._auto]
+    rows = {}
+    for records in (records for records in tables if not records._transient and records._name not in RENEWED):
+        env.flush_all()
+        env.cr.execute(f"SELECT id, to_jsonb(t) - 'write_date' - 'write_uid' FROM {records._table} t")
+        rows[records._name] = dict(env.cr.fetchall())
+    return rows
+
+
+def _as_admin(env: Any) -> Any:
+    return env(user=env.ref("base.user_admin"), su=False)
+
+
+def _form(record: Any) -> dict[str, Any]:
+    return {"model": record._name, "record_id": record.id}
+
+
+def _draft(names: list[str]) -> Answer:
+    steps = [{"id": f"s{number}", "name": name, "nextStepIds": []} for number, name in enumerate(names)]
+    return say({"chatResponse": "Got it.", "followUpQuestion": "And then?", "blueprint": {"steps": steps}})
+
+
+def _chat(env: Any, message: str, screen: Any, *script: Answer, conversation_id: int | None = None) -> tuple[Any, Any]:
+    """The outcome, and the last request that the model got."""
+    model = ScriptedModel()
+    model.script(*script)
+    env["ir.config_parameter"].set_param(f"{ADDON}.base_url", model.url)
+    env["ir.config_parameter"].set_param(f"{ADDON}.api_key", API_KEY)
+    try:
+        return env["ai.brain"].chat(message, screen, conversation_id), model.requests[-1]
+    finally:
+        model.close()
