@@ -13,7 +13,7 @@ from .numerals import numerals
 # Of Odoo's own addresses only a record's is allowed: opening others can run a server action.
 _RECORD_LINK = re.compile(r"/odoo/(m-\w+|\w+(\.\w+)+)/\d+")
 _WEB_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*~]|\b_|_\b|\](?=[(:])|&(?=#?\w+;)|<(?=[A-Za-z])|^[#>+-]")
+_MARKUP = re.compile(r"[\\`*~]|\b_|_\b|\](?=[(:])|&(?=#?\w+;)|<(?=[A-Za-z])|^[#>]|^[+-](?= )")
 MIN_NAME_LENGTH = 3
 
 

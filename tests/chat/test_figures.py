@@ -104,6 +104,11 @@ class TestCheckedAnswers(SamCase):
         stored = self.env["ai.panel"].with_user(self.user).load_conversation(done["conversation_id"])
         self.assertEqual(stored["exchanges"][0]["parts"], done["parts"])
 
+    def test_a_plain_number_has_no_currency(self):
+        query = {"model": "res.country", "domain": [["code", "=", "BE"]], "fields": ["phone_code"]}
+        table, _source = self.chat(call("odoo_search", query), say("There."))["parts"]
+        self.assertEqual(table["rows"][0][1], {"text": "32", "value": 32})
+
     def test_a_lookup_draws_no_table(self):
         done = self.chat(call("odoo_search", {"model": "res.country", "show": False}), say("Found."))
         self.assertEqual([part["type"] for part in done["parts"]], ["source"])

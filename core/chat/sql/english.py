@@ -5,20 +5,24 @@ nothing here has a say in a change.
 """
 
 import re
+from pathlib import Path
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-IS_ENGLISH = _cue(
-    r"how|what|whats|which|who|whos|when|where|the|these|this|those|are|is|my|our|list|show|and|by|of|for|any|"
-    r"many|much|average|sum|count|top|\w{3,}est|ones?|please|pls|only|with|hello|hi|thanks"
+# The commonest small words of other languages. Inside a sentence only in lower case, so that "Le Mans" is a name.
+_FOREIGN = (
+    "der|die|das|ist|sind|wie|welche|viele|und|nicht|zeig|mir|le|la|les|est|sont|quels?|quelles?|combien|des|du|pour|"
+    "el|los|las|qué|cuál|cuántos|por|quanti|sono|il|het|hoeveel|zijn|quantos|são"
 )
+IS_FOREIGN = re.compile(rf"^\W*(?i:{_FOREIGN})\b|\b(?:{_FOREIGN})\b|[^\W\x00-\u024f]{{3}}")
 COUNT = _cue(r"how many|count(?!ing)|number of|headcount")
 SUM = _cue(r"adds? up|added up|sum|totals?|worth|how much|altogether|combined|comes? to")
 AVERAGE = _cue(r"average|avg|mean|typical")
 LIST = _cue(r"which|list|show|who|whos|names?")
+WHO = _cue(r"who|whos|whose|whom")
 WHICH = _cue(r"(?:which|list(?: the| all)?|show(?: me)?(?: the| all)?) (\w+)")
 DISTINCT = _cue(r"different|distinct|unique")
 HIGHEST = _cue(r"top|most|best|max|maximum|biggest|largest|highest|greatest|latest|newest|longest|priciest|dearest")
@@ -109,10 +113,13 @@ COLUMNS = (
     (_cue(r"in stock|stock|on hand"), r"qty_available"),
     (_cue(r"weighted( by probability)?"), r"prorated_revenue"),
     (_cue(r"due"), r"invoice_date_due|date_deadline|date_maturity|scheduled_date|date_planned"),
+    (_cue(r"(chances?|likelihood|odds)( of winning| to win)?"), r"probability"),
+    (_cue(r"(tele)?phone( numbers?)?"), r"phone|work_phone"),
+    (_cue(r"reports? to|reporting to|managed by"), r"parent_id|user_id"),
     (_cue(r"lines?|items?"), r"product_id"),
     (_cue(r"created|added"), r"create_date"),
     (_cue(r"status|state"), r"state"),
-    (_cue(r"customers?|clients?|vendors?|suppliers?"), r"invoice_partner_display_name|partner_id"),
+    (_cue(r"customers?|clients?|vendors?|suppliers?"), r"partner_id"),
 )
 # Words for a state, and the keys that Odoo's apps give it.
 STATES = (
@@ -122,26 +129,11 @@ STATES = (
     (_cue(r"unpaid|not (yet |been )?paid"), "payment_state", ("not_paid", "partial")),
     (_cue(r"paid"), "payment_state", ("paid", "in_payment")),
 )
+STOCK = (
+    (_cue(r"out of stock|sold out|(no|zero) stock|not in stock"), "<="),
+    (_cue(r"(?:(?<=products )|(?<=ones )|(?<=these )|(?<=which ))(are |do we have )?in stock"), ">"),
+)
 DEADLINES = r"date_deadline|invoice_date_due|date_maturity|validity_date"
 
 # Words that ask, join or point, and name nothing in the data.
-PLAIN = frozenset(
-    """
-    a about above across add added after again against all already also altogether am amount an and any anyone are
-    around as assigned at average avg based be been before being belong belongs below best between big bigger biggest
-    both bottom breakdown bring by came can cheaper cheapest combined come comes coming contain contains cost costs could count
-    counting current currently d deal deals did different distinct do document documents does done down each earliest
-    either else entered entries entry every everything exactly exceed exceeding expensive far fewer fewest find first
-    for from get give given go goes going got greater greatest had has have having he headcount her here hey hi higher
-    highest his how i if in included including into is it its just kindly know large larger largest last latest least
-    left less let like list listed live lives ll located look lower lowest m made make many max maximum me mean min mine
-    minimum moment money more most much my name named names need needs newest next now number of off ok oldest on one
-    ones only or order orders other our out over overall people per please pls put quick quickly re really recent record
-    records right row rows s same say screen see sell she ship show shown sit sitting size small smaller smallest so sold some
-    sorted spend spent split staff still stuff sub sum take tell than thanks that the their them then there these they things this
-    those to together top total totals typical under unique up us use value values ve very view waiting want was we
-    were what whats when where which who whole whom whos whose will with within work working works worst worth would
-    yet you your bought buy purchased ordered got pick invoiced billed due called day days
-    daily week weekly month monthly quarterly year yearly long chart graph plot draw bar pie
-    """.split()  # noqa: SIM905 - a list would take a line a word
-)
+PLAIN = frozenset(Path(__file__).with_name("plain_words.txt").read_text(encoding="utf-8").split())

@@ -51,7 +51,8 @@ class Question:
         self.text = re.sub(r"\b(do|does|did|is|are|was|were|has|have)n'?t\b", r"\1 not", text, flags=re.IGNORECASE)
         found = re.finditer(r"[^\W_]+", self.text)
         self.words = [Word(match[0], "".join(keys(match[0])), match.start()) for match in found]
-        self.is_english = bool(english.IS_ENGLISH.search(self.text)) or self.has(english.GROUPED)
+        is_strange = len(self.words) > 3 and not any(_is_plain(word.text) for word in self.words)
+        self.is_english = not is_strange and not self.has(english.IS_FOREIGN)
         self.taken: set[int] = set()
 
     def has(self, cue: re.Pattern[str]) -> bool:
@@ -111,6 +112,11 @@ class Question:
     def is_predicate(self, span: Span) -> bool:
         """As in "which are still quotations", where the word does not just name the rows."""
         return min(span) > 0 and self.words[min(span) - 1].text.lower() in ("are", "is", "still", "only")
+
+    def is_owner(self, span: Span) -> bool:
+        """As in "Marc's manager" and "the manager of Marc"."""
+        before, after = self.text[: self.words[min(span)].start], self.text[self.words[max(span)].end :]
+        return after.startswith("'s") or before.endswith(" of ")
 
     def numbers(self) -> dict[Span, list[float]]:
         """The numbers that no name or period has taken, each with what it can mean."""

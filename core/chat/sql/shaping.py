@@ -28,7 +28,17 @@ class Shaper:
             self._mend_measure()
             self._mend_amounts()
             self._mend_ranking()
+            self._show_what_is_asked()
         self._group_what_repeats()
+
+    def _show_what_is_asked(self) -> None:
+        select = self.select
+        if select.groups or select.measures or any(column.lines for column in select.columns):
+            return
+        if select.outputs == [self.name] or select.order:
+            select.outputs += [Term(column) for column in self.named if not column.lines]
+        if select.order and self.question.has(english.WHO) and not any(column.is_party for column in select.columns):
+            select.outputs += [Term(column) for column in self.table.offered() if column.is_party][:1]
 
     def _extremes_as_rankings(self) -> None:
         """The row that has the highest value says more than the value."""
@@ -94,7 +104,7 @@ class Shaper:
         if by:
             return [Term(by[0])]
         named = [Term(column) for column in self.named]
-        return [self.name, *named] if "who" not in self.question.text.lower() else []
+        return [self.name, *named] if not self.question.has(english.WHO) else []
 
     def _count(self, numbers: list[Column]) -> Term:
         """ "How many" counts rows, unless it is followed by a product or asks for a quantity."""
@@ -173,7 +183,7 @@ class Shaper:
         question, select = self.question, self.select
         term, descends = select.order[0]
         by = [column for column in self.named if not column.is_number and not column.is_date]
-        if not by and (select.groups or "who" in question.text.lower()):
+        if not by and (select.groups or question.has(english.WHO)):
             by = [t.column for t in (*select.groups, *select.outputs) if t.column and _repeats(t.column)]
         if by and question.has(english.BY_TOTAL) and not (term.column and term.column.is_date):
             measure = term if term.function not in (None, "min", "max") else Term(term.column, "sum")
@@ -214,7 +224,7 @@ class Shaper:
 
 
 def _repeats(column: Column | None) -> bool:
-    return bool(column and (column.field.relation or column.field.selection or "partner" in column.field.name))
+    return bool(column and (column.field.relation or column.field.selection))
 
 
 def _measured(term: Term) -> Term:

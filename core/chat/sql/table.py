@@ -14,6 +14,7 @@ from .question import keys
 
 NAME = "name"
 MAX_HINTS = 7
+PARTIES = ("res.partner", "res.users", "hr.employee", "hr.employee.public")
 _RESERVED = {"from", "to", "order", "group", "select", "where", "by", "in", "on", "default", "references", "end"}
 
 
@@ -37,6 +38,10 @@ class Column:
     @property
     def is_number(self) -> bool:
         return self.field.type in NUMERIC
+
+    @property
+    def is_party(self) -> bool:
+        return self.field.relation in PARTIES
 
     @property
     def is_date(self) -> bool:

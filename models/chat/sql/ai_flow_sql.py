@@ -67,7 +67,7 @@ class AiFlowSql(models.AbstractModel):
                 table = self._read_question(brief.screen, text).table
             lines = [table.describe()]
         question = Question(text)
-        if not question.is_english or question.has(english.ASKS_FOR_A_DAY):
+        if question.has(english.ASKS_FOR_A_DAY):
             lines.append(f"Today is {fields.Date.context_today(self)}.")
         if question.has(english.WANTS_WORDS):
             buttons = [item["label"] for item in brief.introspection["capabilities"] if item["kind"] == "button"]

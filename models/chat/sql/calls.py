@@ -56,7 +56,7 @@ def query_call(mentions: Mentions, tree: exp.Expression | None) -> Call:
 
 
 def _read(mentions: Mentions, tree: exp.Expression) -> Select:
-    """A model computes "with tax" though a column holds it. If each word of the question is known, that column serves."""
+    """A model computes "with tax" though a column holds it. If every word is known, that column serves."""
     try:
         return read_select(tree, mentions.table)
     except ToolError:
@@ -76,12 +76,15 @@ def _check_grounding(mentions: Mentions, select: Select, where: Filter) -> None:
     for column in select.columns:
         question.taken |= question.sharing(column.label)
     left = question.unexplained()
-    proper = [word for word in left if word[0].isupper() and not word.isupper() and not question.text.startswith(word)]
-    proper += [word for word in left if set(keys(word)) & mentions.known_words and not where.is_guess]
+    missed = [word for word in left if word[0].isupper() and not word.isupper() and not question.text.startswith(word)]
+    missed += [word for word in left if set(keys(word)) & mentions.known_words and not where.is_guess]
+    # The column for "phone" is not the one for "private phone".
+    before = {min(mention.span) - 1 for mention in mentions.found if not mention.is_condition}
+    missed += [question.words[index].text for index in before if index >= 0 and question.words[index].text in left]
     chosen = [column for column in select.columns if column.name != NAME and not column.is_named]
     is_bare = not (where.terms or chosen or select.groups or select.order)
-    if proper or (left and is_bare):
-        raise Ungrounded(f"the query ignores '{' '.join(proper or left)}'")
+    if missed or (left and is_bare):
+        raise Ungrounded(f"the query ignores '{' '.join(missed or left)}'")
     is_empty = not any(column.name != NAME for column in select.columns)
     if mentions.table.is_one_record and is_empty and not where.terms:
         raise Ungrounded("t has one row, so select one of its columns")

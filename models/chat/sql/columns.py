@@ -19,6 +19,7 @@ MAX_RANKED = 70
 TYPES = ("char", "selection", "boolean", "many2one", "many2many", "one2many", *NUMERIC, *TEMPORAL)
 # In most lists, and hardly ever what a question is about.
 BACKGROUND = ("company_id", "currency_id", "activity_ids", "priority", "is_favorite")
+_PLUMBING = re.compile(r"^(my_)?activity_|_(search|display_name)$")
 _CONTEXT_ONLY = re.compile(r"(?:context\.get|not|in|and|or|True|False|'[^']*'|[\s(),\[\]=!\d])*")
 
 
@@ -72,7 +73,8 @@ class Columns:
         view_id = next((view_id for view_id, kind in self.screen.views if kind == "list"), None)
         arch = self.access.env["ai.schema"]._arch(self.model.name, view_id, "list") or "<list/>"
         for node in etree.fromstring(arch).xpath("//field[not(ancestor::field)]"):
-            name = node.get("name")
+            # An invoice's list shows its partner as text.
+            name = re.sub(r"^\w+_partner_display_name$", "partner_id", node.get("name"))
             is_name = name in ("id", "display_name", "complete_name")
             if not is_name and not self._is_hidden(node) and (info := self._usable(self.model, name)):
                 yield node, info
@@ -87,7 +89,7 @@ class Columns:
 
     def _usable(self, model: ModelInfo, name: str) -> FieldInfo | None:
         info = model.fields.get(name)
-        if not info or info.type not in TYPES or name.startswith(("activity_", "my_activity_")):
+        if not info or info.type not in TYPES or _PLUMBING.search(name):
             return None
         if info.relation and not self.access.schema(info.relation):
             return None

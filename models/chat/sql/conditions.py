@@ -103,7 +103,8 @@ class Conditions:
         if column.is_date:
             return self._days(column, operator, value)
         if column.is_number and operator != "like":
-            return Domain(column.path, operator, value)
+            is_whole = isinstance(value, float) and value.is_integer()
+            return Domain(column.path, operator, int(value) if is_whole else value)  # type: ignore[arg-type]
         if operator not in ("=", "like") or not isinstance(value, str):
             raise ToolError(f"compare {column.name} with a text, by = or LIKE")
         return self._text(column, value.strip("% "), is_part=operator == "like")

@@ -63,6 +63,7 @@ class Filter:
             bounds = ((">=", period.first), ("<=", period.last))
             return Domain.AND(Domain(column.path, operator, str(day)) for operator, day in bounds if day)
         domain = Domain(mention.domain or [])
+        self.tested += [mention.column] if mention.column and mention.column.is_number else []
         if not mention.is_negated:
             return domain
         state = self.columns.model.fields.get("state")
@@ -82,11 +83,20 @@ class Filter:
         columns = self._columns_in(node)
         if self.question.is_english and (self._is_stated(columns) or not self._is_backed(node, columns)):
             return
+        if not self.question.is_english:
+            self._check_texts(node, columns)
         domain = Conditions(self.mentions).domain(node)
         if any(column.name == TICKS for column in columns):
             self.scope = "selection"
         self.terms += [domain] if domain else []
         self.tested += [column for column in columns if column.is_number or column.is_date]
+
+    def _check_texts(self, node: exp.Expression, columns: list[Column]) -> None:
+        """In any language, a name or a label must be one that the question has."""
+        texts = [literal.name for literal in node.find_all(exp.Literal) if literal.is_string]
+        is_worded = any(column.field.type in ("char", "selection") or column.field.relation for column in columns)
+        if is_worded and texts and not self.question.sharing(" ".join(texts)):
+            raise ToolError(f"the question does not mention '{texts[0]}'")
 
     def _columns_in(self, node: exp.Expression) -> list[Column]:
         found = []
@@ -113,13 +123,12 @@ class Filter:
         is_about_emptiness = node.find(exp.Null) or any(literal.name in ("0", "") for literal in literals)
         if is_about_emptiness and column:
             return self._is_emptiness_asked(node, column)
-        if not question.unexplained() or (column and (column.is_number or column.field.relation)):
-            return False
-        if column and column.field.type == "char" or (column and column.is_date and self._stated):
-            return False
-        # Some word is left that the model may have understood, as "overdue" for a date before today.
-        self.is_guess = True
-        return True
+        if column and column.field.selection and any(question.find(literal.name) for literal in literals):
+            return True
+        # The model may have understood a word that is left, as "finalised" for the status Done.
+        is_choice_or_day = column and (column.field.selection or column.field.type == "boolean" or column.is_date)
+        self.is_guess |= bool(is_choice_or_day and question.unexplained() and not self._stated)
+        return bool(is_choice_or_day and self.is_guess)
 
     def _takes_a_number(self, literals: list[exp.Literal], column: Column | None) -> bool:
         is_taken = False

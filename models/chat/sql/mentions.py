@@ -71,6 +71,7 @@ class Mentions:
         for cue in (english.EVERYONE, english.UNFILTERED, english.CHART):
             question.taken.update(*question.spans(cue))
         candidates = [*self._periods(), *self._glossary(), *self._filters(), *self._choices(), *self._labels()]
+        names.named = {mention.column for mention in candidates if mention.span and not mention.is_condition}
         candidates += [
             Mention(match.span, match.column, match.domain, hints=(match.name,)) for match in names.whole(self._main())
         ]
@@ -82,11 +83,6 @@ class Mentions:
         for match in names.partial(self._main(), near):
             self._accept([Mention(match.span, match.column, match.domain, hints=(match.name,), is_firm=match.is_firm)])
         self._offer_lines()
-        if question.unexplained() or not question.is_english:
-            for column in self.table.offered():
-                column.hints += (
-                    column.field.selection.values() if column.field.name in ("state", "status_in_payment") else ()
-                )
 
     def _accept(self, candidates: list[Mention]) -> None:
         """The longest phrase wins its words, and of equals the earlier kind."""
@@ -131,6 +127,9 @@ class Mentions:
         for cue, pattern in english.COLUMNS:
             if column := self.table.like(pattern):
                 yield from (Mention(span, column) for span in self.question.spans(cue))
+        if stock := self.table.like("qty_available"):
+            for cue, operator in english.STOCK:
+                yield from (Mention(span, stock, Domain(stock.path, operator, 0)) for span in self.question.spans(cue))
         for cue, name, states in english.STATES:
             info = self.columns.model.fields.get(name)
             if info and (known := [state for state in states if state in info.selection]):
@@ -148,7 +147,7 @@ class Mentions:
         for item in () if screen.record_id else filters._items(screen.model, view_id):
             for option in (item.attributes, *item.options.values()) if item.kind in ("filter", "date") else ():
                 span = self._find_filter(option.get("string", ""))
-                is_telling = len(span) > 1 or span & set(self.question.telling())
+                is_telling = self._is_telling(span)
                 is_hidden = option.get("invisible") and len(span) < 2
                 if is_telling and not is_hidden and option.get("domain"):
                     domain = self.env["ai.location.knowledge"]._attempt(
@@ -164,6 +163,12 @@ class Mentions:
         is_implied = first and set(keys(last)) <= self._own_words
         return self.question.find(label) or self.question.find(first if is_implied else "")
 
+    def _is_telling(self, span: Span) -> bool:
+        """A lone everyday word, such as "waiting", names a filter only after "are"."""
+        if len(span) != 1:
+            return bool(span)
+        return min(span) in self.question.telling() or self.question.is_predicate(span)
+
     def _can_test(self, domain: Domain) -> bool:
         return all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain))
 
@@ -171,7 +176,6 @@ class Mentions:
         return Mention(span, Column(name, name, FieldInfo(name, "boolean", name)), domain)
 
     def _choices(self) -> Iterator[Mention]:
-        telling = set(self.question.telling())
         for column in self._main():
             labels = {label: Domain(column.path, "in", [key]) for key, label in column.field.selection.items()}
             if column.field.type == "boolean" and column.field.searchable and column.field.name != "active":
@@ -179,7 +183,7 @@ class Mentions:
             for label, domain in labels.items():
                 self.known_words.update(keys(label))
                 span = self.question.find(label)
-                if len(span) > 1 or span & telling:
+                if self._is_telling(span):
                     yield Mention(span, column, domain, hints=(label,) if column.field.selection else ())
 
     def _labels(self) -> Iterator[Mention]:

@@ -9,7 +9,7 @@ from odoo.fields import Domain
 from odoo.tools import escape_psql
 
 from ....core.chat.sql.question import Question, Span, keys
-from ....core.chat.sql.table import NAME, Column
+from ....core.chat.sql.table import NAME, PARTIES, Column
 from ....core.names import stem
 from .columns import BACKGROUND, Columns
 
@@ -34,6 +34,7 @@ class Names:
         self.env = columns.access.env
         words = (question.words[index].text for index in question.telling())
         self.words = [stem(word) for word in words if len(word) >= MIN_WORD_LENGTH][:MAX_WORDS]
+        self.named: set[Column | None] = set()
         self._found: dict[str, dict[str, list[int]]] = {}
 
     def whole(self, columns: list[Column]) -> list[Match]:
@@ -48,7 +49,7 @@ class Names:
     def partial(self, columns: list[Column], doubtful: Span) -> list[Match]:
         """Such as "Marc" or "chairs", among the words that nothing else explains."""
         matches = []
-        for column in (column for column in columns if _is_party(column) or column.field.relation):
+        for column in (column for column in columns if column.field.relation or self._names_people(column)):
             found = self._candidates(column)
             spans = {name: self.question.sharing(name) - self.question.taken for name in found}
             best = max(spans.values(), key=len, default=frozenset())
@@ -59,13 +60,16 @@ class Names:
                 matches.append(match)
         return sorted(self._likeliest_first(matches), key=lambda match: -len(match.span))
 
+    def _names_people(self, column: Column) -> bool:
+        return column.name == NAME and self.columns.model.name in PARTIES
+
     def _part(self, column: Column, span: Span, found: dict[str, list[int]]) -> Match | None:
         first = self.question.words[min(span)]
         leading = {name: ids for name, ids in found.items() if keys(name)[0] == first.key}
         is_proper = first.text[0].isupper() and min(span) > 0
         if not (leading or is_proper or column.lines):
             return None
-        is_firm = is_proper or bool(column.lines) or _is_party(column)
+        is_firm = is_proper or bool(column.lines) or column.is_party or self._names_people(column)
         names = found if column.lines else leading or found
         shortest = min(names, key=len)
         if all(name.startswith(shortest) for name in names) and not column.lines:
@@ -76,7 +80,7 @@ class Names:
 
     def _is(self, column: Column, name: str, ids: list[int]) -> Domain:
         if not column.field.relation:
-            return Domain(column.path, "ilike" if _is_party(column) else "=", name)
+            return Domain(column.path, "=", name)
         records = self.env[column.field.relation]
         # A company stands for its contacts too, and a department for those under it.
         is_tree = (
@@ -94,7 +98,9 @@ class Names:
             is_on_screen = self._exists(self.columns.shown & match.domain)
             is_telling = len(match.span) > 1 or self.question.words[min(match.span)].text[0].isupper()
             if is_on_screen or is_telling or self._exists(match.domain):
-                is_named = bool(self.question.sharing(match.column.label) - match.span)
+                is_named = match.column in self.named or bool(self.question.sharing(match.column.label) - match.span)
+                if self.question.is_owner(match.span):
+                    is_named = match.column.name == NAME
                 ranked.append((not is_named, not is_on_screen, match))
         return [match for *_rank, match in sorted(ranked, key=lambda item: item[:2])]
 
@@ -129,7 +135,3 @@ class Names:
         for record in records.search_fetch(holds, [name], limit=MAX_CANDIDATES, order="id"):
             if keys(str(record[name])):
                 yield str(record[name]), record.id
-
-
-def _is_party(column: Column) -> bool:
-    return column.field.relation in ("res.partner", "res.users", "hr.employee") or "partner" in column.field.name

@@ -103,7 +103,7 @@ class Tables:
             return Cell(text="—")
         if field.relation and isinstance(value, list) and value and type(value[0]) is int:
             return Cell(text=value[1] or f"#{value[0]}", url=record_url(field.relation, value[0]))
-        text = self._text(heading, value, row.get(heading.currency or ""))
+        text = self._text(heading, value, heading.currency and row.get(heading.currency))
         if field.type in NUMERIC and isinstance(value, int | float):
             return Cell(text=text, value=value)
         return Cell(text=text)
