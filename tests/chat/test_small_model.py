@@ -93,6 +93,11 @@ class TestSmallModel(SmallCase):
         best = self.ask("our top customer?", "SELECT customer FROM t ORDER BY total DESC LIMIT 1")
         self.assertEqual(self.rows(best), [["Northwind", 650]])
 
+    def test_a_chart_on_request(self):
+        done = self.ask("pie chart of the total by customer", "SELECT customer, SUM(total) FROM t GROUP BY customer")
+        [plot] = done["parts"][0]["plots"]
+        self.assertEqual((plot["kind"], sorted(plot["labels"])), ("pie", ["Northwind", "Southgate"]))
+
     def test_ticked_rows(self):
         screen = {**self.list, "selected_ids": self.orders[1:3].ids}
         self.assertIn(

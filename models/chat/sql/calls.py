@@ -109,6 +109,8 @@ class _Builder:
         if select.groups or select.measures:
             arguments["group_by"] = list(dict.fromkeys(map(self._spec, select.groups)))
             arguments["measures"] = [self._spec(term) for term in select.measures]
+            if select.groups and (chart := english.CHART.search(self.where.question.text)):
+                arguments["chart"] = (chart[1] or ("line" if select.groups[0].bucket else "bar")).lower()
             return Call("odoo_aggregate", arguments, self.where.is_guess)
         shown = [column for column in (*select.columns, *self.where.tested) if not column.lines]
         arguments["fields"] = [column.path for column in dict.fromkeys(shown) if column.name != NAME] or ["id"]
