@@ -44,6 +44,8 @@
         "data/blueprint_data.xml",
         "views/blueprint/blueprint_views.xml",
         "views/blueprint/res_config_settings_views.xml",
+        "views/mcp/res_users_apikeys_views.xml",
+        "views/mcp/res_config_settings_views.xml",
     ],
     "demo": [
         "demo/sam_demo.xml",
@@ -51,6 +53,7 @@
         "demo/canvas_demo.xml",
         "demo/criteria_demo.xml",
         "demo/blueprint_demo.xml",
+        "demo/mcp_demo.xml",
     ],
     "assets": {
         "web.assets_backend": [

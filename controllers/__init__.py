@@ -1,1 +1,1 @@
-from . import blueprint, chat, criteria
+from . import blueprint, chat, criteria, mcp

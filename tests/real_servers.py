@@ -103,12 +103,12 @@ def odoo_node(database, variables, *options, workers=0):
 
 
 @contextmanager
-def nginx(node, with_rule=True):
+def nginx(node, with_rule=True, more=""):
     """The URL of an nginx that runs the documented configuration, with only its addresses changed."""
     [port] = _free_ports(1)
     site = (CHECKOUT / "docs" / "nginx.conf").read_text()
     changes = {
-        r"listen 80;": f"listen {LOOPBACK}:{port};",
+        r"listen 80;": f"listen {LOOPBACK}:{port}; {more}",
         r"127\.0\.0\.1:8069;": f"{node.url.removeprefix('http://')};",
         r"127\.0\.0\.1:8072;": f"{node.gevent_url.removeprefix('http://')};",
         **({} if with_rule else {r"location = /sam/chat \{[^}]*\}": ""}),

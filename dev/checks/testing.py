@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from .. import home
 from ..process import follow, free_port, say, show, spawn
-from ..setup import databases, instance, n8n_packages, n8n_server, programs
+from ..setup import databases, instance, mcp_tools, n8n_packages, n8n_server, programs
 from ..setup.instance import BATCH_OPTIONS, Instance
 from . import odoo_log
 
@@ -23,6 +23,8 @@ def test(tags: str) -> int:
         odoo.exported |= n8n_packages.catalogue() | n8n_packages.checker()
         if "n8n" in tags.split(","):
             odoo.exported |= servers.enter_context(n8n_server.running(odoo))
+        if "mcp" in tags.split(","):
+            odoo.exported |= mcp_tools.variables()
         runs = {databases.APPS: tags} if tags else {databases.APPS: ALL, databases.BARE: WITHOUT_APPS}
         tallies = {template: _run(odoo, template, selection) for template, selection in runs.items()}
     failures = [

@@ -16,7 +16,7 @@ def catalogue() -> dict[str, str]:
     """The variable that names the folder of the node catalogue's archives."""
     progress = f"Fetching n8n's node catalogue, {LICENCE}"
     folder = home.built(
-        f"n8n-catalogue-{home.digest(CATALOGUE)}", progress, lambda path: _npm(path, "pack", *CATALOGUE)
+        f"n8n-catalogue-{home.digest(CATALOGUE)}", progress, lambda path: npm_in(path, "pack", *CATALOGUE)
     )
     return {"SAM_N8N_PACKAGES": str(folder)}
 
@@ -26,11 +26,11 @@ def checker() -> dict[str, str]:
     programs.require(programs.NPM)
     install = ("install", "--prefix=.", "--no-audit", "--no-fund", CHECKER)
     progress = f"Installing {CHECKER} for the tests, {LICENCE}"
-    folder = home.built(f"n8n-checker-{home.digest(CHECKER)}", progress, lambda path: _npm(path, *install))
+    folder = home.built(f"n8n-checker-{home.digest(CHECKER)}", progress, lambda path: npm_in(path, *install))
     return {"SAM_N8N_CHECKER": str(folder)}
 
 
-def _npm(folder: Path, *arguments: str) -> None:
+def npm_in(folder: Path, *arguments: str) -> None:
     npm = programs.require(programs.NPM)
     variables = {**os.environ, "npm_config_cache": str(home.folder("npm")), "npm_config_update_notifier": "false"}
     run([npm, *arguments, "--ignore-scripts", "--loglevel=error"], cwd=folder, env=variables)

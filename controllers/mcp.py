@@ -1,0 +1,116 @@
+import re
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+
+from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
+
+from odoo import http
+from odoo.http import Response, request
+
+from ..core.flow import Json, TurnError
+from ..core.location.url import to_id
+from ..core.mcp import protocol
+from ..core.mcp.protocol import INTERNAL_ERROR, INVALID_REQUEST, Reply, RpcError
+from ..core.mcp.tools import LOOPBACK, host_of
+from ..core.text import shorten, to_json
+from ..models.mcp.res_users_apikeys import CONTEXT_KEY, SCOPES
+from .bearer import authenticate_scoped
+
+HEADERS = {
+    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    HTTPStatus.METHOD_NOT_ALLOWED: {"Allow": "POST"},
+}
+
+
+class McpDispatcher(http.Dispatcher):
+    """Leaves the body unread and answers every failure in JSON-RPC. Odoo's own dispatchers do neither."""
+
+    routing_type = "sam_mcp"
+
+    @classmethod
+    def is_compatible_with(cls, request: Any) -> bool:
+        return True
+
+    def dispatch(self, endpoint: Callable[..., Response], args: Json) -> Response:
+        self.request.params = args
+        return self.request.registry["ir.http"]._dispatch(endpoint)
+
+    def handle_error(self, exc: Exception) -> Any:
+        message = "Unexpected server error. The server's log has the cause."
+        return _respond(RpcError(INTERNAL_ERROR, message, HTTPStatus.INTERNAL_SERVER_ERROR).as_reply())
+
+
+class McpController(http.Controller):
+    @http.route(
+        ["/sam/mcp", "/sam/mcp/"],
+        type="sam_mcp",
+        auth="none",
+        readonly=False,
+        save_session=False,
+        # Werkzeug cuts a chunked body off silently at the limit, so one more byte is read to tell.
+        max_content_length=protocol.MAX_BODY_BYTES + 1,
+    )
+    def mcp(self) -> Response:
+        try:
+            _check_request()
+            scope = _authenticate()
+            request.update_context(**{CONTEXT_KEY: scope}, allowed_company_ids=_company_ids())
+            body = _read_body()
+        except RpcError as error:
+            return _respond(error.as_reply())
+        return _respond(protocol.answer(request.env["ai.mcp"], body, request.httprequest.headers))
+
+
+def _check_request() -> None:
+    if request.httprequest.method != "POST":
+        message = "This is SAM's MCP server. Give its address to an MCP client, which sends POST requests."
+        raise RpcError(INVALID_REQUEST, message, HTTPStatus.METHOD_NOT_ALLOWED)
+    origin = request.httprequest.headers.get("Origin")
+    # Not the Host header, which a page that has rebound its own name controls too.
+    if origin and host_of(origin) not in {*LOOPBACK, host_of(request.env["ai.mcp"].get_base_url()) or ""}:
+        raise RpcError(INVALID_REQUEST, "Pages of other sites may not call this server.", HTTPStatus.FORBIDDEN)
+    if not request.env["ai.settings"]._serves_mcp():
+        message = "SAM's MCP server is off. An administrator can turn it on in Settings > SAM."
+        raise RpcError(INVALID_REQUEST, message, HTTPStatus.FORBIDDEN)
+
+
+def _authenticate() -> str:
+    try:
+        return authenticate_scoped(SCOPES)
+    except TurnError as error:
+        message = f"{error} Only a key from SAM > Connect an Assistant opens this route, until it expires."
+        raise RpcError(INVALID_REQUEST, message, HTTPStatus.UNAUTHORIZED) from None
+
+
+def _company_ids() -> list[int]:
+    """A client has no company switcher, so the address can say what Odoo's cookie of that name says."""
+    text = request.httprequest.args.get("cids")
+    if not text:
+        return request.env.user.company_id.ids
+    own = request.env.user._get_company_ids()
+    ids = [to_id(part) or 0 for part in re.split("[-,]", text)]
+    if not set(ids) <= set(own):
+        choices = "-".join(map(str, own))
+        raise RpcError(INVALID_REQUEST, f"cids={shorten(text)} must name this user's companies, such as {choices}.")
+    return list(dict.fromkeys(ids))
+
+
+def _read_body() -> bytes:
+    message = f"The body is larger than {protocol.MAX_BODY_BYTES:,} bytes."
+    too_large = RpcError(INVALID_REQUEST, message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    try:
+        body = request.httprequest.get_data()
+    except RequestEntityTooLarge:
+        raise too_large from None
+    except ClientDisconnected:
+        raise RpcError(INVALID_REQUEST, "The body was cut off.") from None
+    if len(body) > protocol.MAX_BODY_BYTES:
+        raise too_large
+    return body
+
+
+def _respond(reply: Reply) -> Response:
+    body = "" if reply.body is None else to_json(reply.body)
+    headers = {"Cache-Control": "no-store", **HEADERS.get(reply.status, {})}
+    return Response(body, status=reply.status.value, headers=headers, content_type="application/json")

@@ -1,0 +1,12 @@
+from . import (
+    ai_location_resolver,
+    ai_mcp,
+    ai_settings,
+    ai_tool_odoo_proposal,
+    ai_tool_odoo_screen,
+    ai_toolbox,
+    res_config_settings,
+    res_users_apikeys,
+    res_users_apikeys_description,
+    res_users_apikeys_show,
+)

@@ -1,0 +1,7 @@
+from odoo import fields, models
+
+
+class ResConfigSettings(models.TransientModel):
+    _inherit = "res.config.settings"
+
+    sam_mcp_enabled = fields.Boolean("MCP Server", config_parameter="ai_sam_base.mcp_enabled")

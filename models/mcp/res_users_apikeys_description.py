@@ -1,0 +1,48 @@
+from odoo import api, fields, http, models
+
+from odoo.addons.base.models.res_users import check_identity
+
+from ...core.flow import Json
+from ...core.mcp import clients
+from .res_users_apikeys import READ_SCOPE, SCOPE, SCOPES
+
+DEFAULT_DAYS = 90
+
+
+class ResUsersApikeysDescription(models.TransientModel):
+    _inherit = "res.users.apikeys.description"
+
+    sam_scope = fields.Selection(
+        selection_add=[
+            (SCOPE, "Only for an assistant that reads and proposes changes"),
+            (READ_SCOPE, "Only for an assistant that reads"),
+        ]
+    )
+    sam_mcp_is_off = fields.Boolean("MCP Is Off", compute="_compute_sam_mcp_is_off")
+
+    @api.depends("sam_scope")
+    def _compute_sam_mcp_is_off(self) -> None:
+        for description in self:
+            description.sam_mcp_is_off = description.sam_scope in SCOPES and not self.env["ai.settings"]._serves_mcp()
+
+    @api.model
+    def default_get(self, fields: list[str]) -> Json:
+        defaults = super().default_get(fields)
+        if "duration" in fields and self.env.context.get("default_sam_scope") in SCOPES:
+            # With Odoo's one day, the assistant would stop working tomorrow.
+            allowed = [int(days) for days, _label in self._selection_duration()]
+            defaults["duration"] = str(max(days for days in allowed if days <= DEFAULT_DAYS))
+        return defaults
+
+    @check_identity  # After the password prompt, Odoo resumes only a method that bears this mark itself.
+    def make_key(self) -> Json:
+        if self.sam_scope not in SCOPES:
+            return super().make_key()
+        action = super().make_key()
+        database = None if http.db_list(force=True) == [self.env.cr.dbname] else self.env.cr.dbname
+        settings = clients.settings(
+            f"{self.browse().get_base_url()}/sam/mcp", action["context"]["default_key"], database
+        )
+        action["context"] |= {f"default_sam_mcp_{name}": text for name, text in settings.items()}
+        view = self.env.ref("ai_sam_base.res_users_apikeys_show_view_form_mcp")
+        return {**action, "name": self.env._("Connect an Assistant"), "views": [(view.id, "form")]}

@@ -1,0 +1,11 @@
+from odoo import fields, models
+
+
+class ResUsersApikeysShow(models.AbstractModel):
+    _inherit = "res.users.apikeys.show"
+
+    sam_mcp_url = fields.Char("Address", readonly=True)
+    sam_mcp_headers = fields.Text("Headers", readonly=True)
+    sam_mcp_claude = fields.Text("Claude Code", readonly=True)
+    sam_mcp_cursor = fields.Text("Cursor", readonly=True)
+    sam_mcp_vscode = fields.Text("VS Code", readonly=True)

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="res_config_settings_view_form_mcp" model="ir.ui.view">
+        <field name="name">res.config.settings.view.form.inherit.sam.mcp</field>
+        <field name="model">res.config.settings</field>
+        <field name="inherit_id" ref="res_config_settings_view_form"/>
+        <field name="arch" type="xml">
+            <xpath expr="//app[@name='ai_sam_base']" position="inside">
+                <block title="Other Assistants" name="sam_mcp">
+                    <setting help="Users can give SAM's tools to Claude Code, Cursor, VS Code or n8n. What those read goes to the provider that each user has chosen there.">
+                        <field name="sam_mcp_enabled"/>
+                        <div class="mt-2" invisible="not sam_mcp_enabled">
+                            <button name="%(sam_mcp_connect_action)d" type="action" string="Connect an Assistant" icon="oi-arrow-right" class="btn-link"/>
+                        </div>
+                    </setting>
+                </block>
+            </xpath>
+        </field>
+    </record>
+</odoo>
