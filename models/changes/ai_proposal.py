@@ -1,27 +1,16 @@
-from collections import Counter
-from dataclasses import asdict
 from datetime import timedelta
 
 from odoo import api, fields, models
-from odoo.exceptions import AccessError, UserError
-from odoo.tools import SQL
 
-from ...core.changes.preview import Item, LeftOut
-from ...core.flow import Json, ToolError
-from .editing.execution import Execution, take_back
-from .editing.gate import Gate
-from .editing.guards import all_or_nothing, previewing
-from .editing.planner import Place, Planner
-from .editing.target import Target
+from ...core.changes.preview import Item, Row
+from ...core.flow import Json
+from ...core.secrets import strip_tokens
+from ...core.text import shorten
+from ..location.records.access import Access
 
 LIFETIME = timedelta(days=1)
-PREVIEW_SECONDS = 60
 GC_BATCH_SIZE = 1000
-MAX_NAMED = 3
-
-
-class StaleProposal(UserError):
-    """The card answers it with the offer of a fresh preview."""
+MAX_TOLD = 5
 
 
 class AiProposal(models.Model):
@@ -32,18 +21,20 @@ class AiProposal(models.Model):
     _order = "id desc"
 
     name = fields.Char("Records", required=True, help="Which kinds and how many, without their names.")
-    user_id = fields.Many2one("res.users", "User", required=True, index=True, ondelete="cascade")
+    user_id = fields.Many2one("res.users", required=True, index=True, ondelete="cascade")
     state = fields.Selection(
         [("proposed", "Proposed"), ("applied", "Applied"), ("discarded", "Discarded"), ("undone", "Undone")],
         "Status",
         required=True,
         default="proposed",
     )
+    create_date = fields.Datetime("Proposed on", readonly=True)
     applied_date = fields.Datetime("Applied on")
     is_stale = fields.Boolean(help="An attempt to apply it found that its preview no longer holds.")
     successor_id = fields.Many2one("ai.proposal", help="The fresh preview that took its place.")
     # These hold business data, which reaches a reader only through the card, cut to that reader's rights.
-    request = fields.Json(groups=fields.NO_ACCESS, help="The steps, the screen and the user's context.")
+    steps = fields.Text(groups=fields.NO_ACCESS, help="JSON as text, which keeps the order that values are typed in.")
+    request = fields.Json(groups=fields.NO_ACCESS, help="The screen and the user's context.")
     preview = fields.Json(groups=fields.NO_ACCESS, help="The items, their digests and what was left out.")
     results = fields.Json(groups=fields.NO_ACCESS, help="What became of each item that was ticked.")
     traces = fields.Json(groups=fields.NO_ACCESS, prefetch=False, help="What undo needs for each item.")
@@ -54,202 +45,113 @@ class AiProposal(models.Model):
         for proposal in self:
             proposal.display_name = self.env._("Proposal: %s", proposal.name)
 
-    def apply(self, skipped: list[str] | None = None) -> Json:
-        """``skipped`` holds the keys of unticked items. Applying again changes nothing, and is no error."""
-        stored = self._lock()
-        if self.state != "applied":
-            self._check_open()
-            env = self._owner_env()
-            keys = [item["key"] for item in stored.preview["items"] if item["key"] not in (skipped or ())]
-            if not keys:
-                raise UserError(self.env._("Tick at least one record."))
-            with all_or_nothing(env):
-                executions = self._execute(self._replay(env, keys))
-                stored.write(
-                    {
-                        "state": "applied",
-                        "applied_date": fields.Datetime.now(),
-                        "results": {done.target.key: done.result for done in executions},
-                        "traces": {done.target.key: done.trace for done in executions},
-                        "error": False,
-                    }
-                )
-        return self.get_card()
-
-    def discard(self) -> Json:
-        stored = self._lock()
-        if self.state not in ("proposed", "discarded"):
-            raise UserError(self.env._("This proposal has been applied, so it cannot be discarded."))
-        stored.state = "discarded"
-        return self.get_card()
-
-    def undo(self) -> Json:
-        """Takes back what it can, and raises only if that is nothing."""
-        stored = self._lock()
-        if self.state == "undone":
-            raise UserError(self.env._("This proposal is already undone."))
-        if self.state != "applied":
-            raise UserError(self.env._("This proposal has not been applied."))
-        env, results, traces = self._owner_env(), stored.results, stored.traces
-        items = [item for item in stored.preview["items"] if item["key"] in results]
-        for item in reversed(items):
-            result = results[item["key"]]
-            record = env[item["model"]].browse(result["id"])
-            result["is_undone"], result["kept"] = take_back(env, record, traces[item["key"]])
-            if any(deed["kind"] == "button" for deed in item["deeds"]):
-                result["kept"].append(item["no_undo"])
-            if result["is_undone"] and record.exists():
-                self._log(record, env._("Undone through SAM."))
-        if not any(result["is_undone"] for result in results.values()):
-            causes = [f"{item['name']}: {' '.join(results[item['key']]['kept'])}" for item in items[:MAX_NAMED]]
-            raise UserError("\n".join([self.env._("Nothing could be undone."), *causes]))
-        stored.write({"state": "undone", "results": results, "traces": False})
-        return self.get_card()
-
-    def renew(self) -> Json:
-        """A fresh preview of the same steps. It is a new proposal, so that no other tab can apply it unseen."""
-        stored = self._lock()
-        if not self.successor_id:
-            if self.state != "proposed":
-                raise UserError(self.env._("This proposal is no longer open."))
-            self._check_may_propose()
-            try:
-                fresh = self.with_env(self._owner_env())._propose(stored.request["steps"], self._place())
-            except ToolError as error:
-                raise UserError(self.env._("This can no longer be proposed. %s", error)) from None
-            stored.write({"state": "discarded", "successor_id": fresh.id})
-        return self._latest().get_card()
-
-    def _may_propose(self) -> bool:
-        return self.env["ai.toolbox"]._may_use() and self.env.user.has_group("ai_sam_base.group_sam_changes")
-
-    def _propose(self, steps: list[Json], place: Place) -> "AiProposal":
-        with previewing(self.env, self.env["ai.toolbox"]._timeout()):
-            preview = self._preview(steps, place)
-        counts = Counter(item["label"] for item in preview["items"])
-        values = {
-            "name": ", ".join(f"{label} ({count})" for label, count in counts.items()),
-            "user_id": self.env.uid,
-            "request": {"steps": steps, "place": asdict(place), "context": dict(self.env.context)},
-            "preview": preview,
-        }
-        # sudo: users only read proposals
-        return self.sudo().create(values).sudo(False)
-
-    def _preview(self, steps: list[Json], place: Place) -> Json:
-        gate = Gate(self.env, PREVIEW_SECONDS)
-        planner = Planner(gate, place)
-        items, digests = [], {}
-        targets = planner.play(steps)
-        left_out = list(planner.left_out.values())
-        for target in targets:
-            item, digests[target.key] = target.describe(gate)
-            if item["is_new"] or item["rows"] or item["lines"] or item["deeds"]:
-                items.append(item)
-            else:
-                left_out.append(LeftOut(name=item["name"], reason=self.env._("It is already so.")))
-        if not items:
-            raise ToolError(self.env._("Nothing would change: the records already have these values."))
-        return {"items": items, "digests": digests, "left_out": left_out}
-
-    def _replay(self, env: api.Environment, keys: list[str]) -> list[Target]:
-        """Play the steps again on today's records, and insist on the outcome that the user saw."""
-        stored = self._stored()
-        gate = Gate(env)
-        planner = Planner(gate, self._place())
-        try:
-            targets = planner.play(stored.request["steps"], set(keys))
-        except ToolError as error:
-            raise StaleProposal(self.env._("Nothing was applied: this is no longer possible. %s", error)) from None
-        digests = {target.key: target.describe(gate)[1] for target in targets}
-        preview = stored.preview
-        moved = {key for key in keys if digests.get(key) != preview["digests"][key]}
-        if names := [item["name"] or item["label"] for item in preview["items"] if item["key"] in moved]:
-            listed = ", ".join(names[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED))
-            raise StaleProposal(
-                self.env._("Nothing was applied, because this has changed since the preview: %s", listed)
-            )
-        return targets
-
-    def _execute(self, targets: list[Target]) -> list[Execution]:
-        """Every form is saved before any button is pressed, since the preview knew nothing of a button's effects."""
-        items = {item["key"]: item for item in self._stored().preview["items"]}
-        executions = [Execution(target) for target in targets]
-        for phase in (Execution.save, Execution.press, Execution.post):
-            for execution in executions:
-                phase(execution)
-            # Each phase gets tracking messages of its own, as each click does.
-            self.env.cr.flush()
-        for execution in executions:
-            self._finish(execution.record, items[execution.target.key], execution.result)
-        self.env.cr.flush()
-        # Undo will compare with the database, which can differ from what the cache made of a write.
-        self.env.invalidate_all()
-        for execution in executions:
-            execution.remember()
-        return executions
-
-    def _finish(self, record: models.BaseModel, item: Item, result: Json) -> None:
-        """The last word on a changed or created record. What is added to it here is no "use" that would bar undo."""
-        env = record.env
-        if result.get("opened_dialog"):
-            result["version"] = self._version_of(record, result)
-        if item["is_new"]:
-            self._log(record, env._("Created through SAM."))
-            return
-        done = [row["label"] for row in item["rows"] if row["asked"]] + [line["label"] for line in item["lines"]]
-        for deed in item["deeds"]:
-            is_waiting = deed["kind"] == "button" and result["opened_dialog"]
-            # A note says so itself.
-            if deed["kind"] != "note" and not is_waiting:
-                done.append(deed["label"])
-        if done:
-            self._log(record, env._("Changed through SAM: %s.", ", ".join(dict.fromkeys(done))))
-
-    def _log(self, record: models.BaseModel, text: str) -> None:
-        if hasattr(record, "_message_log"):
-            record._message_log(body=text)
-
-    def _lock(self) -> "AiProposal":
-        """A second worker waits here. Its snapshot is then out of date, so Odoo runs its request again."""
+    def get_card(self) -> Json:
         self.ensure_one()
         self.check_access("read")
-        if self.user_id != self.env.user:
-            raise AccessError(self.env._("Only the user who asked for a proposal can act on it."))
-        self.flush_recordset()
-        self.env.cr.execute(SQL("SELECT 1 FROM ai_proposal WHERE id = %s FOR UPDATE", self.id))
-        return self._stored()
+        stored, is_own = self._stored(), self.user_id == self.env.user
+        results = stored.results or {}
+        items = [self._with_result(item, results.get(item["key"])) for item in stored.preview["items"]]
+        company = self.env["res.company"].browse(stored.request["context"]["allowed_company_ids"][0])
+        shows_company = is_own and len(self.env.user.company_ids) > 1 and company in self.env.user.company_ids
+        traces = (stored.traces or {}).values() if self.state == "applied" else ()
+        return {
+            "type": "proposal",
+            "id": self.id,
+            "state": self.state,
+            "is_own": is_own,
+            "is_expired": self._is_expired(),
+            "is_stale": self.is_stale,
+            "can_undo": is_own and any(trace["posts"] or "after" in trace for trace in traces),
+            "url": f"/odoo/sam-proposals/{self.id}",
+            # sudo: one of the user's own companies, which may be switched off in this tab
+            "company": company.sudo().name if shows_company else None,
+            "error": (is_own and stored.error) or None,
+            "successor": self.successor_id.id or None,
+            "items": items if is_own else [self._for_auditor(item) for item in items if item["result"]],
+            "left_out": stored.preview["left_out"] if is_own else [],
+        }
+
+    def _with_result(self, item: Item, result: Json | None) -> Json:
+        if not result:
+            return {**item, "result": None}
+        shown = {key: result.get(key) for key in ("is_undone", "kept", "remark", "action", "opened_dialog")}
+        shown |= {"status": None, "is_waiting": False, "exists": True}
+        has_button = "action" in result
+        if not (has_button or item["is_new"]):
+            return {**item, "result": shown}
+        record = self._readable(item["model"], result["id"])
+        if has_button and record:
+            shown["status"] = self._status_of(record, result)
+            # Nothing tells whether the user completed a dialog. If the record is as it was, they have not.
+            shown["is_waiting"] = result.get("version") == self._version_of(record, result)
+        name = (record and item["is_new"] and Access(record.env).name_of(record)) or item["name"]
+        return {**item, "id": result["id"], "name": name, "result": {**shown, "exists": bool(record)}}
+
+    def _readable(self, model: str, id_: int) -> models.BaseModel:
+        if model not in self.env:
+            return self.browse()
+        records = self.env[model].with_context(allowed_company_ids=list(self.env.user._get_company_ids()))
+        return records.browse(id_).exists()._filtered_access("read")
+
+    def _status_of(self, record: models.BaseModel, result: Json) -> str:
+        """Where the record stands now, read back from it: a button's return value says nothing about that."""
+        info = self.env["ai.schema"]._describe(record._name)
+        words = []
+        if info and (field := info.fields.get(result["status_field"] or "")):
+            value = record[field.name]
+            words.append(value.display_name if field.relation else field.selection.get(value))
+        if record._active_name and not record[record._active_name]:
+            words.append(self.env._("Archived"))
+        return ", ".join(filter(None, words))
+
+    def _version_of(self, record: models.BaseModel, result: Json) -> str:
+        return f"{self._status_of(record, result)} {'write_date' in record._fields and record['write_date']}"
+
+    def _for_auditor(self, item: Json) -> Json:
+        """Reading the log gives no right to read a record or a field."""
+        result = {**item["result"], "action": None, "is_waiting": False, "remark": ""}
+        item = {**item, "result": result, "warnings": [], "facts": ""}
+        if not self._readable(item["model"], item["id"]):
+            name = self.env._("A record that is gone, or that you cannot read")
+            return {**item, "id": None, "name": name, "rows": [], "lines": [], "deeds": []}
+        readable = self._readable_fields(item["model"])
+        lines = [line for line in item["lines"] if line["field"] in readable and self._readable_fields(line["model"])]
+        return {
+            **item,
+            "rows": self._readable_rows(item["model"], item["rows"]),
+            "lines": [{**line, "rows": self._readable_rows(line["model"], line["rows"])} for line in lines],
+        }
+
+    def _readable_rows(self, model: str, rows: list[Row]) -> list[Row]:
+        readable = self._readable_fields(model)
+        return [row for row in rows if row["field"] in readable]
+
+    def _readable_fields(self, model: str) -> set[str]:
+        info = self.env["ai.schema"]._describe(model)
+        return set(info.fields) if info else set()
+
+    def _status(self) -> str:
+        """For the language model."""
+        card = self.get_card()
+        if self.state == "discarded":
+            return "The user discarded it. Nothing was changed."
+        if card["is_expired"]:
+            return "It expired unapplied. Nothing was changed."
+        if card["error"]:
+            return f"The user tried to apply it, and nothing was changed: {shorten(strip_tokens(card['error']), 300)}"
+        if self.state == "proposed":
+            return "Not applied: nothing has changed yet. The user must press Apply; saying yes does nothing."
+        ticked = [item for item in card["items"] if item["result"]]
+        remarks = [remark for item in ticked if (remark := _remark(item))]
+        verb = "applied it" if self.state == "applied" else "applied it and then undid it"
+        return " ".join([f"The user {verb}, for {len(ticked)} of {len(card['items'])} records.", *remarks[:MAX_TOLD]])
 
     def _stored(self) -> "AiProposal":
         # sudo: users can neither write a proposal nor read its data, other than through these methods
         return self.sudo()
 
-    def _check_open(self) -> None:
-        if self.state == "undone":
-            raise UserError(self.env._("This proposal has been applied and undone. Ask for a new one."))
-        if self.state == "discarded":
-            raise UserError(self.env._("This proposal has been discarded, or replaced by a fresh one."))
-        self._check_may_propose()
-        if self._is_expired():
-            raise StaleProposal(self.env._("This proposal has expired: it is more than a day old."))
-
-    def _check_may_propose(self) -> None:
-        if not self._may_propose():
-            raise AccessError(self.env._("You may not make changes through SAM. An administrator can allow it."))
-
     def _is_expired(self) -> bool:
         return self.state == "proposed" and self.create_date + LIFETIME < fields.Datetime.now()
-
-    def _owner_env(self) -> api.Environment:
-        """The companies, language and time zone of the preview, whichever tab the click comes from."""
-        context = self._stored().request["context"]
-        env = self.env["ai.location.resolver"].with_context(context)._user_env(context["allowed_company_ids"])
-        if env.company.id != context["allowed_company_ids"][0]:
-            raise AccessError(self.env._("You no longer have access to the company of this proposal."))
-        return env
-
-    def _place(self) -> Place:
-        return Place(**self._stored().request["place"])
 
     def _latest(self) -> "AiProposal":
         return self.successor_id._latest() if self.successor_id else self
@@ -261,3 +163,15 @@ class AiProposal(models.Model):
         old = self.search([("write_date", "<", fields.Datetime.now() - timedelta(days=days))], limit=GC_BATCH_SIZE)
         old.unlink()
         return len(old), len(old) == GC_BATCH_SIZE
+
+
+def _remark(item: Json) -> str:
+    result = item["result"]
+    remarks = list(result["kept"] or ())
+    if item["is_new"] and result["exists"]:
+        remarks.append(f"It has the id {item['id']}.")
+    if result["opened_dialog"]:
+        remarks.append("The button only opened a dialog, so its work is not done unless the user completed that.")
+    if result["status"]:
+        remarks.append(f"It is now: {result['status']}.")
+    return f"{shorten(item['name'])}: {shorten(strip_tokens(' '.join(remarks)), 300)}" if remarks else ""

@@ -15,6 +15,7 @@ from ...core.tools.context import ToolContext
 from ..location.records.domains import parse_domain
 from ..location.records.read_only import read_only
 from ..tools.query.rows import Rows
+from .ai_proposal import AiProposal
 from .editing.gate import Gate
 from .editing.planner import Place, key_of
 
@@ -55,7 +56,7 @@ class AiToolOdooChange(models.AbstractModel):
     def _address(self, steps: list[Step], context: ToolContext) -> list[Json]:
         """Fix the records of each step now, so that a row which joins the filter later is not changed unseen."""
         gate, created = Gate(self.env), {}
-        stored = []
+        stored: list[Json] = []
         for number, step in enumerate(steps, 1):
             model = gate.require(self._access(context).require(step.model).name).name
             self._check_shape(step)
@@ -87,13 +88,13 @@ class AiToolOdooChange(models.AbstractModel):
         if not _names_rows(step) and not (screen and screen.record_id):
             raise ToolError(f"No {model} is open. Say which: ids, or scope and domain.")
         active = self.env[model]._active_name
-        query = QueryArguments(
-            model=model,
-            domain=step.domain,
-            scope=step.scope if step.ids is None else "all",
-            include_archived=step.ids is not None or bool(active and step.values.get(active)),
-        )
-        rows = Rows(self._access(context), query, context)
+        query = {
+            "model": model,
+            "domain": step.domain,
+            "scope": step.scope if step.ids is None else "all",
+            "include_archived": step.ids is not None or bool(active and step.values.get(active)),
+        }
+        rows = Rows(self._access(context), QueryArguments.model_validate(query), context)
         domain = Domain(rows.domain)
         if step.ids is not None:
             domain &= Domain("id", "in", [id_ for id_ in step.ids[: MAX_RECORDS + 1] if 0 < id_ <= MAX_INTEGER])
@@ -104,12 +105,12 @@ class AiToolOdooChange(models.AbstractModel):
             raise ToolError(f"No {model} that this user can see fits scope {rows.scope!r} and that domain.")
         return found
 
-    def _tell(self, proposal: models.BaseModel, context: ToolContext) -> Json:
-        card = proposal.get_card()  # type: ignore[attr-defined]
+    def _tell(self, proposal: AiProposal, context: ToolContext) -> Json:
+        card = proposal.get_card()
         items = card["items"]
         told = {
-            "proposal": proposal.id,
-            "status": proposal._status(),  # type: ignore[attr-defined]
+            "proposal": card["id"],
+            "status": proposal._status(),
             "preview": self._fitting([tell(item) for item in items[:MAX_TOLD_RECORDS]]),
             "records": len(items),
             "url": proposal.get_base_url() + card["url"],

@@ -1,6 +1,7 @@
 from typing import Any
 
-from odoo import Command, api, fields, models
+from odoo import api, fields, models
+from odoo.fields import Command
 
 from ...core.flow import Json
 from ...core.text import split_names

@@ -110,6 +110,11 @@ class TestChangeFaults(AppsCase):
         edit["order_line"]["update"] = [{"id": line.id, "price_unit": 99, "product_uom_qty": 8}]
         self.applied(step("update", order, edit))
         self.assertEqual((line.product_uom_qty, line.price_unit), (8, 99))
+        # Values are typed in the given order when applied too: here the list price is noted, then overridden.
+        other = order.order_line.filtered(lambda one: one.product_id == self.chair)
+        edit["order_line"]["update"] = [{"id": other.id, "product_uom_qty": 9, "price_unit": 99}]
+        self.applied(step("update", order, edit))
+        self.assertEqual((other.technical_price_unit, other.price_unit), (self.chair.list_price, 99))
 
         proposal = self.applied(step("update", self.customer, {"country_id": "France"}))
         self.assertEqual(rows_of(self.item(proposal))["state_id"], ("California (US)", ""))

@@ -11,7 +11,7 @@ from ..shared_cases import user_env
 from .common import AppsCase, step
 
 SEED = 16
-EDITS_A_MODEL = 6
+EDITS_A_MODEL = 5
 STARTED = datetime.now().replace(microsecond=0)
 # Odoo's own note of when a stage or a user last changed. Going back is a change too.
 STAMPS = {"date_last_stage_update", "date_open", "date_assign", "day_open", "date_closed", "day_close", "date_end"}

@@ -11,7 +11,7 @@
                             <field name="user_id" widget="many2one_avatar" options="{'no_open': True}"/>
                         </group>
                         <group>
-                            <field name="create_date" string="Proposed on"/>
+                            <field name="create_date"/>
                             <field name="applied_date" invisible="not applied_date"/>
                         </group>
                     </group>
@@ -25,7 +25,7 @@
         <field name="model">ai.proposal</field>
         <field name="arch" type="xml">
             <list create="0" edit="0" delete="0" decoration-muted="state == 'discarded'">
-                <field name="create_date" string="Proposed on"/>
+                <field name="create_date"/>
                 <field name="user_id" widget="many2one_avatar"/>
                 <field name="name"/>
                 <field name="applied_date"/>

@@ -94,7 +94,7 @@ class Press:
     def _click(self, form: Form, button: Button, stored: Json | None = None) -> Json | None:
         context = form.evaluate(button.context) or {}
         if stored and stored["type"] == SERVER:
-            action = self.env[SERVER].browse(stored["id"]).with_context(_active(form) | context).run()
+            action = self.env[SERVER].browse(stored["id"]).with_context(**_active(form) | context).run()
         elif stored:
             action = stored
         else:

@@ -134,7 +134,7 @@ class Entry:
     def _link(self, form: Form, field: FieldInfo, spot: Spot | None, value: Any) -> int:
         choices, domain = self.env[str(field.relation)], []
         if spot:
-            choices = choices.with_context(form.context_of(field.name))
+            choices = choices.with_env(self.env(context=form.context_of(field.name)))
             domain = form.domain_of(field.name, spot)
         return find_link(self.gate.access, field.name, choices, domain, value)
 

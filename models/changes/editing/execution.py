@@ -1,5 +1,8 @@
 """Makes the changes that a ``Target`` holds, and keeps what is needed to take them back."""
 
+from collections.abc import Callable
+from functools import partial
+
 from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
@@ -72,13 +75,14 @@ def take_back(env: api.Environment, record: BaseModel, trace: Json) -> tuple[boo
     """Whether anything was undone, and what was not. Each part is undone wholly or not at all."""
     if not record.exists():
         return False, [env._("The record no longer exists.")]
-    parts = [lambda post=post: undo.remove_post(env, post) for post in trace["posts"]]
+    parts: list[Callable[[], str | None]] = [partial(undo.remove_post, env, post) for post in trace["posts"]]
     if "uses" in trace:
         # Its notes and activities go with it.
-        parts = [lambda: undo.remove_created(record, trace)]
+        parts = [partial(undo.remove_created, record, trace)]
     elif "after" in trace:
-        parts.append(lambda: undo.restore(record, trace))
-    is_undone, remarks = False, []
+        parts.append(partial(undo.restore, record, trace))
+    is_undone = False
+    remarks: list[str | None] = []
     for part in parts:
         try:
             with all_or_nothing(env):

@@ -6,7 +6,7 @@ from itertools import count
 from types import SimpleNamespace
 from typing import Any
 
-from odoo import Command
+from odoo.fields import Command
 from odoo.models import BaseModel
 
 from ....core.changes.arch import FALSE, TRUE, Button, Spot, names_in
@@ -54,7 +54,7 @@ class Form:
 
     def open_line(self, name: str, key: LineKey | None = None, context: Json | None = None) -> "Form":
         """A copy of a line, or a new one, to edit apart and then hand to ``put_line``."""
-        lines = self.record.env[self.view.lines[name].model].with_context(self.context_of(name, context))
+        lines = self.record.env(context=self.context_of(name, context))[self.view.lines[name].model]
         if key is None:
             return Form(self.view.lines[name], lines, self, name).start()
         original = self[name][key]
@@ -106,7 +106,7 @@ class Form:
 
     def context_of(self, name: str, more: Json | None = None) -> Json:
         spot = (self.visible_spots(name) or self.view.spots(name))[-1]
-        inherited = self.record.env.context
+        inherited = dict(self.record.env.context)
         if self.view.fields[name]["type"] in TO_MANY:
             # The record's own defaults are not those of its lines.
             inherited = {key: value for key, value in inherited.items() if not key.startswith("default_")}
@@ -167,7 +167,7 @@ class Form:
             if self.parent.record:
                 values[link]["id"] = self.parent.record.id
         try:
-            result = record.onchange(values, names, self.view.spec)  # type: ignore[attr-defined]
+            result = record.onchange(values, names, self.view.spec)
         finally:
             # Each call starts from the database, as a request does. This also drops what an onchange tried to write.
             record.env.transaction.clear()

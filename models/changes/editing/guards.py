@@ -51,14 +51,15 @@ def all_or_nothing(env: api.Environment) -> Iterator[None]:
 @contextmanager
 def _without_commits(cr: BaseCursor) -> Iterator[None]:
     """Some buttons commit halfway. Their work is committed with the rest instead."""
-    own = vars(cr).get("commit")
-    vars(cr)["commit"] = cr.flush
+    attributes = cr.__dict__
+    own = attributes.get("commit")
+    attributes["commit"] = cr.flush
     try:
         yield
     finally:
-        del vars(cr)["commit"]
+        del attributes["commit"]
         if own:
-            vars(cr)["commit"] = own
+            attributes["commit"] = own
 
 
 class _Queued:

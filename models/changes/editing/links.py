@@ -58,8 +58,8 @@ def _search(access: Access, choices: BaseModel, domain: Domain, name: str) -> Ba
     if bare and bare != name:
         candidates |= dropdown(bare)
     for spelling in (_shown_name, _name_without_code, _own_name):
-        if exact := candidates.filtered(lambda record, spell=spelling: spell(record).casefold() == name.casefold()):
-            return exact
+        if exact := [record.id for record in candidates if spelling(record).casefold() == name.casefold()]:
+            return candidates.browse(exact)
     return candidates.filtered(lambda record: fold(_name_without_code(record)) == fold(name)) or listed
 
 

@@ -48,7 +48,7 @@ class Target:
             warnings=display.warnings(form) if self.is_edited or self.press else [],
             no_undo=self._no_undo(),
         )
-        basis = [display.basis, item["facts"], item["warnings"], self.record and item["name"]]
+        basis: list[object] = [display.basis, item["facts"], item["warnings"], self.record and item["name"]]
         basis += [(deed["label"], deed["text"]) for deed in item["deeds"]]
         basis += [deed["rows"] for deed in item["deeds"] if deed["kind"] == "activity"]
         return item, hashlib.sha256(to_json(basis).encode()).hexdigest()

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from odoo import Command, api
+from odoo import api
 from odoo.exceptions import UserError
-from odoo.fields import Field
+from odoo.fields import Command, Field
 from odoo.models import LOG_ACCESS_COLUMNS, BaseModel
 
 from ....core.flow import Json
