@@ -130,6 +130,11 @@ class TestSmallModel(SmallCase):
         sql = "SELECT COUNT(*) FROM t WHERE total > 0 AND order_date > '2030-01-01' AND customer = 'Southgate'"
         self.assertEqual(self.ask("how many are there", sql)["message"], "Sales Orders on screen: **3**")
 
+    def test_a_state_that_the_question_names_replaces_the_models_own(self):
+        screen, sql = {"model": "sale.order"}, "SELECT COUNT(*) FROM t WHERE invoice_status = 'Unconfirmed'"
+        self.assertIn("**1**", self.ask("how many are unconfirmed", sql, screen=screen)["message"])
+        self.assertIn("**1**", self.ask("how many are quotations, sent or not", sql, screen=screen)["message"])
+
     def test_in_another_language_the_query_runs_as_written(self):
         done = self.ask("Wie viele liegen über dreihundert?", "SELECT COUNT(*) FROM t WHERE total > 300")
         self.assertIn("**2**", done["message"])

@@ -50,7 +50,7 @@ ME = _cue(r"i|me|my|mine")
 NEGATION = _cue(
     r"not|no|non|never|nobody|noone|none|without|missing|empty|blank|lack\w*|except|exclud\w+|ignor\w+|besides"
 )
-INCLUDED = re.compile(r"\W*(ones |\w+ )?(included|too|as well|or not)\b", re.IGNORECASE)
+INCLUDED = re.compile(r"(\W*| \w+ )(included|too|as well|or not)\b", re.IGNORECASE)
 INCLUDED_AT_ALL = _cue(r"or not|not counting")
 LINES = _cue(r"lines?|products?|items?|units?|quantity|quantities|qty|pieces|pcs")
 CHART = _cue(r"(?:(bar|line|pie) )?(?:chart|graph|plot)")

@@ -123,7 +123,8 @@ class Filter:
         is_about_emptiness = node.find(exp.Null) or any(literal.name in ("0", "") for literal in literals)
         if is_about_emptiness and column:
             return self._is_emptiness_asked(node, column)
-        if column and column.field.selection and any(question.find(literal.name) for literal in literals):
+        labels = [literal.name for literal in literals if column and literal.name in column.field.selection.values()]
+        if any(span and not span & question.taken for span in map(question.find, labels)):
             return True
         # The model may have understood a word that is left, as "finalised" for the status Done.
         is_choice_or_day = column and (column.field.selection or column.field.type == "boolean" or column.is_date)
