@@ -18,6 +18,8 @@ class ProposalTourCase(ChangeMixin, SamHttpCase):
         return orders
 
     def tour(self, url, name):
+        # Requests share one cursor in a test, and give up on it while a busy machine builds the first prompt.
+        self.brain(self.env.ref("base.user_demo")).gather_context({"url": url})
         self.start_tour(url, name, login="demo", timeout=240)
         self.env.invalidate_all()
 
