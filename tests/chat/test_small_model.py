@@ -135,6 +135,14 @@ class TestSmallModel(SmallCase):
         self.assertIn("**1**", self.ask("how many are unconfirmed", sql, screen=screen)["message"])
         self.assertIn("**1**", self.ask("how many are quotations, sent or not", sql, screen=screen)["message"])
 
+    def test_numbers_are_compared_as_the_question_has_them(self):
+        as_years = "SELECT COUNT(*) FROM t WHERE order_date BETWEEN '0300-01-01' AND '0450-12-31'"
+        self.assertIn("**1**", self.ask("how many are between 300 and 450", as_years)["message"])
+        done = self.ask("how many have a total of at least 450%", "SELECT COUNT(*) FROM t WHERE total >= 4.5")
+        self.assertIn("Total ≥ 450: **1**", done["message"])
+        done = self.ask("my two biggest", "SELECT SUM(total + 1) FROM t ORDER BY 3 DESC")
+        self.assertEqual([total for _name, total in self.rows(done)], [500, 400])
+
     def test_in_another_language_the_query_runs_as_written(self):
         done = self.ask("Wie viele liegen über dreihundert?", "SELECT COUNT(*) FROM t WHERE total > 300")
         self.assertIn("**2**", done["message"])
@@ -149,7 +157,7 @@ class TestSmallModel(SmallCase):
 
     def test_what_cannot_be_grounded_is_declined_with_what_can(self):
         for question, sql in (
-            ("how many are above 300", "SELECT COUNT(*) FROM t"),
+            ("how many are near 300", "SELECT COUNT(*) FROM t"),
             ("how many are haunted", "SELECT COUNT(*) FROM t"),
             ("total for Zanzibarr Ltd", "SELECT SUM(total) FROM t WHERE customer = 'Zanzibarr Ltd'"),
             ("profit on these", "SELECT SUM(total - cost) FROM t"),

@@ -62,7 +62,12 @@ WANTS_WORDS = _cue(
 )
 ASKS_FOR_DATA = _cue(r"how (many|much)|which|who|whos|what|whats|when|list|show|total|sum|average|top|any|is there")
 ASKS_FOR_A_CHANGE = _cue(r"^(please )?(set|change|update|assign|move|log|add|note|rename)")
-ASKS_FOR_A_DAY = _cue(r"ago|older|newer|\d+(st|nd|rd|th)|\w+day(?<!today)(?<!yesterday)|soon")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t?ember|ober)?"
+ASKS_FOR_A_DAY = _cue(
+    r"ago|older|newer|(?<=\d )(days?|weeks?|months?)|"
+    rf"\d+[-./]\d+[-./]\d+|\d+(st|nd|rd|th)|{_MONTH} \d\d?|\d\d? {_MONTH}|"
+    r"(mon|tues|wednes|thurs|fri|satur|sun)day|soon"
+)
 SUMMARY = _cue(r"summar\w+|overview")
 # What one filtered, grouped query cannot tell, whatever the model would write.
 BEYOND_A_QUERY = _cue(
@@ -73,6 +78,13 @@ FOLLOW_UP = re.compile(
     r"\W*(?:(?:ok\W+)?(?:and|what about|how about|same|now|only|just the|und|et)\b\W*)+", re.IGNORECASE
 )
 POINTS_BACK = _cue(r"of (those|them)|those|^which( ones?)?(?=\W*$)|(list|show|name)( me)? them")
+# The words just before a number.
+COMPARISONS = (
+    (re.compile(r"\b(at least|no less than|between)\W*$", re.IGNORECASE), ">="),
+    (re.compile(r"\b(at most|up to|no more than|between \S+ and)\W*$", re.IGNORECASE), "<="),
+    (re.compile(r"(\b(over|above|exceeding|(more|greater|bigger|larger|higher) than)|>)\W*$", re.IGNORECASE), ">"),
+    (re.compile(r"(\b(under|below|(less|fewer|smaller|lower|cheaper) than)|<)\W*$", re.IGNORECASE), "<"),
+)
 NUMBERS = {
     word: number
     for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2)
@@ -133,6 +145,7 @@ STOCK = (
     (_cue(r"out of stock|sold out|(no|zero) stock|not in stock"), "<="),
     (_cue(r"(?:(?<=products )|(?<=ones )|(?<=these )|(?<=which ))(are |do we have )?in stock"), ">"),
 )
+MAIN_AMOUNTS = r"amount_total.*|expected_revenue|amount|price_subtotal"
 DEADLINES = r"date_deadline|invoice_date_due|date_maturity|validity_date"
 
 # Words that ask, join or point, and name nothing in the data.

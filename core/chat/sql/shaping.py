@@ -8,7 +8,6 @@ from .statement import ROW_COUNT, Select, Term
 from .table import NAME, Column, Table
 
 MAX_RANKING = 50
-MAIN_AMOUNTS = r"amount_total.*|expected_revenue|amount|price_subtotal"
 
 
 class Shaper:
@@ -71,7 +70,7 @@ class Shaper:
         question, select = self.question, self.select
         numbers = [column for column in self.named if column.is_number]
         written = [column for column in select.columns if column.is_number]
-        amount = next(iter([*numbers, *written]), None) or self.table.like(MAIN_AMOUNTS)
+        amount = next(iter([*numbers, *written]), None) or self.table.like(english.MAIN_AMOUNTS)
         if self._ranks:
             return
         if self.table.is_one_record and not any(column.lines for column in (*select.columns, *self.named)):
@@ -170,7 +169,9 @@ class Shaper:
         select.limit = select.limit or 1
         numbers = [Term(column) for column in self.named if column.is_number]
         numbers += [term for term in select.outputs if term.function or (term.column and term.column.is_number)]
-        if not select.order and (fallback := numbers or [Term(c) for c in [self.table.like(MAIN_AMOUNTS)] if c]):
+        if not select.order and (
+            fallback := numbers or [Term(c) for c in [self.table.like(english.MAIN_AMOUNTS)] if c]
+        ):
             select.order = [(fallback[0], True)]
         if select.order:
             select.order = [(select.order[0][0], not question.has(english.LOWEST))]
@@ -187,7 +188,7 @@ class Shaper:
             by = [t.column for t in (*select.groups, *select.outputs) if t.column and _repeats(t.column)]
         if by and question.has(english.BY_TOTAL) and not (term.column and term.column.is_date):
             measure = term if term.function not in (None, "min", "max") else Term(term.column, "sum")
-            amount = next((c for c in self.named if c.is_number), None) or self.table.like(MAIN_AMOUNTS)
+            amount = next((c for c in self.named if c.is_number), None) or self.table.like(english.MAIN_AMOUNTS)
             if self._ranks_by_count() or not (amount or (measure.column and measure.column.is_number)):
                 measure = ROW_COUNT
             elif not (measure.column and measure.column.is_number):

@@ -9,7 +9,7 @@ from odoo.fields import Domain
 from ....core.chat.sql import english
 from ....core.chat.sql.question import keys
 from ....core.chat.sql.shaping import Shaper
-from ....core.chat.sql.statement import ROW_COUNT, Select, Term, read_select
+from ....core.chat.sql.statement import ROW_COUNT, Select, Term, conjuncts, read_select
 from ....core.chat.sql.table import NAME, Column
 from ....core.flow import Json, ToolError
 from ....core.tools.arguments import MAX_ROWS
@@ -61,10 +61,10 @@ def _read(mentions: Mentions, tree: exp.Expression) -> Select:
         return read_select(tree, mentions.table)
     except ToolError:
         question, named = mentions.question, [column for column in mentions.table.offered() if column.is_named]
-        is_plain = question.is_english and not question.unexplained() and not question.numbers()
-        if not is_plain or not named or sum(column.is_number and column.name != "total" for column in named) > 1:
+        amounts = [column for column in named if column.is_number and column.name != "total"]
+        if not question.is_english or question.unexplained() or len(amounts) > 1 or tree.args.get("having"):
             raise
-        return Select(outputs=[Term(column) for column in named])
+        return Select([Term(column) for column in named or [mentions.table.column(NAME)]], conjuncts(tree))
 
 
 def _check_grounding(mentions: Mentions, select: Select, where: Filter) -> None:

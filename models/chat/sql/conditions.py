@@ -103,8 +103,7 @@ class Conditions:
         if column.is_date:
             return self._days(column, operator, value)
         if column.is_number and operator != "like":
-            is_whole = isinstance(value, float) and value.is_integer()
-            return Domain(column.path, operator, int(value) if is_whole else value)  # type: ignore[arg-type]
+            return Domain(column.path, operator, plain_number(value))
         if operator not in ("=", "like") or not isinstance(value, str):
             raise ToolError(f"compare {column.name} with a text, by = or LIKE")
         return self._text(column, value.strip("% "), is_part=operator == "like")
@@ -144,3 +143,8 @@ class Conditions:
         if not is_part and not info.relation:
             choices.insert(0, Domain(column.path, "=", text))
         return next((domain for domain in choices if self.records.search_count(domain, limit=1)), None)
+
+
+def plain_number(value: Value) -> Value:
+    """Without the ".0" that the reading of a query would show."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

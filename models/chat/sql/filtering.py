@@ -11,7 +11,7 @@ from ....core.chat.sql.statement import Select
 from ....core.chat.sql.table import Column
 from ....core.flow import ToolError
 from ...location.records.domains import children, paths
-from .conditions import Conditions
+from .conditions import Conditions, plain_number
 from .mentions import TICKS, Mention, Mentions
 
 
@@ -32,6 +32,8 @@ class Filter:
         self._add_stated()
         for node in select.conditions:
             self._add_written(node)
+        if self.question.is_english:
+            self._add_thresholds()
         self._choose_scope()
         self.terms = [term for index, term in enumerate(self.terms) if term not in self.terms[:index]]
 
@@ -116,7 +118,9 @@ class Filter:
     def _is_backed(self, node: exp.Expression, columns: list[Column]) -> bool:
         question, column = self.question, next(iter(columns), None)
         literals = list(node.find_all(exp.Literal))
-        if self._takes_a_number(literals, column) or self._takes_a_text(literals):
+        if column and column.is_date and not node.find(exp.Null):
+            return self._takes_a_day()
+        if self._takes_a_number(literals) or self._takes_a_text(literals):
             return True
         if self.table.is_one_record:
             return False
@@ -127,21 +131,42 @@ class Filter:
         if any(span and not span & question.taken for span in map(question.find, labels)):
             return True
         # The model may have understood a word that is left, as "finalised" for the status Done.
-        is_choice_or_day = column and (column.field.selection or column.field.type == "boolean" or column.is_date)
-        self.is_guess |= bool(is_choice_or_day and question.unexplained() and not self._stated)
-        return bool(is_choice_or_day and self.is_guess)
+        is_choice = column and (column.field.selection or column.field.type == "boolean")
+        self.is_guess |= bool(is_choice and question.unexplained() and not self._stated)
+        return bool(is_choice and self.is_guess)
 
-    def _takes_a_number(self, literals: list[exp.Literal], column: Column | None) -> bool:
+    def _takes_a_day(self) -> bool:
+        question = self.question
+        if self.table.is_one_record or not (spans := question.spans(english.ASKS_FOR_A_DAY)):
+            return False
+        near = {index + step for span in spans for index in span for step in (-1, 0, 1)}
+        question.taken.update(*spans, *(span for span in question.numbers() if span & near))
+        return True
+
+    def _takes_a_number(self, literals: list[exp.Literal]) -> bool:
         is_taken = False
         for span, values in self.question.numbers().items():
-            if column and column.is_date:
-                is_taken = is_taken or bool(self.question.unexplained())
-            elif any(literal.is_number and float(literal.name) in values for literal in literals):
-                is_taken = True
-            else:
-                continue
-            self.question.taken |= span if is_taken else set()
+            for literal in literals:
+                if literal.is_number and float(literal.name) in values:
+                    # Odoo stores 50% as 50, where a model writes 0.5.
+                    if self.question.text[self.question.words[max(span)].end :].lstrip().startswith("%"):
+                        literal.set("this", str(values[0]))
+                    self.question.taken |= span
+                    is_taken = True
         return is_taken
+
+    def _add_thresholds(self) -> None:
+        """For "over 2000" where the model left the number out, or took it for a year."""
+        named = [column for column in self.table.offered() if column.is_named and column.is_number]
+        column = named[0] if named else self.table.like(english.MAIN_AMOUNTS)
+        if not column or len(named) > 1 or self.question.unexplained() or self.question.has(english.ASKS_FOR_A_DAY):
+            return
+        for span, values in self.question.numbers().items():
+            before = self.question.text[: self.question.words[min(span)].start]
+            if operator := next((operator for cue, operator in english.COMPARISONS if cue.search(before)), None):
+                self.terms.append(Domain(column.path, operator, plain_number(values[0])))
+                self.tested.append(column)
+                self.question.taken |= span
 
     def _takes_a_text(self, literals: list[exp.Literal]) -> bool:
         texts = " ".join(literal.name for literal in literals if literal.is_string)
