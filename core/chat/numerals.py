@@ -82,7 +82,7 @@ def _not_figures() -> re.Pattern[str]:
         name.rstrip(".")
         for locale in MONTH_LOCALES
         for width in ("wide", "abbreviated")
-        for name in get_month_names(width, locale=locale).values()  # type: ignore[arg-type]
+        for name in get_month_names(width, locale=locale).values()
     }
     # These short names are also everyday words that follow a count.
     month = rf"(?:{'|'.join(sorted(names - {'out', 'set', 'ago', 'mag', 'gen', 'des'}))})\b\.?"

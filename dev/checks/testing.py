@@ -1,8 +1,9 @@
 """``./sam test``: Odoo's runner, on fresh copies of the template databases."""
 
-import os
+import subprocess
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 from .. import home
 from ..process import follow, free_port, say, show, spawn
@@ -10,9 +11,10 @@ from ..setup import databases, instance, mcp_tools, n8n_packages, n8n_server, pr
 from ..setup.instance import BATCH_OPTIONS, Instance
 from . import odoo_log
 
-KEPT_LOGS = 10
+KEPT_LOGS = 12
 ALL = f"/{home.ADDON}"
 WITHOUT_APPS = f"{ALL},-sam_apps,-sam_once"
+SECOND_HALF = ("changes", "chat", "criteria", "files", "mcp")  # folders of tests/
 
 
 def test(tags: str) -> int:
@@ -25,15 +27,17 @@ def test(tags: str) -> int:
             odoo.exported |= servers.enter_context(n8n_server.running(odoo))
         if "mcp" in tags.split(","):
             odoo.exported |= mcp_tools.variables()
-        runs = {databases.APPS: tags} if tags else {databases.APPS: ALL, databases.BARE: WITHOUT_APPS}
-        tallies = {template: _run(odoo, template, selection) for template, selection in runs.items()}
+        runs = [(databases.APPS, tags)] if tags else _whole_suite()
+        # They share the cores: each spends much of its time waiting for a browser or a server.
+        started = [_start(odoo, template, selection, servers) for template, selection in runs]
+        tallies = [(template, _tally(*run)) for (template, _tags), run in zip(runs, started, strict=True)]
     failures = [
         f"{name} (with {template.title}): {cause}"
-        for template, tally in tallies.items()
+        for template, tally in tallies
         for name, cause in tally.failures.items()
     ]
-    failures += _unreached(tags, {file for tally in tallies.values() for file in tally.files})
-    return report(sum(tally.passed for tally in tallies.values()), failures)
+    failures += _unreached(tags, {file for _template, tally in tallies for file in tally.files})
+    return report(sum(tally.passed for _template, tally in tallies), failures)
 
 
 def report(passed: int, failures: list[str]) -> int:
@@ -50,20 +54,31 @@ def _unreached(tags: str, files: set[str]) -> list[str]:
     return [f"{file}: none of its tests ran" for file in sorted(missed)]
 
 
-def _run(odoo: Instance, template: databases.Template, tags: str) -> odoo_log.Tally:
-    tally = odoo_log.Tally()
+def _whole_suite() -> list[tuple[databases.Template, str]]:
+    files = [path for name in SECOND_HALF for path in (home.CHECKOUT / "tests" / name).rglob("test_*.py")]
+    second = [f"{ALL}/{path.relative_to(home.CHECKOUT)}" for path in files]
+    first = [ALL, *(f"-{tag}" for tag in second)]
+    return [(databases.APPS, ",".join(first)), (databases.APPS, ",".join(second)), (databases.BARE, WITHOUT_APPS)]
+
+
+def _start(odoo: Instance, template: databases.Template, tags: str, stack: ExitStack) -> tuple[Path, subprocess.Popen]:
     logs = home.checkout_folder("logs")
     for old in sorted(logs.glob("test-*.log"))[:-KEPT_LOGS]:
         old.unlink(missing_ok=True)
-    log = logs / f"test-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.log"
+    database = stack.enter_context(databases.scratch(odoo, databases.template(odoo, template)))
+    log = logs / f"test-{time.strftime('%Y%m%d-%H%M%S')}-{database.rpartition('_')[2]}.log"
+    say(f"Testing with {template.title}. The full log is {log}")
     options = [f"--init={home.ADDON}", "--with-demo", f"--test-tags={tags}", f"--screenshots={logs}", *BATCH_OPTIONS]
-    with databases.scratch(odoo, databases.template(odoo, template)) as database, log.open("w") as file:
-        say(f"Testing with {template.title}. The full log is {log}")
-        command = odoo.command(database, *options, "--stop-after-init", f"--http-port={free_port()}")
-        with spawn(command, env=odoo.variables(), stdout=file, stderr=file) as process:
-            for line in follow(log, process):
-                if shown := tally.read(line):
-                    show(shown)
-            if process.wait() and not tally.failures:
-                tally.failures["Odoo"] = f"exited with status {process.returncode}"
+    command = odoo.command(database, *options, "--stop-after-init", f"--http-port={free_port()}")
+    file = stack.enter_context(log.open("w"))
+    return log, stack.enter_context(spawn(command, env=odoo.variables(), stdout=file, stderr=file))
+
+
+def _tally(log: Path, process: subprocess.Popen) -> odoo_log.Tally:
+    tally = odoo_log.Tally()
+    for line in follow(log, process):
+        if shown := tally.read(line):
+            show(shown)
+    if process.wait() and not tally.failures:
+        tally.failures["Odoo"] = f"exited with status {process.returncode}"
     return tally

@@ -33,7 +33,8 @@ def of_screen(introspection: Json) -> Evidence:
 
 def of_conversation(question: Any) -> list[Evidence]:
     """The newest first. An earlier answer counts only for the figures that were supported then."""
-    results, said = [], []
+    results: list[Evidence] = []
+    said: list[float] = []
     for asked in question.conversation_id._questions(MAX_EXCHANGES + 1):
         said += values_in(asked.content)
         for reply in asked.reply_ids[::-1]:

@@ -37,7 +37,7 @@ ROW_COUNT = Term(function="count")
 @dataclass
 class Select:
     outputs: list[Term] = field(default_factory=list)
-    conditions: list[exp.Expression] = field(default_factory=list)
+    conditions: list[exp.Expr] = field(default_factory=list)
     groups: list[Term] = field(default_factory=list)
     order: list[tuple[Term, bool]] = field(default_factory=list)
     limit: int | None = None
@@ -53,18 +53,18 @@ class Select:
         return list(dict.fromkeys(term.column for term in terms if term.column))
 
 
-def parse(reply: str) -> exp.Expression | None:
+def parse(reply: str) -> exp.Expr | None:
     """None if the reply is prose."""
     if not (start := _START.search(reply)):
         return None
     sql = reply[start.start() :].lstrip("`\n ").partition("```")[0][:MAX_LENGTH]
     try:
-        return sqlglot.parse(sql, read="sqlite", error_level=sqlglot.ErrorLevel.IMMEDIATE)[0]  # type: ignore[return-value]
+        return sqlglot.parse(sql, read="sqlite", error_level=sqlglot.ErrorLevel.IMMEDIATE)[0]
     except Exception:  # noqa: BLE001 - on odd text sqlglot also raises Python's own errors
         raise ToolError("this is not valid SQL") from None
 
 
-def read_select(tree: exp.Expression, table: Table) -> Select:
+def read_select(tree: exp.Expr, table: Table) -> Select:
     if not isinstance(tree, exp.Select) or any(map(tree.args.get, ("joins", "having", "with_", "offset"))):
         raise ToolError(TOO_HARD)
     if any(isinstance(source.this, exp.Subquery) for source in tree.find_all(exp.From)):
@@ -73,7 +73,7 @@ def read_select(tree: exp.Expression, table: Table) -> Select:
     select.outputs = [read_term(item, table) for item in tree.expressions]
     aliases = {item.alias.lower(): term for item, term in zip(tree.expressions, select.outputs, strict=True)}
 
-    def refer(item: exp.Expression) -> Term:
+    def refer(item: exp.Expr) -> Term:
         if item.is_int and 0 < item.to_py() <= len(select.outputs):  # type: ignore[operator]
             return select.outputs[int(item.name) - 1]
         return (isinstance(item, exp.Column) and aliases.get(item.name.lower())) or read_term(item, table)
@@ -88,15 +88,15 @@ def read_select(tree: exp.Expression, table: Table) -> Select:
     return select
 
 
-def conjuncts(tree: exp.Expression) -> list[exp.Expression]:
+def conjuncts(tree: exp.Expr) -> list[exp.Expr]:
     if not (where := tree.args.get("where")):
         return []
     condition = where.this.unnest()
     return list(condition.flatten()) if isinstance(condition, exp.And) else [condition]
 
 
-def read_term(item: exp.Expression, table: Table) -> Term:
-    while isinstance(item, _WRAPPERS + _WRAPPERS_OF_DATES) and isinstance(item.this, exp.Expression):
+def read_term(item: exp.Expr, table: Table) -> Term:
+    while isinstance(item, _WRAPPERS + _WRAPPERS_OF_DATES) and isinstance(item.this, exp.Expr):
         item = item.this
     if item.is_star:
         return Term(table.columns[NAME])
@@ -104,7 +104,7 @@ def read_term(item: exp.Expression, table: Table) -> Term:
         return Term(table.column(item.name))
     if type(item) in _FUNCTIONS:
         return _measure(item, table)
-    bucket = {exp.Month: "month", exp.Year: "year"}.get(type(item))  # type: ignore[call-overload]
+    bucket = {exp.Month: "month", exp.Year: "year"}.get(type(item))  # type: ignore[arg-type]
     if isinstance(item, exp.TimeToStr):
         bucket = _BUCKETS.get(item.text("format"))
     column = read_term(item.this, table).column if bucket else None
@@ -113,7 +113,7 @@ def read_term(item: exp.Expression, table: Table) -> Term:
     return Term(column, bucket=bucket)
 
 
-def _measure(item: exp.Expression, table: Table) -> Term:
+def _measure(item: exp.Expr, table: Table) -> Term:
     function, argument = _FUNCTIONS[type(item)], item.this  # type: ignore[index]
     if isinstance(argument, exp.Distinct) and function == "count" and len(argument.expressions) == 1:
         column = read_term(argument.expressions[0], table).column

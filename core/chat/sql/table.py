@@ -1,8 +1,9 @@
 """The screen as one table with plain column names, which is all that a small model sees of it."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
@@ -29,7 +30,7 @@ class Column:
     is_listed: bool = False  # the list view has it, if only as an option
     is_offered: bool = False
     is_named: bool = False
-    hints: list[str] = field(default_factory=list)
+    hints: list[str] = dataclasses.field(default_factory=list)
 
     @property
     def path(self) -> str:
@@ -54,7 +55,7 @@ class Table:
 
     title: str
     is_one_record: bool
-    columns: dict[str, Column] = field(default_factory=dict)
+    columns: dict[str, Column] = dataclasses.field(default_factory=dict)
 
     def add(self, label: str, info: FieldInfo, lines: str | None = None) -> Column:
         """A field is added once, under the first label that it comes with."""

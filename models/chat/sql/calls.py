@@ -43,7 +43,7 @@ def summary(mentions: Mentions) -> Select:
     return Select(outputs=[ROW_COUNT, *amounts[-1:]], groups=[Term(key) for key in choices if key][:1])
 
 
-def query_call(mentions: Mentions, tree: exp.Expression | None) -> Call:
+def query_call(mentions: Mentions, tree: exp.Expr | None) -> Call:
     """Without a statement, a summary."""
     question = mentions.question
     select = _read(mentions, tree) if tree else summary(mentions)
@@ -55,7 +55,7 @@ def query_call(mentions: Mentions, tree: exp.Expression | None) -> Call:
     return _Builder(mentions, select, where).call()
 
 
-def _read(mentions: Mentions, tree: exp.Expression) -> Select:
+def _read(mentions: Mentions, tree: exp.Expr) -> Select:
     """A model computes "with tax" though a column holds it. If every word is known, that column serves."""
     try:
         return read_select(tree, mentions.table)

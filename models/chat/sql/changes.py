@@ -14,11 +14,11 @@ from .mentions import Mentions
 TOOL = "odoo_change"
 
 
-def is_change(tree: exp.Expression | None) -> bool:
+def is_change(tree: exp.Expr | None) -> bool:
     return isinstance(tree, exp.Update | exp.Insert | exp.Delete)
 
 
-def change_call(mentions: Mentions, tree: exp.Expression) -> Call:
+def change_call(mentions: Mentions, tree: exp.Expr) -> Call:
     """With ticked rows, those are meant."""
     screen, conditions = mentions.columns.screen, Conditions(mentions, exact=True)
     has_ticks = screen.selected_ids or screen.all_selected
@@ -32,7 +32,7 @@ def change_call(mentions: Mentions, tree: exp.Expression) -> Call:
 
 
 def _values(tree: exp.Update, conditions: Conditions) -> Json:
-    values = {}
+    values: Json = {}
     for assignment in tree.expressions:
         if not isinstance(assignment, exp.EQ) or not isinstance(assignment.this, exp.Column):
             raise ToolError("write SET column = value")
@@ -49,7 +49,7 @@ def _values(tree: exp.Update, conditions: Conditions) -> Json:
     return values
 
 
-def _note(tree: exp.Expression) -> str:
+def _note(tree: exp.Expr) -> str:
     target = tree.find(exp.Table)
     texts = [literal.name for literal in tree.find_all(exp.Literal) if literal.is_string]
     if not isinstance(tree, exp.Insert) or not target or target.name.lower() != "notes" or not texts:

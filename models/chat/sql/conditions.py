@@ -41,7 +41,7 @@ class Conditions:
         self.records = mentions.columns.records
         self.exact = exact
 
-    def domain(self, node: exp.Expression) -> Domain:
+    def domain(self, node: exp.Expr) -> Domain:
         node = node.unnest()
         if isinstance(node, exp.And | exp.Or):
             combine = Domain.AND if isinstance(node, exp.And) else Domain.OR
@@ -51,7 +51,7 @@ class Conditions:
         domain = self._test(node)
         return ~domain if node.args.get("negate") else domain
 
-    def _test(self, node: exp.Expression) -> Domain:
+    def _test(self, node: exp.Expr) -> Domain:
         if isinstance(node, exp.Column):
             return self._compare(node, "=", True)
         if isinstance(node, exp.Between):
@@ -67,7 +67,7 @@ class Conditions:
             return self._compare(node.expression, _MIRRORED.get(operator, operator), self.value(node.this))
         return self._compare(node.this, operator, self.value(node.expression))
 
-    def value(self, node: exp.Expression) -> Value:
+    def value(self, node: exp.Expr) -> Value:
         node = node.unnest()
         if isinstance(node, exp.Null):
             return None
@@ -88,7 +88,7 @@ class Conditions:
                 day = None
         return str(day).removesuffix(" 00:00:00")
 
-    def _compare(self, left: exp.Expression, operator: str, value: Value) -> Domain:
+    def _compare(self, left: exp.Expr, operator: str, value: Value) -> Domain:
         term = read_term(left, self.table)
         if term.function or not (column := term.column):
             raise ToolError(TOO_HARD)

@@ -81,7 +81,7 @@ class Filter:
                 return column
         raise ToolError("there is no date column")
 
-    def _add_written(self, node: exp.Expression) -> None:
+    def _add_written(self, node: exp.Expr) -> None:
         columns = self._columns_in(node)
         if self.question.is_english and (self._is_stated(columns) or not self._is_backed(node, columns)):
             return
@@ -93,14 +93,14 @@ class Filter:
         self.terms += [domain] if domain else []
         self.tested += [column for column in columns if column.is_number or column.is_date]
 
-    def _check_texts(self, node: exp.Expression, columns: list[Column]) -> None:
+    def _check_texts(self, node: exp.Expr, columns: list[Column]) -> None:
         """In any language, a name or a label must be one that the question has."""
         texts = [literal.name for literal in node.find_all(exp.Literal) if literal.is_string]
         is_worded = any(column.field.type in ("char", "selection") or column.field.relation for column in columns)
         if is_worded and texts and not self.question.sharing(" ".join(texts)):
             raise ToolError(f"the question does not mention '{texts[0]}'")
 
-    def _columns_in(self, node: exp.Expression) -> list[Column]:
+    def _columns_in(self, node: exp.Expr) -> list[Column]:
         found = []
         for written in node.find_all(exp.Column):
             try:
@@ -115,7 +115,7 @@ class Filter:
         fields = {name for mention in self._stated for name in mention.fields}
         return any(c in self.mentions.flags or c.path in fields or (c.is_date and has_period) for c in columns)
 
-    def _is_backed(self, node: exp.Expression, columns: list[Column]) -> bool:
+    def _is_backed(self, node: exp.Expr, columns: list[Column]) -> bool:
         question, column = self.question, next(iter(columns), None)
         literals = list(node.find_all(exp.Literal))
         if column and column.is_date and not node.find(exp.Null):
@@ -174,7 +174,7 @@ class Filter:
         self.question.taken |= span
         return bool(span)
 
-    def _is_emptiness_asked(self, node: exp.Expression, column: Column) -> bool:
+    def _is_emptiness_asked(self, node: exp.Expr, column: Column) -> bool:
         question = self.question
         is_negative = question.has_free(english.NEGATION) or any(
             w.lower().startswith("un") for w in question.unexplained()

@@ -38,6 +38,7 @@ tours.add("sam_panel", {
         ...ask("What did I change?"),
         { trigger: ".o_sam_exchange:last .o_sam_unverified" },
         chip("Contact Zeta Two · unsaved"),
+        { trigger: ".o_sam_exchange:first .o_sam_table td a:contains(Zeta One)" },
         click(".o_sam_source:contains(Zetas on screen: 2 rows)"),
         click(".modal button:contains(Stay here)"),
         { trigger: "body:not(:has(.modal)) .o_form_button_cancel", run: "click" },
