@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, utils
 
 from .flow import ToolError
+from .names import fold
 from .schema import TO_MANY, FieldInfo, ModelInfo, Schemas
 from .text import shorten
+from .tools.hints import COMPANY_CURRENCY
 
 MAX_HOPS = 5
+MAX_LISTED_PROPERTIES = 30
 # Odoo's own renamings and everyday words that no spelling distance would find.
 _SYNONYMS = {"mobile": "phone", "status": "state", "customer": "partner", "vendor": "partner", "quantity": "qty"}
 
@@ -40,6 +43,11 @@ class Path:
         currency = self.field.currency_field
         return currency and ".".join([*(step.name for step in self.steps[:-1]), currency])
 
+    @property
+    def currency_key(self) -> str | None:
+        """Where a row of a result names that currency."""
+        return COMPANY_CURRENCY if self.field.hint.currency == COMPANY_CURRENCY else self.currency
+
 
 def resolve(schemas: Schemas, model: ModelInfo, dotted: str) -> Path:
     names = dotted.strip().split(".")
@@ -47,7 +55,11 @@ def resolve(schemas: Schemas, model: ModelInfo, dotted: str) -> Path:
         raise ToolError(f"{shorten(dotted, 80)} goes through more than {MAX_HOPS} fields.")
     steps = [_field(model, names[0])]
     for name in names[1:]:
-        steps.append(_field(comodel(schemas, steps[-1]), name))
+        if steps[-1].type == "properties":
+            steps[-1] = _property(schemas, model, steps[-1], name)
+        else:
+            model = comodel(schemas, steps[-1])
+            steps.append(_field(model, name))
     return Path(tuple(steps))
 
 
@@ -79,6 +91,22 @@ def nearest(word: str, labels: Mapping[str, str], limit: int = 5) -> list[str]:
         return max(fuzz.WRatio(w, text, processor=utils.default_process) for w in words for text in texts), -len(name)
 
     return sorted(labels, key=closeness, reverse=True)[:limit]
+
+
+def properties_of(schemas: Schemas, model: ModelInfo, field: FieldInfo) -> list[FieldInfo]:
+    entries = schemas(f"{model.name}:{field.name}")
+    return list(entries.fields.values()) if entries else []
+
+
+def _property(schemas: Schemas, model: ModelInfo, field: FieldInfo, name: str) -> FieldInfo:
+    """By its generated name, or by its label."""
+    entries = properties_of(schemas, model, field)
+    found = [entry for entry in entries if entry.name == f"{field.name}.{name}"]
+    found = found or [entry for entry in entries if fold(entry.label) == fold(name)]
+    if len(found) == 1:
+        return found[0]
+    listed = ", ".join(f"{entry.name} ({entry.label})" for entry in (found or entries)[:MAX_LISTED_PROPERTIES])
+    raise ToolError(f"{shorten(name, 60)!r} is not one property of {field.name}. Use one of: {listed or 'none'}.")
 
 
 def _field(model: ModelInfo, name: str) -> FieldInfo:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .flow import Json
+from .tools.hints import Hint
 
 NUMERIC = ("integer", "float", "monetary")
 TEMPORAL = ("date", "datetime")
@@ -26,6 +27,14 @@ class FieldInfo:
     searchable: bool = True
     sortable: bool = True
     groupable: bool = True
+    unit_field: str | None = None  # the path to a quantity's unit
+    has_value: bool = True  # false for a field that only lends a widget to a view
+    hint: Hint = field(default_factory=Hint)
+
+    @property
+    def is_property(self) -> bool:
+        """One entry of a properties field, named "<field>.<entry>"."""
+        return "." in self.name
 
     def as_json(self) -> Json:
         values = {

@@ -10,7 +10,7 @@ I want to follow up on new leads faster
 I want to automate how we onboard new employees</field>
         <field name="primary_models">ai.blueprint</field>
         <field name="related_models">ai.blueprint.step,ai.blueprint.branch,ai.blueprint.task</field>
-        <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze</field>
+        <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">blueprint</field>
     </record>
 </odoo>

@@ -17,7 +17,7 @@ Help me choose a trigger</field>
         <field name="primary_models">canvas,nodes</field>
         <field name="catalog_models">n8n.simple.node,n8n.simple.supplier</field>
         <field name="related_models">workflow.connection,workflow.execution,workflow.execution.node</field>
-        <field name="tools">canvas_node_types, canvas_read, canvas_edit, odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze</field>
+        <field name="tools">canvas_node_types, canvas_read, canvas_edit, odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">canvas</field>
         <field name="own_records_only" eval="True"/>
     </record>

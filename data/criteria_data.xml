@@ -10,7 +10,7 @@ What is missing for this kind of purchase?
 Do any criteria repeat or contradict each other?</field>
         <field name="primary_models">ai.evaluation,ai.criterion</field>
         <field name="catalog_models">ai.criteria.template,ai.criteria.template.line</field>
-        <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze</field>
+        <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">criteria</field>
     </record>
 </odoo>

@@ -46,7 +46,7 @@ Which of these are late?</field>
         <field name="name">Inventory</field>
         <field name="sequence">50</field>
         <field name="description">Products, stock and transfers.</field>
-        <field name="guidance">A transfer's lines are its move_ids. Stock is the stock.quant rows in internal locations.</field>
+        <field name="guidance">A transfer's lines are its move_ids. Stock is the stock.quant rows in internal locations. For a warehouse or a past day, filter product.product on warehouse_id, location_id or to_date.</field>
         <field name="menu_words">inventory, warehouse, stock</field>
         <field name="primary_models">stock.picking, product.product, product.template, stock.quant</field>
         <field name="model_patterns">stock.*, product.*, uom.*</field>
@@ -60,7 +60,7 @@ Which products are we running out of?</field>
         <field name="name">Accounting</field>
         <field name="sequence">60</field>
         <field name="description">Invoices, bills, payments and journal entries.</field>
-        <field name="guidance">account.move holds all of these; move_type tells which. Count only state posted. Unpaid is payment_state not_paid or partial; overdue is unpaid and due before today.</field>
+        <field name="guidance">account.move holds all of these; move_type tells which. Count only state posted. Unpaid is payment_state not_paid or partial; overdue is unpaid and due before today. Each instalment is an account.move.line (display_type payment_term) with date_maturity and amount_residual. Net figures by product are in account.invoice.report.</field>
         <field name="menu_words">accounting, invoicing, invoices, bills</field>
         <field name="primary_models">account.move, account.move.line, account.payment</field>
         <field name="model_patterns">account.*</field>

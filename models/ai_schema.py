@@ -9,6 +9,7 @@ from ..core.location.ranking import VIEW_WEIGHTS, Layout, read_layout
 from ..core.location.screen import Views
 from ..core.schema import FieldInfo, ModelInfo
 from ..core.secrets import TEXT_TYPES, is_secret_field, is_secret_model
+from ..core.tools.hints import COMPANY_CURRENCY, HINTS, Hint
 from .ai_cached_mixin import METADATA_CACHE
 
 _logger = logging.getLogger(__name__)
@@ -44,10 +45,22 @@ class AiSchema(models.AbstractModel):
         records = self.env[model]
         described = records.fields_get(attributes=ATTRIBUTES)
         names = {name for name in described if name in records._fields and not self._is_hidden(records._fields[name])}
-        infos = [self._field_info(records, name, described[name]) for name in described if name in names]
+        hints = self._hints(model)
+        infos = [self._field_info(records, name, described[name], hints) for name in described if name in names]
         # An amount whose currency is hidden could be neither labelled nor safely added.
         visible = {info.name: info for info in infos if info.currency_field in (None, *names)}
         return ModelInfo(model, self._label(model), visible, frozenset(records._fields.keys() - visible.keys()))
+
+    def _hints(self, model: str) -> dict[str, Hint]:
+        """What metadata does not say about the model's fields, by name. Addons extend it."""
+        hints = dict(HINTS.get(model, {}))
+        fields = self.env[model]._fields
+        # A report's plain floats come in pairs: "price_total" and "price_total_currency".
+        for name, field in fields.items() if "currency_id" in fields else ():
+            twin = name.removesuffix("_currency")
+            if field.type == "float" and twin != name and twin in fields:
+                hints.setdefault(name, Hint(currency="currency_id"))
+        return hints
 
     def _label(self, model: str) -> str:
         return self.env["ir.model"]._get(model).name or model
@@ -105,8 +118,8 @@ class AiSchema(models.AbstractModel):
             model = steps[-1].comodel_name
         return steps
 
-    def _field_info(self, records: models.BaseModel, name: str, described: Json) -> FieldInfo:
-        field = records._fields[name]
+    def _field_info(self, records: models.BaseModel, name: str, described: Json, hints: dict[str, Hint]) -> FieldInfo:
+        field, hint = records._fields[name], hints.get(name, Hint())
         return FieldInfo(
             name=name,
             type=field.type,
@@ -114,7 +127,7 @@ class AiSchema(models.AbstractModel):
             help=described.get("help") or "",
             relation=field.comodel_name if field.relational else None,
             selection={str(key): str(label) for key, label in described.get("selection") or () if key is not False},
-            currency_field=self._currency_field(records, field),
+            currency_field=self._currency_field(records, field, hint),
             aggregator=field.aggregator,
             signed_twin=f"{name}_signed" if f"{name}_signed" in records._fields else None,
             stored=field.store,
@@ -122,9 +135,31 @@ class AiSchema(models.AbstractModel):
             searchable=bool(described.get("searchable")),
             sortable=bool(described.get("sortable")),
             groupable=bool(described.get("groupable")),
+            unit_field=hint.unit or self._unit_field(records, field),
+            has_value=self._has_value(field),
+            hint=hint,
         )
 
-    def _currency_field(self, records: models.BaseModel, field: Any) -> str | None:
+    def _has_value(self, field: Any) -> bool:
+        if field.related and not field.store:
+            return all(map(self._has_value, self._follow(field.model_name, field.related)))
+        return bool(field.store or field.compute or field.search)
+
+    def _unit_field(self, records: models.BaseModel, field: Any) -> str | None:
+        if field.type != "float":
+            return None
+        # Reports give their quantities no precision.
+        is_reported = not records._auto and {"qty", "quantity"} & set(field.name.split("_"))
+        if field._digits != "Product Unit" and not is_reported:
+            return None
+        units = [other for other in records._fields.values() if other.type == "many2one"]
+        units = [other for other in units if other.comodel_name == "uom.uom"]
+        units.sort(key=lambda unit: (unit.name not in ("product_uom_id", "product_uom", "uom_id"), not unit.store))
+        return units[0].name if units else None
+
+    def _currency_field(self, records: models.BaseModel, field: Any, hint: Hint) -> str | None:
+        if hint.currency:
+            return None if hint.currency == COMPANY_CURRENCY else hint.currency
         if field.type == "monetary":
             return field.get_currency_field(records)
         # Unit prices are plain floats, as they have more decimals than their currency.

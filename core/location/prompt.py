@@ -82,6 +82,8 @@ def _view_parts(screen: Screen, knowledge: Json) -> list[Part]:
     if record := knowledge["record"]:
         label = "Open record, as saved" if screen.unsaved or screen.has_hidden_edits else "Open record"
         parts.append(Part("open record", 2, _shrinking(label, record["summary"])))
+    if knowledge["warnings"]:
+        parts.append(Part("warnings", 1, _shrinking("Warnings on the form", knowledge["warnings"])))
     if knowledge["edits"]:
         parts.append(Part("unsaved edits", 1, _shrinking(EDITS_LABEL, knowledge["edits"])))
     if screen.has_hidden_edits or knowledge["edits"] is None:
@@ -105,8 +107,10 @@ def _view_parts(screen: Screen, knowledge: Json) -> list[Part]:
 def _capability_parts(capabilities: list[Json]) -> list[Part]:
     rights = [item["name"] for item in capabilities if item["kind"] == "right"]
     buttons = [item["label"] for item in capabilities if item["kind"] == "button"]
-    text = f"The user may {', '.join(rights)}."
-    return [Part("rights", 4, [f"{text} Buttons: {', '.join(buttons)}.", text] if buttons else [text])]
+    parts = [Part("rights", 4, [f"The user may {', '.join(rights)}."])]
+    if buttons:
+        parts.append(Part("buttons", 1, [f"Buttons: {', '.join(buttons)}."]))
+    return parts
 
 
 def _shrinking(label: str, value: Json | list[str] | str) -> list[str]:

@@ -8,17 +8,23 @@ from dataclasses import dataclass
 from lxml import etree
 
 from ..schema import TEMPORAL, FieldInfo, ModelInfo
-from .buttons import Button, read_buttons
+from .buttons import Alert, Button, read_alerts, read_buttons
 
 VIEW_WEIGHTS = {"search": 3.0, "list": 3.0, "pivot": 2.5, "graph": 2.5, "form": 2.0, "kanban": 1.5}
 # Odoo's own conventions: these names mean the same on every model.
 CONVENTIONAL = {"name": 9, "state": 9, "product_id": 9, "stage_id": 4, "active": 2, "parent_id": 2, "create_date": 2}
+CONVENTIONAL |= {"partner_id": 4, "amount_total": 3, "amount_untaxed": 3, "amount_tax": 3, "price_subtotal": 4}
 TYPE_BONUS = {"monetary": 2.5, "float": 1.0, "date": 1.0, "datetime": 1.0, "selection": 0.5, "many2one": 0.5}
 UNLISTED_TYPES = ("binary", "json", "properties", "properties_definition")
 _PLUMBING = re.compile(
     r"^(id|display_name|sequence|color|write_(uid|date)|(my_)?activity_(?!ids$).*|(website_)?message_.*|has_message"
-    r"|rating_ids|access_(url|warning)|(show|hide|can|is_visible)_.*|.*_(warning|warning_text|warn_msg|icon|color))$"
+    r"|rating_ids|is_favorite|access_(url|warning)|(show|hide|can|is_visible)_.*|.*_(warning|warning_text|warn_msg|icon|color))$"
 )
+# On many forms, and hardly ever asked about.
+_BACKSTAGE = re.compile(
+    r"^(sequence|quick_edit|tax_cash_basis|qr_code|peppol|incoterm|secure|inalterable|properties_base)_|_label$|_search$"
+)
+_BACKSTAGE_MODELS = ("utm.", "ir.")
 _FILTERED = re.compile(r"""[(\[]\s*['"](\w+)[\w.]*['"]\s*,\s*['"]""")
 _GROUPED = re.compile(r"""['"]group_by['"]\s*:\s*['"](\w+)""")
 
@@ -30,6 +36,8 @@ class Layout:
     ranked: tuple[str, ...]
     lines: dict[str, tuple[str, ...]]
     buttons: dict[str, tuple[Button, ...]]
+    alerts: tuple[Alert, ...]
+    unseen: frozenset[str]  # ranked, though no view has them and nothing else speaks for them
 
 
 def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
@@ -44,7 +52,20 @@ def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
     # The screen's own views come first, so they are the ones that stay.
     buttons = {root.tag: tuple(read_buttons(root, model)) for root in reversed(roots)}
     lines = {name: columns for root in reversed(roots) for name, columns in _lines(root, model)}
-    return Layout(_rank(model, scores, lines), lines, buttons)
+    alerts = next((tuple(read_alerts(root, model)) for root in roots if root.tag == "form"), ())
+    ranked = _rank(model, scores, lines)
+    unseen = frozenset(name for name in ranked if _is_unseen(model.fields[name], scores))
+    return Layout(ranked, lines, buttons, alerts, unseen if scores else frozenset())
+
+
+def _is_unseen(field: FieldInfo, scores: Mapping[str, float]) -> bool:
+    if field.name.startswith("x_"):  # someone here added it on purpose
+        return False
+    if _BACKSTAGE.search(field.name) or (field.relation or "").startswith(_BACKSTAGE_MODELS):
+        return True
+    is_figure = field.type in ("monetary", "float", *TEMPORAL)
+    is_link = field.type in ("many2one", "one2many") and field.stored
+    return scores.get(field.name, 0) < 1 and field.name not in CONVENTIONAL and not is_figure and not is_link
 
 
 def _rank(model: ModelInfo, scores: Mapping[str, float], lines: Mapping[str, object]) -> tuple[str, ...]:
@@ -53,9 +74,12 @@ def _rank(model: ModelInfo, scores: Mapping[str, float], lines: Mapping[str, obj
         bonus = TYPE_BONUS.get(field.type, 0) * (1 if seen or field.type == "monetary" else 0.25)
         # Computed text and flags are mostly there to drive the form, while computed figures are what people ask for.
         is_helper = not field.searchable and field.type not in ("monetary", "float", *TEMPORAL)
+        if _is_unseen(field, scores):
+            return min(seen, 1) + bonus / 2 + field.required + field.searchable / 2
         return (seen + bonus) * (0.4 if is_helper else 1) + field.required + field.searchable / 2
 
     listed = [f for f in model.fields.values() if f.type not in UNLISTED_TYPES and not _PLUMBING.match(f.name)]
+    listed = [field for field in listed if field.has_value]
     return tuple(field.name for field in sorted(listed, key=score, reverse=True))
 
 

@@ -80,9 +80,9 @@ class ReadArguments(Arguments):
 
 
 class AggregateArguments(QueryArguments):
-    group_by: Names = Field([], max_length=4, description='e.g. "partner_id", "partner_id.country_id", "date:month"')
-    measures: Names = Field([], max_length=10, description='"__count" or field:sum|avg|min|max|count_distinct')
-    order: Order = Field("", description='A measure or group, e.g. "amount_total:sum desc"')
+    group_by: Names = Field([], max_length=4, description='e.g. "partner_id.country_id", "date:month"')
+    measures: Names = Field([], max_length=10, description="field:sum|avg|min|max|count_distinct|sum_currency")
+    order: Order = Field("", description='e.g. "amount_total:sum desc"')
     limit: int = Field(50, ge=1)
     chart: Annotated[Literal["bar", "line", "pie"], BeforeValidator(_lower)] | None = None
 
@@ -101,3 +101,14 @@ class AnalyzeArguments(Arguments):
     )
     sql: str = Field(max_length=MAX_SQL_LENGTH)
     show: bool = True
+
+
+class HistoryArguments(Arguments):
+    model: Name
+    id: int
+    field: Name | None = Field(None, description="Only its changes")
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class FindArguments(Arguments):
+    search: Name

@@ -11,8 +11,10 @@ from ..flow import ToolError
 from ..paths import Path, resolve
 from ..schema import NUMERIC, TEMPORAL, ModelInfo, Schemas
 from ..text import shorten
+from .hints import COMPANY_CURRENCY
 
 COUNT = "__count"
+CONVERTED_SUM = "sum_currency"
 BUCKETS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m", "quarter": "%Y-Q{}", "year": "%Y"}
 FUNCTIONS: dict[str, Callable[[list], Any]] = {
     "sum": math.fsum,
@@ -39,12 +41,29 @@ class Term:
 
     @property
     def is_amount(self) -> bool:
-        return bool(self.path.currency) and self.suffix not in ("count", "count_distinct")
+        """In the currency of its record."""
+        return self.currency_key not in (None, COMPANY_CURRENCY)
+
+    @property
+    def currency_key(self) -> str | None:
+        if self.suffix in ("count", "count_distinct"):
+            return None
+        return COMPANY_CURRENCY if self.suffix == CONVERTED_SUM else self.path.currency_key
+
+
+def check_has_value(path: Path) -> None:
+    for step in path.steps:
+        if not step.has_value:
+            way = step.hint.note or "Query the model that stores it."
+            if step.hint.context_key:
+                way = 'Test it with "=" in a condition of its own, to count stock there.'
+            raise ToolError(f"{step.name} holds no value: it only sets the context of a view. {way}")
 
 
 def parse_group(schemas: Schemas, model: ModelInfo, text: str) -> Term:
     name, _colon, bucket = text.partition(":")
     path, bucket = resolve(schemas, model, name), bucket.strip().lower()
+    check_has_value(path)
     if path.field.type in _UNGROUPABLE:
         raise ToolError(f"Cannot group by {name}, a {path.field.type} field.")
     if bucket and (path.field.type not in TEMPORAL or bucket not in BUCKETS):
@@ -63,8 +82,14 @@ def parse_measure(schemas: Schemas, model: ModelInfo, text: str) -> Term:
         )
     allowed = [*FUNCTIONS] if path.field.type in NUMERIC else ["count", "count_distinct"]
     allowed += ["min", "max"] if path.field.type in TEMPORAL else []
+    allowed += [CONVERTED_SUM] if path.currency else []
+    if function == CONVERTED_SUM and path.currency_key == COMPANY_CURRENCY:
+        function = "sum"
     if function not in allowed or path.field.type in _UNGROUPABLE:
-        raise ToolError(f"Cannot compute {shorten(text, 80)}. {name} takes: {', '.join(allowed)}; {COUNT} counts rows.")
+        raise ToolError(
+            f"Cannot compute {shorten(text, 80)}. {name} takes: {', '.join(allowed)}; {COUNT} counts rows. "
+            "For more, use odoo_analyze."
+        )
     return Term(text, path, function)
 
 

@@ -41,10 +41,11 @@ class Coverage:
     missing: list[str]
 
 
-def questions(env: Any) -> list[Question]:
+def questions(env: Any, files: Sequence[str] = ("questions",)) -> list[Question]:
     return [
         Question(user_env(env, case["login"]), case_url(env, case), case["model"], case["needs"])
-        for case in load_cases("questions")
+        for name in files
+        for case in load_cases(name)
         if case["kind"] != "denied"
     ]
 
@@ -66,10 +67,10 @@ def coverage(asked: Sequence[Question], descriptions: Sequence[Description]) -> 
             overall.append(is_listed := field in description.fields.get(model, ()))
             own += [is_listed] if model == question.model else []
             missing += [] if is_listed else [need]
-    tokens = _gpt2_tokens([description.text for description in descriptions])
+    tokens = gpt2_tokens([description.text for description in descriptions])
     return Coverage(sum(own) / len(own), sum(overall) / len(overall), tokens, sorted(set(missing)))
 
 
-def _gpt2_tokens(texts: list[str]) -> list[int]:
+def gpt2_tokens(texts: list[str]) -> list[int]:
     command = [str(tool_venv(TOKENIZERS) / "python"), "-c", COUNT_TOKENS]
     return json.loads(run(command, json.dumps(texts), env=without(os.environ, ("PYTHONPATH",))).splitlines()[-1])

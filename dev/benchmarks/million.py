@@ -21,10 +21,10 @@ def main(env: Any, args: list[str]) -> None:
     env["ir.config_parameter"].set_param("ai_sam_base.query_timeout", 120)  # a query cut short would prove nothing
     screens, calls = _screens(env), _calls(env)
     small = {label: _time(*screen) for label, screen in screens.items()}
-    _grow(env, REFERENCE_ROWS)
+    grow(env, REFERENCE_ROWS)
     reference = {label: _peak_memory(env, *call)[0] for label, call in calls.items()}
     say(f"Making {ROWS:,} sales orders")
-    _grow(env, ROWS)
+    grow(env, ROWS)
     for label, screen in screens.items():
         (before, yardstick_before), (after, yardstick_after) = small[label], _time(*screen)
         report_ratio(f"introspect, {label}", after * yardstick_before / yardstick_after, before, at_most=3)
@@ -77,7 +77,7 @@ def _peak_memory(env: Any, tool: str, arguments: dict) -> tuple[int, str | None]
     return peak, result.get("error")
 
 
-def _grow(env: Any, rows: int) -> None:
+def grow(env: Any, rows: int) -> None:
     """Copies the demo orders in turn, so that states, customers and salespeople keep their shares."""
     fields = env["sale.order"]._fields.values()
     names = [field.name for field in fields if field.store and field.column_type and field.name not in ("id", "name")]

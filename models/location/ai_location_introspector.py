@@ -14,7 +14,7 @@ from .records.read_only import read_only
 LIVE_SECONDS = 2
 # The share of the budget kept for live text. It is fixed, so that the schema before it reads the same on every call.
 LIVE_SHARE = 0.15
-FORM_LIVE_SHARE = 0.25
+FORM_LIVE_SHARE = 0.3
 DESCRIBED_LIVE_SHARE = 0.6
 SCHEMA_HEADING = "### Models (field>linked model, [key=Label]; odoo_schema has the rest)"
 

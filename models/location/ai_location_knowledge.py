@@ -11,10 +11,13 @@ from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json, ToolError
-from ...core.location.buttons import Modifier
+from ...core.location.buttons import Alert, Modifier
 from ...core.location.prompt import COUNT_LIMIT
 from ...core.location.screen import DomainSpec, Screen
-from ...core.schema import TO_MANY, ModelInfo
+from ...core.paths import Path
+from ...core.schema import TO_MANY, FieldInfo, ModelInfo
+from ...core.text import shorten
+from .records import currency_table
 from .records.access import Access
 from .records.read_only import recover
 from .records.reader import Reader
@@ -28,6 +31,7 @@ SUMMARY_CANDIDATES = 48
 SUMMARY_FIELDS = 20
 SUMMARY_TEXT_SIZE = 120
 MAX_BUTTONS = 12
+WARNING_SIZE = 300
 RIGHTS = ("read", "create", "write", "unlink")
 
 
@@ -39,6 +43,10 @@ class AiLocationKnowledge(models.AbstractModel):
 
     _name = "ai.location.knowledge"
     _description = "SAM Live Knowledge"
+
+    def _register_hook(self) -> None:
+        currency_table.install(self.env.registry["res.currency"])
+        return super()._register_hook()
 
     def _attempt(self, read: Callable[[], T]) -> T | None:
         """A part that is too slow, or that fails on this user's rights or a client's filter, is just unknown."""
@@ -68,6 +76,7 @@ class AiLocationKnowledge(models.AbstractModel):
         return {
             "model_label": model.label if model else None,
             "record": self._attempt(lambda: self._record(access, model, screen)) if has_record else None,
+            "warnings": self._warnings(access, model, screen) if has_record else [],
             "edits": self._attempt(lambda: self._edits(access, model, screen)) if screen.unsaved else [],
             "dialog": {"model": dialog.name, "label": dialog.label} if dialog else None,
             "catalogs": [catalog for catalog in catalogs if catalog],
@@ -89,12 +98,38 @@ class AiLocationKnowledge(models.AbstractModel):
         summary = describe() if describe else self._summarise(access, model, record, screen)
         return {"id": record.id, "name": access.name_of(record), "summary": summary}
 
+    def _warnings(self, access: Access, model: ModelInfo, screen: Screen) -> list[str]:
+        record = self.env[model.name].browse(screen.record_id)
+        holds = cache(partial(self._holds, record))
+        texts = []
+        for alert in self.env["ai.schema"]._layout(model, screen.views).alerts:
+            if text := self._attempt(partial(self._warning, access, record, alert, holds)):
+                texts.append(text)
+        return list(dict.fromkeys(texts))
+
+    def _warning(self, access: Access, record: Any, alert: Alert, holds: Callable[[Modifier], bool]) -> str:
+        model = access.require(record._name)
+        tested = [name for modifier in alert.hidden_if for name in modifier.fields]
+        # Whether it shows would tell the value of a hidden field.
+        if model.hidden.intersection(tested) or any(map(holds, alert.hidden_if)):
+            return ""
+        reader, words = Reader(access, WARNING_SIZE), []
+        for piece in alert.pieces:
+            if any(map(holds, piece.hidden_if)):
+                continue
+            if not piece.is_field:
+                words.append(piece.text)
+            elif field := model.fields.get(piece.text):
+                words.append(_as_words(field, reader.rows(record, [Path((field,))], named=False)[0][field.name]))
+        return shorten(" ".join(" ".join(words).split()), WARNING_SIZE)
+
     def _edits(self, access: Access, model: ModelInfo, screen: Screen) -> list[str]:
         return Edits(access).describe(model, self.env[model.name].browse(screen.record_id), screen.unsaved)
 
     def _summarise(self, access: Access, model: ModelInfo, record: Any, screen: Screen) -> Json:
         """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""
-        fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model, screen.views).ranked]
+        layout = self.env["ai.schema"]._layout(model, screen.views)
+        fields = [model.fields[name] for name in layout.ranked if name not in layout.unseen]
         fields = [field for field in fields if field.stored and field.type not in (*TO_MANY, "html")]
         fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_CANDIDATES]
         record.fetch([field.name for field in fields])
@@ -117,8 +152,9 @@ class AiLocationKnowledge(models.AbstractModel):
         rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
         buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
         holds = cache(partial(self._holds, record))
-        shown = self._attempt(lambda: [button for button in buttons if not any(map(holds, button.hidden_if))])
-        by_label = {button.label: button.name for button in shown or ()}
+        hidden = [self._attempt(partial(any, map(holds, button.hidden_if))) for button in buttons]
+        shown = [button for button, is_hidden in zip(buttons, hidden, strict=True) if is_hidden is False]
+        by_label = {button.label: button.name for button in shown}
         listed = [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()]
         return rights + listed[:MAX_BUTTONS]
 
@@ -128,4 +164,11 @@ class AiLocationKnowledge(models.AbstractModel):
             return True
         values = record.read(modifier.fields, load=None)[0] if modifier.fields else {}
         names = {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values}
+        names["id"] = record.id
         return bool(safe_eval(modifier.expression, names))
+
+
+def _as_words(field: FieldInfo, value: Any) -> str:
+    if field.relation and value:
+        return ", ".join(link[1] or "" for link in (value if field.type in TO_MANY else [value]))
+    return str(field.selection.get(value, value)) if value else ""

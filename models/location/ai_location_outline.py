@@ -63,10 +63,11 @@ class AiLocationOutline(models.AbstractModel):
         lists = ranked if model is listed[0] else self.env["ai.schema"]._layout(model).lines
         links = {model.fields[name].relation: name for name in reversed(lists) if model.fields[name].type in TO_MANY}
         joins = [links[other.name] for other in listed[1:] if other.name in links]
-        usable = [name for name in first.get(model.name, ()) if name in ranked]
+        known = self._ranked(model, views, with_unseen=True)
+        usable = [name for name in first.get(model.name, ()) if name in known]
         return tuple(dict.fromkeys([*ranked[:4], *joins, *usable, *ranked]))
 
-    def _ranked(self, model: ModelInfo, views: Views) -> list[str]:
+    def _ranked(self, model: ModelInfo, views: Views, with_unseen: bool = False) -> list[str]:
         """Without links to models that the user cannot read, whose names the prompt must not give away."""
         schema = self.env["ai.schema"]
 
@@ -78,7 +79,9 @@ class AiLocationOutline(models.AbstractModel):
             )
             return all(schema._is_readable(name) and not schema._is_denied(name) for name in named)
 
-        return [name for name in schema._layout(model, views).ranked if is_safe(model.fields[name])]
+        layout = schema._layout(model, views)
+        names = [name for name in layout.ranked if with_unseen or name not in layout.unseen]
+        return [name for name in names if is_safe(model.fields[name])]
 
     def _lines(self, model: ModelInfo, views: Views) -> dict[str, tuple[str, ...]]:
         columns = self.env["ai.schema"]._layout(model, views).lines

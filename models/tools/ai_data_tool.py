@@ -6,8 +6,10 @@ from ...core.flow import Json, ToolResult
 from ...core.parts import Source, Table
 from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
+from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
+from .query.rows import Rows
 
 Row = TypeVar("Row")
 
@@ -19,6 +21,9 @@ class AiDataTool(models.AbstractModel):
 
     def _access(self, context: ToolContext) -> Access:
         return Access(self.env, context.domain.models if context.domain.own_records_only else None)
+
+    def _rows(self, access: Access, arguments: QueryArguments, context: ToolContext) -> Rows:
+        return Rows(access, arguments, context, corrects=True)
 
     def _subject(self, arguments: Json) -> str:
         model = self.env["ai.schema"]._describe(arguments.get("model"))

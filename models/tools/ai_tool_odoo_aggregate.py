@@ -5,8 +5,8 @@ from ...core.tools.arguments import MAX_ROWS, AggregateArguments
 from ...core.tools.context import ToolContext
 from ..location.records.reader import Reader
 from .query.charts import with_chart
+from .query.coverage import Coverage
 from .query.groups import Groups
-from .query.rows import Rows
 from .query.sources import query_source
 from .query.tables import Tables
 
@@ -18,7 +18,10 @@ class AiToolOdooAggregate(models.AbstractModel):
     _inherit = ["ai.data.tool"]
     _description = "SAM Tool: Aggregate"
 
-    _purpose = "Count, sum or average records, in total or by group. Amounts come apart for each currency."
+    _purpose = (
+        "Count, sum or average records, in total or by group. "
+        "Amounts come apart by currency, unless sum_currency converts them."
+    )
     _arguments = AggregateArguments
 
     def _label(self, arguments: Json) -> str:
@@ -26,18 +29,19 @@ class AiToolOdooAggregate(models.AbstractModel):
 
     def _run(self, arguments: AggregateArguments, context: ToolContext) -> ToolResult:
         access = self._access(context)
-        rows, reader = Rows(access, arguments, context), Reader(access, TEXT_SIZE)
+        rows, reader = self._rows(access, arguments, context), Reader(access, TEXT_SIZE)
         query = Groups(rows, reader, arguments)
         # A total has a row for each currency, and a limit must not drop one of them.
-        limit = min(arguments.limit, MAX_ROWS) if query.asked else MAX_ROWS
+        limit = MAX_ROWS if query.is_total else min(arguments.limit, MAX_ROWS)
         if arguments.chart and "limit" not in arguments.model_fields_set:
             limit = MAX_ROWS
         fetched = query.fetch(MAX_ROWS + 1)
         groups = self._fitting(fetched[:limit])
-        rows.notes += query.notes(fetched)
+        query.review(fetched)
         if truncated := len(groups) < len(fetched):
             reader.cut["groups"] = f"first {len(groups)} of {len(fetched) if len(fetched) <= MAX_ROWS else 'many'}"
         total = rows.count()
+        Coverage(rows, total).review()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
         table = None
         if (arguments.show or arguments.chart) and groups and query.asked:

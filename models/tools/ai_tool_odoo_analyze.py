@@ -1,3 +1,4 @@
+import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -6,15 +7,18 @@ from odoo import fields, models
 from ...core.chat.figures import Evidence
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.parts import Source, Table
+from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo
 from ...core.tools import sql_text
 from ...core.tools.arguments import MAX_ROWS, AnalyzeArguments, QueryArguments, TableArguments
 from ...core.tools.context import ToolContext
+from ...core.tools.hints import COMPANY_CURRENCY
 from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
+from .query.coverage import Coverage
 from .query.loading import Column, Loader
-from .query.rows import Rows
 from .query.sources import query_source
+from .query.sums import Sums
 from .query.tables import Heading, Tables
 
 MAX_LOADED_ROWS = 200_000
@@ -54,7 +58,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
         if is_cut:
             reader.cut["rows"] = f"first {len(rows)}; add them up in SQL, or page with LIMIT and OFFSET"
         used = {name: loader for name, loader in loaders.items() if name in dict(selection.read)}
-        tables = {name: self._about(name, loader, selection, reader) for name, loader in used.items()}
+        tables = {name: self._about(name, loader, selection, sql) for name, loader in used.items()}
         data = {"columns": selection.columns, "rows": rows, "truncated": is_cut, "tables": tables, **reader.extras()}
         figures = self._figures(selection, constants, data) if used else []
         if not used:
@@ -71,7 +75,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
 
     def _loader(self, table: TableArguments, reader: Reader, sql: str, context: ToolContext) -> Loader:
         query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "include_archived"}))
-        return Loader(Rows(reader.access, query, context), reader, table.fields, sql)
+        return Loader(self._rows(reader.access, query, context), reader, table.fields, sql)
 
     def _load(self, workspace: Workspace, loaders: dict[str, Loader]) -> None:
         room, found = MAX_LOADED_ROWS, {}
@@ -86,25 +90,55 @@ class AiToolOdooAnalyze(models.AbstractModel):
         for name, loader in loaders.items():
             loader.load(workspace, name, found[name])
 
-    def _about(self, name: str, loader: Loader, selection: Selection, reader: Reader) -> Json:
+    def _about(self, name: str, loader: Loader, selection: Selection, sql: str) -> Json:
         """What the model must know of a table to read the result."""
         rows = loader.rows
         read = {key: column for key, column in loader.columns.items() if (name, key) in selection.read}
+        apart_by = [column.path.name for column in read.values()]
+        shown = {value for row in selection.rows for value in row}
         about: Json = {"rows": loader.size}
-        for currency in {column.path.currency for column in read.values() if column.path.currency}:
-            key = currency.replace(".", "__")
-            found = self.env["res.currency"].browse(sorted(loader.values.get(key, ())))
-            about[key] = ", ".join(found.mapped("name"))
-            if len(found) > 1 and not any(column.path.name == currency for column in read.values()):
-                rows.notes.append(f"The amounts are in several currencies. Never add them: group by {key}__name.")
         for key, column in read.items():
-            if column.path.field.type in TO_MANY:
-                rows.notes.append(f"{key} is a JSON list: use json_each({key}) or json_array_length({key}).")
-            for value in {value for row in selection.rows for value in row} & column.path.field.selection.keys():
-                reader.show(key, column.path.field, value)
+            path = column.path
+            # Loosely: in the brackets of a function that adds, at any depth.
+            is_added = bool(re.search(rf"(?is)\b(sum|total|avg|median)\s*\((?:(?!\bfrom\b).)*?\b{key}\b", sql))
+            if is_added and len(path.steps) == 1:
+                self._review_sum(loader, path.field, apart_by)
+            if path.currency_key:
+                about[path.currency_key] = self._currencies(loader, path, path.currency in apart_by)
+            if path.field.type in TO_MANY:
+                rows.remarks.add(f"{key} is a JSON list: use json_each({key}) or json_array_length({key}).")
+            for value in shown & path.field.selection.keys():
+                loader.reader.show(key, path.field, value)
         if loader.has_gaps:
-            rows.notes.append("A path through a record that this user cannot read is NULL.")
+            rows.remarks.add("A path through a record that this user cannot read is NULL.")
+        Coverage(rows, loader.size).review()
         return about | rows.summary()
+
+    def _review_sum(self, loader: Loader, field: FieldInfo, apart_by: list[str]) -> None:
+        sums, add = Sums(loader.rows), loader.rows.remarks.add
+        sums.check_sign(field, apart_by)
+        unit = sums.mixed_unit(field)
+        if unit and not any(name.startswith(unit.name) for name in apart_by):
+            way = field.hint.in_product_unit or f"a group for each {unit.name}"
+            add(f"{field.name} is in several units. Use {way}.", self.env._("%s is in several units.", field.label))
+        parent = field.hint.includes_children
+        if parent and loader.rows.records.search_count([*loader.rows.domain, (parent, "!=", False)], limit=1):
+            add(
+                f"{field.name} of a record covers those under it. To count each once, keep rows without {parent}.",
+                self.env._("%s of a record includes those under it, which may be counted twice.", field.label),
+            )
+
+    def _currencies(self, loader: Loader, path: Path, is_apart: bool) -> str:
+        if path.currency_key == COMPANY_CURRENCY:
+            return self.env.company.currency_id.name
+        key = str(path.currency).replace(".", "__")
+        found = self.env["res.currency"].browse(sorted(loader.currencies.get(key, ())))
+        if len(found) > 1 and not is_apart:
+            loader.rows.remarks.add(
+                f"The amounts are in several currencies. Never add or rank them together: group by {key}__name.",
+                self.env._("The amounts are in several currencies, and were not converted."),
+            )
+        return ", ".join(found.mapped("name"))
 
     def _figures(self, selection: Selection, constants: set[float], data: Json) -> list[float]:
         cells = [dict(zip(selection.columns, row, strict=True)) for row in data["rows"]]

@@ -12,6 +12,7 @@ from .query.sources import source
 
 DEFAULT_FIELDS = 25
 DEFAULT_TEXT_FIELDS = 3
+MAX_LINE_COLUMNS = 12
 TEXT_SIZE = 1500
 HISTORY_FIELDS = ("activity_ids", "message_ids")
 
@@ -31,6 +32,7 @@ class AiToolOdooRead(models.AbstractModel):
         access = self._access(context)
         model, reader = access.require(arguments.model), Reader(access, TEXT_SIZE)
         paths = reader.paths(model, arguments.fields or self._overview(access, model))
+        reader.columns = self._columns(access, model)
         screen = context.screen_of(model.name)
         records = self.env[model.name].with_context(**screen.view_context if screen else {})
         wanted = list(dict.fromkeys(arguments.ids))
@@ -60,4 +62,17 @@ class AiToolOdooRead(models.AbstractModel):
         ]
         lists = [name for name in (*layout.lines, *HISTORY_FIELDS) if name in model.fields]
         lists = [name for name in lists if access.schema(str(model.fields[name].relation))]
-        return [*self._main_fields(access, model, DEFAULT_FIELDS), *texts[:DEFAULT_TEXT_FIELDS], *lists]
+        properties = [field.name for field in model.fields.values() if field.type == "properties"]
+        return [*self._main_fields(access, model, DEFAULT_FIELDS), *texts[:DEFAULT_TEXT_FIELDS], *properties, *lists]
+
+    def _columns(self, access: Access, model: ModelInfo) -> dict[str, list[str]]:
+        """A document's lines have the columns that its form shows."""
+        columns = {}
+        for name, shown in self.env["ai.schema"]._layout(model).lines.items():
+            if lines := access.schema(str(model.fields[name].relation)):
+                fields = [lines.fields[column] for column in shown if column in lines.fields]
+                fields = [field for field in fields if field.stored and field.type not in ("binary", "json", "html")]
+                units = [field.unit_field for field in fields if field.unit_field in lines.fields]
+                names = [field.name for field in fields if field.name != "sequence"][:MAX_LINE_COLUMNS]
+                columns[name] = list(dict.fromkeys([*names, *map(str, units)]))
+        return columns

@@ -1,11 +1,12 @@
 import re
+from dataclasses import replace
 
 from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.schema_text import sign_note
 from ...core.names import stem
-from ...core.paths import nearest
+from ...core.paths import nearest, properties_of
 from ...core.schema import FieldInfo, ModelInfo
 from ...core.text import shorten
 from ...core.tools.arguments import SchemaArguments
@@ -35,13 +36,18 @@ class AiToolOdooSchema(models.AbstractModel):
         if arguments.model:
             if not (model := self.env["ai.schema"]._describe(arguments.model.strip())):
                 raise no_such_model(self.env, arguments.model.strip())
-            return ToolResult(self._of_model(model, words))
+            return ToolResult(self._of_model(model, words, context))
         if not words:
             raise ToolError("Give a model, or words to search for, or both.")
         return ToolResult(self._of_words(words, context))
 
-    def _of_model(self, model: ModelInfo, words: list[str]) -> Json:
-        ranked = list(dict.fromkeys([*self.env["ai.schema"]._layout(model).ranked, *model.fields]))
+    def _of_model(self, model: ModelInfo, words: list[str], context: ToolContext) -> Json:
+        schemas = self._access(context).schema
+        holders = [field for field in model.fields.values() if field.type == "properties"]
+        entries = {entry.name: entry for field in holders for entry in properties_of(schemas, model, field)}
+        ranked = self.env["ai.schema"]._layout(model).ranked
+        ranked = list(dict.fromkeys([*ranked[:MAX_MATCHES], *entries, *ranked, *model.fields]))
+        model = replace(model, fields=model.fields | entries)
         texts = {name: f"{name} {model.fields[name].label} {model.fields[name].help}" for name in ranked}
         labels = {name: field.label for name, field in model.fields.items()}
         names = (_matching(texts, words)[:MAX_MATCHES] or nearest(" ".join(words), labels)) if words else ranked
@@ -89,6 +95,7 @@ class AiToolOdooSchema(models.AbstractModel):
             "values": dict(list(field.selection.items())[:MAX_CHOICES]),
             "currency_field": field.currency_field,
             "signed_twin": field.signed_twin,
+            "note": field.hint.note,
             "help": shorten(field.help, MAX_HELP_LENGTH) if with_help else None,
         }
         return {"name": field.name, "type": field.type, "label": field.label} | {k: v for k, v in details.items() if v}

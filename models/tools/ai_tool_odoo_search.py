@@ -7,7 +7,9 @@ from ...core.paths import Path, resolve
 from ...core.tools.arguments import MAX_ROWS, SearchArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.grouping import parse_order, sort_rows
+from ..location.records.properties import value_of
 from ..location.records.reader import Reader
+from .query.coverage import Coverage
 from .query.groups import sortable
 from .query.rows import Rows
 from .query.sources import query_source
@@ -22,7 +24,7 @@ class AiToolOdooSearch(models.AbstractModel):
     _inherit = ["ai.data.tool"]
     _description = "SAM Tool: Search"
 
-    _purpose = "List records, with the true total. For sums and counts by group, use odoo_aggregate."
+    _purpose = "List records, with the true total."
     _arguments = SearchArguments
 
     def _label(self, arguments: Json) -> str:
@@ -30,7 +32,7 @@ class AiToolOdooSearch(models.AbstractModel):
 
     def _run(self, arguments: SearchArguments, context: ToolContext) -> ToolResult:
         access = self._access(context)
-        rows, reader = Rows(access, arguments, context), Reader(access, TEXT_SIZE)
+        rows, reader = self._rows(access, arguments, context), Reader(access, TEXT_SIZE)
         order = [(resolve(access.schema, rows.model, name), down) for name, down in parse_order(arguments.order)]
         names = arguments.fields or self._main_fields(access, rows.model, DEFAULT_FIELDS)
         paths = reader.paths(rows.model, [*names, *(path.name for path, _down in order)])
@@ -45,7 +47,11 @@ class AiToolOdooSearch(models.AbstractModel):
         if end < total:
             reader.cut["records"] = f"{len(records)} of {total}; the next page has offset {end}"
         if any(path.currency for path, _down in order) and self._mixes_currencies(rows, order):
-            rows.notes.append("The amounts are in several currencies, so their order is no ranking by value.")
+            rows.remarks.add(
+                "The amounts are in several currencies, so their order is no ranking by value.",
+                self.env._("The amounts are in several currencies, so their order is no ranking by value."),
+            )
+        Coverage(rows, total).review()
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
         table = None
         if arguments.show and fetched:
@@ -53,7 +59,9 @@ class AiToolOdooSearch(models.AbstractModel):
         return self._result(data, query_source(rows, total), reader.links, table)
 
     def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:
-        if many := [path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json")]:
+        if many := [
+            path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json", "properties")
+        ]:
             raise ToolError(f"Cannot order by {many[0]}, which has no single value to compare.")
         computed = [path for path, _down in order if len(path.steps) > 1 or not path.field.sortable]
         if not computed:
@@ -65,7 +73,7 @@ class AiToolOdooSearch(models.AbstractModel):
 
     def _sort_values(self, reader: Reader, records: Any, path: Path) -> dict[int, Any]:
         pairs = zip(records.ids, reader.reach(records, path), strict=True)
-        return {id_: sortable(holder[path.field.name]) for id_, holders in pairs for holder in holders if holder}
+        return {id_: sortable(value_of(holder, path.field)) for id_, holders in pairs for holder in holders if holder}
 
     def _mixes_currencies(self, rows: Rows, order: list[tuple[Path, bool]]) -> bool:
         names = [path.currency for path, _down in order if path.currency in rows.model.fields]

@@ -47,15 +47,15 @@ class TestIntrospectorOnDemoData(TransactionCase):
 
     def test_the_prompt_lists_the_fields_that_questions_need(self):
         own, every = [], []
-        for case in (case for case in load_cases("questions") if case["oracle"]):
+        for case in (case for case in load_cases("questions") + load_cases("everyday") if case["oracle"]):
             result = self.look(case["login"], url=case_url(self.env, case))
             blocks = dict(re.findall(r"(?s)\*\*([\w.]+)\*\*(.*?)(?=\n\*\*|\n###)", result["prompt_section"]))
             for model, _dot, name in (need.rpartition(".") for need in case["needs"]):
                 listed = bool(re.search(rf" {name}\b", blocks.get(model, "")))
                 every.append(listed)
                 own += [listed] * (model == case["model"])
-        self.assertGreaterEqual(sum(own) / len(own), 0.95)
-        self.assertGreaterEqual(sum(every) / len(every), 0.85)
+        self.assertGreaterEqual(sum(own) / len(own), 0.98)
+        self.assertGreaterEqual(sum(every) / len(every), 0.95)
 
     def test_the_business_domains(self):
         paths = {
@@ -85,3 +85,29 @@ class TestIntrospectorOnDemoData(TransactionCase):
 
         self.assertIn("action_confirm", buttons("sale.sale_order_3"))
         self.assertNotIn("action_confirm", buttons("sale.sale_order_4"))
+
+    def test_every_order_has_its_buttons_in_the_prompt(self):
+        for model in ("sale.order", "purchase.order"):
+            for order in user_env(self.env, "admin")[model].search([]):
+                with self.subTest(order.name):
+                    text = self.look("admin", model=model, record_id=order.id, view_type="form")["prompt_section"]
+                    [buttons] = re.findall(r"(?m)^Buttons: .*", text)
+                    self.assertEqual("Confirm" in buttons, order.state in ("draft", "sent"), buttons)
+
+    def test_a_forms_warnings_are_those_on_screen(self):
+        order = self.env.ref("sale.sale_order_3")
+        url = f"/odoo/orders/{order.id}"
+        self.assertNotIn("Warnings", self.look("admin", url=url)["prompt_section"])
+        self.env.ref("base.user_admin").group_ids |= self.env.ref("sale.group_warning_sale")
+        order.partner_id.sale_warn_msg = "Cash only"
+        order.order_line.product_id[0].active = False
+        self.env.invalidate_all()
+        self.assertRegex(self.look("admin", url=url)["prompt_section"], "Warnings on the form.*Cash only.*archived")
+        field = self.env["ir.model.fields"]._get("res.partner", "sale_warn_msg")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        self.assertNotIn("Cash only", self.look("admin", url=url)["prompt_section"])
+
+    def test_the_prompt_spends_nothing_on_backstage_fields(self):
+        text = self.look("admin", url="/odoo/customer-invoices")["prompt_section"]
+        self.assertNotRegex(text, r"qr_code_method|sequence_prefix|utm\.")
+        self.assertIn("date_maturity", text)

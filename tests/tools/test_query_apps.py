@@ -27,7 +27,7 @@ class TestQueryOnDemoData(ToolMixin, SamCase):
             result = self.ok("odoo_aggregate", **query, measures=measures, limit=1)
             sums = {group["currency_id"][1]: group["amount_total:sum"] for group in result["groups"]}
             self.assertEqual(sums, {"EUR": 1000, "USD": 750})
-            self.assertRegex(" ".join(result["notes"]), "several currencies.*amount_total_signed")
+            self.assertRegex(" ".join(result["notes"]), "several currencies.*sum_currency")
         result = self.ok("odoo_search", **query, fields=["amount_total"], order="amount_total desc", limit=1)
         self.assertEqual(result["records"][0]["currency_id"][1], "EUR")
         self.assertIn("several currencies", " ".join(result["notes"]))
@@ -60,10 +60,6 @@ class TestQueryOnDemoData(ToolMixin, SamCase):
             self.assertEqual(
                 (found["records"][0]["standard_price"], summed["groups"][0]["standard_price:sum"]), (cost, cost)
             )
-
-    def test_a_ranking_by_a_computed_field_states_its_bound(self):
-        result = self.ok("odoo_search", model="product.product", order="qty_available desc", limit=3)
-        self.assertIn("limit 5000", " ".join(result["notes"]))
 
     def test_tokens_and_what_is_made_from_them_are_refused(self):
         for model, name in (

@@ -6,17 +6,16 @@ from typing import Any
 import pytz
 
 from odoo.fields import Domain
-from odoo.tools import escape_psql
 from odoo.tools.date_utils import parse_date
 
 from ....core.flow import ToolError
 from ....core.paths import nearest
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.secrets import strip_tokens
-from ....core.text import shorten, to_json
+from ....core.text import shorten
+from .properties import read_definitions
 
 MAX_NAME_LENGTH = 120
-MAX_NAMESAKES = 8
 DATE_HELP = 'Use "2026-01-31", "2026-01-31 14:00", "today", or "today -7d" with d, w, m (months) or y.'
 
 
@@ -29,6 +28,9 @@ class Access:
         self._described: dict[str, ModelInfo | None] = {}
 
     def schema(self, model: str) -> ModelInfo | None:
+        """``model`` may also be "<model>:<properties field>", whose fields are the entries that users defined."""
+        if model not in self._described and ":" in model:
+            self._described[model] = self._properties(*model.split(":", 1))
         if model not in self._described:
             in_reach = self.only is None or model in self.only
             info = self.env["ai.schema"]._describe(model) if in_reach else None
@@ -36,15 +38,24 @@ class Access:
             self._described[model] = info if info and not self.env[model]._transient else None
         return self._described[model]
 
+    def _properties(self, model: str, name: str) -> ModelInfo | None:
+        owner = self.schema(model)
+        if not owner or name not in owner.fields or owner.fields[name].type != "properties":
+            return None
+        entries = {entry.name: entry for entry in read_definitions(self.env[model], name)}
+        return ModelInfo(model, owner.fields[name].label, entries)
+
     def require(self, model: str) -> ModelInfo:
-        if info := self.schema(model := model.strip()):
+        if ":" not in model and (info := self.schema(model := model.strip())):
             return info
         if self.only is not None:
             raise ToolError(f"Access refused: on this screen only records of {', '.join(self.only)} can be read.")
         raise no_such_model(self.env, model)
 
     def hidden_documents(self, model: ModelInfo) -> Domain:
-        """Leaves out the messages, activities and attachments of excluded models."""
+        """Leaves out the messages, activities and attachments of excluded models, and menus that the user has not."""
+        if model.name == "ir.ui.menu":
+            return Domain("id", "in", [id_ for id_ in self.env[model.name].load_menus(False) if id_ != "root"])
         excluded = [name for name, field in self.env["ai.exclusion"]._excluded() if not field]
         fields = [field for field in self.env[model.name]._fields.values() if field.type == "many2one_reference"]
         return Domain.AND([(field.model_field, "not in", excluded)] for field in fields if excluded and field.store)
@@ -57,27 +68,6 @@ class Access:
         # sudo: like read(), a link shows the name of its target even if the user cannot open it
         name = record.sudo()[shown[0]] if shown else None
         return shorten(strip_tokens(name), MAX_NAME_LENGTH) if name and isinstance(name, str) else None
-
-    def find_named(self, model: str, name: str) -> list[int]:
-        records = self.env[model].with_context(active_test=False)
-        readable = self.require(model).fields
-        labels = [
-            field
-            for field in ("display_name", records._rec_name, "name")
-            if field in readable and readable[field].searchable
-        ]
-        if not labels:
-            raise ToolError(f"Records of {model} can only be given by id.")
-        exact = records.search(
-            Domain.OR([(label, "=ilike", escape_psql(name))] for label in labels), limit=MAX_NAMESAKES + 1
-        )
-        found = exact or records.search([(labels[0], "ilike", name)], limit=MAX_NAMESAKES + 1)
-        if len(found) == 1 or 0 < len(exact) <= MAX_NAMESAKES:
-            return found.ids
-        if not found:
-            raise ToolError(f"No {model} that this user can see is named {shorten(name, 60)!r}.")
-        names = to_json([[record.id, self.name_of(record)] for record in found[:MAX_NAMESAKES]])
-        raise ToolError(f"{shorten(name, 60)!r} fits several records of {model}. Use an id, or ilike for all: {names}")
 
     def read_moment(self, field: FieldInfo, text: str) -> str:
         """A date as it is, or a time in UTC, which is how the ORM reads them."""

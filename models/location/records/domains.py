@@ -53,6 +53,11 @@ def children(domain: Any) -> tuple[Domain, ...]:
     return getattr(domain, "children", ())
 
 
+def conjuncts(domain: Domain) -> tuple[Domain, ...]:
+    """The parts that must all hold."""
+    return children(domain) if getattr(domain, "OPERATOR", None) == "&" else (domain,)
+
+
 class _Parser:
     def __init__(self) -> None:
         self.terms = 0

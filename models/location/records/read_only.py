@@ -1,6 +1,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from odoo import api
@@ -11,6 +12,8 @@ from ....core.tools.deadline import within
 
 # How far past its limit a call's last statement may run, as a share of that limit.
 OVERRUN = 0.1
+
+is_read_only = ContextVar("sam_read_only", default=False)
 
 
 @contextmanager
@@ -24,7 +27,11 @@ def read_only(env: Any, seconds: float) -> Iterator[None]:
                 milliseconds,
             )
         )
-        yield
+        token = is_read_only.set(True)
+        try:
+            yield
+        finally:
+            is_read_only.reset(token)
         # Releasing the savepoint instead would leave both settings in force.
         savepoint.close(rollback=True)
 

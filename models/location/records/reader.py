@@ -8,13 +8,15 @@ from odoo.tools import html2plaintext
 
 from ....core.chat.markdown import record_url
 from ....core.flow import Json
-from ....core.paths import Path, resolve
+from ....core.paths import Path, properties_of, resolve
 from ....core.schema import TO_MANY, FieldInfo, ModelInfo
 from ....core.secrets import strip_tokens
 from ....core.text import shorten, to_json
 from ....core.tools.deadline import checkpoint
+from ....core.tools.hints import COMPANY_CURRENCY
 from .access import Access
 from .lists import head_of_list
+from .properties import value_of
 
 MAX_LISTED = 30
 RESTRICTED = "[restricted]"
@@ -34,6 +36,7 @@ class Reader:
         self.text_size = text_size
         self.labels: dict[str, dict[str, str]] = {}
         self.cut: dict[str, str] = {}
+        self.columns: dict[str, list[str]] = {}  # the lists to show as rows, and with which fields
         self._urls: dict[str, set[str]] = {}
 
     @property
@@ -53,6 +56,9 @@ class Reader:
             for row, holders in zip(rows, self.reach(records, path, MAX_LISTED), strict=True):
                 values = [RESTRICTED if holder is None else self._read(holder, path) for holder in holders]
                 row[path.name] = values if Path(path.steps[:-1]).is_many else next(iter(values), None)
+        if any(path.currency_key == COMPANY_CURRENCY for path in paths):
+            for row in rows:
+                row[COMPANY_CURRENCY] = self.link(records.env.company.currency_id)
         return rows
 
     def reach(self, records: Any, path: Path, limit: int | None = None) -> list[list[Any]]:
@@ -101,25 +107,50 @@ class Reader:
         field = path.field
         if not record:
             return None
+        if field.is_property:
+            return self._property(path.name, field, value_of(record, field))
+        if field.type == "properties":
+            return self._properties(record, field)
         if field.type in TO_MANY:
             return self._list(record, path)
         if field.type == "binary":
             self.cut[path.name] = "files and images are not shown"
             return "[file]" if record.with_context(bin_size=True)[field.name] else None
-        if field.type in ("properties", "reference"):
+        if field.type == "reference":
             return self.show(path.name, field, record.read([field.name])[0][field.name])
         return self.show(path.name, field, record[field.name])
+
+    def _property(self, key: str, field: FieldInfo, value: Any) -> Any:
+        if field.type == "many2many" or isinstance(value, list):
+            return [self.show(key, field, item) for item in value]
+        return self.show(key, field, value)
+
+    def _properties(self, record: Any, holder: FieldInfo) -> Json | None:
+        """Those that are set, by label."""
+        shown: Json = {}
+        own = {f"{holder.name}.{name}" for name in record[holder.name]}
+        for field in properties_of(self.access.schema, self.access.require(record._name), holder):
+            value = field.name in own and value_of(record, field)
+            if value and field.selection:
+                keys = value if isinstance(value, list) else [value]
+                shown[field.label] = ", ".join(field.selection.get(key, key) for key in keys)
+            elif value:
+                shown[field.label] = self._property(field.name, field, value)
+        return shown or None
 
     def _list(self, holder: Any, path: Path) -> list:
         model = self.access.schema(relation := str(path.field.relation))
         expanded = [name for name in EXPANDED.get(relation, ()) if model and name in model.fields]
         limit = MAX_EXPANDED if expanded else MAX_LISTED
+        columns = self.columns.get(path.name)
         records, total = head_of_list(holder, path.field.name, limit)
         if total > limit:
             self.cut[path.name] = f"first {limit} of {total}"
         shown = records._filtered_access("read")
         if model and expanded:
             return self.rows(shown, self.paths(model, expanded), named=False)
+        if model and columns:
+            return self.rows(shown, self.paths(model, columns))
         return [self.link(record) for record in shown]
 
     def _text(self, key: str, field: FieldInfo, value: Any) -> str | None:
@@ -137,16 +168,20 @@ class Reader:
 def _plain_text(html: str, size: int) -> str:
     """Odoo's conversion alone runs cells, items and blocks together."""
     html = re.sub(r"data:[\w/+.-]+;base64,[\w+/=]+", "", html)[:size]
-    # Odoo's editor puts a paragraph in each cell and item.
-    html = re.sub(r"(?:<br\s*/?>)?(?:</p>\s*)?</t[dh]>\s*(?=<t[dh]\b)", " | ", html)
+    html = re.sub(r"</t[dh]>\s*(?=<t[dh]\b)", r" | \g<0>", html)
     html = re.sub(r"<li\b[^<>]*>", "<br>- ", html)
     html = re.sub(r"</?(?:div|h\d|ul|ol|table|tr|blockquote|pre)\b[^<>]*>", r"<br>\g<0>", html)
     lines = html2plaintext(html, include_references=False).splitlines()
-    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
+    text = "\n".join(" ".join(line.split()) for line in lines if line.strip())
+    # Odoo's editor puts a paragraph in each cell and item.
+    return re.sub(r"(?m)(^-)\n|\s(\|)\s", lambda match: f"{match[1]} " if match[1] else " | ", text)
 
 
 def _targets(holder: Any, step: FieldInfo, limit: int | None) -> tuple[list, int]:
     if holder is None or step.type not in TO_MANY:
-        return [None if holder is None else holder[step.name]], 1
+        return [None if holder is None else value_of(holder, step)], 1
+    if step.is_property:
+        targets = list(value_of(holder, step))
+        return targets, len(targets)
     head, total = head_of_list(holder, step.name, limit)
     return list(head), total

@@ -17,7 +17,7 @@ from ....core.schema import NUMERIC
 from ....core.text import to_json
 from ....core.tools import periods
 from ....core.tools.grouping import Term, bucket_start
-from ...location.records.domains import children, to_list
+from ...location.records.domains import conjuncts, to_list
 from .groups import Groups
 from .tables import Heading, Tables
 
@@ -125,10 +125,8 @@ class Charts:
 
     def _filtered_span(self, first: date, last: date) -> tuple[date, date]:
         """A filter that begins in January gives an axis from then until today, wherever the rows are."""
-        wanted = self.query.rows.filter
-        conditions = children(wanted) if getattr(wanted, "OPERATOR", None) == "&" else [wanted]
         bounds = {}
-        for condition in conditions:
+        for condition in conjuncts(self.query.rows.filter):
             is_bound = getattr(condition, "operator", None) in (">", ">=", "<", "<=")
             if is_bound and condition.field_expr == self.axis.path.name:
                 bounds[condition.operator[0]] = self._day_inside(condition.operator, condition.value)

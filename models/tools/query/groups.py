@@ -1,16 +1,21 @@
 from collections import defaultdict
+from dataclasses import replace
 from itertools import product
 from operator import itemgetter
 from typing import Any
 
 import pytz
 
+from odoo import fields
 from odoo.tools import get_lang
 
 from ....core.flow import Json, ToolError
+from ....core.paths import Path
 from ....core.schema import TO_MANY
 from ....core.tools.arguments import AggregateArguments
+from ....core.tools.deadline import checkpoint
 from ....core.tools.grouping import (
+    CONVERTED_SUM,
     COUNT,
     FUNCTIONS,
     Term,
@@ -21,14 +26,17 @@ from ....core.tools.grouping import (
     parse_order,
     sort_rows,
 )
+from ....core.tools.hints import COMPANY_CURRENCY
+from ...location.records.properties import value_of
 from ...location.records.reader import Reader
 from .rows import Rows
+from .sums import Sums
 
 _COUNT_NAMES = (COUNT, "count", "count(*)", "__count:count", "__count:sum")
 
 
 class Groups:
-    """A grouped query. Amounts are always grouped by their currency too, so that no sum mixes two."""
+    """A grouped query. Amounts come apart by currency and quantities by unit, so that no sum mixes two."""
 
     def __init__(self, rows: Rows, reader: Reader, arguments: AggregateArguments) -> None:
         self.rows = rows
@@ -37,6 +45,10 @@ class Groups:
         wanted = [text for text in dict.fromkeys(arguments.measures) if text.strip().lower() not in _COUNT_NAMES]
         self.measures = [parse_measure(schemas, model, text) for text in wanted]
         self.asked = [parse_group(schemas, model, text) for text in dict.fromkeys(arguments.group_by)]
+        self.is_total = not self.asked
+        self.sums = Sums(rows)
+        self.measures = [self._in_one_unit(term) for term in self.measures]
+        self.rates = self._rates()
         amounts = [term for term in self.measures + self.asked if term.is_amount]
         self.currencies = list(dict.fromkeys(str(term.path.currency) for term in amounts))
         added = [name for name in self.currencies if name not in [term.spec for term in self.asked]]
@@ -47,29 +59,93 @@ class Groups:
             raise ToolError("A group or measure is given twice.")
 
     def fetch(self, limit: int) -> list[Json]:
-        computed = [term for term in self.keys + self.measures if not _is_stored(term)]
+        computed = [term for term in self.keys + self.measures if not self._is_stored(term)]
         tuples = self._from_python(computed[0])[:limit] if computed else self._from_database(limit)
         if not tuples and not self.asked:
             tuples = [(*[None] * (len(self.specs) - 1), 0)]
         return [self._show(values) for values in tuples]
 
-    def notes(self, groups: list[Json]) -> list[str]:
-        notes = []
+    def review(self, groups: list[Json]) -> None:
+        add, env = self.rows.remarks.add, self.sums.env
         if any(len({str(group.get(name)) for group in groups}) > 1 for name in self.currencies):
-            notes.append("The amounts are in several currencies. Report each apart; never add or rank them together.")
+            add(
+                "The amounts are in several currencies. Report each apart; never add or rank them together. "
+                f"For one figure, use :{CONVERTED_SUM}."
+            )
         if any(term.path.is_many for term in self.asked):
-            notes.append("A record counts in each of its groups, so the groups do not add up to the total.")
-        for field in (term.path.field for term in self.measures if term.suffix in ("sum", "avg")):
-            if field.signed_twin in self.rows.model.fields:
-                notes.append(f"{field.name} is positive for refunds too. For a net figure use {field.signed_twin}.")
-        return notes
+            add(
+                "A record counts in each of its groups, so the groups do not add up to the total.",
+                env._("A record can count in several groups."),
+            )
+        for term in self.measures:
+            if term.suffix in ("sum", "avg", CONVERTED_SUM):
+                self.sums.check_sign(term.path.field, [key.path.name for key in self.asked])
+            if term.suffix == "sum" and term.path.field.hint.includes_children:
+                add(f"{term.path.name} of a record covers those under it, so in a group these were not added again.")
+        for term in self.asked:
+            self._review_contacts(term, groups)
+
+    def _review_contacts(self, term: Term, groups: list[Json]) -> None:
+        field = term.path.field
+        if field.relation != "res.partner" or field.type != "many2one" or self.rows.model.name == "res.partner":
+            return
+        if field.name == "commercial_partner_id" or not self.rows.access.schema("res.partner"):
+            return
+        ids = [group[term.key][0] for group in groups if group[term.key]]
+        partners = self.sums.env["res.partner"].with_context(active_test=False)
+        companies = partners._read_group([("id", "in", ids)], ["commercial_partner_id"], having=[("__count", ">", 1)])
+        if companies:
+            self.rows.remarks.add(
+                f"A company is split among its contacts. For whole companies, group by {term.path.name}"
+                ".commercial_partner_id.",
+                self.sums.env._("A company and its contacts are listed apart."),
+            )
+
+    def _in_one_unit(self, term: Term) -> Term:
+        """Ten units and five dozen are not fifteen: use the converted twin if there is one, or group by unit."""
+        field = term.path.field
+        if term.suffix in ("count", "count_distinct") or not (unit := self.sums.mixed_unit(field)):
+            return term
+        twin = self.rows.model.fields.get(field.hint.in_product_unit or "")
+        if twin and twin.name not in [other.path.name for other in self.measures]:
+            self.rows.remarks.add(f"{field.name} is in several units, so it was converted to each product's unit.")
+            return self._in_one_unit(replace(term, path=Path((twin,))))
+        if unit.name not in [key.path.name for key in self.asked]:
+            self.asked.append(Term(unit.name, unit))
+            self.rows.remarks.add("The quantities are in several units, so they come apart for each. Never add them.")
+        return term
+
+    def _rates(self) -> dict[int, float]:
+        names = {str(term.path.currency) for term in self.measures if term.suffix == CONVERTED_SUM}
+        currencies = self.sums.env["res.currency"]
+        for name in names:
+            if self.rows.model.fields[name].groupable:
+                currencies = currencies.union(
+                    *(row[0] for row in self.rows.records._read_group(self.rows.domain, [name]))
+                )
+            else:
+                currencies |= self.rows.load(name)[name]
+        return self.sums.rates(currencies) if names else {}
+
+    def _is_stored(self, term: Term) -> bool:
+        *links, field = term.path.steps
+        if term.suffix == CONVERTED_SUM:
+            currency = self.rows.model.fields[str(field.currency_field)]
+            if field.type != "monetary" or not currency.groupable:
+                return False
+        if term.suffix == "sum" and field.hint.includes_children:
+            return False
+        is_reached = all(step.groupable and step.type == "many2one" for step in links)
+        return is_reached and field.groupable and field.type != "one2many"
 
     def _column(self, name: str) -> int:
         terms = self.keys + self.measures
         if name.lower() in _COUNT_NAMES:
             return len(terms)
         exact = [index for index, term in enumerate(terms) if name in (term.key, term.spec)]
-        found = exact or [index for index, term in enumerate(terms) if name == term.path.name]
+        found = exact or [
+            index for index, term in enumerate(terms) if name in (term.path.name, term.key.partition(":")[0])
+        ]
         if len(found) != 1:
             raise ToolError(f"Cannot order by {name}. Use one of: {', '.join(self.specs)}.")
         return found[0]
@@ -79,9 +155,19 @@ class Groups:
         order = [
             f"{self.specs[column]} {'desc' if descending else 'asc'} nulls last" for column, descending in self.order
         ]
-        return self.rows.records._read_group(
+        tuples = self.rows.records._read_group(
             self.rows.domain, self.specs[:size], self.specs[size:], limit=limit, order=", ".join(order) or None
         )
+        if not self.rates:
+            return tuples
+        # Odoo converts to the unit that rates are stated in, which need not be the company's currency.
+        company = self.sums.env.company
+        [own_rate] = company.currency_id._get_rates(company, fields.Date.context_today(company)).values()
+        factors = [own_rate if spec.endswith(f":{CONVERTED_SUM}") else None for spec in self.specs]
+        return [
+            tuple(value * factor if factor and value else value for value, factor in zip(row, factors, strict=True))
+            for row in tuples
+        ]
 
     def _from_python(self, computed: Term) -> list[tuple]:
         records = self.rows.load(computed.path.name)
@@ -90,18 +176,22 @@ class Groups:
         ]
         members = defaultdict(list)
         for record, *choices in zip(records, *columns, strict=True):
+            checkpoint()
             for key in product(*choices):
                 members[key].append(record)
         tuples = [
-            (*key, *(_measure(group, term) for term in self.measures), len(group)) for key, group in members.items()
+            (*key, *(self._measure(group, term) for term in self.measures), len(group))
+            for key, group in members.items()
         ]
         order = self.order or [(column, False) for column in range(len(self.keys))]
         return sort_rows(tuples, [(lambda row, get=itemgetter(i): sortable(get(row)), down) for i, down in order])
 
     def _keys(self, holders: list, term: Term) -> list:
-        values = [holder[term.path.field.name] for holder in holders if holder]
+        values = [value_of(holder, term.path.field) for holder in holders if holder]
         if term.path.field.type in TO_MANY:
             values = [record for records in values for record in records]
+        elif term.path.field.is_property:
+            values = [key for value in values for key in (value if isinstance(value, list) else [value])]
         if term.suffix:
             env = self.rows.records.env
             if term.path.field.type == "datetime":
@@ -122,9 +212,21 @@ class Groups:
                 group[term.key] = value or 0
             else:
                 group[term.key] = self.reader.show(
-                    term.key, term.path.field, value or 0 if term.suffix == "sum" else value
+                    term.key, term.path.field, value or 0 if term.suffix in ("sum", CONVERTED_SUM) else value
                 )
+        if any(term.currency_key == COMPANY_CURRENCY for term in self.measures + self.asked):
+            group[COMPANY_CURRENCY] = self.reader.link(self.sums.env.company.currency_id)
         return {**group, COUNT: values[-1]}
+
+    def _measure(self, records: list, term: Term) -> Any:
+        field = term.path.field
+        if term.suffix == "sum" and (parent := field.hint.includes_children):
+            records = _without_descendants(records, parent)
+        if term.suffix == CONVERTED_SUM:
+            pairs = [(record[field.name], record[field.currency_field].id) for record in records]
+            return FUNCTIONS["sum"]([amount * self.rates.get(currency, 1) for amount, currency in pairs])
+        values = [value_of(record, field) for record in records]
+        return FUNCTIONS[str(term.suffix)]([value for value in values if _is_set(value)])
 
 
 def sortable(value: Any) -> Any:
@@ -139,11 +241,12 @@ def _is_set(value: Any) -> bool:
     return bool(value) or (value == 0 and value is not False)
 
 
-def _is_stored(term: Term) -> bool:
-    *links, field = term.path.steps
-    return field.groupable and field.type != "one2many" and all(s.groupable and s.type == "many2one" for s in links)
+def _without_descendants(records: list, parent: str) -> list:
+    ids = {record.id for record in records}
 
+    def is_covered(record: Any) -> bool:
+        # sudo: the chain of parents may lead through one that the user cannot read; only its id is used
+        above = record.sudo()[parent]
+        return bool(above) and (above.id in ids or is_covered(above))
 
-def _measure(records: list, term: Term) -> Any:
-    values = [record[term.path.name] for record in records]
-    return FUNCTIONS[str(term.suffix)]([value for value in values if _is_set(value)])
+    return [record for record in records if not is_covered(record)]

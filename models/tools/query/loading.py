@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pytz
 
@@ -13,7 +14,9 @@ from ....core.paths import Path
 from ....core.schema import NUMERIC, TO_MANY, FieldInfo
 from ....core.text import to_json
 from ....core.tools.deadline import checkpoint
+from ....core.tools.grouping import check_has_value
 from ....core.tools.workspace import Value, Workspace
+from ...location.records.properties import value_of
 from ...location.records.reader import Reader
 from .rows import Rows
 
@@ -52,7 +55,7 @@ class Loader:
             _check(path)
             if path.field.relation:
                 self.columns.setdefault(_column_name(path) + NAME, Column(path, holds_names=True))
-        self.values: dict[str, set[Value]] = {}  # those of each column that is a currency or a unit
+        self.currencies: dict[str, set[int]] = {}  # by column
         self._sql = sql.lower()
         self._names: dict[tuple[str, int], str | None] = {}
 
@@ -76,7 +79,9 @@ class Loader:
         """For each record the value at the end of the steps, with ids for links."""
         checkpoint()
         step = steps[0]
-        if step.type == "many2one" or step.type in (*TO_MANY, "reference"):
+        if step.is_property:
+            values = [_as_ids(value_of(record, step), step) for record in records]
+        elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
             values = [row[step.name] for row in records.read([step.name], load=None)]
         else:
             values = records.mapped(step.name)
@@ -98,8 +103,8 @@ class Loader:
             return values
         if field.type in NUMERIC:
             return [None if value is False else value for value in values]
-        if field.relation in ("res.currency", "uom.uom"):
-            self.values.setdefault(key, set()).update(filter(None, values))
+        if field.relation == "res.currency":
+            self.currencies.setdefault(key, set()).update(filter(None, values))
         if field.type in ("many2one", "many2one_reference", "selection"):
             return [value or None for value in values]
         if field.type == "datetime":
@@ -124,7 +129,14 @@ def _column_name(path: Path) -> str:
     return path.name.replace(".", "__")
 
 
+def _as_ids(value: Any, field: FieldInfo) -> Any:
+    if field.relation:
+        return value.ids if field.type in TO_MANY else value.id
+    return to_json(value) if isinstance(value, list) else value
+
+
 def _check(path: Path) -> None:
+    check_has_value(path)
     if lists := [step for step in path.steps[:-1] if step.type in TO_MANY]:
         raise ToolError(f"{path.name} goes through a list. Load {lists[0].relation} as another table, and join it.")
     if path.field.type in _UNLOADABLE:

@@ -9,34 +9,38 @@ from ....core.schema import FieldInfo
 from ....core.tools.arguments import QueryArguments
 from ....core.tools.context import ToolContext
 from ...location.records.access import Access
-from ...location.records.domains import MAX_VALUES, children, parse_domain, paths, to_list
+from ...location.records.domains import MAX_VALUES, conjuncts, parse_domain, paths, to_list
 from .checking import Checker
+from .remarks import Remarks
+from .stock import StockContext
 
 MAX_COMPUTED_ROWS = 5000
-NARROWED = "Covers only the records that this user can see; others may exist."
 
 
 class Rows:
     """The rows that a call is about: its scope and its filter, as one domain that the database can run."""
 
-    def __init__(self, access: Access, arguments: QueryArguments, context: ToolContext) -> None:
+    def __init__(self, access: Access, arguments: QueryArguments, context: ToolContext, corrects: bool = False) -> None:
         self.access = access
         self.model = access.require(arguments.model)
         self.screen = context.screen_of(self.model.name)
-        self.filter = Checker(access).check(self.model, parse_domain(arguments.domain))
+        self.remarks = Remarks()
+        self.checker = Checker(access, self.remarks, corrects)
+        self.stock = StockContext(self.checker, self.model, parse_domain(arguments.domain))
+        self.filter = self.checker.check(self.model, self.stock.filter)
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}
         self.lines = None  # the list field of the screen's model that holds these rows
         if self.scope != "all" and not self.screen and context.screen:
             self.lines = self._list_on(context.screen)
             self.screen = context.screen if self.lines else None
+        self.context = self.context | self.stock.context
         self.records = access.env[self.model.name].with_context(**self.context)
-        self.with_archived = arguments.include_archived
-        self.notes = [NARROWED] if is_narrowed(self.records) else []
-        within = self._scope_domain() & access.hidden_documents(self.model)
+        self.with_archived = arguments.include_archived or (corrects and self._asks_for_archived())
+        self.within = self._scope_domain() & access.hidden_documents(self.model)
         if self.with_archived:
-            within &= _any_state(self.records)
-        self.domain = to_list(self._for_database(within))
+            self.within &= _any_state(self.records)
+        self.domain = to_list(self._for_database(self.within))
 
     def count(self) -> int:
         return self.records.search_count(self.domain)
@@ -46,16 +50,22 @@ class Rows:
         records = self.records.search(self.domain if domain is None else domain, limit=MAX_COMPUTED_ROWS + 1)
         if len(records) > MAX_COMPUTED_ROWS:
             raise ToolError(
-                f"{reason} is not stored and is computed row by row, for at most {MAX_COMPUTED_ROWS} rows. "
-                "Narrow the domain with stored fields first."
+                f"The database cannot filter, order or group by {reason}, so that is done row by row, for at most "
+                f"{MAX_COMPUTED_ROWS} rows. Narrow the domain with stored fields, or use odoo_analyze."
             )
-        note = f"{reason} is not stored: computed for all {len(records)} rows (limit {MAX_COMPUTED_ROWS})."
-        self.notes.append(note)
         return records
 
     def summary(self) -> Json:
-        notes = self.notes + self._archived_note()
+        notes = self.remarks.notes
         return {"scope": self.scope, **({"notes": notes} if notes else {})}
+
+    def _asks_for_archived(self) -> bool:
+        for condition in self.filter.iter_conditions():
+            field = self.model.fields.get(condition.field_expr)
+            values = condition.value if isinstance(condition.value, list) else [condition.value]
+            if field and condition.operator in ("=", "in") and any(key in values for key in field.hint.archived_if):
+                return True
+        return False
 
     def _default_scope(self) -> str:
         if not self.screen:
@@ -106,7 +116,7 @@ class Rows:
     def _mentions_active(self, domain: Domain) -> bool:
         return self.records._active_name in paths(domain)
 
-    def _computed(self, domain: Domain) -> list[str]:
+    def computed(self, domain: Domain) -> list[str]:
         """The paths in a part of the filter that SQL cannot test."""
         return [name for name in paths(domain) if not self._is_searchable(name)]
 
@@ -115,36 +125,20 @@ class Rows:
 
     def _for_database(self, within: Domain) -> Domain:
         """Replace each condition that SQL cannot test by the ids that pass it, among the rows that the rest leaves."""
-        computed = self._computed(self.filter)
+        computed = self.computed(self.filter)
         if not computed:
             return within & self.filter
-        is_conjunction = getattr(self.filter, "OPERATOR", None) == "&"
-        stored = [term for term in children(self.filter) if is_conjunction and not self._computed(term)]
+        stored = [term for term in conjuncts(self.filter) if not self.computed(term)]
         if self._mentions_active(self.filter):
             stored.append(_any_state(self.records))
         candidates = self.load(computed[0], to_list(Domain.AND([within, *stored])))
 
         def as_ids(condition: Domain) -> Domain:
-            if not self._computed(condition):
+            if not self.computed(condition):
                 return condition
             return Domain("id", "in", candidates.filtered_domain(condition).ids)
 
         return within & self.filter.map_conditions(as_ids)
-
-    def _archived_note(self) -> list[str]:
-        active = self.records._active_name
-        if not active or not self.filter or not self.records.env.context.get("active_test", True):
-            return []
-        if self._mentions_active(Domain(self.domain, internal=True)) or self._computed(self.filter):
-            return []
-        found = self.records.search_count(Domain(self.domain) & Domain(active, "=", False), limit=1)
-        return ["Archived records match too and are left out. Pass include_archived to get them."] if found else []
-
-
-def is_narrowed(records: Any) -> bool:
-    # Messages, activities and attachments follow the rights on their documents in code, without a rule.
-    follows_document = any(field.type == "many2one_reference" for field in records._fields.values())
-    return follows_document or not records.env["ir.rule"]._compute_domain(records._name, "read").is_true()
 
 
 def _any_state(records: Any) -> Domain:

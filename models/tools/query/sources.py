@@ -12,7 +12,7 @@ from ....core.parts import Source
 from ....core.paths import Path, comodel, resolve
 from ....core.schema import TEMPORAL, FieldInfo, ModelInfo
 from ....core.text import shorten
-from ....core.tools.grouping import COUNT, Term
+from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
 from ...location.records.domains import LIKE, NESTING, children
 from .rows import Rows
@@ -26,14 +26,20 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: 
     parts = [_subject(rows)]
     if conditions := Wording(rows.access, rows.model).domain(rows.filter, outermost=True):
         parts.append(env._("where %s", conditions))
+    parts += rows.stock.words
     if rows.with_archived:
         parts.append(env._("archived ones included"))
     if groups:
         parts.append(env._("by %s", ", ".join(term.path.label for term in groups)))
     result = source(env, ", ".join(filter(None, parts)), rows.model.name, rows.domain, total, rows.context)
+    if rows.remarks.cautions:
+        result["cautions"] = rows.remarks.cautions
     # Odoo's charts take neither paths nor computed fields.
     if groups and all(len(term.path.steps) == 1 and term.path.field.groupable for term in [*groups, *measures]):
-        specs, names = [term.spec for term in groups], [term.path.name for term in measures if term.suffix == "sum"]
+        specs, names = (
+            [term.spec for term in groups],
+            [term.path.name for term in measures if term.suffix in ("sum", CONVERTED_SUM)],
+        )
         chart = {"graph_groupbys": specs, "graph_measure": (names or [COUNT])[0], "graph_mode": "bar"}
         chart |= {"pivot_row_groupby": specs, "pivot_column_groupby": [], "pivot_measures": [*names, COUNT]}
         result["context"] = rows.context | chart

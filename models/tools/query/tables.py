@@ -13,7 +13,7 @@ from ....core.flow import Json
 from ....core.parts import Cell, Column, Table
 from ....core.paths import Path
 from ....core.schema import NUMERIC, FieldInfo
-from ....core.tools.grouping import COUNT, Term
+from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 
 COUNT_FIELD = FieldInfo(COUNT, "integer", "")
 
@@ -42,7 +42,7 @@ class Tables:
             if path.name in currencies or (path.field.type == "char" and repeats_name):
                 continue
             adds_up = path.field.type == "monetary" and path.field.aggregator == "sum" and len(path.steps) == 1
-            headings.append(Heading(path.name, path.label, path.field, path.currency, adds_up=adds_up))
+            headings.append(Heading(path.name, path.label, path.field, path.currency_key, adds_up=adds_up))
         rows = [{**row, "": [row["id"], row["display_name"]]} for row in records]
         return self.table(headings, rows, is_cut)
 
@@ -51,9 +51,11 @@ class Tables:
     ) -> Table:
         overlap = any(term.path.is_many for term in keys)
         headings = [
-            Heading(term.key, term.path.label, term.path.field, term.path.currency, term.suffix) for term in keys
+            Heading(term.key, term.path.label, term.path.field, term.currency_key, term.suffix) for term in keys
         ]
-        headings += [self.heading_of(term, overlap) for term in measures]
+        grouped = [key.path.name for key in keys]
+        # Rows in different units have no total.
+        headings += [self.heading_of(term, overlap or term.path.field.unit_field in grouped) for term in measures]
         if counted:
             headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD, adds_up=not overlap))
         return self.table(headings, groups, is_cut)
@@ -70,7 +72,7 @@ class Tables:
     def heading_of(self, term: Term, overlap: bool = False) -> Heading:
         if term.suffix in ("count", "count_distinct"):
             return Heading(term.key, self._measure_label(term), COUNT_FIELD)
-        adds_up = term.suffix == "sum" and not overlap
+        adds_up = term.suffix in ("sum", CONVERTED_SUM) and not overlap
         return Heading(term.key, self._measure_label(term), term.path.field, term.path.currency, adds_up=adds_up)
 
     def _measure_label(self, term: Term) -> str:
@@ -110,6 +112,8 @@ class Tables:
 
     def _text(self, heading: Heading, value: Any, currency: Any) -> str:
         field = heading.field
+        if field.type == "properties":
+            return "; ".join(f"{label}: {_names(item)}" for label, item in value.items())
         if isinstance(value, dict):
             return " ".join(str(item[1] if isinstance(item, list) else item) for item in value.values() if item)
         if isinstance(value, list):
@@ -138,3 +142,9 @@ class Tables:
             return value
         day = format_date(self.env, date.fromisoformat(value[:10]))
         return f"{day} {datetime.fromisoformat(value):%H:%M}" if " " in value else day
+
+
+def _names(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value)
+    return str(value[1]) if value and type(value[0]) is int else ", ".join(map(_names, value))

@@ -1,0 +1,142 @@
+"""Records by the names that people give them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from rapidfuzz import fuzz, process
+
+from odoo import models
+from odoo.fields import Domain
+from odoo.tools import SQL, Query, escape_psql
+
+from ....core.flow import ToolError
+from ....core.names import fold
+from ....core.text import shorten, to_json
+from ....core.tools.deadline import checkpoint
+from .access import Access
+
+MAX_NAMESAKES = 8
+MAX_SINGLE_SEARCHES = 12
+MAX_CANDIDATES = 10_000
+MAX_NEAREST = 5
+NEAR = 70  # of 100
+SURE = 80
+
+
+class UnknownNameError(ToolError):
+    """``meant`` is the one record that is close enough to stand in."""
+
+    def __init__(self, model: str, name: str, nearest: list[list], meant: list | None) -> None:
+        close = f" Nearest: {to_json(nearest)}." if nearest else ""
+        super().__init__(f"No {model} that this user can see is named {shorten(name, 60)!r}.{close}")
+        self.meant = meant
+
+
+class Names:
+    def __init__(self, access: Access) -> None:
+        self.access = access
+        self._known: dict[tuple[str, str], list[int]] = {}
+        self._searches = 0
+
+    def learn(self, model: str, names: Collection[str]) -> None:
+        """Find many whole names with a query or two, where ``find`` takes one for each."""
+        records, wanted = self._records(model), {name.strip().lower() for name in names}
+        readable = self.access.require(model).fields
+        labels = dict.fromkeys([records._rec_name, "name", *(records._rec_names_search or ())])
+        columns = [name for name in labels if name in readable and readable[name].type == "char"]
+        columns = [name for name in columns if readable[name].groupable]
+
+        def is_wanted(model: models.BaseModel, alias: str, query: Query) -> SQL:
+            texts = [model._field_to_sql(alias, name, query) for name in columns]
+            return SQL("(%s)", SQL(" OR ").join(SQL("lower(%s) IN %s", text, tuple(wanted)) for text in texts))
+
+        if columns:
+            self._keep(records.search(Domain.custom(to_sql=is_wanted), limit=MAX_CANDIDATES), columns, wanted)
+        # A display name may add a code or a variant to the name: "[E-COM07] Large Cabinet".
+        rest = [name.strip() for name in names if (model, name.strip().lower()) not in self._known]
+        if rest and "display_name" in self._labels(model):
+            found = records.search([("display_name", "in", rest)], limit=MAX_CANDIDATES)
+            self._keep(found, ["display_name"], {name.lower() for name in rest})
+
+    def find(self, model: str, name: str) -> list[int]:
+        if (model, name.lower()) not in self._known:
+            self._known[model, name.lower()] = self._search(model, name)
+        return self._known[model, name.lower()]
+
+    def nearest(self, model: str, name: str) -> list[tuple[float, int, str]]:
+        """Scores, ids and names, the closest first."""
+        records, readable = self._records(model), self.access.require(model).fields
+        label = "name" if "name" in readable else records._rec_name
+        if label not in readable or readable[label].type != "char" or not readable[label].searchable:
+            return []
+        # A slip seldom spoils both ends of every word.
+        words = re.findall(r"\w{2,}", fold(name))[:4]
+        pieces = {piece for word in words for piece in (word[:3], word[-3:], word[1:4])}
+        candidates = records.search_fetch([], [label], limit=MAX_CANDIDATES + 1, order="id")
+        if len(candidates) > MAX_CANDIDATES:
+            domain = Domain.OR([(label, "ilike", piece)] for piece in pieces)
+            candidates = records.search_fetch(domain, [label], limit=MAX_CANDIDATES, order="id desc")
+        texts = dict(zip(candidates.ids, candidates.mapped(label), strict=True))
+        texts = {id_: fold(text) for id_, text in texts.items() if text}
+        checkpoint()
+        shortlist = process.extract(fold(name), texts, scorer=fuzz.WRatio, limit=30, score_cutoff=NEAR - 10)
+        scored = []
+        for record in records.browse(id_ for _text, _score, id_ in shortlist):
+            shown = self.access.name_of(record) or ""
+            forms = (texts[record.id], fold(re.sub(r"^\[.*?\] ", "", shown)))
+            scored.append((max(_closeness(fold(name), form) for form in forms), record.id, shown))
+        return sorted((item for item in scored if item[0] >= NEAR), key=lambda item: -item[0])[:MAX_NEAREST]
+
+    def _records(self, model: str) -> models.BaseModel:
+        records = self.access.env[model].with_context(active_test=False)
+        if model == "res.company":  # one that is switched off is still the user's to name
+            return records.with_context(allowed_company_ids=records.env.user.company_ids.ids)
+        return records
+
+    def _labels(self, model: str) -> list[str]:
+        readable = self.access.require(model).fields
+        names = ("display_name", self.access.env[model]._rec_name, "name")
+        return [name for name in names if name in readable and readable[name].searchable]
+
+    def _keep(self, records: models.BaseModel, labels: list[str], wanted: set[str]) -> None:
+        found = defaultdict(list)
+        for record in records:
+            for text in {str(record[label]).lower() for label in labels if record[label]} & wanted:
+                found[text].append(record.id)
+        self._known |= {(records._name, text): ids for text, ids in found.items() if len(ids) <= MAX_NAMESAKES}
+
+    def _search(self, model: str, name: str) -> list[int]:
+        self._searches += 1
+        if self._searches > MAX_SINGLE_SEARCHES:
+            raise ToolError(f"Too many names are partial or misspelt, such as {shorten(name, 60)!r}. Use ids.")
+        records = self._records(model)
+        if not (labels := self._labels(model)):
+            raise ToolError(f"Records of {model} can only be given by id.")
+        whole = Domain.OR([(label, "=ilike", escape_psql(name))] for label in labels)
+        exact = records.search(whole, limit=MAX_NAMESAKES + 1)
+        found = exact or records.search([(labels[0], "ilike", name)], limit=MAX_NAMESAKES + 1)
+        if len(found) == 1 or 0 < len(exact) <= MAX_NAMESAKES:
+            return found.ids
+        if not found:
+            return self._respelt(model, name)
+        names = to_json([[record.id, self.access.name_of(record)] for record in found[:MAX_NAMESAKES]])
+        raise ToolError(f"{shorten(name, 60)!r} fits several records of {model}. Use an id, or ilike for all: {names}")
+
+    def _respelt(self, model: str, name: str) -> list[int]:
+        """The same name but for accents and punctuation."""
+        nearest = self.nearest(model, name)
+        if same := [id_ for score, id_, _name in nearest if score == 100]:
+            return same
+        links = [[id_, shown] for _score, id_, shown in nearest]
+        sure = [link for link, (score, _id, _name) in zip(links, nearest, strict=True) if score >= SURE]
+        # Another number is another record, however alike the two look.
+        is_clear = len(sure) == 1 and not re.search(r"\d", name)
+        raise UnknownNameError(model, name, links, sure[0] if is_clear else None)
+
+
+def _closeness(typed: str, name: str) -> float:
+    """Of the whole name, or a little less of as many of its words as were typed."""
+    words, size = name.split(), len(typed.split())
+    parts = (" ".join(words[start : start + size]) for start in range(len(words)))
+    return max([fuzz.ratio(typed, name), *(0.95 * fuzz.ratio(typed, part) for part in parts)])
