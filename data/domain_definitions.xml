@@ -60,7 +60,7 @@ Which products are we running out of?</field>
         <field name="name">Accounting</field>
         <field name="sequence">60</field>
         <field name="description">Invoices, bills, payments and journal entries.</field>
-        <field name="guidance">account.move holds all of these; move_type tells which. Count only state posted. Unpaid is payment_state not_paid or partial; overdue is unpaid and due before today. Each instalment is an account.move.line (display_type payment_term) with date_maturity and amount_residual. Net figures by product are in account.invoice.report.</field>
+        <field name="guidance">account.move holds all of these; move_type tells which. Count only state posted. Unpaid is payment_state not_paid or partial; overdue is unpaid and due before today. Each instalment is an account.move.line (display_type payment_term) with date_maturity and amount_residual.</field>
         <field name="menu_words">accounting, invoicing, invoices, bills</field>
         <field name="primary_models">account.move, account.move.line, account.payment</field>
         <field name="model_patterns">account.*</field>
