@@ -73,7 +73,7 @@ class Tables:
         if term.suffix in ("count", "count_distinct"):
             return Heading(term.key, self._measure_label(term), COUNT_FIELD)
         adds_up = term.suffix in ("sum", CONVERTED_SUM) and not overlap
-        return Heading(term.key, self._measure_label(term), term.path.field, term.path.currency, adds_up=adds_up)
+        return Heading(term.key, self._measure_label(term), term.path.field, term.currency_key, adds_up=adds_up)
 
     def _measure_label(self, term: Term) -> str:
         env, label = self.env, term.path.label
