@@ -21,4 +21,13 @@ Help me choose a trigger</field>
         <field name="flow">canvas</field>
         <field name="own_records_only" eval="True"/>
     </record>
+
+    <record id="cron_workflow_status" model="ir.cron">
+        <field name="name">SAM: Refresh the status of workflows from n8n</field>
+        <field name="model_id" ref="model_workflow_deployment"/>
+        <field name="state">code</field>
+        <field name="code">model._cron_refresh_status()</field>
+        <field name="interval_number">1</field>
+        <field name="interval_type">hours</field>
+    </record>
 </odoo>

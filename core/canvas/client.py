@@ -14,9 +14,11 @@ from ..text import shorten, storable
 from ..translator import _lt
 from .errors import N8nError
 from .files import MEGABYTE
+from .visibility import lookup
 
 TIMEOUT = 30  # seconds
 MAX_ANSWER = 32 * MEGABYTE
+RUN_HEADER = "x-sam-test-run"
 WEBHOOK_DELAYS = (0.5, 1, 2)  # seconds; n8n registers a webhook shortly after activation
 
 
@@ -24,8 +26,19 @@ class NotFound(N8nError):
     pass
 
 
+class Forbidden(N8nError):
+    pass
+
+
 class TooLarge(N8nError):
     pass
+
+
+REFUSALS: dict[int, type[N8nError]] = {
+    HTTPStatus.NOT_FOUND: NotFound,
+    HTTPStatus.METHOD_NOT_ALLOWED: NotFound,
+    HTTPStatus.FORBIDDEN: Forbidden,
+}
 
 
 @dataclass(frozen=True)
@@ -34,19 +47,34 @@ class Client:
     key: str = field(repr=False)
 
     def workflow(self, workflow_id: str) -> Json | None:
+        """None if it was deleted or archived, which in n8n is the first step of deleting."""
         try:
-            return self._api("GET", f"workflows/{_segment(workflow_id)}")
+            found = self._api("GET", f"workflows/{_segment(workflow_id)}")
         except NotFound:
             return None
+        return None if found.get("isArchived") else found
 
-    def save(self, body: Json, workflow_id: str | None) -> Json:
+    def marked_workflow(self, name: str, mark: str) -> Json | None:
+        """The workflow that ``save`` gave this mark, if the key may list workflows."""
+        query = {"name": name, "limit": 250, "excludePinnedData": "true"}
+        try:
+            found = self._api("GET", "workflows", "data", params=query)["data"]
+        except Forbidden:
+            return None
+        return next((row for row in found if lookup(row, "staticData.sam") == mark and not row.get("isArchived")), None)
+
+    def save(self, body: Json, workflow_id: str | None, mark: str = "") -> Json:
+        """n8n chooses a new workflow's id, so the mark is all there is to find it by if the answer is lost."""
         if workflow_id:
             return self._api("PUT", f"workflows/{_segment(workflow_id)}", json=body)
-        return self._api("POST", "workflows", json=body)
+        return self._api("POST", "workflows", json=body | {"staticData": {"sam": mark}})
 
     def set_active(self, workflow_id: str, active: bool) -> Json:
-        action = "activate" if active else "deactivate"
-        return self._api("POST", f"workflows/{_segment(workflow_id)}/{action}", json={})
+        action, former = ("publish", "activate") if active else ("unpublish", "deactivate")
+        try:
+            return self._api("POST", f"workflows/{_segment(workflow_id)}/{action}", json={})
+        except NotFound:  # an older n8n
+            return self._api("POST", f"workflows/{_segment(workflow_id)}/{former}", json={})
 
     def executions(self, workflow_id: str, limit: int) -> list[Json]:
         return self._api("GET", "executions", "data", params={"workflowId": workflow_id, "limit": limit})["data"]
@@ -58,13 +86,13 @@ class Client:
         except TooLarge:
             return self._api("GET", path)
 
-    def call_webhook(self, method: str, path: str, payload: Json) -> tuple[int, str]:
+    def call_webhook(self, method: str, path: str, payload: Json, token: str) -> tuple[int, str]:
         """The API key is not sent: a workflow can read the headers of its caller."""
         if any(part in (".", "..") or part.startswith(":") for part in path.split("/")):
             raise N8nError(_lt('SAM cannot call the webhook path "%(path)s".', path=shorten(path)))
         data = {"params" if method in ("GET", "HEAD") else "json": payload}
         for delay in (*WEBHOOK_DELAYS, 0):
-            status, content = self._send(method, f"webhook/{quote(path)}", **data)
+            status, content = self._send(method, f"webhook/{quote(path)}", headers={RUN_HEADER: token}, **data)
             if status != HTTPStatus.NOT_FOUND or b"not registered" not in content:
                 break
             time.sleep(delay)
@@ -79,9 +107,7 @@ class Client:
             raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
         if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
             message = storable(shorten(str(answer["message"]).replace(self.key, "…"), 2000))
-            raise (NotFound if status == HTTPStatus.NOT_FOUND else N8nError)(
-                _lt("n8n says: %(message)s", message=message)
-            )
+            raise REFUSALS.get(status, N8nError)(_lt("n8n says: %(message)s", message=message))
         if status >= HTTPStatus.MULTIPLE_CHOICES or expected not in answer:
             where = {"host": self.host, "status": status}
             raise N8nError(
@@ -117,6 +143,17 @@ def base_url(text: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
         raise N8nError(_lt("The n8n URL must look like https://n8n.example.com"))
     return url
+
+
+def same_server(one: str, other: str) -> bool:
+    """Whether two URLs differ only in their spelling."""
+    return _spelling(one) == _spelling(other)
+
+
+def _spelling(url: str) -> tuple[str, str]:
+    parts = urlsplit(url.strip().rstrip("/").removesuffix("/api/v1"))
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return parts.netloc.rpartition("@")[2].lower().removesuffix(default_port), parts.path.rstrip("/")
 
 
 def _segment(text: str) -> str:

@@ -7,10 +7,12 @@ from typing import Any
 
 from ..flow import Json
 from ..text import shorten
+from .filters import COMPARISONS
 from .issues import Facts, Issue, Survey, facts_of, list_ports
+from .node_settings import unusual_settings
 from .node_type import STICKY_NOTE, NodeType, nested_properties
 from .secrets import CUT, masked, scrub
-from .values import COMPARISONS, SHAPES, checked, is_open_choice, is_repeated
+from .values import SHAPES, checked, is_open_choice, is_repeated
 from .visibility import SELECTORS, Scope, other_conditions
 from .workflow import parameters_of, version_of
 
@@ -101,8 +103,11 @@ def describe_issues(issues: list[Issue]) -> list[Json]:
 def _node(survey: Survey, node: Json) -> Json:
     facts = survey.facts[node["name"]]
     found = {"name": node["name"], "node_type": node["type"], "version": version_of(node)}
-    flags = {"action": facts.action, "is_trigger": facts.is_trigger, "disabled": node.get("disabled") is True}
-    return found | {"position": node.get("position")} | {key: value for key, value in flags.items() if value}
+    flags = {"action": facts.action, "is_trigger": facts.is_trigger}
+    found |= {"position": node.get("position")} | {key: value for key, value in flags.items() if value}
+    for key, value in unusual_settings(node).items():
+        found[key] = value if isinstance(value, int) else shorten(scrub(str(value)[:MAX_RESULT]), 300)
+    return found
 
 
 def _parameters(survey: Survey, node: Json) -> Json:
@@ -118,8 +123,6 @@ def describe_node(survey: Survey, node: Json) -> Json:
             parameters[key] = CUT
     found = _node(survey, node) | _ports(survey.facts[name]) | {"has_credentials": bool(node.get("credentials"))}
     found["parameters"] = dict(fitting(parameters.items(), MAX_RESULT))
-    if node.get("onError"):
-        found["on_error"] = shorten(node["onError"])
     return {
         "nodes": [found],
         "connections": fitting((link._asdict() for link in survey.links if name in link[:2]), MAX_RESULT // 6),

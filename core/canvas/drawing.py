@@ -5,17 +5,20 @@ from typing import Any
 from ..flow import Json
 from ..text import storable
 from .describe import plain
-from .issues import Facts, Survey
-from .node_type import STICKY_NOTE, NodeType, as_list
+from .filters import COMPARISONS, UNARY
+from .issues import Facts, Survey, facts_of
+from .node_settings import settings_of
+from .node_type import BASE, STICKY_NOTE, NodeType, as_list
 from .placement import size_of
 from .ports import Port, Side, type_label
-from .values import COMPARISONS, FIELD_TYPES, UNARY, is_open_choice, is_repeated
+from .values import FIELD_TYPES, is_open_choice, is_repeated
 from .visibility import Scope
 from .workflow import parameters_of, version_of
 
+CONDITION = {"leftValue": "", "rightValue": "", "operator": {"type": "string", "operation": "equals"}}
 EXTRAS: dict[str, Json] = {
-    "filter": {"comparisons": COMPARISONS, "unary": UNARY},
-    "assignmentCollection": {"fieldTypes": FIELD_TYPES},
+    "filter": {"comparisons": COMPARISONS, "unary": UNARY, "blank": CONDITION},
+    "assignmentCollection": {"fieldTypes": FIELD_TYPES, "blank": {"name": "", "value": ""}},
 }
 
 
@@ -56,15 +59,29 @@ def _ports(side: Side, linked: set[tuple[str, int]]) -> list[Json]:
 
 def draw_form(node: Json, node_type: NodeType | None) -> Json:
     """Without a description there are no fields, and the editor offers the parameters as JSON."""
+    fields = None
+    if node_type:
+        fields = _fields(Scope.of(node_type, node).as_run(), [])
+        if node_type.id == f"{BASE}.switch":
+            _offer_outputs(fields, facts_of(node, lambda _id: node_type).outputs)
     return {
         "name": node["name"],
         "type": node["type"],
         "version": version_of(node),
-        "disabled": bool(node.get("disabled")),
-        "onError": node.get("onError") or "stopWorkflow",
+        "settings": settings_of(node),
         "parameters": parameters_of(node),
-        "fields": _fields(Scope.of(node_type, node), []) if node_type else None,
+        "fields": fields,
     }
+
+
+def _offer_outputs(fields: list[Json], outputs: Side) -> None:
+    """The choices for a Switch's fallback are its own rules, which n8n lists in code. The editor words the others."""
+    rules = [[index, port.label] for index, port in enumerate(outputs.ports) if port.source]
+    for field in fields:
+        if field["path"][-1] == "fallbackOutput" and field["open"]:
+            others = ["none", "extra"] if len(field["path"]) > 1 else [-1]
+            field |= {"open": False, "options": [*([value, None] for value in others), *rules]}
+        _offer_outputs(field.get("fields", []), outputs)
 
 
 def _fields(scope: Scope, path: list[Any]) -> list[Json]:
@@ -112,4 +129,7 @@ def _group(scope: Scope, prop: Json, group: Json, given: Json, path: list[Any]) 
         for index, row in enumerate(as_list(given.get(group["name"], [])))
         if isinstance(row, dict) and (at := [*path, index] if many else path)
     ]
-    return {"path": path, "label": group.get("displayName", group["name"]), "many": many, "rows": rows}
+    # A new rule starts with one condition, as one with none would take every item.
+    filters = [member["name"] for member in group.get("values", []) if member["type"] == "filter"]
+    blank = {name: {"conditions": [CONDITION]} for name in filters}
+    return {"path": path, "label": group.get("displayName", group["name"]), "many": many, "rows": rows, "blank": blank}

@@ -1,23 +1,24 @@
 """Applies operations to a workflow. The caller works on a copy, so a refused batch changes nothing."""
 
 import itertools
-import json
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ..flow import Json
 from ..text import shorten
 from ..translator import Text, _lt
 from .errors import N8nError, choices
-from .files import check_depth, strings
+from .form_change import FormChange
 from .issues import Survey, facts_of, port_fault
+from .node_settings import apply_settings
 from .node_type import Catalogue, NodeType
 from .operations import EditorOperation, Operation
+from .parameter_edit import ParameterEdit
 from .placement import Placement
 from .references import renamed
-from .secrets import masked, unmasked
-from .values import checked, merged
-from .visibility import SELECTORS, Scope, other_conditions
+from .rewiring import Rewiring
+from .secrets import unmasked
+from .visibility import Scope
 from .workflow import Link, Workflow, is_name, parameters_of, version_of
 
 
@@ -28,6 +29,7 @@ class Batch:
         self.workflow, self.catalogue, self.suggest = workflow, catalogue, suggest
         self.lines: list[Text] = []
         self.remarks: list[Text] = []
+        self.dropped: list[Link] = []
 
     def apply(self, operations: Sequence[Operation]) -> None:
         for number, operation in enumerate(operations, 1):
@@ -80,6 +82,7 @@ class Batch:
         node = self.workflow.node(operation.node or "")
         before = dict(node)
         self._configure(node, operation)
+        self._rewire(node, before, getattr(operation, "change", None))
         old, new = parameters_of(before), parameters_of(node)
         changed = [key for key in {**old, **new} if old.get(key) != new.get(key)]
         changed += [key for key in {**before, **node} if key != "parameters" and before.get(key) != node.get(key)]
@@ -89,6 +92,15 @@ class Batch:
             )
         if operation.name is not None and operation.name != node["name"]:
             self._rename(node, self._free_name(operation.name))
+
+    def _rewire(self, node: Json, before: Json, change: FormChange | None = None) -> None:
+        rewiring = Rewiring(self.workflow, node, facts_of(before, self.catalogue), facts_of(node, self.catalogue))
+        rules = [port for port in rewiring.before.outputs.ports if port.source]
+        if change and rules:
+            rewiring.rows = change.row_places(rules[0].source, len(rules))
+        dropped, remarks = rewiring.follow_links()
+        self.dropped += dropped
+        self.remarks += [*remarks, *rewiring.follow_fallback(parameters_of(before))]
 
     def _rename(self, node: Json, new: str) -> None:
         old = node["name"]
@@ -108,41 +120,18 @@ class Batch:
             node["typeVersion"] = known[known.index(operation.version)]
         if operation.position:
             node["position"] = [round(part) for part in operation.position]
-        settings = (("disabled", operation.disabled, False), ("onError", operation.on_error, "stopWorkflow"))
-        for key, value, default in settings:
-            if value == default:
-                node.pop(key, None)
-            elif value is not None:
-                node[key] = value
-        if operation.parameters:
-            self._set_parameters(node, node_type, operation.parameters, getattr(operation, "replace", False))
-
-    def _set_parameters(self, node: Json, node_type: NodeType | None, patch: Json, replace: bool) -> None:
-        check_depth(patch)
-        old = parameters_of(node)
-        if not replace:  # the editor sees and sends real values
-            patch = unmasked(patch, old, masked(old, node_type.password_names if node_type else frozenset()))
-        new = merged({key: value for key, value in old.items() if not (replace and key in patch)}, patch)
-        if node_type:
-            kept = {key: value for key, value in old.items() if not (key in SELECTORS and key in patch)}
-            new = self._without_leftovers(node_type, node, new, patch)
-            new = checked(Scope.of(node_type, {**node, "parameters": new}), new, kept)
-            self.remarks += _remarks(Scope.of(node_type, {**node, "parameters": new}), node["name"], patch)
-        node["parameters"] = new
-
-    def _without_leftovers(self, node_type: NodeType, node: Json, new: Json, patch: Json) -> Json:
-        """After a change of resource or operation, the parameters of the former one go."""
-        if not set(SELECTORS) & set(patch) or not parameters_of(node):
-            return new
-        asked = {key: new[key] for key in SELECTORS if key in new and key in patch}
-        new = new | checked(Scope.of(node_type, {**node, "parameters": new}), asked, {})
-        scope = Scope.of(node_type, {**node, "parameters": new})
-        offered = [o.get("value") for p in scope.applicable() if p["name"] == "operation" for o in p.get("options", ())]
-        if "operation" not in patch and new.get("operation") not in offered:
-            new = {key: value for key, value in new.items() if key != "operation"}
-        former = {prop["name"] for prop in Scope.of(node_type, node).applicable()}
-        gone = former - {prop["name"] for prop in scope.refilled(new).applicable()} - set(patch)
-        return {key: value for key, value in new.items() if key not in gone}
+        if operation.notes and not isinstance(operation, EditorOperation):
+            unmasked(operation.notes, None, None)  # refuses a note with a redacted part
+        apply_settings(node, operation)
+        edit = ParameterEdit(node, node_type)
+        if change := getattr(operation, "change", None):
+            shown = Scope.of(node_type, node).values if node_type else parameters_of(node)
+            node["parameters"] = edit.replace(change.patch(shown))
+        elif getattr(operation, "replace", False) and operation.parameters:
+            node["parameters"] = edit.replace(operation.parameters)
+        elif operation.parameters or operation.version:
+            node["parameters"] = edit.merge(operation.parameters or {})
+        self.remarks += edit.remarks
 
     def _move_node(self, operation: Operation) -> None:
         node = self.workflow.node(operation.node or "")
@@ -156,6 +145,8 @@ class Batch:
 
     def _add_connection(self, operation: Operation) -> None:
         source, target = (self.workflow.node(name or "") for name in (operation.from_node, operation.to_node))
+        if operation.type == "ai_tool":
+            self._make_tool(source)
         outputs, inputs = facts_of(source, self.catalogue).outputs, facts_of(target, self.catalogue).inputs
         kinds = [port.type for port in outputs.ports]
         kind = operation.type or ("main" if "main" in kinds or not kinds else kinds[0])
@@ -175,6 +166,18 @@ class Batch:
         names = {"origin": link.from_node, "branch": branch, "target": link.to_node}
         self.lines.append(_lt('Connected "%(origin)s"%(branch)s to "%(target)s"', **names))
 
+    def _make_tool(self, node: Json) -> None:
+        """An app's node becomes its tool variant, unless it is at work as a step."""
+        facts = facts_of(node, self.catalogue)
+        tool = facts.node_type and facts.node_type.as_tool
+        if not tool or facts.outputs.of_type("ai_tool") or version_of(node) not in tool.versions:
+            return
+        if any(node["name"] in link[:2] for link in self.workflow.links):
+            names = {"name": node["name"], "type": tool.id}
+            raise N8nError(_lt('"%(name)s" is a step of the workflow. For a tool, add a %(type)s node.', **names))
+        node["type"] = tool.id
+        self.lines.append(_lt('Made "%(name)s" a tool', name=node["name"]))
+
     def _remove_connection(self, operation: Operation) -> None:
         """Ports that are left out match any. A link can outlive a node in an imported file."""
         links = self.workflow.links
@@ -185,6 +188,8 @@ class Batch:
         found = [
             link for link in links if all(part in (None, actual) for part, actual in zip(wanted, link, strict=True))
         ]
+        if not found and any(link[:2] == (source, target) for link in self.dropped):
+            return
         if not found:
             leaving = (f"{link.to_node} ({link.type} {link.from_output})" for link in links if link.from_node == source)
             names = {"origin": source, "names": choices(target, leaving)}
@@ -196,15 +201,3 @@ class Batch:
     def _tidy(self, _operation: Operation) -> None:
         Placement(Survey(self.workflow, self.catalogue)).tidy()
         self.lines.append(_lt("Tidied the layout"))
-
-
-def _remarks(scope: Scope, node: str, patch: Json) -> Iterator[Text]:
-    visible = {prop["name"] for prop in scope.visible()}
-    applicable = {prop["name"]: prop for prop in scope.applicable()}
-    for name, value in patch.items():
-        names = {"name": name, "node": node}
-        if name in applicable and name not in visible and value is not None:
-            rule = json.dumps(other_conditions(applicable[name]))
-            yield _lt('%(name)s of "%(node)s" has no effect yet. It applies: %(rule)s', rule=rule, **names)
-        if any("{{" in text and "$" in text and not text.startswith("=") for text in strings(value)):
-            yield _lt('%(name)s of "%(node)s" is plain text. An expression starts with "=".', **names)

@@ -1,7 +1,6 @@
 """What is known about each node of a workflow, and what keeps the workflow from running."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +10,15 @@ from typing import Any
 from ..flow import Json
 from ..text import shorten
 from ..translator import Text, _lt
+from .addresses import address_problems
 from .errors import choices
-from .node_type import STICKY_NOTE, Catalogue, NodeType, as_list
+from .filters import filter_problems
+from .groups import sorted_groups
+from .node_type import STICKY_NOTE, Catalogue, NodeType
+from .parameter_issues import parameter_problems
 from .ports import Side, sides
 from .references import referenced
-from .values import LOCATORS, is_open_choice
-from .visibility import SELECTORS, Scope, is_expression
+from .visibility import SELECTORS, Scope
 from .workflow import Link, Workflow, parameters_of, version_of
 
 
@@ -55,13 +57,13 @@ def facts_of(node: Json, catalogue: Catalogue) -> Facts:
 
 def _facts(node_type: NodeType, text: str) -> Facts:
     node = json.loads(text)
-    scope = Scope.of(node_type, node)
+    scope = Scope.of(node_type, node).as_run()
     visible = scope.visible()
     action = (_option_label(prop, scope.values.get(prop["name"])) for prop in visible if prop["name"] in SELECTORS)
     wanted = node_type.describe(scope.version).get("credentials", ())
     credentials = [str(entry.get("name")) for entry in wanted if entry.get("required") and scope.shows(entry)]
     credentials += [str(scope.values.get(p["name"]) or "") for p in visible if p["type"] == "credentialsSelect"]
-    problems = list(_parameter_problems(scope))
+    problems = [*parameter_problems(scope), *filter_problems(scope)]
     if scope.version not in node_type.versions:
         versions = {"version": scope.version, "versions": choices("", node_type.versions)}
         problems = [_lt("Version %(version)s is not in the catalogue, which has %(versions)s.", **versions)]
@@ -79,49 +81,6 @@ def _option_label(prop: Json, value: Any) -> str:
     return next((str(option.get("name")) for option in prop.get("options", ()) if option.get("value") == value), "")
 
 
-def _parameter_problems(scope: Scope) -> Iterator[Text]:
-    for prop in scope.visible():
-        value = scope.values.get(prop["name"])
-        names = {"label": prop.get("displayName", prop["name"]), "name": prop["name"]}
-        if prop.get("required") and _is_blank(prop, value):
-            yield _lt("%(label)s (%(name)s) is required.", **names)
-        elif not _is_allowed(prop, value):
-            yield _lt("%(label)s (%(name)s) has a value that n8n does not accept.", **names)
-        elif prop["type"] == "fixedCollection" and isinstance(value, dict):
-            rows = [(group, row) for group in prop.get("options", ()) for row in as_list(value.get(group["name"], []))]
-            if len(rows) < prop.get("typeOptions", {}).get("minRequiredFields", 0):
-                yield _lt("%(label)s (%(name)s) needs more entries.", **names)
-            for group, row in rows:
-                if isinstance(row, dict):
-                    yield from _parameter_problems(scope.enter(group.get("values", []), row))
-
-
-def _is_blank(prop: Json, value: Any) -> bool:
-    if prop["type"] in LOCATORS:
-        return (value.get("value") if isinstance(value, dict) else value) in ("", None)
-    return prop["type"] in ("string", "dateTime", "options", "multiOptions") and value in ("", None, [])
-
-
-def _is_allowed(prop: Json, value: Any) -> bool:
-    if prop["type"] in LOCATORS and isinstance(value, dict):
-        return _fits_mode(prop, value)
-    if prop["type"] != "options" or is_open_choice(prop) or is_expression(value):
-        return True
-    return value == prop.get("default") or any(option.get("value") == value for option in prop["options"])
-
-
-def _fits_mode(prop: Json, locator: Json) -> bool:
-    text = str(locator.get("value") or "")
-    if not text or is_expression(text) or len(text) > 500:
-        return True
-    modes = (mode for mode in prop.get("modes", ()) if mode.get("name") == locator.get("mode"))
-    rules = (rule for mode in modes for rule in mode.get("validation", ()) if rule.get("type") == "regex")
-    try:
-        return all(re.match(f"^{rule['properties']['regex']}$", text) for rule in rules)
-    except re.error:  # JavaScript's syntax is not quite Python's
-        return True
-
-
 class Survey:
     def __init__(self, workflow: Workflow, catalogue: Catalogue) -> None:
         self.workflow = workflow
@@ -131,7 +90,8 @@ class Survey:
     def issues(self) -> list[Issue]:
         """Problems first."""
         steps = [node for node in self.workflow.nodes if node["type"] != STICKY_NOTE and not node.get("disabled")]
-        found = [*self._trigger_issues(steps), *self._link_issues()]
+        found = [*self._trigger_issues(steps), *self._link_issues(), *self._group_issues()]
+        found += [Issue(name, text) for name, text in dict(address_problems(steps)).items()]
         arriving = Counter((link.to_node, link.type, link.to_input) for link in self.links)
         used = {link.to_node if link.type == "main" else link.from_node for link in self.links}
         for node in steps:
@@ -144,6 +104,12 @@ class Survey:
         facts = [self.facts[node["name"]] for node in steps]
         if facts and all(known.node_type and not known.is_trigger for known in facts):
             yield Issue(None, _lt("The workflow has no trigger, so nothing starts it."))
+
+    def _group_issues(self) -> Iterator[Issue]:
+        _accepted, refused = sorted_groups(self.workflow, lambda node: self.facts[node["name"]].is_trigger)
+        for group in refused:
+            name = shorten(group.get("name"))
+            yield Issue(None, _lt('n8n would refuse the group "%(name)s", so it is not deployed.', name=name), "note")
 
     def _link_issues(self) -> Iterator[Issue]:
         for link in self.workflow.links:

@@ -70,12 +70,21 @@ class NodeType:
 Catalogue = Callable[[str], NodeType | None]
 
 
-def _tool_description(entry: Json) -> Json:
+def _tool_properties(entry: Json) -> list[Json]:
+    """The description for the agent. A node with operations can derive it from the chosen one."""
+    names = {prop["name"] for prop in entry["properties"]}
+    if "toolDescription" in names:
+        return []
+    text: Json = {"displayName": "Tool Description", "name": "toolDescription", "type": "string", "required": True}
+    text |= {"default": entry.get("description", ""), "typeOptions": {"rows": 2}}
+    if not names & {"resource", "operation"}:
+        return [text]
     modes = [{"name": "Automatic", "value": "auto"}, {"name": "Manual", "value": "manual"}]
-    added: list[Json] = [
-        {"displayName": "Description Type", "name": "descriptionType", "type": "options", "options": modes},
-        {"displayName": "Tool Description", "name": "toolDescription", "type": "string", "default": ""},
-    ]
+    mode = {"displayName": "Description Type", "name": "descriptionType", "type": "options", "options": modes}
+    return [mode | {"default": "auto"}, text | {"displayOptions": {"show": {"descriptionType": ["manual"]}}}]
+
+
+def _tool_description(entry: Json) -> Json:
     return {
         **entry,
         "name": entry["name"] + TOOL_SUFFIX,
@@ -85,5 +94,5 @@ def _tool_description(entry: Json) -> Json:
         "outputs": ["ai_tool"],
         "outputNames": [],
         "usableAsTool": False,
-        "properties": [{**added[0], "default": "auto"}, added[1], *entry["properties"]],
+        "properties": [*_tool_properties(entry), *entry["properties"]],
     }

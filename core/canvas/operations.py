@@ -3,12 +3,19 @@
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic.alias_generators import to_camel
 
+from .form_change import FormChange
+from .typed import decoded
 from .workflow import MAX_COORDINATE, MAX_PORTS
 
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE / 2, lt=MAX_COORDINATE / 2)]
 LINK_KEYS = ({"from_node", "to_node"}, {"from_output", "to_input", "type"})
-SETTINGS = {"name", "parameters", "position", "version", "disabled", "on_error"}
+SETTINGS = {
+    *("name", "parameters", "position", "version", "disabled", "on_error", "notes"),
+    *("retry_on_fail", "max_tries", "wait_between_tries", "execute_once", "always_output_data"),
+}
+N8N_NAMES = {to_camel(key): key for key in SETTINGS}
 KEYS: dict[str, tuple[set[str], set[str]]] = {  # what each action needs, and what else it takes
     "add_node": ({"node_type"}, SETTINGS),
     "update_node": ({"node"}, SETTINGS),
@@ -36,6 +43,12 @@ class Operation(BaseModel):
     )
     disabled: bool | None = None
     on_error: Literal["stopWorkflow", "continueRegularOutput", "continueErrorOutput"] | None = None
+    retry_on_fail: bool | None = None
+    max_tries: int | None = Field(None, ge=2, le=5, description="The first try counts")
+    wait_between_tries: int | None = Field(None, ge=0, le=5000, description="Milliseconds")
+    execute_once: bool | None = Field(None, description="Run for the first item only")
+    always_output_data: bool | None = None
+    notes: str | None = Field(None, max_length=10_000)
     from_node: str | None = None
     to_node: str | None = None
     from_output: int | None = Field(None, ge=0, lt=MAX_PORTS, description="From 0. An If node has 0 true, 1 false")
@@ -47,12 +60,21 @@ class Operation(BaseModel):
     def _pair(cls, value: Any) -> Any:
         return [value.get("x"), value.get("y")] if isinstance(value, dict) else value
 
+    @field_validator("parameters", mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        return decoded(value)
+
     @model_validator(mode="before")
     @classmethod
-    def _no_credentials(cls, value: Any) -> Any:
-        if isinstance(value, dict) and "credentials" in value:
+    def _own_keys(cls, value: Any) -> Any:
+        """A setting may come under n8n's name for it."""
+        value = decoded(value)
+        if not isinstance(value, dict):
+            return value
+        if "credentials" in value:
             raise ValueError("credentials are attached by the user in n8n, never here")
-        return value
+        return {N8N_NAMES.get(key, key): item for key, item in value.items()}
 
     @model_validator(mode="after")
     def _fits_action(self) -> "Operation":
@@ -67,6 +89,7 @@ class Operation(BaseModel):
 
 
 class EditorOperation(Operation):
-    """The editor sends whole top-level parameters, so that it can also take a nested key away."""
+    """The editor sends one ``change`` of a form or, with ``replace``, whole top-level parameters."""
 
     replace: bool = False
+    change: FormChange | None = None

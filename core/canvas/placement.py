@@ -4,8 +4,9 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 
 from ..flow import Json
+from .frames import Frames
 from .issues import Facts, Survey
-from .layout import Pair, layered
+from .layout import Pair
 from .node_type import STICKY_NOTE
 from .workflow import MAX_COORDINATE, Link, is_number, parameters_of
 
@@ -50,14 +51,15 @@ class Placement:
             self.nodes[name]["position"] = self._free_spot(name, *spot)
 
     def tidy(self) -> None:
-        """Lays everything out again. Notes would frame the wrong nodes, so they line up above."""
-        self._arrange()
+        """Lays everything out again. A note keeps the nodes that it frames, and those that frame none line up above."""
+        arranged = self._arrange()
         left = 0.0
-        for name in (name for name, node in self.nodes.items() if node["type"] == STICKY_NOTE):
+        for name in (name for name in self.nodes if name not in arranged):
             self.nodes[name]["position"] = _snapped(left, -self.sizes[name][1] - GAP[1])
             left += self.sizes[name][0] + 2 * GRID
 
-    def _arrange(self) -> None:
+    def _arrange(self) -> set[str]:
+        """Returns the nodes and notes that it has placed."""
         owners = self._owners()
         parts = defaultdict(list)
         for part, owner in owners.items():
@@ -71,13 +73,25 @@ class Placement:
             boxes[name] = max(width, self.sizes[name][0]), self.sizes[name][1] + height
         roots = sorted((name for name in self.steps if name not in owners), key=lambda n: not self.facts[n].is_trigger)
         edges = [(link.from_node, link.to_node) for link in self.links if link.type == "main"]
-        corners = layered({name: boxes[name] for name in roots}, edges, GAP, align_tops=True)
+        placed = {
+            name: (*node["position"], *self.sizes[name]) for name, node in self.nodes.items() if node.get("position")
+        }
+        notes = [name for name in placed if self.nodes[name]["type"] == STICKY_NOTE]
+        frames = Frames({name: boxes[name] for name in roots}, placed, notes)
+        corners = frames.arrange(edges, GAP)
+        for name in (name for name in notes if name in corners):
+            note = self.nodes[name]
+            note["position"] = _snapped(*corners[name])
+            if frames.sizes[name] != self.sizes[name]:
+                width, height = map(round, frames.sizes[name])
+                note["parameters"] = parameters_of(note) | {"width": width, "height": height}
         for name in reversed(order):
             left, top = corners[name]
             self.nodes[name]["position"] = _snapped(left + (boxes[name][0] - self.sizes[name][0]) / 2, top)
             for part in parts[name]:
                 corners[part] = left, top + self.sizes[name][1] + PART_GAP[1]
                 left += boxes[part][0] + PART_GAP[0]
+        return set(corners)
 
     def _owners(self) -> dict[str, str]:
         """The one node that each part hangs below, in the order of its ports and without cycles."""

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..flow import Json
-from .node_type import NodeType, as_list
+from .node_type import LANGCHAIN, NodeType, as_list
 from .visibility import Scope, lookup
 from .workflow import MAX_PORTS, is_number, version_of
 
 
 @dataclass(frozen=True)
 class Port:
+    """Beside its number, a port can mean a ``row`` of the list at ``source``, or have a ``role`` after those."""
+
     type: str = "main"
     label: str = ""
     required: bool = False
     limit: int | None = None
+    row: object = field(default=None, compare=False)
+    source: str = ""
+    role: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Side:
 
     ports: tuple[Port, ...] = ()
     exact: bool = False
+    most: int = MAX_PORTS  # of one type
 
     def of_type(self, kind: str) -> list[Port]:
         return [port for port in self.ports if port.type == kind]
@@ -34,7 +40,7 @@ class Side:
 
     def has(self, kind: str, index: int) -> bool:
         count = len(self.of_type(kind))
-        return index < count if self.exact else bool(count or not self.ports)
+        return index < count if self.exact else index < self.most and bool(count or not self.ports)
 
 
 def _single(kind: str, label: str, required: bool = True) -> Port:
@@ -51,6 +57,15 @@ def _named(labels: Iterable[Any]) -> list[Port]:
     return [Port(label=str(label)) for label in labels]
 
 
+def _values(values: Iterable[Any]) -> list[Port]:
+    return [Port(label=str(value), row=str(value)) for value in values]
+
+
+def _branches(values: Json, source: str, key: str) -> list[Port]:
+    rows = enumerate(_rows(values, source))
+    return [Port(label=str(row.get(key) or index), row=row, source=source) for index, row in rows]
+
+
 def _count(value: Any) -> range:
     return range(int(min(value, MAX_PORTS)) if is_number(value) else 2)
 
@@ -64,23 +79,29 @@ def _chain(values: Json, *more: Port) -> list[Port]:
     return [MODEL, *fallback, *more, *([] if values.get("hasOutputParser") is False else [PARSER])]
 
 
-def _switch(values: Json, version: float) -> list[Port]:
+def _switch(values: Json, version: float) -> list[Port] | None:
     if values.get("mode") == "expression":
-        return _named(_count(values.get("numberOutputs" if version >= 3 else "outputsAmount")))
-    rules = _rows(values, "rules.values" if version >= 3 else "rules.rules")
-    labels = [rule.get("outputKey") or index for index, rule in enumerate(rules)]
+        count = values.get("numberOutputs" if version >= 3 else "outputsAmount")
+        return _named(_count(count)) if is_number(count) else None
+    ports = _branches(values, "rules.values" if version >= 3 else "rules.rules", "outputKey")
     if lookup(values, "options.fallbackOutput") == "extra":
-        labels.append(lookup(values, "options.renameFallbackOutput") or "Fallback")
-    return _named(labels)
+        ports.append(Port(label=str(lookup(values, "options.renameFallbackOutput") or "Fallback"), role="fallback"))
+    return ports
 
 
 def _classifier(values: Json, _version: float) -> list[Port]:
-    other = ["Other"] if lookup(values, "options.fallback") == "other" else []
-    return _named([*(row.get("category", "") for row in _rows(values, "categories.categories")), *other])
+    ports = _branches(values, "categories.categories", "category")
+    if lookup(values, "options.fallback") == "other":
+        ports.append(Port(label="Other", role="fallback"))
+    return ports
 
 
 def _sentiments(values: Json, _version: float) -> list[Port]:
-    return _named(map(str.strip, str(lookup(values, "options.categories") or "Positive,Neutral,Negative").split(",")))
+    return _values(map(str.strip, str(lookup(values, "options.categories") or "Positive,Neutral,Negative").split(",")))
+
+
+def _two_ways(operation: str, *labels: str) -> "Rule":
+    return lambda values, _version: _named(labels) if values.get("operation", "classify") == operation else [MAIN]
 
 
 def _store_inputs(values: Json, _version: float) -> list[Port]:
@@ -122,7 +143,9 @@ RULES: dict[tuple[str, str], Rule] = {
     ("vectorStore", "inputs"): _store_inputs,
     ("vectorStore", "outputs"): _store_outputs,
     ("switch", "outputs"): _switch,
-    ("webhook", "outputs"): lambda values, _v: _named(as_list(values.get("httpMethod"))),
+    ("webhook", "outputs"): lambda values, _v: _values(as_list(values.get("httpMethod"))),
+    ("guardrails", "outputs"): _two_ways("classify", "Pass", "Fail"),
+    ("evaluation", "outputs"): _two_ways("checkIfEvaluating", "Evaluation", "Normal"),
     ("respondToWebhook", "outputs"): _responses,
     ("textClassifier", "outputs"): _classifier,
     ("sentimentAnalysis", "outputs"): _sentiments,
@@ -132,7 +155,7 @@ RULES: dict[tuple[str, str], Rule] = {
 def sides(node_type: NodeType, node: Json, scope: Scope) -> tuple[Side, Side]:
     inputs, outputs = (_side(node_type, key, scope) for key in ("inputs", "outputs"))
     if node.get("onError") == "continueErrorOutput" and node_type.describe(version_of(node)).get("outputs"):
-        outputs = Side((*outputs.ports, Port(label="Error")), outputs.exact)
+        outputs = Side((*outputs.ports, Port(label="Error", role="error")), outputs.exact)
     return inputs, outputs
 
 
@@ -148,7 +171,9 @@ def _side(node_type: NodeType, key: str, scope: Scope) -> Side:
     if ports is not None:
         return Side(tuple(ports[:MAX_PORTS]), True)
     mentioned = dict.fromkeys(re.findall(r"""['"](main|ai_\w+)['"]""", declared))
-    return Side(tuple(Port(kind, type_label(kind)) for kind in mentioned))
+    # Those of n8n's own types that take several inputs of one kind all have a rule, but for its LangChain Code.
+    has_single_inputs = key == "inputs" and node_type.id.startswith(LANGCHAIN) and name != "code"
+    return Side(tuple(Port(kind, type_label(kind)) for kind in mentioned), most=1 if has_single_inputs else MAX_PORTS)
 
 
 def _declared(port: str | Json, name: str) -> Port:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,24 +11,14 @@ from ..flow import Json
 from ..text import shorten
 from ..translator import Text, _lt
 from .errors import N8nError, choices
+from .filters import COMPARISONS, UNARY, right_type
 from .node_type import as_list
-from .visibility import SELECTORS, Scope, is_expression
+from .operations import N8N_NAMES
+from .typed import NUMBER, as_boolean, as_moment, as_number, decoded, fits, typed
+from .visibility import SELECTORS, Scope, is_expression, lookup
 from .workflow import is_number
 
 LOCATORS = ("resourceLocator", "workflowSelector", "agentSelector")
-_PRESENCE = ("exists", "notExists", "empty", "notEmpty")
-_EQUALITY = (*_PRESENCE, "equals", "notEquals")
-_TEXT = ("contains", "notContains", "startsWith", "notStartsWith", "endsWith", "notEndsWith", "regex", "notRegex")
-_LENGTH = ("lengthEquals", "lengthNotEquals", "lengthGt", "lengthLt", "lengthGte", "lengthLte")
-COMPARISONS = {
-    "string": (*_EQUALITY, *_TEXT),
-    "number": (*_EQUALITY, "gt", "lt", "gte", "lte"),
-    "dateTime": (*_EQUALITY, "after", "before", "afterOrEquals", "beforeOrEquals"),
-    "boolean": (*_EQUALITY, "true", "false"),
-    "array": (*_PRESENCE, "contains", "notContains", *_LENGTH),
-    "object": _PRESENCE,
-}
-UNARY = (*_PRESENCE, "true", "false")
 FIELD_TYPES = ("string", "number", "boolean", "array", "object", "binary")
 SHAPES = {
     **dict.fromkeys(LOCATORS, '{"mode": one of the modes, "value": "…"}'),
@@ -80,14 +71,21 @@ def _checked_value(scope: Scope, name: str, value: Any, old: Any, path: str) -> 
     if is_expression(value) and not prop.get("noDataExpression") and prop["type"] not in STRUCTURES:
         return value
     check = STRUCTURES.get(prop["type"]) or SCALARS.get(prop["type"], _Slot.anything)
+    if prop["type"] in STRUCTURES or prop["type"] == "multiOptions" or is_repeated(prop):
+        value = decoded(value)
     if is_repeated(prop) and prop["type"] != "fixedCollection":
-        return [item if is_expression(item) else check(slot, item) for item in as_list(value)]
+        items = as_list(value or [])
+        return [item if is_expression(item) else check(slot, item) for item in items]
+    if prop["type"] in SCALARS and value == prop.get("default") and type(value) is type(prop.get("default")):
+        return value
     return check(slot, value)
 
 
 def _unknown(scope: Scope, name: str, path: str, names: str) -> Text:
     if name == "credentials":
         return _lt("Credentials are attached in n8n, never here.")
+    if name in N8N_NAMES and name != N8N_NAMES[name]:
+        return _lt('"%(name)s" is not a parameter. Give %(key)s beside "parameters".', name=name, key=N8N_NAMES[name])
     if any(prop["name"] == name for prop in scope.properties):
         source = _lt('"%(path)s" belongs to another resource, operation or version. Here: %(names)s')
     else:
@@ -118,23 +116,36 @@ class _Slot:
     def json(self, value: Any) -> Any:
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
 
+    def moment(self, value: Any) -> Any:
+        if value == "":
+            return value
+        moment = as_moment(value)
+        if not moment:
+            raise self.refuse(_lt("a date, such as 2027-03-01 or 2027-03-01 08:30."))
+        if lookup(self.prop, "typeOptions.dateOnly"):
+            return moment.date().isoformat()
+        return str(value).strip() if moment.tzinfo and "T" in str(value) else moment.isoformat()
+
     def boolean(self, value: Any) -> Any:
-        if str(value).lower() not in ("true", "false"):
+        if as_boolean(value) is None:
             raise self.refuse(_lt("true or false."))
-        return str(value).lower() == "true"
+        return as_boolean(value)
+
+    def exact(self, value: Any) -> int | float:
+        number = as_number(value)
+        if number is None and NUMBER.fullmatch(str(value).strip()):
+            raise self.refuse(_lt("a shorter number: n8n would round this one. Treat it as text."))
+        if number is None:
+            raise self.refuse(_lt("a number."))
+        return number
 
     def number(self, value: Any) -> Any:
-        try:
-            number = float(str(value))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
-            raise self.refuse(_lt("a number."))
+        number = self.exact(value)
         limits = self.prop.get("typeOptions", {})
         low, high = limits.get("minValue", -math.inf), limits.get("maxValue", math.inf)
         if not low <= number <= high and number != self.prop.get("default"):
             raise self.refuse(_lt("from %(low)s to %(high)s.", low=low, high=high))
-        return value if is_number(value) else int(number) if number.is_integer() else number
+        return number
 
     def choice(self, value: Any) -> Any:
         options = self.prop.get("options", [])
@@ -145,7 +156,8 @@ class _Slot:
                 if str(option.get(key)).casefold() == str(value).casefold():
                     return option.get("value")
         if is_open_choice(self.prop) and not isinstance(value, dict | list):
-            return value
+            is_index = self.prop["name"] == "fallbackOutput"
+            return typed(value, "number" if is_index else self.prop.get("validateType", ""))
         raise self.not_among(value, [option.get("value") for option in options])
 
     def not_among(self, value: Any, allowed: Any) -> N8nError:
@@ -154,9 +166,10 @@ class _Slot:
         )
 
     def several(self, value: Any) -> Any:
-        return [item if is_expression(item) else self.choice(item) for item in as_list(value)]
+        return [item if is_expression(item) else self.choice(item) for item in as_list(value) if item != ""]
 
     def members(self, properties: list[Json], value: Any, old: Any, path: str) -> Json:
+        value = value or {}
         if not isinstance(value, dict):
             names = choices("", (prop["name"] for prop in properties))
             raise N8nError(_lt('"%(path)s" must be an object with these keys: %(names)s', path=path, names=names))
@@ -169,6 +182,7 @@ class _Slot:
     def groups(self, value: Any) -> Any:
         groups = {group["name"]: group.get("values", []) for group in self.prop.get("options", [])}
         old = self.old if isinstance(self.old, dict) else {}
+        value = value or {}
         if isinstance(value, list) and len(groups) == 1:
             value = dict.fromkeys(groups, value)
         if not isinstance(value, dict) or set(value) - set(groups) - set(old):
@@ -210,8 +224,20 @@ class _Slot:
         whole, rows = self._listed(value, "conditions")
         if whole.get("combinator", "and") not in ("and", "or"):
             raise self.refuse(SHAPES["filter"])
-        options = {"caseSensitive": True, "leftValue": "", "typeValidation": "strict", "version": 2}
-        return {"options": options, "combinator": "and", **whole, "conditions": [*map(self._condition, rows)]}
+        return {**whole, "conditions": [*map(self._condition, rows)]}
+
+    def _typed(self, value: Any, kind: str, rows_key: str, key: str) -> Any:
+        """A value that was there before may stay when its row gets another type. It is an issue then."""
+        known = [lookup(row, key) for row in as_list(lookup(self.old, rows_key))]
+        if value in ("", None) or is_expression(value) or value in known:
+            return typed(value, kind)
+        if kind == "number":
+            return self.exact(value)
+        if kind == "boolean":
+            return self.boolean(value)
+        if not fits(value, kind):
+            raise self.refuse(_lt('of the type %(type)s, which "%(value)s" is not.', type=kind, value=shorten(value)))
+        return typed(value, kind)
 
     def _condition(self, row: Json) -> Json:
         test = row.get("operator")
@@ -221,17 +247,32 @@ class _Slot:
             raise self.refuse(_lt("compared as one of: %(names)s", names=choices("", COMPARISONS)))
         if test.get("operation") not in COMPARISONS[test["type"]]:
             raise self.refuse(_lt("compared with one of: %(names)s", names=choices("", COMPARISONS[test["type"]])))
-        return {**row, "operator": {**test, "singleValue": True}} if test["operation"] in UNARY else row
+        if test["operation"] in UNARY:
+            return row
+        return {
+            **row,
+            "rightValue": self._typed(row.get("rightValue", ""), right_type(test), "conditions", "rightValue"),
+        }
 
     def assignments(self, value: Any) -> Any:
         whole, rows = self._listed(value, "assignments")
         if not all({"name", "value"} <= set(row) and row.get("type", "string") in FIELD_TYPES for row in rows):
             raise self.refuse(SHAPES["assignmentCollection"])
+        return {**whole, "assignments": [*map(self._assignment, rows)]}
+
+    def _assignment(self, row: Json) -> Json:
+        if row in as_list(lookup(self.old, "assignments")):
+            return row
         kinds = {bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
-        return {**whole, "assignments": [{"type": kinds.get(type(row["value"]), "string"), **row} for row in rows]}
+        kind = lookup(self.prop, "typeOptions.assignment.defaultType") or kinds.get(type(row["value"]), "string")
+        kind, value = row.get("type", kind), row["value"]
+        if isinstance(value, dict | list):
+            value = json.dumps(value, ensure_ascii=False)
+        return {"id": str(uuid.uuid4()), **row, "type": kind, "value": self._typed(value, kind, "assignments", "value")}
 
     def mapping(self, value: Any) -> Any:
-        whole = {"mappingMode": "defineBelow", "value": {}, "schema": [], **value} if isinstance(value, dict) else {}
+        empty: Json = {"mappingMode": "defineBelow", "value": {}, "matchingColumns": [], "schema": []}
+        whole = empty | value if isinstance(value, dict) else {}
         known = whole.get("mappingMode") in ("defineBelow", "autoMapInputData")
         if not known or not isinstance(whole["value"] or {}, dict) or not {"mappingMode", "value"} & set(value):
             raise self.refuse(SHAPES["resourceMapper"])
@@ -240,7 +281,8 @@ class _Slot:
 
 Check = Callable[[_Slot, Any], Any]
 SCALARS: dict[str, Check] = {
-    **dict.fromkeys(("string", "dateTime", "color"), _Slot.text),
+    **dict.fromkeys(("string", "color"), _Slot.text),
+    "dateTime": _Slot.moment,
     "json": _Slot.json,
     "boolean": _Slot.boolean,
     "number": _Slot.number,

@@ -70,6 +70,14 @@ class Scope:
                 break
         return scope
 
+    def as_run(self) -> "Scope":
+        """n8n drops the values of hidden properties before it looks at a node, so those hide nothing in turn."""
+        hidden = {prop["name"] for prop in self.properties if prop["name"] in self.values}
+        hidden -= {prop["name"] for prop in self.properties if prop["name"] in hidden and self.shows(prop)}
+        if not hidden:
+            return self
+        return self.refilled({name: value for name, value in self.values.items() if name not in hidden})
+
     def visible(self) -> list[Json]:
         """One property for each name that n8n's editor would show."""
         shown = (prop for prop in self.properties if prop["type"] not in DECORATIONS and self.shows(prop))

@@ -99,6 +99,11 @@ class Workflow:
         names = self.by_name
         return [link for link in self.links if link.from_node in names and link.to_node in names]
 
+    def complete_links(self) -> None:
+        for _source, kind, _output, slot in self._slots():
+            for end in slot:
+                end |= {"type": end.get("type") or kind, "index": int(end.get("index", 0))}
+
     def connect(self, link: Link) -> None:
         slots = self.data["connections"].setdefault(link.from_node, {}).setdefault(link.type, [])
         slots.extend([] for _index in range(len(slots), link.from_output + 1))

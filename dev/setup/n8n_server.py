@@ -24,7 +24,8 @@ SWITCHED_OFF = (
     "N8N_SECURE_COOKIE",
 )
 SCOPES = (
-    *("workflow:create", "workflow:read", "workflow:update", "workflow:activate", "workflow:deactivate"),
+    *("workflow:create", "workflow:read", "workflow:list", "workflow:update", "workflow:delete"),
+    *("workflow:activate", "workflow:deactivate"),
     *("execution:list", "execution:read", "credential:create"),
 )
 

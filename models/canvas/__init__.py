@@ -1,3 +1,4 @@
+from . import canvas_upload_mixin  # isort: skip
 from . import (
     ai_flow_canvas,
     ai_tool_canvas_edit,
@@ -5,7 +6,9 @@ from . import (
     ai_tool_canvas_read,
     canvas,
     canvas_deploy,
+    canvas_editor,
     canvas_import,
+    canvas_on_n8n,
     canvas_test_run,
     n8n_catalogue_load,
     n8n_simple_node,

@@ -1,11 +1,12 @@
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from odoo import models
 
 from ...core.canvas.describe import MAX_RESULT, describe_issues, fitting
 from ...core.canvas.operations import Operation
+from ...core.canvas.typed import decoded
 from ...core.flow import Change, Json, ToolError, ToolResult
 from ...core.tools.context import ToolContext
 from .ai_tool_canvas_read import NO_CANVAS
@@ -19,6 +20,12 @@ class Arguments(BaseModel):
 
     operations: list[Operation] = Field(min_length=1, max_length=MAX_OPERATIONS)
 
+    @field_validator("operations", mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        value = decoded(value)
+        return [value] if isinstance(value, dict) else value
+
 
 class AiToolCanvasEdit(models.AbstractModel):
     _name = "ai.tool.canvas_edit"
@@ -27,7 +34,8 @@ class AiToolCanvasEdit(models.AbstractModel):
 
     _purpose = (
         "Change the open workflow. Operations run in order, and all apply or none does. "
-        "Nodes are addressed by name, and new ones are placed for you."
+        "Nodes are addressed by name, and new ones are placed for you. "
+        "A list parameter is replaced whole. When a Switch's rules change, its links follow them."
     )
     _arguments = Arguments
     _readonly = False

@@ -7,12 +7,13 @@ from pydantic import TypeAdapter, ValidationError
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.addresses import renew_identity
+from ...core.canvas.api_body import completed
 from ...core.canvas.describe import summarise
-from ...core.canvas.drawing import draw_form, draw_nodes
 from ...core.canvas.edits import Batch
 from ...core.canvas.issues import Survey
-from ...core.canvas.node_type import STICKY_NOTE, TOOL_SUFFIX
-from ...core.canvas.operations import EditorOperation, Operation
+from ...core.canvas.node_type import STICKY_NOTE
+from ...core.canvas.operations import Operation
 from ...core.canvas.placement import Placement
 from ...core.canvas.undo import Difference
 from ...core.canvas.workflow import Workflow
@@ -38,12 +39,6 @@ class Canvas(models.Model):
     connection_ids = fields.One2many("workflow.connection", "canvas_id", "Connections", readonly=True)
     execution_ids = fields.One2many("workflow.execution", "canvas_id", "Runs", readonly=True)
     execution_count = fields.Integer("Executions", compute="_compute_execution_count")
-    deployment_ids = fields.One2many("workflow.deployment", "canvas_id", "Deployments", readonly=True)
-    deployment_id = fields.Many2one("workflow.deployment", compute="_compute_deployment")
-    state = fields.Selection(
-        [("draft", "Draft"), ("deployed", "Deployed"), ("active", "Active")], "Status", compute="_compute_deployment"
-    )
-    has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
 
     @api.depends("node_ids.node_type")
     def _compute_node_count(self) -> None:
@@ -55,13 +50,6 @@ class Canvas(models.Model):
         counts = dict(self.execution_ids._read_group([("canvas_id", "in", self.ids)], ["canvas_id"], ["__count"]))
         for canvas in self:
             canvas.execution_count = counts.get(canvas._origin, 0)
-
-    @api.depends("revision", "deployment_ids.is_active", "deployment_ids.revision")
-    def _compute_deployment(self) -> None:
-        for canvas in self:
-            canvas.deployment_id = deployment = canvas.deployment_ids._on_current_server()
-            canvas.state = "active" if deployment.is_active else "deployed" if deployment else "draft"
-            canvas.has_undeployed_changes = bool(deployment) and deployment.revision != canvas.revision
 
     @api.model_create_multi
     def create(self, vals_list: Any) -> Any:
@@ -86,14 +74,9 @@ class Canvas(models.Model):
         copies = super().copy_data(default)
         for canvas, values in zip(self, copies, strict=True):
             workflow = canvas._workflow()
-            workflow.data.pop("id", None)
+            renew_identity(workflow)
             values |= {"name": self.env._("%s (copy)", canvas.name), **self._stored(workflow), **(default or {})}
         return copies
-
-    @api.ondelete(at_uninstall=False)
-    def _unlink_except_active(self) -> None:
-        for canvas in self.filtered(lambda canvas: canvas.state == "active"):
-            raise UserError(self.env._('"%s" is running on n8n. Deactivate it first.', canvas.name))
 
     def _parse(self, content: str | bytes | None) -> Workflow:
         with for_user(self.env):
@@ -154,46 +137,12 @@ class Canvas(models.Model):
 
     def export_n8n(self) -> Json:
         """In the shape of n8n's own files. Its command line refuses one without an id."""
+        return {"id": self._own_id(), "settings": {}, **completed(self._workflow()).data, "name": self.name}
+
+    def _own_id(self) -> str:
         # sudo: the database's id only makes the workflow's id unique, and is hashed.
         database = self.env["ir.config_parameter"].sudo().get_param("database.uuid")
-        own_id = hashlib.sha256(f"{database}/{self.id}".encode()).hexdigest()[:16]
-        return {"id": own_id, "settings": {}, **self._workflow().data, "name": self.name}
-
-    @api.readonly
-    def editor_state(self) -> Json:
-        survey = self._survey()
-        issues, records = survey.issues(), {node.name: node.id for node in self.node_ids}
-        ids = {node["type"]: node["type"].removesuffix(TOOL_SUFFIX) for node in survey.workflow.nodes}
-        types = self.env["n8n.simple.node"].search([("node_id", "in", [*ids, *ids.values()])]).grouped("node_id")
-        latest = self.env["workflow.execution"].search([("canvas_id", "=", self.id)], limit=1)
-        return {
-            "revision": self.revision,
-            "editable": self.has_access("write"),
-            "nodes": [node | {"id": records.get(node["name"])} for node in draw_nodes(survey)],
-            "links": [link._asdict() for link in survey.links],
-            "issues": [
-                {"node": one.node, "level": one.level, "text": one.text.translate(self.env._)} for one in issues
-            ],
-            "looks": {key: found._look() for key, base in ids.items() if (found := types.get(key) or types.get(base))},
-            "lastRun": {run.name: run.status for run in latest.node_run_ids},
-        }
-
-    @api.readonly
-    def editor_form(self, name: str) -> Json | None:
-        node = self._workflow().by_name.get(name)
-        return node and draw_form(node, self.env["n8n.simple.node"]._catalogue()(node["type"]))
-
-    def editor_apply(self, operations: list[Json], revision: int) -> Json:
-        """An edit based on another revision is not applied, and the answer says ``stale``."""
-        if revision != self.revision:
-            return self.editor_state() | {"stale": True}
-        with for_user(self.env):
-            _batch, undo = self._edit(self._validated(list[EditorOperation], operations))
-        return self.editor_state() | {"undo": undo}
-
-    def editor_undo(self, undo: Json) -> Json:
-        self._revert(undo)
-        return self.editor_state()
+        return hashlib.sha256(f"{database}/{self.id}".encode()).hexdigest()[:16]
 
     def _describe_for_sam(self) -> str:
         return f"{self._catalogue_line()}\nWorkflow {shorten(self.name)}, {self.state}. {summarise(self._survey())}"
@@ -210,28 +159,3 @@ class Canvas(models.Model):
             self.env[location["model"]].with_context(active_test=False).search([("id", "=", location["record_id"])])
         )
         return (record.canvas_id if location["model"] == "nodes" else record).with_env(self.env)
-
-    def action_deploy(self) -> Json:
-        return (
-            self.env["canvas.deploy"]
-            ._review(self.ensure_one())
-            ._get_records_action(name=self.env._("Deploy to n8n"), target="new")
-        )
-
-    def action_activate(self) -> None:
-        self._deployment()._set_active(True)
-
-    def action_deactivate(self) -> None:
-        self._deployment()._set_active(False)
-
-    def action_test_run(self) -> Json:
-        self._deployment()._webhook()
-        return self.env["canvas.test.run"].create({"canvas_id": self.id})._as_dialog()
-
-    def action_fetch_executions(self) -> None:
-        self._deployment()._refresh()
-
-    def _deployment(self) -> Any:
-        if not self.ensure_one().deployment_id:
-            raise UserError(self.env._("Deploy this workflow to n8n first."))
-        return self.deployment_id

@@ -1,11 +1,18 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from odoo import fields, models
 from odoo.exceptions import UserError
 
-from ...core.canvas.deployment import Review, api_body, digest
+from ...core.canvas.addresses import addresses
+from ...core.canvas.api_body import MAX_NAME, api_body
+from ...core.canvas.deployment import Review
+from ...core.canvas.fingerprint import digest
+from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
+from .errors import for_user
 
 
 class CanvasDeploy(models.TransientModel):
@@ -14,6 +21,9 @@ class CanvasDeploy(models.TransientModel):
 
     canvas_id = fields.Many2one("canvas", "Workflow", required=True, readonly=True, ondelete="cascade")
     digest = fields.Char(readonly=True, help="Of what was reviewed, so that nothing else is deployed.")
+    revision = fields.Integer(readonly=True)
+    sent_name = fields.Char(readonly=True)
+    n8n_version = fields.Char(readonly=True, help="What n8n had when this was reviewed.")
     server = fields.Char(readonly=True)
     code = fields.Text("Nodes That Run Code", readonly=True)
     hosts = fields.Text("Hosts Named", readonly=True)
@@ -25,33 +35,74 @@ class CanvasDeploy(models.TransientModel):
     changed_in_n8n = fields.Boolean(readonly=True)
 
     def _review(self, canvas: Any) -> models.BaseModel:
-        body, remote = self._body(canvas)
-        survey = canvas._survey()
+        client = canvas.deployment_id._client()
+        canvas.deployment_ids._follow_server()
+        deployment = canvas.deployment_id
+        remote = deployment._remote()
+        if deployment:
+            deployment._note(remote)
+        if not remote:
+            with suppress(UserError):  # the review needs no n8n, and confirming it looks again
+                remote = self._left_by_earlier_try(canvas)
+        body = self._body(canvas, remote)
         review = asdict(Review.of(body, self.env["n8n.simple.node"]._catalogue()))
-        review["problems"] = [
-            ": ".join(filter(None, (issue.node, issue.text.translate(self.env._))))
-            for issue in survey.issues()
-            if issue.level == "problem"
-        ]
+        review["problems"] = [*self._problems(canvas)]
+        version = remote and remote.get("versionId")
         return self.create(
             {key: "\n".join(lines) or False for key, lines in review.items()}
-            | {"canvas_id": canvas.id, "digest": self._digest(canvas, body, remote)}
-            | {"server": canvas.deployment_id._client().host, "is_live": bool(remote and remote.get("active"))}
-            | {"changed_in_n8n": bool(remote and remote.get("versionId") != canvas.deployment_id.n8n_version)}
+            | {"canvas_id": canvas.id, "digest": self._digest(canvas, body, remote), "sent_name": body["name"]}
+            | {"revision": canvas.revision}
+            | {"server": client.host, "is_live": bool(remote and remote.get("active")), "n8n_version": version}
+            | {"changed_in_n8n": bool(remote and canvas.state != "draft" and version != deployment.n8n_version)}
         )
 
-    def _body(self, canvas: Any) -> tuple[Json, Json | None]:
-        remote = canvas.deployment_id._remote()
-        return api_body(canvas._workflow(), canvas.name, remote), remote
+    def _problems(self, canvas: Any) -> Iterator[str]:
+        survey = canvas._survey()
+        for issue in survey.issues():
+            if issue.level == "problem":
+                yield ": ".join(filter(None, (issue.node, issue.text.translate(self.env._))))
+        running = self.env["workflow.deployment"].search([("is_active", "=", True), ("canvas_id", "!=", canvas.id)])
+        taken = {
+            (method, hook["path"]): deployment.canvas_id.name
+            for deployment in running.canvas_id.mapped("deployment_id").filtered("is_active")
+            for hook in deployment.webhooks or ()
+            for method in hook.get("methods", [hook["method"]])
+        }
+        rivals = {node: taken[address] for node, address in addresses(survey.workflow.nodes) if address in taken}
+        for node, other in rivals.items():
+            yield self.env._('%(node)s: The active workflow "%(other)s" listens on this path.', node=node, other=other)
+
+    def _left_by_earlier_try(self, canvas: Any) -> Json | None:
+        """n8n may have stored the workflow though its answer never came, and under the name it had then."""
+        client = canvas.deployment_id._client()
+        # sudo: the earlier try may have been a colleague's.
+        reviews = self.sudo().search([("canvas_id", "=", canvas.id), ("sent_name", "!=", False)])
+        with for_user(self.env):
+            for name in {canvas.name[:MAX_NAME], *reviews.mapped("sent_name")}:
+                if found := client.marked_workflow(name, canvas._own_id()):
+                    return found
+        return None
+
+    def _body(self, canvas: Any, remote: Json | None) -> Json:
+        return api_body(canvas._workflow(), canvas.name, remote, self.env["n8n.simple.node"]._catalogue())
 
     def _digest(self, canvas: Any, body: Json, remote: Json | None) -> str:
-        return digest(
-            [body, canvas.deployment_id._client().url, remote and (remote.get("versionId"), remote.get("active"))]
-        )
+        return digest([body, canvas.deployment_id._client().url, bool(remote and remote.get("active"))])
+
+    def _is_unseen(self, remote: Json | None) -> bool:
+        """Whether n8n has a version that nobody reviewed, other than the one that a try without answer left."""
+        if not remote or remote.get("versionId") == (self.n8n_version or None):
+            return False
+        theirs = Workflow({"nodes": remote["nodes"], "connections": remote["connections"]})
+        return self.canvas_id._fingerprint(theirs) != self.canvas_id._fingerprint()
 
     def action_confirm(self) -> None:
         canvas = self.ensure_one().canvas_id
-        body, remote = self._body(canvas)
-        if self._digest(canvas, body, remote) != self.digest:
-            raise UserError(self.env._("The workflow has changed since this review. Close it and deploy again."))
+        changed = UserError(self.env._("The workflow has changed since this review. Close it and deploy again."))
+        if canvas.revision != self.revision:
+            raise changed
+        remote = canvas.deployment_id._remote() or self._left_by_earlier_try(canvas)
+        body = self._body(canvas, remote)
+        if self._digest(canvas, body, remote) != self.digest or self._is_unseen(remote):
+            raise changed
         canvas.deployment_id._send(canvas, body, remote)

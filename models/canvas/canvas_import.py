@@ -4,12 +4,15 @@ from pathlib import PurePath
 from odoo import fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.workflow import MAX_FILE
 from ...core.flow import Json
 
 
 class CanvasImport(models.TransientModel):
     _name = "canvas.import"
+    _inherit = ["canvas.upload.mixin"]
     _description = "Import an n8n Workflow"
+    _max_upload = MAX_FILE
 
     file = fields.Binary(attachment=False)
     file_name = fields.Char()

@@ -14,6 +14,8 @@ class CanvasTestRun(models.TransientModel):
 
     canvas_id = fields.Many2one("canvas", "Workflow", required=True, readonly=True, ondelete="cascade")
     payload = fields.Text("Data", default="{}", help="A JSON object: the body of the call, or for GET its query.")
+    has_undeployed_changes = fields.Boolean(related="canvas_id.has_undeployed_changes")
+    is_edited_in_n8n = fields.Boolean(related="canvas_id.is_edited_in_n8n")
     http_status = fields.Char("HTTP Status", readonly=True)
     answer = fields.Text(readonly=True)
     execution_id = fields.Many2one("workflow.execution", readonly=True)

@@ -2,12 +2,15 @@ import base64
 
 from odoo import fields, models
 
+from ...core.canvas.catalogue import MAX_UPLOAD
 from ...core.flow import Json
 
 
 class N8nCatalogueLoad(models.TransientModel):
     _name = "n8n.catalogue.load"
+    _inherit = ["canvas.upload.mixin"]
     _description = "Load n8n Catalogue"
+    _max_upload = MAX_UPLOAD
 
     file = fields.Binary(required=True, attachment=False)
     file_name = fields.Char()

@@ -3,13 +3,17 @@ import hashlib
 import json
 import logging
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from odoo import api, fields, models, tools
 from odoo.exceptions import UserError
+from odoo.fields import Domain
 
 from ...core.canvas.catalogue import Entry, Package, read_catalogue
+from ...core.canvas.issues import facts_of
 from ...core.canvas.node_type import TOOL_SUFFIX, Catalogue, NodeType
 from ...core.canvas.search import Candidate, operation_labels, rank
 from ...core.flow import Json
@@ -51,8 +55,11 @@ class N8nSimpleNode(models.Model):
     _node_id_unique = models.Constraint("UNIQUE (node_id)", "This node type is in the catalogue already.")
 
     @api.model
-    def search_palette(self, text: str = "", category: str = "") -> Json:
+    def search_palette(self, text: str = "", category: str = "", output: str = "") -> Json:
+        """``output`` is a kind of AI port, for which only the types that plug in are listed."""
         rows = self._find(text, category)
+        if output:
+            rows = list(islice(self._plugging_into(output, rows), PALETTE_SIZE + 1))
         types = self.browse(row["id"] for row in rows[:PALETTE_SIZE])
         categories = self._categories()
         return {
@@ -61,6 +68,19 @@ class N8nSimpleNode(models.Model):
             "categories": categories,
             "missing": not self.search_count([], limit=1) and self._how_to_load(),
         }
+
+    def _plugging_into(self, kind: str, rows: list[Json]) -> Iterator[Json]:
+        mentions = Domain("definition", "like", kind)
+        if kind == "ai_tool":
+            mentions |= Domain("definition", "like", "usableAsTool")
+        likely, catalogue = set(self.search(mentions).ids), self._catalogue()
+        for row in (row for row in rows if row["id"] in likely):
+            for type_id in (row["node_type"], row["node_type"] + TOOL_SUFFIX):
+                node_type = catalogue(type_id)
+                node = {"type": type_id, "typeVersion": node_type and node_type.default_version}
+                if facts_of(node, catalogue).outputs.of_type(kind):
+                    yield row | {"node_type": type_id}
+                    break
 
     def _look(self) -> Json:
         image = f"/web/image/{self._name}/{self.id}/icon?unique={self.checksum}"

@@ -29,4 +29,8 @@ class ResConfigSettings(models.TransientModel):
                 self.sam_n8n_url = base_url(self.sam_n8n_url)
         elif self.sam_n8n_has_api_key:
             self.env["ir.config_parameter"].set_param(KEY, False)
-        return super().set_values()
+        deployments = self.env["workflow.deployment"]
+        former = deployments._server()
+        super().set_values()
+        if deployments._server() != former:
+            deployments.search([])._follow_server()

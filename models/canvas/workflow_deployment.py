@@ -1,16 +1,23 @@
+import logging
 import time
+import uuid
 from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 
-from ...core.canvas.client import Client, base_url
-from ...core.canvas.deployment import read_execution, webhooks
+from ...core.canvas.addresses import webhooks
+from ...core.canvas.client import Client, base_url, same_server
+from ...core.canvas.executions import fingerprint_of_run, read_execution, run_token
 from ...core.flow import Json
 from .errors import for_user
 from .workflow_execution import UNFINISHED
 
+_logger = logging.getLogger(__name__)
+
 FETCHED = 20  # executions at a time
+SEARCHED = 100  # executions among which a test run looks for its own
+PROBED = 5  # workflows that a new URL is asked for, to learn whether it is the same n8n
 POLL_DELAYS = (0.2, 0.3, 0.5, 1, 1, 2, 2, 3)  # seconds to wait for a test run to end
 
 
@@ -20,14 +27,18 @@ class WorkflowDeployment(models.Model):
     _name = "workflow.deployment"
     _description = "Workflow Deployment"
     _rec_name = "n8n_id"
-    _hidden_from_sam = ("server", "webhooks")  # together they start the workflow
+    _hidden_from_sam = ("server", "webhooks", "fingerprint")  # the first two start the workflow
 
     canvas_id = fields.Many2one("canvas", "Workflow", required=True, ondelete="cascade")
     server = fields.Char(required=True, groups="ai_sam_base.group_sam_deployer")
     n8n_id = fields.Char("Id in n8n", required=True)
     n8n_version = fields.Char()
     revision = fields.Integer()
+    deployed_name = fields.Char()
+    fingerprint = fields.Char()
     is_active = fields.Boolean()
+    is_gone = fields.Boolean("Deleted in n8n")
+    is_edited = fields.Boolean("Edited in n8n")
     webhooks = fields.Json(groups="ai_sam_base.group_sam_deployer")
 
     _one_for_each_server = models.Constraint("UNIQUE (canvas_id, server)", "This workflow is deployed already.")
@@ -36,8 +47,30 @@ class WorkflowDeployment(models.Model):
         return self.env["ai.settings"]._text("n8n_url")
 
     def _on_current_server(self) -> models.BaseModel:
+        server = self._server()
         # sudo: anyone who reads a canvas sees its status, but only deployers see the server.
-        return self.filtered(lambda deployment: deployment.sudo().server == self._server())
+        found = self.filtered(lambda deployment: same_server(deployment.sudo().server, server))
+        return found.sorted(lambda deployment: (deployment.is_active, deployment.id))[-1:]
+
+    def _follow_server(self) -> None:
+        """A new URL may be another name of the same n8n. It is, if it has the workflows sent to the old one."""
+        server = self._server()
+        settled = self.filtered(lambda deployment: same_server(deployment.server, server)).canvas_id
+        elsewhere = self.filtered(lambda deployment: deployment.canvas_id not in settled)
+        try:
+            for deployments in elsewhere.sorted("id desc").grouped("server").values():
+                if any(map(type(self)._is_known_to_server, deployments[:PROBED])):
+                    moved = deployments - settled.deployment_ids
+                    # sudo: deployments are written only with what n8n answered.
+                    moved.sudo().server = server
+                    settled |= moved.canvas_id
+        except UserError as error:
+            _logger.info("Deployments stay with their former n8n URL: %s", error)
+
+    def _is_known_to_server(self) -> bool:
+        remote = self._remote()
+        # Ids alone could agree by chance, as n8n once counted them from 1.
+        return bool(remote and (remote.get("versionId") == self.n8n_version or remote["name"] == self.canvas_id.name))
 
     @api.model
     def _client(self) -> Client:
@@ -63,13 +96,14 @@ class WorkflowDeployment(models.Model):
         # sudo: deployers send workflows that they cannot edit. The lock keeps two from creating one each.
         canvas.sudo().lock_for_update()
         with for_user(self.env):
-            saved = client.save(body, remote["id"] if remote else None)
+            saved = client.save(body, remote["id"] if remote else None, canvas._own_id())
         values = {
             "n8n_id": saved["id"],
             "n8n_version": saved.get("versionId"),
-            "is_active": bool(saved.get("active")),
             "revision": canvas.revision,
-            "webhooks": webhooks(saved, saved["id"]),
+            "deployed_name": canvas.name,
+            "fingerprint": canvas._fingerprint(),
+            **_status(saved, saved.get("versionId")),
         }
         # sudo: deployments are written only with what n8n answered.
         deployment = self.sudo()
@@ -79,28 +113,55 @@ class WorkflowDeployment(models.Model):
             deployment.create(values | {"canvas_id": canvas.id, "server": self._server()})
 
     def _set_active(self, active: bool) -> None:
-        with for_user(self.env):
-            saved = self._client().set_active(self.n8n_id, active) if active or self._remote() else {}
-        self._note(saved)
+        remote = self._remote()
+        if remote:
+            with for_user(self.env):
+                remote = self._client().set_active(self.n8n_id, active)
+        self._note(remote)
 
-    def _note(self, remote: Json) -> None:
-        listening = webhooks(remote, self.n8n_id) if remote else []
+    def _note(self, remote: Json | None) -> None:
         # sudo: deployments are written only with what n8n answered.
-        self.sudo().write({"is_active": bool(remote.get("active")), "webhooks": listening})
+        deployment, status = self.sudo(), _status(remote, self.n8n_version)
+        if status["is_active"] and not deployment.canvas_id.active:
+            deployment.canvas_id.active = True  # switched on in n8n, and what runs is never hidden
+        if any((deployment[key] or None) != (value or None) for key, value in status.items()):
+            deployment.write(status)
 
-    def _refresh(self) -> None:
-        self._note(self._remote() or {})
-        self._fetch_executions()
+    def _refresh_status(self) -> None:
+        self._note(self._remote())
 
-    def _fetch_executions(self) -> models.BaseModel:
-        """Returns those that are new or were unfinished."""
-        client, executions = self._client(), self.env["workflow.execution"]
+    @api.model
+    def _cron_refresh_status(self) -> None:
+        """Workflows are also switched on and deleted in n8n itself, which tells nobody."""
+        deployments = self.search([("is_gone", "=", False)]).canvas_id.mapped("deployment_id")
+        self.env["ir.cron"]._commit_progress(remaining=len(deployments))
+        for deployment in deployments:
+            try:
+                deployment._refresh_status()
+            except UserError as error:
+                _logger.info("The status of workflows was not refreshed: %s", error)
+                self.env["ir.cron"]._commit_progress(remaining=0)
+                return
+            self.env["ir.cron"]._commit_progress(1)
+
+    def _execution_ids(self, limit: int) -> list[str]:
+        """The latest, oldest first."""
+        return [str(row["id"]) for row in reversed(self._client().executions(self.n8n_id, limit))]
+
+    def _fetch_executions(self) -> None:
         with for_user(self.env):
-            ids = [str(row["id"]) for row in client.executions(self.n8n_id, FETCHED)]
-            known = executions.search([("deployment_id", "=", self.id), ("n8n_id", "in", ids)])
-            done = set(known.filtered(lambda execution: execution.status not in UNFINISHED).mapped("n8n_id"))
-            found = [read_execution(client.execution(n8n_id)) for n8n_id in reversed(ids) if n8n_id not in done]
-        return executions._record(self, known, found)
+            ids = self._execution_ids(FETCHED)
+            domain = [("deployment_id", "=", self.id), ("n8n_id", "in", ids), ("status", "not in", UNFINISHED)]
+            done = self.env["workflow.execution"].search(domain).mapped("n8n_id")
+            for n8n_id in ids:
+                if n8n_id not in done:
+                    self._keep(self._client().execution(n8n_id))
+
+    def _keep(self, execution: Json) -> models.BaseModel:
+        ran = self.fingerprint
+        if not ran or execution.get("workflowVersionId") != self.n8n_version:
+            ran = fingerprint_of_run(execution, self.env["n8n.simple.node"]._catalogue())
+        return self.env["workflow.execution"]._record(self, read_execution(execution) | {"fingerprint": ran})
 
     def _webhook(self) -> Json:
         self._client()
@@ -112,14 +173,39 @@ class WorkflowDeployment(models.Model):
 
     def _test_run(self, payload: Json) -> tuple[int, str, models.BaseModel]:
         """Calls the webhook. Returns its HTTP status, its answer and the execution, if n8n has saved one."""
-        hook = self._webhook()
-        self._fetch_executions()
-        earlier = self.canvas_id.execution_ids
+        self._refresh_status()
+        hook, token = self._webhook(), uuid.uuid4().hex
+        own: Json | None = None
         with for_user(self.env):
-            status, answer = self._client().call_webhook(hook["method"], hook["path"], payload)
-        for delay in POLL_DELAYS if status // 100 in (2, 5) else ():
-            time.sleep(delay)
-            fresh = (self._fetch_executions() - earlier)[:1]
-            if fresh and fresh.status not in ("new", "running"):
-                break
-        return status, answer, (self.canvas_id.execution_ids - earlier).sorted()[:1]
+            others = set(self._execution_ids(SEARCHED))
+            status, answer = self._client().call_webhook(hook["method"], hook["path"], payload, token)
+            for delay in POLL_DELAYS if status // 100 in (2, 5) else ():
+                time.sleep(delay)
+                own = self._client().execution(str(own["id"])) if own else self._find_run(hook, token, others)
+                if own and own.get("status") not in ("new", "running"):
+                    break
+        return status, answer, self._keep(own) if own else self.env["workflow.execution"]
+
+    def _find_run(self, hook: Json, token: str, others: set[str]) -> Json | None:
+        """Other calls can arrive at the same time. Those that are known to be such are added to ``others``."""
+        for n8n_id in self._execution_ids(SEARCHED):
+            if n8n_id not in others:
+                execution = self._client().execution(n8n_id)
+                if run_token(execution, hook["node"]) == token:
+                    return execution
+                if execution.get("status") not in ("new", "running"):
+                    others.add(n8n_id)
+        return None
+
+
+def _status(remote: Json | None, deployed_version: str | None) -> Json:
+    if not remote:
+        return {"is_gone": True, "is_active": False, "is_edited": False, "webhooks": []}
+    # n8n runs the published version, while its editor may hold a later draft.
+    running = remote.get("activeVersion") or remote
+    return {
+        "is_gone": False,
+        "is_active": bool(remote.get("active")),
+        "is_edited": bool(deployed_version) and running.get("versionId") != deployed_version,
+        "webhooks": webhooks(running["nodes"], remote["id"]),
+    }

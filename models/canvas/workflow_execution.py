@@ -21,7 +21,7 @@ class WorkflowExecution(models.Model):
     _description = "Workflow Execution"
     _order = "started_at desc, id desc"
     # An error can quote whatever a stranger sent to the workflow.
-    _hidden_from_sam = ("error",)
+    _hidden_from_sam = ("error", "fingerprint")
 
     deployment_id = fields.Many2one("workflow.deployment", required=True, ondelete="cascade")
     canvas_id = fields.Many2one(related="deployment_id.canvas_id", store=True, index=True)
@@ -31,6 +31,7 @@ class WorkflowExecution(models.Model):
     started_at = fields.Datetime("Started")
     stopped_at = fields.Datetime("Ended")
     error = fields.Text()
+    fingerprint = fields.Char(help="Of the version that ran, so that it is not shown on another.")
     node_run_ids = fields.One2many("workflow.execution.node", "execution_id", "Nodes")
 
     _n8n_id_unique = models.Constraint("UNIQUE (deployment_id, n8n_id)", "This execution has been fetched already.")
@@ -40,19 +41,14 @@ class WorkflowExecution(models.Model):
         for execution in self:
             execution.display_name = f"{execution.canvas_id.name} #{execution.n8n_id}"
 
-    def _record(self, deployment: models.BaseModel, known: models.BaseModel, found: list[Json]) -> models.BaseModel:
+    def _record(self, deployment: models.BaseModel, run: Json) -> models.BaseModel:
+        nodes = [Command.create(_with_known_status(node)) for node in run.pop("nodes")]
+        values = _with_known_status(run) | {"deployment_id": deployment.id, "node_run_ids": [Command.clear(), *nodes]}
         # sudo: executions are written only with what n8n answered.
-        stored, by_id = self.sudo(), known.sudo().grouped("n8n_id")
-        for run in found:
-            nodes = [Command.create(_with_known_status(node)) for node in run.pop("nodes")]
-            values = _with_known_status(run) | {
-                "deployment_id": deployment.id,
-                "node_run_ids": [Command.clear(), *nodes],
-            }
-            if execution := by_id.get(run["n8n_id"]):
-                execution.write(values)
-            stored |= execution or stored.create(values)
-        return stored.with_env(self.env)
+        stored = self.sudo().search([("deployment_id", "=", deployment.id), ("n8n_id", "=", run["n8n_id"])])
+        if stored:
+            stored.write(values)
+        return (stored or stored.create(values)).with_env(self.env)
 
 
 def _with_known_status(values: Json) -> Json:

@@ -82,6 +82,21 @@ def assign(name, **fields):
     return add("set", name, assignments=[{"name": key, "value": value} for key, value in fields.items()])
 
 
+def condition(kind, operation, right="", left="={{ $json.x }}"):
+    return {"leftValue": left, "rightValue": right, "operator": {"type": kind, "operation": operation}}
+
+
+def rule(value, name=None):
+    """Of a Switch."""
+    named = {"renameOutput": True, "outputKey": name} if name else {}
+    return {"conditions": [condition("string", "equals", value, "={{ $json.body.kind }}")], **named}
+
+
+def change(node, kind, *path, value=None):
+    """What the editor's form sends."""
+    return {"action": "update_node", "node": node, "change": {"kind": kind, "path": path, "value": value}}
+
+
 def branching_webhook(path):
     """The operations that build Webhook → If → Set, with a Set on each branch."""
     large = {
@@ -114,6 +129,28 @@ def many_steps(count):
 def oddities():
     """A file of our own with what real exports hold: no name or ids, unknown keys and types, empty slots, cycles."""
     return (Path(__file__).parent / "fixtures" / "n8n_oddities.json").read_text(encoding="utf-8")
+
+
+def rough_file(path):
+    """What n8n's editor opens and its API refuses: unset settings, bare link ends, a stale group, one id twice."""
+    step = {"type": BASE + "noOp", "typeVersion": 1, "position": [0, 0], "parameters": {}}
+    nodes = [
+        step | {"name": "Webhook", "type": BASE + "webhook", "typeVersion": 2, "parameters": {"path": path}},
+        step | {"name": "A", "id": "a", "retryOnFail": True, "waitBetweenTries": 0},
+        step | {"name": "B", "id": "b"},
+        step | {"name": "C", "id": "b"},
+    ]
+    pairs = (("Webhook", "A"), ("A", "B"), ("B", "C"))
+    unset = dict.fromkeys(("saveManualExecutions", "saveDataErrorExecution", "timezone"), "DEFAULT")
+    groups = [{"id": "g", "name": "Middle", "nodeIds": ["a", "b", "gone"]}, {"id": "h", "name": "", "nodeIds": ["x"]}]
+    return json.dumps(
+        {
+            "nodes": nodes,
+            "connections": {source: {"main": [[{"node": target}]]} for source, target in pairs},
+            "settings": unset | {"executionTimeout": "60", "errorWorkflow": 7},
+            "nodeGroups": groups,
+        }
+    )
 
 
 def own_description(name, **keys):

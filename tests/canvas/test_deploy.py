@@ -5,9 +5,11 @@ import socket
 from odoo.exceptions import AccessError, UserError
 from odoo.tests import BaseCase, Form, HttpCase, new_test_user, tagged
 
-from ...core.canvas.deployment import Review, api_body
-from ...core.canvas.workflow import Workflow
-from .common import catalogue, oddities
+from ...core.canvas.api_body import api_body, completed
+from ...core.canvas.deployment import Review
+from ...core.canvas.issues import Survey
+from ...core.canvas.workflow import Link, Workflow
+from .common import catalogue, n8n_problems, oddities, rough_file
 
 KEY = "n8n-key-4d2f"
 CALL = 'Ann\'s "call"'
@@ -32,6 +34,17 @@ class TestReview(BaseCase):
         self.assertEqual(
             [node["name"] for node in body["nodes"] if node.get("credentials") == attached], ["Generated tool"]
         )
+
+    def test_what_the_validator_of_n8n_refuses_is_mended(self):
+        workflow = Workflow.parse(rough_file("p"))
+        body = api_body(workflow, "Name", None, catalogue)
+        self.assertEqual(body["settings"], {"executionTimeout": 60, "errorWorkflow": "7"})
+        self.assertEqual(body["nodeGroups"], [{"id": "g", "name": "Middle", "nodeIds": ["a", "b"]}])
+        self.assertEqual((body["nodes"][1]["waitBetweenTries"], body["nodes"][3].get("id")), (0, None))
+        self.assertEqual(n8n_problems(completed(workflow).data), [])
+        workflow.connect(Link("Webhook", "B"))
+        self.assertEqual(api_body(workflow, "Name", None, catalogue)["nodeGroups"], [])
+        self.assertIn('refuse the group "Middle"', str(Survey(workflow, catalogue).issues()[-1].text))
 
     def test_the_review_lists_code_hosts_and_credentials(self):
         workflow = Workflow.parse(oddities())
@@ -81,6 +94,28 @@ class TestDeployment(HttpCase):
         self.assertEqual(self.own.state, "active")
         self.assertRaisesRegex(UserError, "Deactivate it first", self.own.unlink)
         self.assertRaises(AccessError, self.canvas.editor_apply, [{"action": "tidy"}], self.own.revision)
+
+    def deployed(self, **values):
+        self.configure(self.closed_url)
+        values |= {"canvas_id": self.own.id, "server": self.closed_url, "n8n_id": "x", "revision": self.own.revision}
+        return self.env["workflow.deployment"].create(values)
+
+    def test_what_is_running_cannot_be_archived(self):
+        deployment = self.deployed(is_active=True)
+        member = new_test_user(self.env, "canvas_member")
+        self.own.member_ids = member
+        for server in (self.closed_url, "http://127.0.0.1:1/former"):
+            deployment.server = server
+            self.assertRaisesRegex(UserError, "Deactivate it first", self.own.with_user(member).action_archive)
+        deployment.is_active = False
+        self.own.with_user(member).action_archive()
+        self.assertRaisesRegex(UserError, "is archived", self.canvas.action_activate)
+
+    def test_the_status_survives_a_new_spelling_and_shows_a_rename(self):
+        self.deployed(deployed_name=self.own.name).server = f"{self.closed_url.upper()}/api/v1/"
+        self.assertRecordValues(self.own, [{"state": "deployed", "has_undeployed_changes": False}])
+        self.own.name = "Another"
+        self.assertTrue(self.own.has_undeployed_changes)
 
     def test_only_what_was_reviewed_is_deployed(self):
         self.configure(self.closed_url)

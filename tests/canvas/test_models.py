@@ -1,5 +1,6 @@
 import base64
 import json
+import tracemalloc
 
 from odoo.exceptions import AccessError, UserError
 from odoo.tests import TransactionCase, new_test_user, tagged
@@ -89,6 +90,49 @@ class TestCanvasModels(TransactionCase):
         ).action_import()
         self.assertEqual(self.canvases.browse(action["res_id"]).name, "Orders")
         self.assertRaisesRegex(UserError, "Choose a workflow file", wizard.create({}).action_import)
+
+    def test_a_huge_upload_is_refused_before_it_costs_memory_or_is_stored(self):
+        wizards = self.env["canvas.import"].with_user(self.owner)
+        wizard, huge = wizards.create({}), "QUJD" * (50 * 1024 * 1024 // 3)
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        for values in ({"file": huge}, {"text": huge}):
+            self.assertRaisesRegex(UserError, "limit is 10 MB", wizards.web_save, values, {})
+            self.assertRaisesRegex(UserError, "limit is 10 MB", wizard.web_save, values, {})
+        self.assertLess(tracemalloc.get_traced_memory()[1], 5 * 1024 * 1024)
+        self.assertRecordValues(wizards.search([("create_uid", "=", self.owner.id)]), [{"file": False, "text": False}])
+        wizard.file = base64.b64encode(bytes(MAX_FILE))
+
+    def test_a_rename_does_not_overwrite_another(self):
+        canvas = self.canvases.create({"name": "Orders"})
+        canvas.web_save({"name": "Theirs", "seen_name": "Orders"}, {})
+        self.assertRaisesRegex(UserError, "renamed to", canvas.web_save, {"name": "Mine", "seen_name": "Orders"}, {})
+        self.assertEqual(canvas.name, "Theirs")
+
+    def test_an_edit_that_is_sent_again_applies_once(self):
+        self.upload(own_package(own_description("kettle")))
+        canvas = self.canvases.create({})
+        for _try in range(2):
+            self.assertNotIn("stale", canvas.editor_apply([add(KETTLE)], 1, None, "first"))
+        rest = [("first", [add(KETTLE)]), ("second", [add(KETTLE, "B")]), ("bad", [add("x")]), ("late", [add(KETTLE)])]
+        for _try in range(2):
+            canvas.editor_apply_rest(rest, 1)
+        self.assertEqual(canvas.node_ids.mapped("name"), ["Kettle", "B"])
+
+    def test_a_copy_has_its_own_ids_and_addresses(self):
+        hook = {"type": "n8n-nodes-base.webhook", "typeVersion": 2}
+        text = workflow(
+            hook | {"id": "1", "webhookId": "w1", "parameters": {"path": "orders"}},
+            hook | {"id": "2", "name": "B", "webhookId": "w2", "parameters": {"path": "w2"}},
+            {"id": "3", "name": "C"},
+            nodeGroups=[{"id": "g", "name": "Group", "nodeIds": ["3"]}],
+        )
+        copied = self.canvases.import_n8n(text).copy().export_n8n()
+        first, second, third = copied["nodes"]
+        self.assertFalse({node["id"] for node in copied["nodes"]} & {"1", "2", "3"})
+        self.assertEqual(first["parameters"]["path"], f"orders-{first['webhookId'][:8]}")
+        self.assertEqual((second["parameters"]["path"], len(second["webhookId"])), (second["webhookId"], 36))
+        self.assertEqual(copied["nodeGroups"][0]["nodeIds"], [third["id"]])
 
     def test_records_mirror_the_definition(self):
         self.upload(own_package(own_description("kettle")))

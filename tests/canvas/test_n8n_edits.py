@@ -7,7 +7,7 @@ from odoo.tests import BaseCase, tagged
 
 from ...core.canvas.edits import Batch
 from ...core.canvas.errors import N8nError
-from ...core.canvas.issues import Survey
+from ...core.canvas.issues import Facts, Survey
 from ...core.canvas.operations import EditorOperation, Operation
 from ...core.canvas.placement import size_of
 from ...core.canvas.undo import Difference
@@ -100,7 +100,7 @@ class TestGraphEdits(EditCase):
         self.refused("no main output 1", connect("N", "Merge", from_output=1))
         self.edit({**update("N"), "on_error": "continueErrorOutput"}, connect("N", "Merge", from_output=1))
         self.edit(update("Switch", numberOutputs=2))
-        self.assertRegex("\n".join(self.problems()), 'Switch: "Switch" has no main output 2')
+        self.assertEqual(self.workflow.links, [Link("N", "Merge", from_output=1)])
 
     def test_an_agent_and_its_parts(self):
         self.edit(add(AI + "chatTrigger", "Chat"), add(AI + "agent", "Agent"), connect("Chat", "Agent"))
@@ -239,6 +239,34 @@ class TestPlacement(EditCase):
         self.workflow = Workflow.parse(oddities())
         self.edit({"action": "tidy"})
         self.assert_apart()
+
+    def test_tidy_keeps_each_note_around_its_nodes(self):
+        def framed():
+            boxes = {
+                name: (*place, *size_of(self.workflow.node(name), Facts())) for name, place in self.places().items()
+            }
+            return {
+                note: {
+                    name
+                    for name, (x, y, width, height) in boxes.items()
+                    if name != note and left <= x <= x + width <= left + wide and top <= y <= y + height <= top + high
+                }
+                for note, (left, top, wide, high) in boxes.items()
+                if "ote" in note
+            }
+
+        self.edit(*branching_webhook("p"))
+        places = {"Webhook": [900, 900], "If": [100, 100], "Large": [100, 300], "Small": [2000, 100]}
+        notes = {"Note": ([0, 0], 400, 500), "Inner note": ([50, 250], 200, 200), "Loose note": ([5000, 0], 200, 200)}
+        self.edit(
+            *({"action": "move_node", "node": name, "position": place} for name, place in places.items()),
+            *(add("stickyNote", name, width=w, height=h) | {"position": at} for name, (at, w, h) in notes.items()),
+        )
+        before = framed()
+        self.edit({"action": "tidy"})
+        self.assertEqual(before, {"Note": {"If", "Large", "Inner note"}, "Inner note": {"Large"}, "Loose note": set()})
+        self.assertEqual(framed(), before)
+        self.assertEqual(sorted(places, key=self.places().get), ["Webhook", "If", "Large", "Small"])
 
     def test_three_hundred_nodes(self):
         self.edit(*many_steps(300))

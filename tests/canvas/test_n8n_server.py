@@ -2,50 +2,21 @@
 
 import json
 import os
-import uuid
+from unittest.mock import patch
+
+import requests
 
 from odoo.exceptions import UserError
-from odoo.tests import new_test_user, tagged
+from odoo.tests import tagged
 
+from ...core.canvas.client import Client
 from ..common import SamCase
-from .common import add, branching_webhook, connect, load_catalogue, oddities, update
+from .common import add, branching_webhook, connect, oddities, rough_file, update
+from .real_n8n import RealN8nMixin
 
 
 @tagged("post_install", "-at_install", "-standard", "n8n")
-class TestRealN8n(SamCase):
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        load_catalogue(cls.env)
-        cls.deployer = new_test_user(cls.env, "n8n_deployer", groups="ai_sam_base.group_sam_deployer")
-
-    def setUp(self):
-        super().setUp()
-        self.configure(n8n_url=os.environ["SAM_N8N_URL"], n8n_api_key=os.environ["SAM_N8N_API_KEY"])
-        self.canvas = self.env["canvas"].with_user(self.user).create({}).with_user(self.deployer)
-        self.path = uuid.uuid4().hex
-
-    def edit(self, *operations):
-        result = self.brain().call_tool("canvas_edit", {"operations": list(operations)}, {"canvas_id": self.canvas.id})
-        self.assertNotIn("error", result)
-
-    def wizard(self, action):
-        return self.canvas.env[action["res_model"]].browse(action["res_id"])
-
-    def deploy(self):
-        review = self.wizard(self.canvas.action_deploy())
-        review.action_confirm()
-        return review
-
-    def call(self, **payload):
-        wizard = self.wizard(self.canvas.action_test_run())
-        wizard.payload = json.dumps(payload)
-        wizard.action_run()
-        return wizard
-
-    def statuses(self, run):
-        return [(node.name, node.status) for node in run.execution_id.node_run_ids]
-
+class TestRealN8n(RealN8nMixin, SamCase):
     def test_both_branches_run_and_come_back(self):
         self.edit(*branching_webhook(self.path))
         self.deploy()
@@ -109,3 +80,101 @@ class TestRealN8n(SamCase):
         self.assertEqual(self.canvas.state, "deployed")
         self.configure(n8n_api_key="wrong")
         self.assertRaisesRegex(UserError, "did not accept the API key", self.canvas.action_deploy)
+
+    def test_a_rough_file_deploys_whole_and_runs(self):
+        self.canvas = self.canvas.with_user(self.user).import_n8n(rough_file(self.path)).with_user(self.deployer)
+        self.go_live()
+        self.assertEqual(self.canvas.deployment_id._remote()["nodeGroups"][0]["nodeIds"], ["a", "b"])
+        self.assertEqual([name for name, _status in self.statuses(self.call())], ["Webhook", "A", "B", "C"])
+        self.edit({"action": "remove_node", "node": "B"})
+        self.deploy()
+        self.assertEqual(self.canvas.deployment_id._remote()["nodeGroups"][0]["nodeIds"], ["a"])
+
+    def test_a_deployment_whose_answer_is_lost_makes_one_workflow(self):
+        send = requests.request
+
+        def lose_answer(method, url, **options):
+            answer = send(method, url, **options)
+            if method in ("POST", "PUT"):
+                answer.close()
+                raise requests.Timeout
+            return answer
+
+        def confirm_twice(review):
+            with patch("requests.request", lose_answer):
+                self.assertRaisesRegex(UserError, "did not answer in time", review.action_confirm)
+            review.action_confirm()
+
+        self.edit(*branching_webhook(self.path))
+        self.canvas.with_user(self.user).name = f"First {self.path}"
+        with patch("requests.request", lose_answer):
+            self.assertRaisesRegex(UserError, "did not answer in time", self.deploy)
+        self.canvas.with_user(self.user).name = f"Second {self.path}"
+        confirm_twice(self.wizard(self.canvas.action_deploy()))
+        self.edit(update("Webhook", httpMethod="PUT"))
+        confirm_twice(self.wizard(self.canvas.action_deploy()))
+        listed = self.canvas.deployment_id._client()._api("GET", "workflows", "data", params={"limit": 250})["data"]
+        self.assertEqual([row["id"] for row in listed if self.path in row["name"]], [self.canvas.deployment_id.n8n_id])
+
+    def test_a_test_run_shows_its_own_execution_on_the_version_that_ran(self):
+        self.edit(*branching_webhook(self.path))
+        self.go_live()
+        call_webhook = Client.call_webhook
+
+        def among_others(client, method, path, payload, token):
+            call_webhook(client, method, path, {"amount": 1}, "before")
+            answer = call_webhook(client, method, path, payload, token)
+            call_webhook(client, method, path, {"amount": 1}, "after")
+            return answer
+
+        with patch.object(Client, "call_webhook", among_others):
+            self.assertEqual(self.statuses(self.call(amount=500))[-1], ("Large", "success"))
+        self.edit({"action": "move_node", "node": "Large", "position": [900, 0]})
+        self.assertEqual(set(self.canvas.editor_state()["lastRun"]), {"Webhook", "If", "Large"})
+        self.edit(update("If", options={"ignoreCase": True}))
+        self.assertTrue(self.call(amount=500).has_undeployed_changes)
+        self.assertEqual(self.canvas.editor_state()["lastRun"], {})
+
+    def test_a_version_saved_in_n8n_is_marked_and_keeps_its_ticks_if_it_does_the_same(self):
+        self.edit(*branching_webhook(self.path))
+        self.go_live()
+        deployment = self.canvas.deployment_id
+        remote = {key: deployment._remote()[key] for key in ("name", "nodes", "connections", "settings")}
+        remote["nodes"][0]["position"] = [-400, 0]
+        deployment._client().save(remote, deployment.n8n_id)
+        self.assertTrue(self.call(amount=1).is_edited_in_n8n)
+        self.assertEqual(set(self.canvas.editor_state()["lastRun"]), {"Webhook", "If", "Small"})
+
+    def test_the_status_follows_n8n(self):
+        self.edit(*branching_webhook(self.path))
+        self.go_live()
+        client, n8n_id = self.canvas.deployment_id._client(), self.canvas.deployment_id.n8n_id
+        alias = os.environ["SAM_N8N_URL"].replace("127.0.0.1", "localhost")
+        self.env["res.config.settings"].create({"sam_n8n_url": alias}).set_values()
+        self.env.invalidate_all()
+        self.assertEqual(self.canvas.state, "active")
+        client.set_active(n8n_id, False)
+        self.assertTrue(self.canvas.editor_refresh_status())
+        self.assertEqual(self.canvas.state, "deployed")
+        self.canvas.with_user(self.user).action_archive()
+        client.set_active(n8n_id, True)
+        with self.enter_registry_test_mode():
+            self.env.ref("ai_sam_base.cron_workflow_status").method_direct_trigger()
+        self.env.invalidate_all()
+        self.assertRecordValues(self.canvas, [{"state": "active", "active": True}])
+        self.canvas.action_deactivate()
+        client._api("POST", f"workflows/{n8n_id}/archive")
+        self.assertIn("deleted", self.canvas.action_activate()["params"]["message"])
+        self.assertRecordValues(self.canvas, [{"state": "draft", "is_deleted_in_n8n": True}])
+        self.go_live()
+        self.assertNotEqual(self.canvas.deployment_id.n8n_id, n8n_id)
+
+    def test_a_copy_runs_beside_its_original_and_a_rival_is_named(self):
+        self.edit(*branching_webhook(self.path))
+        self.go_live()
+        original = self.canvas
+        rival = original.import_n8n(json.dumps(original.export_n8n()))
+        self.assertIn("listens on this path", self.wizard(rival.action_deploy()).problems)
+        self.canvas = original.copy()
+        self.go_live()
+        self.assertEqual((self.call(amount=1).status, original.state), ("success", "active"))

@@ -108,6 +108,27 @@ class TestCanvasTools(CanvasCase):
         read = self.tool("canvas_read")
         self.assertEqual((len(read["nodes"]), len(read["connections"])), (7, 6))
 
+    def test_operations_and_parameters_may_come_as_json_text(self):
+        operation = add("httpRequest", "H") | {"parameters": json.dumps({"options": json.dumps({"timeout": 5})})}
+        self.assertNotIn("error", self.tool("canvas_edit", operations=json.dumps([operation])))
+        self.assertEqual(self.canvas._workflow().node("H")["parameters"], {"options": {"timeout": 5}})
+        self.assertIn("error", self.tool("canvas_edit", operations="[{"))
+
+    def test_settings_are_read_and_set(self):
+        self.edit(add("httpRequest", "H") | {"max_tries": 3, "executeOnce": True, "notes": "token: abc123456"})
+        node = self.tool("canvas_read", node="H")["nodes"][0]
+        shown = [node[key] for key in ("retry_on_fail", "max_tries", "wait_between_tries", "execute_once", "notes")]
+        self.assertEqual(shown, [True, 3, 1000, True, "token: [redacted]"])
+
+    def test_the_palette_of_a_port_lists_what_plugs_in(self):
+        def offered(text, output):
+            return [row["node_type"] for row in self.env["n8n.simple.node"].search_palette(text, "", output)["types"]]
+
+        self.assertEqual(offered("gmail", "ai_tool")[0], BASE + "gmailTool")
+        self.assertEqual(offered("http request", "ai_tool")[0], BASE + "httpRequestTool")
+        self.assertIn(AI + "lmChatOpenAi", offered("", "ai_languageModel"))
+        self.assertNotIn(AI + "agent", offered("", "ai_languageModel"))
+
     def test_a_batch_applies_wholly_or_not_at_all(self):
         self.edit(add("if"))
         before = self.canvas.export_n8n()

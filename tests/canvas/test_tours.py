@@ -3,7 +3,7 @@ from odoo.tools import mute_logger
 
 from ..common import SamHttpCase
 from ..scripted_model import call, say, tool_results
-from .common import add, branching_webhook, connect, load_catalogue, n8n_problems, update
+from .common import AI, add, assign, branching_webhook, connect, load_catalogue, n8n_problems, update
 
 
 def build_from_results(request):
@@ -64,3 +64,27 @@ class TestCanvasTours(SamHttpCase):
         canvas.editor_apply(branching_webhook("first"), canvas.revision)
         self.start_tour(f"/odoo/workflows/{canvas.id}", "sam_canvas_stale", login=self.user.login)
         self.assertEqual(canvas._workflow().node("Webhook")["parameters"]["path"], "theirs")
+
+    @mute_logger("odoo.http")  # the tour makes edits that are refused
+    def test_an_edit_is_saved_waiting_or_refused(self):
+        canvas = self.canvases.create({})
+        sign = add("crypto", "Sign", action="hmac") | {"version": 1}
+        canvas.editor_apply([assign("Set", **dict.fromkeys("abcdef", "")), sign, add(AI + "agent", "Agent")], 1)
+        self.start_tour(f"/odoo/workflows/{canvas.id}", "sam_canvas_saving", login=self.user.login, timeout=180)
+        nodes = canvas._workflow().by_name
+        rows = nodes["Fields"]["parameters"]["assignments"]["assignments"]
+        self.assertEqual(
+            {row["name"]: row["value"] for row in rows}, {"c": "typed during the rename", "e": "still e", "f": 12}
+        )
+        settings = [nodes["Fields"][key] for key in ("retryOnFail", "maxTries", "notes")]
+        self.assertEqual(settings, [True, 5, "typed before leaving"])
+        typed = [nodes["Sign"]["parameters"][key] for key in ("secret", "dataPropertyName")]
+        self.assertEqual(typed, ["-----BEGIN KEY-----\nabc\n-----END KEY-----\nedited", "typed before reload"])
+        self.assertEqual(list(nodes), ["Fields", "Sign", "Agent", "Gmail"])
+        self.assertEqual(self.links(canvas), [("Gmail", 0, "Agent")])
+        self.assertEqual(self.canvases.search([("user_id", "=", self.user.id)]).mapped("name"), ["Theirs"])
+
+    def test_a_question_stores_a_new_canvas(self):
+        self.llm.script(call("canvas_edit", {"operations": [add("manualTrigger", "Start")]}), say("Done."))
+        self.start_tour("/odoo/workflows", "sam_canvas_ask_on_new", login=self.user.login)
+        self.assertEqual(self.canvases.search([("user_id", "=", self.user.id)]).node_ids.mapped("name"), ["Start"])

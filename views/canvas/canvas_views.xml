@@ -4,7 +4,7 @@
         <field name="name">canvas.view.form</field>
         <field name="model">canvas</field>
         <field name="arch" type="xml">
-            <form class="o_sam_canvas_form">
+            <form class="o_sam_canvas_form" js_class="sam_canvas_form">
                 <header>
                     <button name="action_deploy" type="object" string="Deploy" class="btn-primary" groups="ai_sam_base.group_sam_deployer"
                         invisible="state != 'draft' and not has_undeployed_changes"/>
@@ -26,6 +26,8 @@
                         <h2 class="flex-grow-1 m-0"><field name="name" class="w-100 m-0"/></h2>
                         <span class="badge text-bg-danger" invisible="active">Archived</span>
                         <span class="badge text-bg-warning" invisible="not has_undeployed_changes">Changed since deployment</span>
+                        <span class="badge text-bg-info" invisible="not is_edited_in_n8n">Edited in n8n</span>
+                        <span class="badge text-bg-warning" invisible="not is_deleted_in_n8n">Deleted in n8n</span>
                         <field name="member_ids" widget="many2many_tags" class="w-auto m-0" placeholder="Share with…" readonly="not can_share" options="{'no_create': True}"/>
                         <field name="user_id" widget="many2one_avatar" class="w-auto m-0" readonly="not can_share" options="{'no_create': True, 'no_open': True}"/>
                     </div>

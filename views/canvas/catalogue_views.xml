@@ -9,8 +9,8 @@
                     <button name="%(n8n_catalogue_load_action)d" type="action" string="Load Catalogue" display="always" groups="ai_sam_base.group_sam_manager"/>
                 </header>
                 <field name="icon" widget="image" nolabel="1" width="32px" options="{'size': [20, 20]}" invisible="glyph"/>
-                <field name="display_name" string="Name"/>
-                <field name="node_id" optional="show"/>
+                <field name="display_name" string="Name" width="260px"/>
+                <field name="node_id" optional="hide"/>
                 <field name="supplier"/>
                 <field name="category"/>
                 <field name="is_trigger"/>

@@ -8,7 +8,7 @@
                 <p class="text-muted">A workflow downloaded from n8n, or nodes copied from its editor. Pinned data is left out.</p>
                 <group>
                     <field name="file_name" invisible="1"/> <!-- names a workflow that has no name -->
-                    <field name="file" filename="file_name" options="{'accepted_file_extensions': '.json,.txt'}"/>
+                    <field name="file" filename="file_name" widget="sam_bounded_file" options="{'accepted_file_extensions': '.json,.txt', 'megabytes': 10}"/>
                     <field name="text" invisible="file"/>
                 </group>
                 <footer>
@@ -39,7 +39,7 @@
                 </p>
                 <group>
                     <field name="file_name" invisible="1"/> <!-- shown by the file widget -->
-                    <field name="file" filename="file_name" options="{'accepted_file_extensions': '.tgz,.gz,.json'}"/>
+                    <field name="file" filename="file_name" widget="sam_bounded_file" options="{'accepted_file_extensions': '.tgz,.gz,.json', 'megabytes': 64}"/>
                 </group>
                 <footer>
                     <button name="action_load" type="object" string="Load" class="btn-primary" data-hotkey="q"/>
@@ -94,6 +94,12 @@
         <field name="model">canvas.test.run</field>
         <field name="arch" type="xml">
             <form>
+                <div class="alert alert-warning" role="alert" invisible="not has_undeployed_changes">
+                    The canvas has changes that are not deployed. This runs the version without them.
+                </div>
+                <div class="alert alert-warning" role="alert" invisible="not is_edited_in_n8n">
+                    The workflow was edited in n8n, and this runs that version.
+                </div>
                 <p class="text-muted">This calls the webhook of the deployed workflow, which then really does all its steps.</p>
                 <group>
                     <field name="payload" class="font-monospace"/>
@@ -104,6 +110,7 @@
                     <field name="error" invisible="not error" class="text-danger"/>
                 </group>
                 <field name="node_run_ids" mode="list" invisible="not execution_id"/>
+                <p class="text-muted" invisible="execution_id or not http_status">n8n shows no execution of this call.</p>
                 <footer>
                     <button name="action_run" type="object" string="Run" class="btn-primary" data-hotkey="q"/>
                     <button special="cancel" string="Close" data-hotkey="x"/>

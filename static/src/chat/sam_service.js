@@ -124,6 +124,12 @@ export class Sam {
         if (this.description?.isUnknown) {
             this.watched.signature = null;
         }
+        // A screen that SAM reads from the database, such as a canvas, first stores what it holds.
+        const saves = [];
+        this.deps.env.bus.trigger("SAM:WILL_ASK", { saves });
+        if (saves.length) {
+            await Promise.allSettled(saves);
+        }
         const contextData = this.readScreen();
         const unsaved = this.deps.screen.readUnsaved(contextData);
         const description = await this.follow().finally(() => (this.isSending = false));

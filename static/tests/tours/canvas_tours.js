@@ -1,72 +1,6 @@
 import { registry } from "@web/core/registry";
 import { ask, openPanel } from "@ai_sam_base/../tests/tours/sam_steps";
-
-const node = (name) => `.o_sam_graph_node[data-node="node:${name}"]`;
-const port = (name, id) => `${node(name)} [data-port="${id}"]`;
-const parameter = (path) => `.o_sam_parameter[data-name="${path}"]`;
-const click = (trigger) => ({ trigger, run: "click" });
-const edges = (count) => ({
-    trigger: count ? `.o_sam_graph_edge:count(${count})` : ".o_sam_graph:not(:has(.o_sam_graph_edge))",
-});
-
-function middle(element) {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    return { clientX: left + width / 2, clientY: top + height / 2 };
-}
-
-function gesture(element, from, to) {
-    const send = (type, at) => element.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, ...at }));
-    send("pointerdown", from);
-    element.closest("[tabindex]").focus();
-    send("pointermove", to);
-    send("pointerup", to);
-}
-
-/** Drags by [x, y] pixels, or onto another element. */
-function drag(trigger, target) {
-    return {
-        trigger,
-        run() {
-            const from = middle(this.anchor);
-            const to = Array.isArray(target)
-                ? { clientX: from.clientX + target[0], clientY: from.clientY + target[1] }
-                : middle(document.querySelector(target));
-            gesture(this.anchor, from, to);
-        },
-    };
-}
-
-/** Drags the background to the right, and checks that the node goes along. */
-function pan(trigger, pixels) {
-    return {
-        trigger,
-        run() {
-            const from = middle(this.anchor);
-            gesture(this.anchor.closest(".o_sam_graph_frame"), from, { ...from, clientX: from.clientX + pixels });
-            const moved = Math.round(middle(this.anchor).clientX - from.clientX);
-            if (moved !== pixels) {
-                throw new Error(`The node moved ${moved} pixels, not ${pixels}`);
-            }
-        },
-    };
-}
-
-const press = (trigger) => drag(trigger, [0, 0]);
-
-function change(trigger, value) {
-    return {
-        trigger,
-        run() {
-            this.anchor.value = value;
-            this.anchor.dispatchEvent(new Event("change", { bubbles: true }));
-        },
-    };
-}
-
-const pick = (text, type) => [
-    { trigger: ".o_sam_palette_search", run: `edit ${text}` },
-    click(`.o_sam_palette_item:first[data-type="n8n-nodes-base.${type}"]`),
-];
+import { change, click, drag, edges, node, pan, parameter, pick, port, press, saved } from "./canvas_steps";
 
 registry.category("web_tour.tours").add("sam_canvas_chat", {
     steps: () => [
@@ -127,7 +61,7 @@ registry.category("web_tour.tours").add("sam_canvas_editor", {
         press(node("If")),
         { trigger: `${node("If")}.o_selected`, run: "press Delete" },
         edges(0),
-        click(".o_sam_canvas_undo"),
+        { trigger: ".o_sam_graph_frame:focus", run: "press ctrl+z" },
         edges(2),
         click(".o_sam_canvas_tidy"),
         { trigger: `${node("Webhook")}[style*="left:0px;top:0px"]` },
@@ -136,6 +70,11 @@ registry.category("web_tour.tours").add("sam_canvas_editor", {
         pan(node("Webhook"), 40),
         press(node("Notify")),
         { trigger: ".o_sam_node_name input:value(Notify)" },
+        click(".o_sam_node_remove"),
+        edges(1),
+        click(".o_sam_canvas_undo"),
+        edges(2),
+        saved,
     ],
 });
 

@@ -1,4 +1,4 @@
-import { Component, onWillStart, onWillUnmount, useEffect, useState } from "@odoo/owl";
+import { Component, onMounted, onWillStart, onWillUnmount, useEffect, useExternalListener, useState, useSubEnv } from "@odoo/owl";
 import { Dropdown } from "@web/core/dropdown/dropdown";
 import { DropdownItem } from "@web/core/dropdown/dropdown_item";
 import { downloadFile } from "@web/core/network/download";
@@ -11,17 +11,27 @@ import { CanvasDocument } from "./canvas_document";
 import { NodeIcon } from "./node_icon";
 import { NodePanel } from "./node_panel";
 import { Palette } from "./palette";
+import { SaveStatus } from "./save_status";
 import { nodeId, readPort } from "./shapes";
 
 class Canvas extends Component {
     static template = "ai_sam_base.Canvas";
-    static components = { Dropdown, DropdownItem, Graph, NodeIcon, NodePanel, Palette };
+    static components = { Dropdown, DropdownItem, Graph, NodeIcon, NodePanel, Palette, SaveStatus };
     static props = { record: Object };
 
     setup() {
         this.sam = useService("sam");
-        const services = { orm: this.env.services.orm, notification: useService("notification") };
+        const services = { orm: this.env.services.orm, notification: useService("notification"), store: () => this.store() };
         this.doc = useState(new CanvasDocument(this.props.record.resId, services));
+        useSubEnv({ canvasDocument: this.doc });
+        this.waitForEditsOnExit();
+        onMounted(() => void this.askForStatus());
+        useExternalListener(document.body, "keydown", (ev) => {
+            // Removing what had the focus leaves it on the page.
+            if (ev.target === document.body) {
+                this.onKeydown(ev);
+            }
+        });
         this.ui = useState({ palette: null, fitKey: 0 });
         onWillStart(() => this.doc.load());
         useBus(this.env.bus, "SAM:CHANGED", ({ detail }) => {
@@ -39,6 +49,10 @@ class Canvas extends Component {
             () => [this.props.record.data.revision, this.props.record.data.execution_count]
         );
         useEffect(
+            (id) => void (this.doc.id ||= id),
+            () => [this.props.record.resId]
+        );
+        useEffect(
             () => void this.refreshDeploymentStatus(),
             () => [this.doc.state.revision]
         );
@@ -51,6 +65,39 @@ class Canvas extends Component {
             () => [this.doc.selectedNode?.id, Boolean(this.doc.form)]
         );
         onWillUnmount(() => this.sam.setFocus(null));
+    }
+
+    /** A new canvas is stored when it is first needed, so that one left untouched leaves nothing behind. */
+    async store() {
+        const { record } = this.props;
+        if (record.isNew) {
+            await record.save();
+        }
+        return record.resId;
+    }
+
+    waitForEditsOnExit() {
+        if (this.env.canvasEditor) {
+            this.env.canvasEditor.settle = () => this.doc.settle();
+        }
+        useBus(this.env.bus, "SAM:WILL_ASK", ({ detail }) => detail.saves.push(this.store(), this.doc.settle()));
+        useExternalListener(window, "beforeunload", (ev) => {
+            if (!this.doc.sendUrgently()) {
+                ev.preventDefault();
+            }
+        });
+        // A phone drops a hidden tab without another event.
+        useExternalListener(document, "visibilitychange", () => document.hidden && this.doc.sendTyped());
+    }
+
+    async askForStatus() {
+        const { record } = this.props;
+        if (record.data.state !== "draft" && this.doc.id) {
+            const isOutdated = await this.doc.call("editor_refresh_status").catch(() => false);
+            if (isOutdated && !record.dirty) {
+                await record.load();
+            }
+        }
     }
 
     get handlers() {
@@ -74,10 +121,6 @@ class Canvas extends Component {
         return this.doc.state.issues.filter(({ level }) => level === "problem");
     }
 
-    get showsForm() {
-        return this.doc.form && this.doc.form.name === this.doc.selectedNode?.label;
-    }
-
     /** Brings nodes that SAM or a colleague added into view. */
     async showOutsideEdit() {
         const before = this.doc.graph.byId;
@@ -95,7 +138,7 @@ class Canvas extends Component {
         const { record } = this.props;
         const { state, revision, has_undeployed_changes } = record.data;
         const isBehind = state !== "draft" && !has_undeployed_changes && revision < this.doc.state.revision;
-        if (isBehind && !(await record.isDirty())) {
+        if (isBehind && !record.dirty) {
             await record.load();
         }
     }
@@ -111,8 +154,9 @@ class Canvas extends Component {
 
     openPalette(origin = null, category = this.doc.graph.nodes.length ? "" : "trigger") {
         // The port for an agent's part says what to look for.
-        const text = origin?.port.side === "bottom" ? origin.port.label : "";
-        this.ui.palette = { origin, text, category: text ? "AI" : category, key: uniqueId() };
+        const output = origin?.port.side === "bottom" ? origin.port.kind : "";
+        this.doc.sendTyped();
+        this.ui.palette = { origin, output, category, key: uniqueId() };
     }
 
     connect({ from, fromPort, to, toPort }) {
@@ -140,9 +184,11 @@ class Canvas extends Component {
         } else {
             operations[0].position = this.freePlace();
         }
-        if (await this.doc.edit(operations, () => (this.doc.selection = [nodeId(name)]))) {
+        const isAdded = await this.doc.edit(operations, { select: name });
+        if (isAdded) {
             this.ui.palette = null;
         }
+        return isAdded;
     }
 
     freePlace() {
@@ -158,6 +204,7 @@ class Canvas extends Component {
     remove(ids) {
         const { nodes, edges } = this.doc.graph;
         const chosen = ({ id }) => ids.includes(id);
+        this.doc.select([]); // so that a second press finds nothing left to delete
         return this.doc.edit([
             ...edges.filter(chosen).map(({ link }) => ({ action: "remove_connection", ...link })),
             ...nodes.filter(chosen).map(({ label }) => ({ action: "remove_node", node: label })),
@@ -170,7 +217,10 @@ class Canvas extends Component {
     }
 
     async download() {
-        await this.props.record.save();
+        if (!(await this.doc.settle()) || !(await this.props.record.save())) {
+            return;
+        }
+        this.doc.id ||= this.props.record.resId;
         const workflow = await this.doc.call("export_n8n");
         const file = new Blob([JSON.stringify(workflow, null, 2)], { type: "application/json" });
         downloadFile(file, `${workflow.name}.json`);
@@ -187,7 +237,7 @@ class Canvas extends Component {
         if (ev.key === "Escape" && (this.ui.palette || this.doc.selection.length)) {
             ev.target.blur();
             this.select([]);
-        } else if (ev.key === "z" && (ev.ctrlKey || ev.metaKey) && !ev.target.matches("input, textarea")) {
+        } else if (ev.key === "z" && (ev.ctrlKey || ev.metaKey) && !ev.target.matches("input:not([type=checkbox]), textarea")) {
             this.doc.undo();
         } else {
             return;
@@ -197,17 +247,17 @@ class Canvas extends Component {
     }
 }
 
-/** SAM and the editor both work on a stored canvas, so a new one is saved at once. */
+/** One editor for each canvas. A new canvas keeps its editor when it gets its id. */
 class CanvasEditor extends Component {
     static template = "ai_sam_base.CanvasEditor";
     static components = { Canvas };
     static props = { record: Object };
 
-    setup() {
-        useEffect(
-            (isNew) => void (isNew && this.props.record.save()),
-            () => [this.props.record.isNew]
-        );
+    get key() {
+        const { id, resId } = this.props.record;
+        const isSame = this.shown?.resId ? resId === this.shown.resId : id === this.shown?.id;
+        this.shown = { id, resId, key: isSame ? this.shown.key : uniqueId() };
+        return this.shown.key;
     }
 }
 

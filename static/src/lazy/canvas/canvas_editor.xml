@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <templates xml:space="preserve">
     <t t-name="ai_sam_base.CanvasEditor">
-        <Canvas t-if="props.record.resId" t-key="props.record.resId" record="props.record"/>
+        <Canvas t-key="key" record="props.record"/>
     </t>
 
     <t t-name="ai_sam_base.Canvas">
@@ -21,9 +21,9 @@
                     <button type="button" class="btn btn-secondary m-1" t-on-click="() => this.openPalette()">Pick a trigger</button>
                 </div>
             </Graph>
-            <aside t-if="ui.palette or (doc.form and doc.selectedNode)" class="o_sam_canvas_side d-flex flex-column flex-shrink-0 border-start bg-view">
-                <Palette t-if="ui.palette" t-key="ui.palette.key" text="ui.palette.text" category="ui.palette.category" onPick.bind="add" onClose="() => this.ui.palette = null"/>
-                <NodePanel t-elif="showsForm" t-key="doc.form.name" doc="doc" node="doc.selectedNode" form="doc.form" onAsk="() => this.sam.open()"/>
+            <aside t-if="ui.palette or doc.selectedNode" class="o_sam_canvas_side d-flex flex-column flex-shrink-0 border-start bg-view">
+                <Palette t-if="ui.palette" t-key="ui.palette.key" output="ui.palette.output" category="ui.palette.category" onPick.bind="add" onClose="() => this.ui.palette = null"/>
+                <NodePanel t-elif="doc.form" t-key="doc.panelKey" doc="doc" node="doc.selectedNode" form="doc.form" onAsk="() => this.sam.open()"/>
             </aside>
         </div>
     </t>
@@ -64,7 +64,17 @@
                     </DropdownItem>
                 </t>
             </Dropdown>
+            <SaveStatus t-if="doc.state.editable and doc.id"/>
         </div>
+    </t>
+
+    <t t-name="ai_sam_base.SaveStatus">
+        <span class="o_sam_canvas_status align-self-center small" role="status" t-att-data-status="saving.status">
+            <span t-if="saving.status === 'saved'" class="text-muted"><i class="fa fa-check me-1"/>Saved</span>
+            <span t-elif="saving.status === 'waiting'" class="text-muted">Saving…</span>
+            <span t-elif="saving.status === 'offline'" class="badge text-bg-warning">Offline: not saved yet, trying again</span>
+            <span t-else="" class="badge text-bg-danger">Last edit not saved</span>
+        </span>
     </t>
 
     <t t-name="ai_sam_base.NodeIcon">
@@ -89,7 +99,7 @@
             <div t-if="state.found.missing" class="alert alert-info m-3" t-out="state.found.missing"/>
             <p t-elif="!state.found.total" class="text-muted p-3">Nothing matches. An HTTP Request node can call any other service.</p>
             <button t-foreach="state.found.types" t-as="type" t-key="type.id" type="button" t-att-data-type="type.node_type"
-                class="o_sam_palette_item d-flex align-items-center gap-3 w-100 px-3 py-2 border-0 text-start" t-on-click="() => props.onPick(type)">
+                class="o_sam_palette_item d-flex align-items-center gap-3 w-100 px-3 py-2 border-0 text-start" t-on-click="() => this.pick(type)">
                 <NodeIcon look="type"/>
                 <span>
                     <span class="fw-bold" t-out="type.name"/>

@@ -7,11 +7,11 @@ import { NodeIcon } from "./node_icon";
 export class Palette extends Component {
     static template = "ai_sam_base.Palette";
     static components = { NodeIcon };
-    static props = { text: String, category: String, onPick: Function, onClose: Function };
+    static props = { category: String, output: String, onPick: Function, onClose: Function };
 
     setup() {
         this.orm = useService("orm");
-        this.state = useState({ text: this.props.text, category: this.props.category, found: null });
+        this.state = useState({ text: "", category: this.props.category, found: null });
         this.searches = new KeepLast();
         this.searchSoon = useDebounced(this.search, 150);
         useAutofocus();
@@ -21,7 +21,7 @@ export class Palette extends Component {
     async search() {
         const { text, category } = this.state;
         this.state.found = await this.searches.add(
-            this.orm.silent.call("n8n.simple.node", "search_palette", [text, category])
+            this.orm.silent.call("n8n.simple.node", "search_palette", [text, category, this.props.output])
         );
     }
 
@@ -44,7 +44,15 @@ export class Palette extends Component {
         if (ev.key === "Enter" && this.state.text) {
             this.searchSoon.cancel();
             await this.search();
-            this.state.found.types.slice(0, 1).forEach(this.props.onPick);
+            this.state.found.types.slice(0, 1).forEach((type) => this.pick(type));
+        }
+    }
+
+    /** A double click adds one node. */
+    async pick(type) {
+        if (!this.isPicking) {
+            this.isPicking = true;
+            this.isPicking = await this.props.onPick(type);
         }
     }
 }

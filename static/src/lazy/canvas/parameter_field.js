@@ -1,5 +1,7 @@
 import { Component, useState } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { uniqueId } from "@web/core/utils/functions";
+import { Check, Choice } from "./choice_inputs";
 import { TextInput } from "./text_input";
 import { WORDING } from "./wording";
 
@@ -17,27 +19,26 @@ const KINDS = {
     fixedCollection: "groups",
     resourceLocator: "locator",
     workflowSelector: "locator",
+    agentSelector: "locator",
     filter: "conditions",
     assignmentCollection: "assignments",
 };
 
 const isExpression = (value) => typeof value === "string" && value.startsWith("=");
 
-/** Typed text as the JSON value that n8n compares or assigns. */
-function typed(text, type) {
-    if (type === "number" && String(text).trim() && Number.isFinite(Number(text))) {
-        return Number(text);
-    }
-    return type === "boolean" && ["true", "false"].includes(text) ? text === "true" : text;
-}
-
-/** One property of a node. `set(path, value)` stores a value, and removes it for `undefined`. */
+/**
+ * One property of a node, at `path`. `change({kind, path, value})` edits it, and the server gives
+ * typed text the type that n8n expects.
+ */
 export class ParameterField extends Component {
     static template = "ai_sam_base.ParameterField";
-    static components = { ParameterField, TextInput };
-    static props = { field: Object, set: Function, removable: { type: Boolean, optional: true } };
+    static components = { Check, Choice, ParameterField, TextInput };
+    static props = { field: Object, path: Array, change: Function, removable: { type: Boolean, optional: true } };
 
-    wording = WORDING;
+    combinators = [
+        ["and", _t("All of these")],
+        ["or", _t("Any of these")],
+    ];
 
     setup() {
         this.id = uniqueId("sam_parameter_");
@@ -73,35 +74,71 @@ export class ParameterField extends Component {
         this.state.raw = !this.state.raw;
     }
 
+    at(...path) {
+        return [...this.props.path, ...path];
+    }
+
     set(value, ...path) {
-        return this.props.set([...this.props.field.path, ...path], value);
+        return this.props.change({ kind: "set", path: this.at(...path), value });
+    }
+
+    /** The second click of a double click would meet the row that has moved up. */
+    onRowButton(ev, kind, path, value) {
+        return ev.detail < 2 && this.props.change({ kind, path, value });
     }
 
     setText(text) {
-        return this.set(text === "" && this.props.field.type === "number" ? undefined : text);
+        const isCleared = text === "" && this.props.field.type === "number";
+        return isCleared ? this.props.change({ kind: "remove", path: this.at() }) : this.set(text);
+    }
+
+    worded(names = []) {
+        return names.map((name) => [name, WORDING[name] || name]);
+    }
+
+    get options() {
+        return this.props.field.options.map(([value, label]) => [value, label ?? (WORDING[value] || String(value))]);
     }
 
     isChosen(option) {
         return [this.props.field.value].flat().includes(option);
     }
 
-    get isUnlisted() {
-        return !this.props.field.options.some(([option]) => this.isChosen(option));
+    /** For a value of several controls, which can all change before the server has answered for the first. */
+    async setWhole(value) {
+        this.sent = value;
+        const isSaved = await this.set(value);
+        if (this.sent === value) {
+            this.sent = undefined;
+        }
+        return isSaved;
     }
 
-    toggleChoice(option) {
-        const others = [this.props.field.value ?? []].flat().filter((other) => other !== option);
-        return this.set(this.isChosen(option) ? others : [...others, option]);
+    toggleChoice(option, isChosen) {
+        const others = [this.sent ?? this.props.field.value ?? []].flat().filter((other) => other !== option);
+        return this.setWhole(isChosen ? [...others, option] : others);
     }
 
     addOption({ target }) {
         const option = this.props.field.unused[target.value];
         target.value = "";
-        return this.props.set(option.path, option.default ?? "");
+        return this.set(option.default ?? "", option.path.at(-1));
     }
 
-    addRow(group) {
-        return this.props.set(group.many ? [...group.path, group.rows.length] : group.path, {});
+    /** Each row with its key, and the part of a path that names it. */
+    keyed(name, rows) {
+        const keys = this.env.canvasDocument.deps.rows.keysOf(this.at(name), rows.length);
+        return rows.map((row, index) => ({ row, key: keys[index], path: [name, { row: keys[index] }] }));
+    }
+
+    rowsOf(name) {
+        const rows = this.props.field.value?.[name];
+        return this.keyed(name, Array.isArray(rows) ? rows : []);
+    }
+
+    groupRows({ path, many, rows }) {
+        const name = path.at(-1);
+        return many ? this.keyed(name, rows) : rows.map((row) => ({ row, key: name, path: [name] }));
     }
 
     /** Only n8n can list a service's documents, so an empty locator asks for an id or a URL. */
@@ -112,33 +149,18 @@ export class ParameterField extends Component {
         return { ...given, mode: !given.mode || (given.mode === "list" && !given.value) ? manual : given.mode };
     }
 
+    get modes() {
+        return this.props.field.modes.filter(([mode]) => mode !== "list" || this.locator.mode === "list");
+    }
+
     setLocator(change) {
-        const { mode, value } = this.locator;
-        return this.set({ __rl: true, mode, value: value ?? "", ...change });
+        const { mode, value } = this.sent ?? this.locator;
+        return this.setWhole({ __rl: true, mode, value: value ?? "", ...change });
     }
 
-    rowsOf(key) {
-        const rows = this.props.field.value?.[key];
-        return Array.isArray(rows) ? rows : [];
-    }
-
-    append(key, row) {
-        return this.set({ id: uniqueId(`${Date.now()}-`), ...row }, key, this.rowsOf(key).length);
-    }
-
-    setOperator(row, index, { type = row.operator?.type, operation = row.operator?.operation }) {
+    setComparedType({ row, path }, type) {
         const known = this.props.field.comparisons[type];
-        const operator = { type, operation: known.includes(operation) ? operation : known[0] };
-        const rightValue = typed(String(row.rightValue ?? ""), type);
-        return this.set({ ...row, operator, rightValue }, "conditions", index);
-    }
-
-    setTyped(text, type, ...path) {
-        return this.set(typed(text, type), ...path);
-    }
-
-    setFieldType(row, index, type) {
-        const value = typeof row.value === "object" ? row.value : typed(String(row.value), type);
-        return this.set({ ...row, type, value }, "assignments", index);
+        const operation = [row.operator?.operation, "equals", known[0]].find((name) => known.includes(name));
+        return this.set({ type, operation }, ...path, "operator");
     }
 }

@@ -19,8 +19,14 @@ function toPorts(ports, output) {
     }));
 }
 
+/** Items that have not changed stay the same objects, so that they are not rendered again. */
+function reusing(items, former = []) {
+    const known = new Map(former.map((item) => [item.id, item]));
+    return items.map((item) => (JSON.stringify(known.get(item.id)) === JSON.stringify(item) ? known.get(item.id) : item));
+}
+
 /** The server's description of a canvas, as the nodes and edges of a Graph. */
-export function toGraph({ nodes, links, issues, looks, lastRun }, moves) {
+export function toGraph({ nodes, links, issues, looks, lastRun }, moves, former) {
     const drawn = nodes.map((node) => {
         const id = nodeId(node.name);
         const { x, y } = moves.get(id) || { x: node.position[0], y: node.position[1] };
@@ -53,5 +59,6 @@ export function toGraph({ nodes, links, issues, looks, lastRun }, moves) {
         className: link.type === "main" ? "" : "o_sam_canvas_part",
         link,
     }));
-    return { nodes: drawn, edges, byId: new Map(drawn.map((node) => [node.id, node])) };
+    const kept = reusing(drawn, former?.nodes);
+    return { nodes: kept, edges: reusing(edges, former?.edges), byId: new Map(kept.map((node) => [node.id, node])) };
 }

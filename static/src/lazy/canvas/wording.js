@@ -1,6 +1,6 @@
 import { _t } from "@web/core/l10n/translation";
 
-/** The types and comparisons of n8n's conditions, which its catalogue does not label. */
+/** The types and comparisons of n8n's conditions, and a Switch's fallbacks, which its catalogue does not label. */
 export const WORDING = {
     string: _t("Text"),
     number: _t("Number"),
@@ -9,6 +9,9 @@ export const WORDING = {
     array: _t("List"),
     object: _t("Object"),
     binary: _t("File"),
+    none: _t("None"),
+    "-1": _t("None"),
+    extra: _t("An extra output"),
     exists: _t("exists"),
     notExists: _t("does not exist"),
     empty: _t("is empty"),

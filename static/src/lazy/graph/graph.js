@@ -57,9 +57,12 @@ export class Graph extends Component {
             .filter(({ from, to }) => from && to);
     }
 
-    fit() {
-        if (this.props.nodes.length) {
-            this.viewport.fit(bounds(this.props.nodes));
+    /** On a phone it opens at its leftmost node, and only the button shows the whole. */
+    fit({ isWhole } = {}) {
+        const { nodes } = this.props;
+        if (nodes.length) {
+            const [start] = nodes.filter(({ backdrop }) => !backdrop).sort((a, b) => a.x - b.x);
+            this.viewport.fit(bounds(nodes), isWhole ? null : start);
         }
     }
 
@@ -208,6 +211,7 @@ export class Graph extends Component {
         if (ev.key === "Enter" && (node || edgeId)) {
             this.select(node?.id || edgeId, ev);
         } else if (["Delete", "Backspace"].includes(ev.key) && onDelete && selection.length) {
+            this.frame.el.focus(); // or the focus would go with the node
             onDelete(selection);
         } else if (ev.key in ARROWS && node && onMove) {
             const [x, y] = ARROWS[ev.key];

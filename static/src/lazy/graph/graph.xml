@@ -22,7 +22,7 @@
             <div class="o_sam_graph_zoom btn-group position-absolute bottom-0 start-0 m-2 shadow-sm">
                 <button type="button" class="btn btn-secondary" title="Zoom in" aria-label="Zoom in" t-on-click="() => this.viewport.zoomBy(1.25)"><i class="fa fa-search-plus"/></button>
                 <button type="button" class="btn btn-secondary" title="Zoom out" aria-label="Zoom out" t-on-click="() => this.viewport.zoomBy(0.8)"><i class="fa fa-search-minus"/></button>
-                <button type="button" class="o_sam_graph_fit btn btn-secondary" title="Fit to view" aria-label="Fit to view" t-on-click="fit"><i class="fa fa-arrows-alt"/></button>
+                <button type="button" class="o_sam_graph_fit btn btn-secondary" title="Fit to view" aria-label="Fit to view" t-on-click="() => this.fit({ isWhole: true })"><i class="fa fa-arrows-alt"/></button>
             </div>
             <t t-slot="default"/>
         </div>

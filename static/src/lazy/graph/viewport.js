@@ -4,6 +4,8 @@ import { setTransform } from "./motion";
 const MIN_ZOOM = 0.04;
 const MAX_ZOOM = 2.5;
 const MARGIN = 64;
+const NARROW = 600;
+const READABLE_ZOOM = 0.7;
 
 /** Pan and zoom. It writes one CSS transform, so no component renders while the view moves. */
 export class Viewport {
@@ -42,9 +44,16 @@ export class Viewport {
         this.moveTo(this.x - fixed.x * growth, this.y - fixed.y * growth, zoom);
     }
 
-    fit(box) {
+    /** With a `start`, a narrow view shows that part at a size to read, where the whole would be too small. */
+    fit(box, start) {
         const { width, height } = this.frame;
-        const room = Math.min((width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+        const margin = Math.min(MARGIN, width / 16);
+        const room = Math.min((width - 2 * margin) / box.width, (height - 2 * MARGIN) / box.height);
+        if (start && width < NARROW && room < READABLE_ZOOM) {
+            const fitsHeight = box.height * READABLE_ZOOM < height - 2 * MARGIN;
+            const { y, height: extent } = fitsHeight ? box : start;
+            return this.moveTo(margin - start.x * READABLE_ZOOM, height / 2 - (y + extent / 2) * READABLE_ZOOM, READABLE_ZOOM);
+        }
         const zoom = clamp(room, MIN_ZOOM, 1);
         this.moveTo(
             width / 2 - (box.x + box.width / 2) * zoom,

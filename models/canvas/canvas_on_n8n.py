@@ -1,0 +1,115 @@
+from contextlib import suppress
+from typing import Any
+
+from odoo import api, fields, models
+from odoo.exceptions import UserError
+
+from ...core.canvas.fingerprint import fingerprint
+from ...core.canvas.workflow import Workflow
+from ...core.flow import Json
+
+
+class Canvas(models.Model):
+    """A canvas's status on n8n, and the buttons that change it."""
+
+    _inherit = "canvas"
+
+    deployment_ids = fields.One2many("workflow.deployment", "canvas_id", "Deployments", readonly=True)
+    deployment_id = fields.Many2one("workflow.deployment", compute="_compute_deployment")
+    state = fields.Selection(
+        [("draft", "Draft"), ("deployed", "Deployed"), ("active", "Active")], "Status", compute="_compute_deployment"
+    )
+    has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
+    is_edited_in_n8n = fields.Boolean("Edited in n8n", compute="_compute_deployment")
+    is_deleted_in_n8n = fields.Boolean("Deleted in n8n", compute="_compute_deployment")
+
+    @api.depends(
+        "name",
+        "revision",
+        *(f"deployment_ids.{name}" for name in ("server", "revision", "deployed_name")),
+        *(f"deployment_ids.{name}" for name in ("is_active", "is_gone", "is_edited")),
+    )
+    def _compute_deployment(self) -> None:
+        for canvas in self:
+            canvas.deployment_id = deployment = canvas.deployment_ids._on_current_server()
+            canvas.is_edited_in_n8n, canvas.is_deleted_in_n8n = deployment.is_edited, deployment.is_gone
+            if not deployment or deployment.is_gone:
+                canvas.state, canvas.has_undeployed_changes = "draft", False
+                continue
+            canvas.state = "active" if deployment.is_active else "deployed"
+            is_renamed = deployment.deployed_name not in (False, canvas.name)
+            canvas.has_undeployed_changes = is_renamed or deployment.revision != canvas.revision
+
+    def write(self, vals: Json) -> Any:
+        if not vals.get("active", True):
+            self._check_not_running()
+        return super().write(vals)
+
+    @api.ondelete(at_uninstall=False)
+    def _unlink_except_running(self) -> None:
+        self._check_not_running()
+
+    def _check_not_running(self) -> None:
+        """A deployer can put away what runs on a former n8n, which SAM can no longer switch off."""
+        is_deployer = self.env.user.has_group("ai_sam_base.group_sam_deployer")
+        for canvas in self:
+            deployments = canvas.deployment_id if is_deployer else canvas.deployment_ids
+            if any(deployments.mapped("is_active")):
+                raise UserError(self.env._('"%s" is running on n8n. Deactivate it first.', canvas.name))
+
+    def _fingerprint(self, workflow: Workflow | None = None) -> str:
+        return fingerprint(workflow or self._workflow(), self.env["n8n.simple.node"]._catalogue())
+
+    def editor_refresh_status(self) -> bool:
+        """Asks n8n when a deployer opens the workflow. Tells whether the status was out of date."""
+        shown = ["state", "is_edited_in_n8n"]
+        before = self.ensure_one().read(shown)
+        if self.state != "draft":
+            with suppress(UserError):  # the buttons say why n8n cannot be asked
+                self.deployment_id._refresh_status()
+        return self.read(shown) != before
+
+    def action_deploy(self) -> Json:
+        review = self.env["canvas.deploy"]._review(self.ensure_one())
+        return review._get_records_action(name=self.env._("Deploy to n8n"), target="new")
+
+    def action_activate(self) -> Json | None:
+        if not self.active:
+            raise UserError(self.env._("This workflow is archived. Unarchive it first."))
+        self._deployment()._set_active(True)
+        return self._notice_if_deleted()
+
+    def action_deactivate(self) -> Json | None:
+        self._deployment()._set_active(False)
+        return self._notice_if_deleted()
+
+    def action_test_run(self) -> Json:
+        was_active = self._deployment().is_active
+        self.deployment_id._refresh_status()
+        if was_active and self.state != "active":
+            return self._notice_if_deleted() or self._notice(self.env._("This workflow was deactivated in n8n."))
+        self.deployment_id._webhook()
+        return self.env["canvas.test.run"].create({"canvas_id": self.id})._as_dialog()
+
+    def action_fetch_executions(self) -> Json | None:
+        self._deployment()._refresh_status()
+        if not self.is_deleted_in_n8n:
+            self.deployment_id._fetch_executions()
+        return self._notice_if_deleted()
+
+    def _notice_if_deleted(self) -> Json | None:
+        if not self.is_deleted_in_n8n:
+            return None
+        return self._notice(
+            self.env._("This workflow was deleted or archived in n8n. Deploy it to have it there again.")
+        )
+
+    def _notice(self, message: str) -> Json:
+        """An error would roll back the status that was just learnt."""
+        params = {"type": "warning", "message": message, "next": {"type": "ir.actions.client", "tag": "soft_reload"}}
+        return {"type": "ir.actions.client", "tag": "display_notification", "params": params}
+
+    def _deployment(self) -> Any:
+        if not self.ensure_one().deployment_id:
+            raise UserError(self.env._("Deploy this workflow to n8n first."))
+        return self.deployment_id
