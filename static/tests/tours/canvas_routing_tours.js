@@ -1,5 +1,5 @@
 import { registry } from "@web/core/registry";
-import { addOption, change, click, node, parameter, pick, port, press, saved } from "./canvas_steps";
+import { addOption, change, click, node, opened, parameter, pick, port, press, saved } from "./canvas_steps";
 
 const PRESENCE = ["exists", "notExists", "empty", "notEmpty"];
 const EQUALITY = ["equals", "notEquals"];
@@ -72,6 +72,7 @@ const tours = registry.category("web_tour.tours");
 
 tours.add("sam_canvas_build_ifs", {
     steps: () => [
+        opened,
         ...EACH_TYPE.flatMap((comparison, index) => addIf(`Strict ${index}`, comparison)),
         ...EACH_TYPE.flatMap((comparison, index) => [...addIf(`Lenient ${index}`, comparison), ...lenient]),
     ],
@@ -79,6 +80,7 @@ tours.add("sam_canvas_build_ifs", {
 
 tours.add("sam_canvas_build_switches", {
     steps: () => [
+        opened,
         ...addSwitch("Strict binary", all(BINARY)),
         ...addSwitch("Strict unary", all(UNARY)),
         ...addSwitch("Lenient", EACH_TYPE),
@@ -90,6 +92,7 @@ const rule = (index) => `${parameter("rules")} > .o_sam_parameter_group:eq(${ind
 
 tours.add("sam_canvas_reorder_rules", {
     steps: () => [
+        opened,
         press(node("Switch")),
         addOption("Fallback Output"),
         { trigger: `${parameter("options.fallbackOutput")} select`, run: "selectByLabel b" },

@@ -2,7 +2,7 @@ import { browser } from "@web/core/browser/browser";
 import { registry } from "@web/core/registry";
 import { patch } from "@web/core/utils/patch";
 import { ask } from "./sam_steps";
-import { change, click, node, parameter, pick, port, press, saved, typeOn } from "./canvas_steps";
+import { change, click, node, opened, parameter, pick, port, press, saved, typeOn } from "./canvas_steps";
 
 const tours = registry.category("web_tour.tours");
 const KEY = "-----BEGIN KEY-----\nabc\n-----END KEY-----";
@@ -52,6 +52,7 @@ function doubleClick(trigger) {
 
 tours.add("sam_canvas_saving", {
     steps: () => [
+        opened,
         press(node("Set")),
         { trigger: `${row(5)} input:value(f)` },
         run("Another tab removes the row a", async () => {
@@ -165,6 +166,7 @@ tours.add("sam_canvas_saving", {
 tours.add("sam_canvas_ask_on_new", {
     steps: () => [
         click(".o_list_button_add"),
+        opened,
         click(".o_sam_canvas button:contains(Describe it to SAM)"),
         ...ask("Start by hand"),
         { trigger: node("Start") },

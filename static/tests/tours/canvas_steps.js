@@ -65,6 +65,8 @@ export const pick = (text, type) => [
     click(`.o_sam_palette_item:first[data-type="n8n-nodes-base.${type}"]`),
 ];
 
+// The first visit builds the bundle of the editor.
+export const opened = { trigger: ".o_sam_canvas_add", timeout: 60000 };
 export const saved = { trigger: ".o_sam_canvas_status[data-status=saved]" };
 
 /** Types without leaving the input, so that no `change` event has come yet. */

@@ -1,10 +1,10 @@
 import { registry } from "@web/core/registry";
 import { ask, openPanel } from "@ai_sam_base/../tests/tours/sam_steps";
-import { change, click, drag, edges, node, pan, parameter, pick, port, press, saved } from "./canvas_steps";
+import { change, click, drag, edges, node, opened, pan, parameter, pick, port, press, saved } from "./canvas_steps";
 
 registry.category("web_tour.tours").add("sam_canvas_chat", {
     steps: () => [
-        { trigger: ".o_sam_canvas_add" },
+        opened,
         ...openPanel(),
         ...ask("I want to connect Gmail to Google Sheets"),
         { trigger: `${node("Gmail Trigger")} img` },
@@ -27,6 +27,7 @@ registry.category("web_tour.tours").add("sam_canvas_chat", {
 registry.category("web_tour.tours").add("sam_canvas_editor", {
     steps: () => [
         click(".o_list_button_add"),
+        opened,
         click(".o_sam_canvas button:contains(Pick a trigger)"),
         ...pick("webhook", "webhook"),
         change(`${parameter("path")} input`, "orders"),
@@ -80,6 +81,7 @@ registry.category("web_tour.tours").add("sam_canvas_editor", {
 
 registry.category("web_tour.tours").add("sam_canvas_stale", {
     steps: () => [
+        opened,
         press(node("Webhook")),
         {
             content: "A colleague changes the path",
