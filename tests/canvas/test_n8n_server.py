@@ -86,9 +86,9 @@ class TestRealN8n(RealN8nMixin, SamCase):
         self.go_live()
         self.assertEqual(self.canvas.deployment_id._remote()["nodeGroups"][0]["nodeIds"], ["a", "b"])
         self.assertEqual([name for name, _status in self.statuses(self.call())], ["Webhook", "A", "B", "C"])
-        self.edit({"action": "remove_node", "node": "B"})
+        self.edit({"action": "remove_node", "node": "A"})
         self.deploy()
-        self.assertEqual(self.canvas.deployment_id._remote()["nodeGroups"][0]["nodeIds"], ["a"])
+        self.assertEqual(self.canvas.deployment_id._remote()["nodeGroups"][0]["nodeIds"], ["b"])
 
     def test_a_deployment_whose_answer_is_lost_makes_one_workflow(self):
         send = requests.request
