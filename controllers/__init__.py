@@ -1,1 +1,1 @@
-from . import blueprint, chat, criteria, mcp
+from . import blueprint, chat, criteria, files, mcp

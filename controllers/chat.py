@@ -25,9 +25,10 @@ class ChatController(http.Controller):
         context_data: Any = None,
         conversation_id: Any = None,
         key: Any = None,
+        files: Any = None,
         **_unknown: Any,
     ) -> http.Response:
-        request = Request(message, context_data or {}, conversation_id, key)
+        request = Request(message, context_data or {}, conversation_id, key, files=files or [])
         events = turn_events(runner.with_own_cursors(http.request.env), request, leased=True)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return http.Response(

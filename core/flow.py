@@ -43,6 +43,7 @@ class Request:
     key: str | None = None
     flow: str | None = None
     payload: Json | None = None
+    files: list[int] = field(default_factory=list)  # ids of ai.file
 
 
 @dataclass(frozen=True)

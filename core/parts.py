@@ -8,6 +8,7 @@ from .flow import Json, Part
 class _SourceDetails(TypedDict, total=False):
     cautions: list[str]  # why a figure may mislead, in the user's language
     sql: str
+    url: str  # of a file, which opens in place of the rows
 
 
 class Source(_SourceDetails):
@@ -26,6 +27,8 @@ class Cell(TypedDict, total=False):
     text: str  # in the user's language and formats
     value: float
     url: str
+    currency: str  # in a download only, as is the next
+    moment: str
 
 
 class Column(TypedDict):

@@ -9,7 +9,7 @@ SECRET_MODELS = (
     *("certificate.*", "payment.token", "mail.push*", "mail.ice.server"),
     # Outgoing mail holds sign-in codes, and tracking values repeat fields that may be restricted.
     *("mail.mail", "sms.sms", "mail.tracking.value"),
-    *("ai.conversation", "ai.message", "ai.change", "ai.proposal"),
+    *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal"),
 )
 TEXT_TYPES = ("char", "text", "html", "json", "binary")
 

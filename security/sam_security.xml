@@ -32,6 +32,11 @@
         <field name="model_id" ref="model_ai_message"/>
         <field name="domain_force">[('conversation_id.user_id', '=', user.id)]</field>
     </record>
+    <record id="ai_file_rule_own" model="ir.rule">
+        <field name="name">SAM: own files</field>
+        <field name="model_id" ref="model_ai_file"/>
+        <field name="domain_force">[('user_id', '=', user.id)]</field>
+    </record>
     <record id="ai_change_rule_own" model="ir.rule">
         <field name="name">SAM: own changes</field>
         <field name="model_id" ref="model_ai_change"/>

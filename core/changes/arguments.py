@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from ..files.limits import MAX_FILES_A_MESSAGE
 from ..flow import Json
 from ..tools.arguments import Arguments, Filter, Name
 from ..tools.literals import parse_literal
@@ -41,6 +42,7 @@ class Step(Arguments):
     values: Annotated[Json, BeforeValidator(_as_values), WithJsonSchema({"type": "object"})] = Field(
         default_factory=dict, description=VALUES_HELP
     )
+    attach: Annotated[list[int], BeforeValidator(_as_list), Field(max_length=MAX_FILES_A_MESSAGE)] | None = None
 
 
 class ChangeArguments(Arguments):

@@ -32,7 +32,7 @@ class Line(TypedDict):
 class Deed(TypedDict):
     """Something done to a record other than typing in it."""
 
-    kind: Literal["archive", "button", "note", "activity"]
+    kind: Literal["archive", "button", "note", "activity", "attachment"]
     label: str
     text: str
     rows: list[Row]

@@ -1,22 +1,33 @@
 """An exchange is a user message with everything that follows it. Cutting one apart orphans tool calls."""
 
+import json
+
 from ..flow import Json
 from ..text import estimate_tokens, to_json
 
 # Providers charge for an image or a page by its size on screen, not by the length of its data.
 TOKENS_A_FILE = 1000
+MAX_KEPT_LENGTH = 400  # characters of one value in an old result
 
 
 def fit(messages: list[Json], budget: int) -> list[Json]:
-    """The newest exchanges that fit ``budget`` tokens. One that alone is too big keeps its question and answer."""
-    kept: list[Json] = []
-    for whole in reversed(_exchanges(messages)):
-        exchange = whole if kept or estimate_size(whole) <= budget else _without_tools(whole)
-        budget -= estimate_size(exchange)
-        if budget < 0:
-            break
-        kept = exchange + kept
-    return kept
+    """The newest exchanges that fit ``budget`` tokens. Results shrink, oldest first, before an exchange is dropped.
+
+    The last exchange is what a follow-up is about, so it shrinks only if it alone is too big.
+    """
+    if not (exchanges := _exchanges(messages)):
+        return []
+    for smaller in (_shrunk, _without_tools):
+        if estimate_size(exchanges[-1]) > budget:
+            exchanges[-1] = smaller(exchanges[-1])
+    sizes = [estimate_size(exchange) for exchange in exchanges]
+    for index in range(len(exchanges) - 1):
+        if sum(sizes) > budget:
+            exchanges[index] = _shrunk(exchanges[index])
+            sizes[index] = estimate_size(exchanges[index])
+    while sum(sizes) > budget:
+        del exchanges[0], sizes[0]
+    return [message for exchange in exchanges for message in exchange]
 
 
 def drop_older_half(messages: list[Json]) -> list[Json] | None:
@@ -54,6 +65,25 @@ def _exchanges(messages: list[Json]) -> list[list[Json]]:
         if exchanges:
             exchanges[-1].append(message)
     return exchanges
+
+
+def _shrunk(exchange: list[Json]) -> list[Json]:
+    """Without its pictures, and with only the short values of its results, such as a total or a status."""
+    shrunk = []
+    for message in exchange:
+        content = message["content"]
+        if isinstance(content, list):
+            content = "\n".join(part["text"] for part in content if part["type"] == "text")
+        elif message["role"] == "tool" and len(content) > MAX_KEPT_LENGTH:
+            content = min(content, _outline(content), key=len)
+        shrunk.append({**message, "content": content})
+    return shrunk
+
+
+def _outline(result: str) -> str:
+    values = json.loads(result)
+    short = {key: value for key, value in values.items() if len(to_json(value)) <= MAX_KEPT_LENGTH}
+    return to_json({**short, "cut": f"{', '.join(sorted(values.keys() - short.keys()))} left out here; call again"})
 
 
 def _without_tools(exchange: list[Json]) -> list[Json]:

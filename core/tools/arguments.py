@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from ..text import split_names
 from .literals import parse_literal
@@ -88,11 +88,22 @@ class AggregateArguments(QueryArguments):
 
 
 class TableArguments(Arguments):
-    model: Name
+    model: Name | None = None
     fields: Names = Field([], max_length=MAX_FIELDS)
     domain: Filter = None
     scope: Scope | None = None
     include_archived: bool = False
+    attachment: int | None = Field(None, description="A CSV or XLSX, in place of model")
+    sheet: Name | None = None
+    header_row: int | None = Field(None, ge=0)
+
+    @model_validator(mode="after")
+    def _check_origin(self) -> "TableArguments":
+        if bool(self.model) == bool(self.attachment):
+            raise ValueError("a table needs either model or attachment")
+        if self.attachment and self.domain:
+            raise ValueError("an attachment takes no domain; filter it in the SQL")
+        return self
 
 
 class AnalyzeArguments(Arguments):

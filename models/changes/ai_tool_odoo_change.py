@@ -57,6 +57,7 @@ class AiToolOdooChange(models.AbstractModel):
         """Fix the records of each step now, so that a row which joins the filter later is not changed unseen."""
         gate, created = Gate(self.env), {}
         stored: list[Json] = []
+        attaching: list[Json] = []
         for number, step in enumerate(steps, 1):
             model = gate.require(self._access(context).require(step.model).name).name
             self._check_shape(step)
@@ -68,14 +69,16 @@ class AiToolOdooChange(models.AbstractModel):
             else:
                 keys = [key_of(model, id_) for id_ in self._find_ids(step, model, context)]
             stored.append({"op": step.op, "model": model, "keys": keys, "name": step.name, "values": step.values})
+            for id_ in _files_for(step, steps, context):
+                attaching.append({"op": "attach", "model": model, "keys": keys, "values": {"id": id_}})
         if len({key for step in stored for key in step["keys"]}) > MAX_RECORDS:
             raise ToolError(f"One proposal changes at most {MAX_RECORDS} records. Narrow it, or tell the user so.")
-        return stored
+        return stored + attaching
 
     def _check_shape(self, step: Step) -> None:
         if step.op == "button" and not step.name:
             raise ToolError('A button step needs "name": the label of the button.')
-        if step.op in ("create", "update") and not step.values:
+        if step.op in ("create", "update") and not (step.values or step.attach):
             raise ToolError(f'A step to {step.op} needs "values".')
         if step.op == "create" and (step.ids or _has_filter(step)):
             raise ToolError("A step that creates takes no ids or domain. To add a line, update the record that has it.")
@@ -121,6 +124,18 @@ class AiToolOdooChange(models.AbstractModel):
         if screen and screen.unsaved and any(item["model"] == screen.model for item in items):
             told["notes"] = ["The preview starts from the saved record, without the user's unsaved edits."]
         return told
+
+
+def _files_for(step: Step, steps: list[Step], context: ToolContext) -> list[int]:
+    """Unless the model says otherwise, the one record that is made from a message's one document keeps it."""
+    if step.attach is None:
+        is_only_creation = [other.op for other in steps].count("create") == 1 and step.op == "create"
+        return [context.document_id] if context.document_id and is_only_creation else []
+    if unknown := set(step.attach) - set(context.file_ids):
+        raise ToolError(
+            f"attach takes the ids of files that the user added to this conversation, not {sorted(unknown)}."
+        )
+    return list(dict.fromkeys(step.attach))
 
 
 def _names_rows(step: Step) -> bool:

@@ -14,4 +14,4 @@ from . import (
 )
 
 # isort: split
-from . import sql
+from . import files, sql

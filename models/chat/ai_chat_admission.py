@@ -7,6 +7,7 @@ from ...core.flow import Json, Request, TurnError
 from ...core.llm.types import Endpoint
 from ...core.location.place import for_retry
 from ...core.location.screen import Screen
+from ...core.location.url import to_id
 from ...core.text import storable
 
 MAX_MESSAGE_LENGTH = 20_000
@@ -47,9 +48,13 @@ class AiChatAdmission(models.AbstractModel):
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         if request.flow:
             flow = self.env[f"ai.flow.{request.flow}"]
+        files = question.file_ids or self.env["ai.file"]._for_message(request.files)
+        conversation_id = question.conversation_id.id or to_id(request.conversation_id)
+        flow = self._reading_flow(flow, files, conversation_id)
         endpoint = self.env["ai.settings"]._endpoint(flow)
         gate._check_limits()
         conversation = question.conversation_id or self._conversation(request, flow, record_id)
+        files._check_free_for(conversation)
         self._check_idle(conversation)
         turn = turns.create(
             {
@@ -64,6 +69,7 @@ class AiChatAdmission(models.AbstractModel):
             gate._claim(turn, request.key, pool, slots)
         if conversation:
             turn.question_id = question._reopen() if question else conversation._ask(request.message, screen)
+            files._send_with(turn.question_id)
         seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
         return Admission(turn.id, conversation.id or None, request, screen, endpoint, seconds)
 
@@ -80,6 +86,16 @@ class AiChatAdmission(models.AbstractModel):
                 "invalid_input", self.env._("The key must be text of at most %s characters.", MAX_KEY_LENGTH)
             )
         return replace(request, message=storable(request.message.strip()))
+
+    def _reading_flow(self, flow: Any, files: Any, conversation_id: int | None) -> Any:
+        """Only the assistant's loop reads files. A small model leaves its own flow for as long as one is the topic."""
+        if flow._key() == "sql":
+            conversation = self.env["ai.conversation"]._mine([("id", "=", conversation_id or 0)])
+            is_about_files = files or (conversation and conversation._questions(1).file_ids)
+            return self.env["ai.flow.assistant"] if is_about_files else flow
+        if files and not flow._reads_files:
+            raise TurnError("invalid_input", self.env._("SAM reads no files on this screen. Paste the text instead."))
+        return flow
 
     def _conversation(self, request: Request, flow: Any, record_id: int | None) -> Any:
         conversations = self.env["ai.conversation"]

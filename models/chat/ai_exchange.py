@@ -30,6 +30,7 @@ class AiExchange(models.AbstractModel):
             "id": question.id,
             "key": turn.key or None,
             "question": question.content,
+            "files": [file._as_json() for file in question.file_ids],
             "place": (question.location or {}).get("label"),
             "state": state,
             "error": error,

@@ -19,6 +19,7 @@ class AiFlow(models.AbstractModel):
     _default_model: ClassVar[str] = DEFAULT_MODEL
     _model_variables: ClassVar[tuple[str, ...]] = ()
     _deadline: ClassVar[float | None] = None  # seconds
+    _reads_files: ClassVar[bool] = False
 
     def _key(self) -> str:
         return self._name.removeprefix("ai.flow.")

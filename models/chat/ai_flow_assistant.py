@@ -15,6 +15,7 @@ from ...core.llm.types import Prompt, Reply
 from ...core.tools.context import ToolContext
 from ...core.turns.turn import Turn
 from . import evidence
+from .history import as_prompt
 
 MAX_ROUNDS = 12
 MAX_SMALL_ROUNDS = 3
@@ -40,12 +41,11 @@ class AiFlowAssistant(models.AbstractModel):
     _inherit = ["ai.flow"]
     _description = "SAM Assistant Flow"
 
+    _reads_files = True
+
     def _prepare(self, brief: Brief) -> Plan:
-        messages = [
-            {"role": "system", "content": self._system_prompt(brief.introspection)},
-            *history.fit(brief.history, int(self.env["ai.settings"]._number("history_budget"))),
-            {"role": "user", "content": brief.request.message},
-        ]
+        question = self.env["ai.message"].browse(brief.question_id)
+        messages = as_prompt(self._system_prompt(brief.introspection), question, brief)
         context = self._tool_context(brief)
         tools = self.env["ai.toolbox"]._definitions(context.domain.tools)
         return Plan(messages, brief.resumed, tools, context, self._evidence(brief), self.env._("Checking the figures"))
@@ -59,6 +59,9 @@ class AiFlowAssistant(models.AbstractModel):
     def _tool_context(self, brief: Brief) -> ToolContext:
         context = self.env["ai.toolbox"]._tool_context(brief.screen)
         context.is_admitted = True
+        question = self.env["ai.message"].browse(brief.question_id)
+        context.file_ids = question.conversation_id.file_ids.attachment_id.ids
+        context.document_id = question._document_id()
         return context
 
     def _system_prompt(self, introspection: Json) -> str:
@@ -83,7 +86,8 @@ class AiFlowAssistant(models.AbstractModel):
         tail = list(plan.resumed)
         reply = yield from cls._converse(plan, turn, tail)
         unverified = _verdict(plan, reply.text).unverified
-        if not unverified or reply.is_cut_off:
+        # No tool can confirm a figure that was read off a picture. It stays, marked.
+        if not unverified or reply.is_cut_off or history.files_in(plan.messages):
             return reply
         turn.unsaved_text = ""
         yield {"type": "retract"}

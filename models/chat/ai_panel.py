@@ -86,6 +86,12 @@ class AiPanel(models.AbstractModel):
             exchanges[-1]["context_data"] = as_context(questions[0].location or {})
         return {"exchanges": exchanges, "has_more": len(questions) > EXCHANGES_A_PAGE}
 
+    @api.model
+    def remove_file(self, file_id: int) -> None:
+        """One that was sent stays with its conversation."""
+        self._check_user()
+        self.env["ai.file"].search([("id", "=", to_id(file_id) or 0), ("conversation_id", "=", False)]).unlink()
+
     def _check_user(self) -> None:
         if not self.env["ai.toolbox"]._may_use():
             raise AccessError(self.env._("You have no access to SAM. An administrator can grant it."))

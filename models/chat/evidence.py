@@ -37,6 +37,7 @@ def of_conversation(question: Any) -> list[Evidence]:
     said: list[float] = []
     for asked in question.conversation_id._questions(MAX_EXCHANGES + 1):
         said += values_in(asked.content)
+        said += [value for file in asked.file_ids for value in values_in(file._excerpt().text)]
         for reply in asked.reply_ids[::-1]:
             if reply.step:
                 results.append(_of_step(reply))

@@ -9,7 +9,10 @@ from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec
 from ...core.text import split_names
 
-DATA_TOOLS = "odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find, odoo_change"
+DATA_TOOLS = (
+    "odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, "
+    "odoo_history, odoo_find, odoo_attachment, odoo_change"
+)
 
 
 class AiLocationDomain(models.Model):

@@ -5,6 +5,7 @@ from . import (
     ai_data_tool,
     ai_tool_odoo_aggregate,
     ai_tool_odoo_analyze,
+    ai_tool_odoo_attachment,
     ai_tool_odoo_find,
     ai_tool_odoo_history,
     ai_tool_odoo_read,

@@ -9,7 +9,9 @@ from ...core.text import to_json
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
+from .query.raw_tables import RawTables
 from .query.rows import Rows
+from .query.tables import Tables
 
 Row = TypeVar("Row")
 
@@ -34,6 +36,9 @@ class AiDataTool(models.AbstractModel):
         fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model).ranked]
         fields = [field for field in fields if field.stored and (not field.relation or access.schema(field.relation))]
         return [field.name for field in fields if field.type not in (*TO_MANY, "html", "text")][:count]
+
+    def _tables(self, context: ToolContext) -> Tables:
+        return RawTables(self.env) if context.is_download else Tables(self.env)
 
     def _result(self, data: Json, source: Source, links: dict[str, str], table: Table | None) -> ToolResult:
         """The totals that the user sees are the model's to quote too."""

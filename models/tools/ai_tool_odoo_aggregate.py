@@ -1,14 +1,13 @@
 from odoo import models
 
 from ...core.flow import Json, ToolResult
-from ...core.tools.arguments import MAX_ROWS, AggregateArguments
+from ...core.tools.arguments import AggregateArguments
 from ...core.tools.context import ToolContext
 from ..location.records.reader import Reader
 from .query.charts import with_chart
 from .query.coverage import Coverage
 from .query.groups import Groups
 from .query.sources import query_source
-from .query.tables import Tables
 
 TEXT_SIZE = 120
 
@@ -29,17 +28,18 @@ class AiToolOdooAggregate(models.AbstractModel):
 
     def _run(self, arguments: AggregateArguments, context: ToolContext) -> ToolResult:
         access = self._access(context)
-        rows, reader = self._rows(access, arguments, context), Reader(access, TEXT_SIZE)
+        rows, reader = self._rows(access, arguments, context), Reader(access, context.text_size or TEXT_SIZE)
         query = Groups(rows, reader, arguments)
         # A total has a row for each currency, and a limit must not drop one of them.
-        limit = MAX_ROWS if query.is_total else min(arguments.limit, MAX_ROWS)
+        limit = context.max_rows if query.is_total else min(arguments.limit, context.max_rows)
         if arguments.chart and "limit" not in arguments.model_fields_set:
-            limit = MAX_ROWS
-        fetched = query.fetch(MAX_ROWS + 1)
+            limit = context.max_rows
+        fetched = query.fetch(context.max_rows + 1)
         groups = self._fitting(fetched[:limit])
         query.review(fetched)
         if truncated := len(groups) < len(fetched):
-            reader.cut["groups"] = f"first {len(groups)} of {len(fetched) if len(fetched) <= MAX_ROWS else 'many'}"
+            of = len(fetched) if len(fetched) <= context.max_rows else "many"
+            reader.cut["groups"] = f"first {len(groups)} of {of}"
         total = rows.count()
         Coverage(rows, total).review()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
@@ -47,6 +47,6 @@ class AiToolOdooAggregate(models.AbstractModel):
         if (arguments.show or arguments.chart) and groups and query.asked:
             is_counted = len(query.measures) < len(arguments.measures) or not query.measures
             is_cut = len(fetched) > limit
-            table = Tables(self.env).of_groups(query.asked, query.measures, fetched[:limit], is_cut, is_counted)
+            table = self._tables(context).of_groups(query.asked, query.measures, fetched[:limit], is_cut, is_counted)
         result = self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)
         return with_chart(result, arguments.chart, query, fetched[:limit]) if arguments.chart else result

@@ -1,6 +1,7 @@
 import re
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 
 from odoo import fields, models
 
@@ -10,16 +11,18 @@ from ...core.parts import Source, Table
 from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo
 from ...core.tools import sql_text
-from ...core.tools.arguments import MAX_ROWS, AnalyzeArguments, QueryArguments, TableArguments
+from ...core.tools.arguments import AnalyzeArguments, QueryArguments, TableArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.hints import COMPANY_CURRENCY
 from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
+from .query.attachments import Attachments
 from .query.coverage import Coverage
 from .query.loading import Column, Loader
+from .query.sheets import SheetLoader
 from .query.sources import query_source
 from .query.sums import Sums
-from .query.tables import Heading, Tables
+from .query.tables import Heading
 
 MAX_LOADED_ROWS = 200_000
 TEXT_SIZE = 5000
@@ -46,12 +49,16 @@ class AiToolOdooAnalyze(models.AbstractModel):
         if any(name.lower().startswith("sqlite_") for name in arguments.tables):
             raise ToolError("A table's name cannot start with sqlite_.")
         sql = sql_text.prepare(arguments.sql, fields.Datetime.context_timestamp(self, fields.Datetime.now()))
-        reader = Reader(self._access(context), TEXT_SIZE)
-        loaders = {name: self._loader(table, reader, sql, context) for name, table in arguments.tables.items()}
+        reader = Reader(self._access(context), context.text_size or TEXT_SIZE)
+        loaders = {name: self._loader(t, reader, sql, context) for name, t in arguments.tables.items() if t.model}
+        attachments = Attachments(reader.access, context)
+        sheets = {name: SheetLoader(attachments, table) for name, table in arguments.tables.items() if not table.model}
         with closing(Workspace()) as workspace:
             self._load(workspace, loaders)
-            selection = workspace.select(sql, MAX_ROWS)
-            constants = workspace.constants(sql, MAX_ROWS)
+            for name, sheet in sheets.items():
+                sheet.load(workspace, name)
+            selection = workspace.select(sql, context.max_rows)
+            constants = workspace.constants(sql, context.max_rows)
 
         rows = self._fitting([list(row) for row in selection.rows])
         is_cut = selection.is_cut or len(rows) < len(selection.rows)
@@ -59,16 +66,19 @@ class AiToolOdooAnalyze(models.AbstractModel):
             reader.cut["rows"] = f"first {len(rows)}; add them up in SQL, or page with LIMIT and OFFSET"
         used = {name: loader for name, loader in loaders.items() if name in dict(selection.read)}
         tables = {name: self._about(name, loader, selection, sql) for name, loader in used.items()}
+        sheets = {name: sheet for name, sheet in sheets.items() if name in dict(selection.read)}
+        tables |= {name: sheet.about() for name, sheet in sheets.items()}
         data = {"columns": selection.columns, "rows": rows, "truncated": is_cut, "tables": tables, **reader.extras()}
-        figures = self._figures(selection, constants, data) if used else []
-        if not used:
+        figures = self._figures(selection, constants, data) if tables else []
+        if not tables:
             data["notes"] = ["The SQL reads no table, so its figures are not data and must not be stated."]
             return ToolResult(data, figures=figures)
         sources: list[Source] = [query_source(loader.rows, loader.size) for loader in used.values()]
+        sources += [sheet.source for sheet in sheets.values()]
         sources[0]["sql"] = arguments.sql
         parts: list[Table | Source] = [*sources[1:]]
         if arguments.show and len(rows) * len(selection.columns) > 1:
-            parts.insert(0, self._draw(selection, used, reader))
+            parts.insert(0, self._draw(selection, used, reader, context))
         texts = {value for row in rows for value in row}
         links = {name: url for name, url in reader.links.items() if name in texts}
         return ToolResult(data, sources[0], links=links, parts=list(parts), figures=figures)
@@ -145,14 +155,14 @@ class AiToolOdooAnalyze(models.AbstractModel):
         figures = [figure for figure in Evidence.of(cells).figures if figure not in constants]
         return [*figures, len(cells), *(table["rows"] for table in data["tables"].values())]
 
-    def _draw(self, selection: Selection, loaders: dict[str, Loader], reader: Reader) -> Table:
+    def _draw(self, selection: Selection, loaders: dict[str, Loader], reader: Reader, context: ToolContext) -> Table:
         known = {key: column for loader in loaders.values() for key, column in loader.columns.items()}
         headings = []
         for index, name in enumerate(selection.columns):
             values = [row[index] for row in selection.rows if row[index] is not None]
             headings.append(self._heading(str(index), name, known.get(name), values))
         rows = [{str(index): value for index, value in enumerate(row)} for row in selection.rows]
-        table = Tables(self.env).table(headings, rows, selection.is_cut)
+        table = self._tables(context).table(headings, rows, selection.is_cut)
         links = reader.links
         for cell in (cell for row in table["rows"] for cell in row if cell["text"] in links):
             cell["url"] = links[cell["text"]]
@@ -163,7 +173,16 @@ class AiToolOdooAnalyze(models.AbstractModel):
         is_figure = all(isinstance(value, int | float) for value in values)
         is_id = name == "id" or name.endswith("_id")
         field = FieldInfo(name, "float" if is_figure and not is_id else "char", name)
+        if values and all(isinstance(value, str) and _is_moment(value) for value in values):
+            field = replace(field, type="datetime")
         if not column:
             words = " ".join(name.replace("_", " ").split())
             return Heading(key, words[:1].upper() + words[1:], field)
         return Heading(key, column.path.label, replace(field, selection=column.path.field.selection))
+
+
+def _is_moment(text: str) -> bool:
+    try:
+        return bool(re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", text) and datetime.fromisoformat(text))
+    except ValueError:
+        return False

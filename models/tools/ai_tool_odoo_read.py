@@ -8,12 +8,14 @@ from ...core.tools.arguments import ReadArguments
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
 from ..location.records.reader import Reader
+from .query.attachments import Attachments
 from .query.sources import source
 
 DEFAULT_FIELDS = 25
 DEFAULT_TEXT_FIELDS = 3
 MAX_LINE_COLUMNS = 12
 TEXT_SIZE = 1500
+ATTACHMENTS = "attachments"
 HISTORY_FIELDS = ("activity_ids", "message_ids")
 
 
@@ -31,7 +33,8 @@ class AiToolOdooRead(models.AbstractModel):
     def _run(self, arguments: ReadArguments, context: ToolContext) -> ToolResult:
         access = self._access(context)
         model, reader = access.require(arguments.model), Reader(access, TEXT_SIZE)
-        paths = reader.paths(model, arguments.fields or self._overview(access, model))
+        names = arguments.fields or [*self._overview(access, model), ATTACHMENTS]
+        paths = reader.paths(model, [name for name in names if name != ATTACHMENTS or name in model.fields])
         reader.columns = self._columns(access, model)
         screen = context.screen_of(model.name)
         records = self.env[model.name].with_context(**screen.view_context if screen else {})
@@ -47,8 +50,10 @@ class AiToolOdooRead(models.AbstractModel):
         rows = self._fitting(reader.rows(records.browse(id_ for id_ in wanted if id_ in found), paths))
         if len(rows) < len(found):
             reader.cut["records"] = f"first {len(rows)} of {len(found)}; ask for fewer ids or fields"
+        if ATTACHMENTS in names and ATTACHMENTS not in model.fields:
+            Attachments(access, context).add_to(model.name, rows)
         if not arguments.fields:
-            reader.cut["fields"] = "only the main ones, and no files or images; name others in fields"
+            reader.cut["fields"] = "only the main ones; name others in fields"
         data = {"records": rows, **({"notes": [unseen]} if len(found) < len(wanted) else {}), **reader.extras()}
         subject = f"{model.label} {rows[0]['display_name'] or ''}".strip() if len(rows) == 1 else model.label
         shown = [["id", "in", [row["id"] for row in rows]]]

@@ -4,7 +4,7 @@ from odoo import models
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.paths import Path, resolve
-from ...core.tools.arguments import MAX_ROWS, SearchArguments
+from ...core.tools.arguments import SearchArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.grouping import parse_order, sort_rows
 from ..location.records.properties import value_of
@@ -13,7 +13,6 @@ from .query.coverage import Coverage
 from .query.groups import sortable
 from .query.rows import Rows
 from .query.sources import query_source
-from .query.tables import Tables
 
 DEFAULT_FIELDS = 8
 TEXT_SIZE = 300
@@ -32,11 +31,11 @@ class AiToolOdooSearch(models.AbstractModel):
 
     def _run(self, arguments: SearchArguments, context: ToolContext) -> ToolResult:
         access = self._access(context)
-        rows, reader = self._rows(access, arguments, context), Reader(access, TEXT_SIZE)
+        rows, reader = self._rows(access, arguments, context), Reader(access, context.text_size or TEXT_SIZE)
         order = [(resolve(access.schema, rows.model, name), down) for name, down in parse_order(arguments.order)]
         names = arguments.fields or self._main_fields(access, rows.model, DEFAULT_FIELDS)
         paths = reader.paths(rows.model, [*names, *(path.name for path, _down in order)])
-        limit = min(arguments.limit, MAX_ROWS)
+        limit = min(arguments.limit, context.max_rows)
         page = self._page(rows, reader, order, arguments.offset, limit) if limit else rows.records
         total = len(page) if len(page) < limit and not arguments.offset else rows.count()
         fetched = reader.rows(page, paths)
@@ -55,7 +54,9 @@ class AiToolOdooSearch(models.AbstractModel):
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
         table = None
         if arguments.show and fetched:
-            table = Tables(self.env).of_records(rows.model.name, rows.model.label, paths, fetched, len(fetched) < total)
+            table = self._tables(context).of_records(
+                rows.model.name, rows.model.label, paths, fetched, len(fetched) < total
+            )
         return self._result(data, query_source(rows, total), reader.links, table)
 
     def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:

@@ -101,12 +101,14 @@ class AiToolbox(models.AbstractModel):
             raise ToolError(f"Bad arguments. {structured.explain(error)}. The tool takes: {names}.") from None
         with ExitStack() as stack:
             if tool._readonly:
-                stack.enter_context(read_only(self.env, self._timeout()))
-                stack.enter_context(time_limit(self.env, self._timeout()))
+                seconds = max(context.seconds or 0, self._timeout())
+                stack.enter_context(read_only(self.env, seconds))
+                stack.enter_context(time_limit(self.env, seconds))
             else:
                 stack.enter_context(self.env.cr.savepoint())
             result = tool._run(checked, context)
-            self._charge(len(to_json(result.data)), context)
+            if not context.is_download:
+                self._charge(len(to_json(result.data)), context)
         return result
 
     def _charge(self, length: int, context: ToolContext) -> None:

@@ -1,11 +1,11 @@
-import json
-
-from ..scripted_model import call, say
+from ..scripted_model import call, say, tool_results
 
 
 class AskMixin:
-    def answer(self, tool, user=None, screen=None, **arguments):
-        """The parts of an answer that made one call, and that call's result."""
-        self.llm.script(call(tool, arguments), say("Here."))
-        parts = self.brain(user).chat("Show me", screen)["parts"]
-        return parts, json.loads(self.llm.requests[-1]["messages"][-1]["content"])
+    def ask(self, tool, arguments, text="Here.", user=None, screen=None):
+        """An answer that makes one call."""
+        self.llm.script(call(tool, arguments), say(text))
+        return self.brain(user).chat("Show me", screen)
+
+    def last_result(self):
+        return tool_results(self.llm.requests[-1])[-1]

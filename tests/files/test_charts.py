@@ -41,9 +41,8 @@ class TestCharts(AskMixin, SamCase):
 
     def chart(self, kind="bar", domain=(), **arguments):
         domain = [["origin", "=", "charted"], *domain]
-        parts, _result = self.answer(
-            "odoo_aggregate", self.admin, model="sale.order", domain=domain, chart=kind, **arguments
-        )
+        arguments |= {"model": "sale.order", "domain": domain, "chart": kind}
+        parts = self.ask("odoo_aggregate", arguments, user=self.admin)["parts"]
         self.assertEqual([part["type"] for part in parts], ["chart", "source"])
         return parts[0]
 
@@ -89,6 +88,6 @@ class TestCharts(AskMixin, SamCase):
             self.assertEqual((group, found, sum(found)), (group, [point["value"] for point in points], 4))
 
     def test_the_model_hears_when_there_is_no_chart(self):
-        parts, result = self.answer("odoo_aggregate", self.admin, model="sale.order", chart="bar")
+        parts = self.ask("odoo_aggregate", {"model": "sale.order", "chart": "bar"}, user=self.admin)["parts"]
         self.assertEqual([part["type"] for part in parts], ["source"])
-        self.assertIn("No chart was drawn", result["notes"][-1])
+        self.assertIn("No chart was drawn", self.last_result()["notes"][-1])

@@ -9,6 +9,7 @@ from ....core.changes.preview import LeftOut
 from ....core.changes.values import read_boolean
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
+from .attachment import Attachment
 from .buttons import Press
 from .chatter import Activity, Note
 from .entry import Entry
@@ -16,6 +17,8 @@ from .form import Form
 from .gate import NEVER, Gate, Refusal
 from .target import Target
 from .view import View
+
+POSTS: dict[str, type[Note | Activity | Attachment]] = {"note": Note, "activity": Activity, "attach": Attachment}
 
 
 @dataclass(frozen=True)
@@ -94,9 +97,8 @@ class Planner:
 
     def _do(self, target: Target, step: Json) -> None:
         op, values = step["op"], step["values"]
-        if op in ("note", "activity"):
-            post = Note if op == "note" else Activity
-            target.posts.append(post(self.gate, target.record, values))
+        if op in POSTS:
+            target.posts.append(POSTS[op](self.gate, target.record, values))
             return
         if target.press:
             raise ToolError(

@@ -5,6 +5,7 @@ from odoo.models import BaseModel
 
 from ....core.changes.preview import Deed, Item
 from ....core.text import to_json
+from .attachment import Attachment
 from .buttons import Press
 from .chatter import Activity, Note
 from .display import Display
@@ -21,7 +22,7 @@ class Target:
     form: Form
     active: bool | None = None
     press: Press | None = None
-    posts: list[Note | Activity] = field(default_factory=list)
+    posts: list[Note | Activity | Attachment] = field(default_factory=list)
 
     @property
     def record(self) -> BaseModel:

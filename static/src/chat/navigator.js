@@ -16,7 +16,10 @@ export class Navigator {
         return this.open({ type: "ir.actions.act_window", res_model: model, res_id: id, views: [[false, "form"]] });
     }
 
-    openSource({ name, model, domain, context, view }) {
+    openSource({ name, model, domain, context, view, url }) {
+        if (url) {
+            return browser.open(url, "_blank", "noopener");
+        }
         const types = view === "list" ? ["list", "form"] : [...new Set([view, "graph", "pivot", "list", "form"])];
         const views = types.map((type) => [false, type]);
         // A saved default filter would hide some of the rows.

@@ -4,6 +4,7 @@ import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
 import { session } from "@web/session";
+import { Uploads } from "../composer/uploads";
 import { BackButton } from "../panel/back_button";
 import { ScreenReader } from "../screen/screen_reader";
 import { Navigator } from "./navigator";
@@ -28,10 +29,11 @@ export class Sam {
         const screen = new ScreenReader(services);
         const navigator = new Navigator(services, screen, () => env.isSmall && self.close());
         const backButton = new BackButton(() => self.close());
-        const { draft = "", threads } = recall("panel") || {};
+        const { draft = "", files, threads } = recall("panel") || {};
         this.deps = markRaw({ ...services, env, screen, navigator, backButton });
         this.watched = markRaw({ signature: null, request: null });
         this.draft = draft;
+        this.uploads = new Uploads(services.orm, files);
         this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
         return self;
     }
@@ -106,16 +108,36 @@ export class Sam {
         return description;
     }
 
-    /** The text leaves the input only once it stands in a conversation. */
+    /** The text and the files leave the composer only once they stand in a conversation. */
     async sendDraft() {
-        const text = this.draft;
-        if (text.trim() && (await this.ask(text)) && this.draft.startsWith(text)) {
-            this.draft = this.draft.slice(text.length);
+        if (this.uploads.isBusy && !(await this.waitForUploads())) {
+            return;
+        }
+        const [text, files] = [this.draft, this.uploads.ready];
+        const question = text.trim() || (files.length ? _t("What is in this?") : "");
+        if (question && (await this.ask(question, files))) {
+            this.uploads.forget(files);
+            this.draft = this.draft.startsWith(text) ? this.draft.slice(text.length) : this.draft;
         }
     }
 
+    async waitForUploads() {
+        if (this.isSending) {
+            return false;
+        }
+        this.isSending = true;
+        return this.uploads.settle().finally(() => (this.isSending = false));
+    }
+
+    async openWorkflow(text, name) {
+        const { orm, notification } = this.deps;
+        const [id] = await orm.call("canvas", "import_n8n", [text, name]);
+        notification.add(_t("That is an n8n workflow. It now has a canvas of its own."), { type: "success" });
+        return this.navigator.openRecord("canvas", id);
+    }
+
     /** Asks about the screen as it is now. Tells whether the question was taken, without waiting for its answer. */
-    async ask(text) {
+    async ask(text, files = []) {
         if (this.isSending) {
             return false;
         }
@@ -137,7 +159,7 @@ export class Sam {
         if (thread.running) {
             return false;
         }
-        thread.ask(text.trim(), description.place, contextData, unsaved);
+        thread.ask(text.trim(), description.place, contextData, unsaved, files);
         return true;
     }
 
@@ -149,7 +171,7 @@ export class Sam {
         }
         const unsaved = this.deps.screen.readUnsaved(exchange.contextData);
         if (exchange.state === "done") {
-            await thread.ask(exchange.question, exchange.place, exchange.contextData, unsaved);
+            await thread.ask(exchange.question, exchange.place, exchange.contextData, unsaved, exchange.files);
         } else {
             await thread.run(exchange, unsaved);
         }
@@ -200,7 +222,7 @@ export class Sam {
     }
 
     remember() {
-        remember("panel", { draft: this.draft, threads: this.threads.snapshots });
+        remember("panel", { draft: this.draft, files: this.uploads.ready, threads: this.threads.snapshots });
     }
 }
 

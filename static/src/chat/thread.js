@@ -36,9 +36,9 @@ export class Thread {
     /** What only this tab knows, in the form that the constructor takes. */
     get snapshot() {
         const unsent = [];
-        for (const { id, key, question, place, contextData, follows, state, error } of this.exchanges) {
+        for (const { id, key, question, files, place, contextData, follows, state, error } of this.exchanges) {
             if (!id) {
-                unsent.push({ key, question, place, contextData, follows, error, state: state === "failed" ? state : "stopped" });
+                unsent.push({ key, question, files, place, contextData, follows, error, state: state === "failed" ? state : "stopped" });
             }
         }
         return { id: this.id, record: this.record, unsent };
@@ -122,9 +122,9 @@ export class Thread {
     }
 
     /** `unsaved` may be a promise: the question shows, and can be stopped, while its form's edits are read. */
-    ask(question, place, contextData, unsaved) {
+    ask(question, place, contextData, unsaved, files = []) {
         const follows = Math.max(this.lastId, this.exchanges.at(-1)?.follows || 0);
-        this.exchanges.push({ ...blankExchange(), question, place, contextData, follows });
+        this.exchanges.push({ ...blankExchange(), question, files, place, contextData, follows });
         return this.run(this.exchanges.at(-1), unsaved);
     }
 
@@ -166,6 +166,9 @@ export class Thread {
         const [edits] = await Promise.race([Promise.all([unsaved, this.start(exchange)]), stopped]);
         const context = { ...exchange.contextData, unsaved: edits };
         const body = { message: exchange.question, key: exchange.key, conversation_id: this.id, context_data: context };
+        if (exchange.files.length) {
+            body.files = exchange.files.map(({ id }) => id);
+        }
         return streamTurn(body, {
             signal,
             onEvent: (event) => this.receive(exchange, event),
@@ -229,7 +232,7 @@ export class Thread {
 }
 
 function blankExchange() {
-    return { localId: nextLocalId++, text: "", html: "", tail: "", statuses: [], steps: [], parts: [] };
+    return { localId: nextLocalId++, text: "", html: "", tail: "", statuses: [], steps: [], parts: [], files: [] };
 }
 
 /** A failed request in words. Anything else is a bug, and is thrown on. */

@@ -1,13 +1,19 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
+import { useDropzone } from "@web/core/dropzone/dropzone_hook";
 import { useService } from "@web/core/utils/hooks";
+import { FileChip } from "./file_chip";
+import { isWorkflow, mayBeWorkflow } from "./workflow_file";
 
 export class Composer extends Component {
     static template = "ai_sam_base.Composer";
-    static props = { thread: Object };
+    static components = { FileChip };
+    static props = { thread: Object, dropTarget: Object };
 
     setup() {
         this.sam = useState(useService("sam"));
         this.input = useRef("input");
+        this.picker = useRef("picker");
+        useDropzone(this.props.dropTarget, (event) => this.addFiles(event.dataTransfer.files), "o_sam_dropzone");
         useEffect(
             () => this.input.el.focus(),
             () => []
@@ -23,6 +29,34 @@ export class Composer extends Component {
         }
         input.style.height = "auto";
         input.style.height = `${input.scrollHeight}px`;
+    }
+
+    async addFiles([...files]) {
+        this.input.el.focus();
+        this.picker.el.value = "";
+        for (const file of files) {
+            const text = mayBeWorkflow(file) ? await file.text() : "";
+            if (isWorkflow(text)) {
+                await this.sam.openWorkflow(text, file.name.replace(/\.json$/i, ""));
+            } else {
+                this.sam.uploads.add(file);
+            }
+        }
+    }
+
+    onPaste(event) {
+        const { files, types } = event.clipboardData;
+        const text = event.clipboardData.getData("text/plain");
+        // Cells that are copied from a spreadsheet come with a picture of themselves.
+        const isRichText = text && types.includes("text/html");
+        if (isWorkflow(text)) {
+            event.preventDefault();
+            return this.sam.openWorkflow(text);
+        }
+        if (files.length && !isRichText) {
+            event.preventDefault();
+            return this.addFiles(files);
+        }
     }
 
     async send() {

@@ -2,11 +2,12 @@ import { Component, markup, useState } from "@odoo/owl";
 import { CopyButton } from "@web/core/copy_button/copy_button";
 import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
+import { FileChip } from "../composer/file_chip";
 import { partRegistry } from "../parts/parts";
 
 export class Exchange extends Component {
     static template = "ai_sam_base.Exchange";
-    static components = { CopyButton };
+    static components = { CopyButton, FileChip };
     static props = { exchange: Object, isLast: Boolean, showsPlace: Boolean };
 
     setup() {

@@ -7,6 +7,9 @@
                     <i class="fa fa-map-marker me-1" role="img" aria-label="Asked on"/><t t-esc="exchange.place"/>
                 </small>
                 <div class="o_sam_question text-prewrap text-break px-3 py-2 rounded-3 bg-200" t-esc="exchange.question"/>
+                <div t-if="exchange.files.length" class="d-flex flex-wrap justify-content-end gap-1 mw-100 mt-1">
+                    <FileChip t-foreach="exchange.files" t-as="file" t-key="file.id" file="file"/>
+                </div>
             </div>
             <ul t-if="steps.length or (isRunning and exchange.statuses.length)" class="list-unstyled small text-muted m-0">
                 <li t-foreach="exchange.statuses" t-as="text" t-key="'status' + text_index" class="o_sam_status">

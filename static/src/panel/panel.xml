@@ -29,7 +29,7 @@
                     <div class="o_sam_chip small text-muted text-truncate mb-2" t-att-title="sam.description and chip">
                         <i class="fa fa-fw fa-map-marker text-primary" role="img" aria-label="You are here"/><span t-if="sam.description" t-esc="chip"/>
                     </div>
-                    <Composer thread="sam.thread"/>
+                    <Composer thread="sam.thread" dropTarget="root"/>
                 </footer>
             </t>
         </aside>

@@ -1,4 +1,5 @@
 import { Component } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
 import { partRegistry } from "./parts";
 
@@ -10,7 +11,14 @@ export class SourcePart extends Component {
         this.sam = useService("sam");
     }
 
+    get title() {
+        return this.props.part.url ? _t("Open this file") : _t("Open these rows");
+    }
+
     get icon() {
+        if (this.props.part.url) {
+            return "fa fa-file-o";
+        }
         return { graph: "fa fa-bar-chart", pivot: "oi oi-view-pivot" }[this.props.part.view] || "oi oi-view-list";
     }
 }

@@ -1,11 +1,13 @@
 import { Component, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
+import { DownloadButton } from "./download_button";
 import { partRegistry } from "./parts";
 
 const FIRST_ROWS = 10;
 
 export class TablePart extends Component {
     static template = "ai_sam_base.TablePart";
+    static components = { DownloadButton };
     static props = { part: Object };
 
     setup() {

@@ -80,7 +80,7 @@
                     <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="defaults"/></t>
                 </details>
                 <div t-foreach="item.deeds" t-as="deed" t-key="deed_index" class="o_sam_proposal_deed">
-                    <i class="fa fa-fw me-1" t-att-class="{ 'fa-archive': deed.kind === 'archive', 'fa-hand-pointer-o': deed.kind === 'button', 'fa-sticky-note-o': deed.kind === 'note', 'fa-clock-o': deed.kind === 'activity' }" aria-hidden="true"/>
+                    <i class="fa fa-fw me-1" t-att-class="{ 'fa-archive': deed.kind === 'archive', 'fa-hand-pointer-o': deed.kind === 'button', 'fa-sticky-note-o': deed.kind === 'note', 'fa-clock-o': deed.kind === 'activity', 'fa-paperclip': deed.kind === 'attachment' }" aria-hidden="true"/>
                     <span class="fw-bold" t-esc="deed.label"/>
                     <div t-if="deed.text" class="text-prewrap" t-esc="deed.text"/>
                     <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="deed.rows"/></t>

@@ -1,0 +1,21 @@
+from ..flow import ToolError
+from ..translator import Text
+
+MEGABYTE = 2**20
+MAX_FILE_BYTES = 20 * MEGABYTE
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+MAX_MEMORY = 500 * MEGABYTE
+MAX_PAGES = 1000
+MAX_SCANNED_PAGES = 20
+MAX_PAGE_LENGTH = 20_000  # characters
+MAX_SHEET_ROWS = 50_000
+MAX_SHEET_COLUMNS = 100
+MAX_FILES_A_MESSAGE = 5
+
+
+class FileError(ToolError):
+    """Why a file cannot be read, for a person or a model."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(str(text))
+        self.text = text

@@ -1,0 +1,36 @@
+"""What a model is told of a file that comes with a message."""
+
+from ..llm.fence import delimit
+from .shapes import Excerpt, Kind
+
+
+def mention(id_: int, name: str, opening: Excerpt) -> str:
+    facts = [f"attachment id {id_}", delimit(name), opening.kind]
+    if opening.pages:
+        facts.append(f"{opening.pages} page(s)")
+    return f"[The user added a file: {', '.join(facts)}]"
+
+
+def introduce(id_: int, name: str, opening: Excerpt, room: int) -> str:
+    """With its first pages, if they fit ``room`` characters."""
+    lines = [mention(id_, name, opening)]
+    if opening.kind in (Kind.IMAGE, Kind.SCAN):
+        lines.append("[It has no text. Unless you are shown it here, say that you cannot see it.]")
+    elif len(opening.text) > room:
+        lines.append("[odoo_attachment reads it.]")
+    else:
+        lines.append(delimit(opening.text))
+        if opening.next_offset:
+            lines.append(f"[That is its beginning. odoo_attachment reads on from offset {opening.next_offset}.]")
+    if opening.kind in (Kind.CSV, Kind.XLSX):
+        lines.append(f"[{as_table(id_)}]")
+    else:
+        lines.append(f'[A step of odoo_change with "attach":[{id_}] keeps it on that record.]')
+    return "\n".join(lines)
+
+
+def as_table(id_: int) -> str:
+    return (
+        f'To count, add or compare its rows, give odoo_analyze the table {{"attachment":{id_}}}. '
+        "Its columns are the headers in lower case, with _ between words."
+    )

@@ -1,0 +1,123 @@
+import json
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import Any
+
+from odoo import fields, models
+from odoo.exceptions import AccessError, UserError
+
+from ....core.files.workbook import Content, write_workbook
+from ....core.flow import Json, Part, ToolResult
+from ....core.location.place import as_context
+from ....core.parts import Cell
+
+MAX_ROWS = 50_000
+MAX_SECONDS = 60
+TEXT_SIZE = 30_000
+# The tools that can give all their rows, and the arguments that ask for them.
+WHOLE: dict[str, Json] = {
+    "odoo_search": {"limit": MAX_ROWS, "offset": 0},
+    "odoo_aggregate": {"limit": MAX_ROWS, "chart": None},
+    "odoo_analyze": {},
+}
+
+
+class AiDownload(models.AbstractModel):
+    """A table of an answer as XLSX. Its call runs again, so today's rights and exclusions hold."""
+
+    _name = "ai.download"
+    _description = "SAM Download"
+
+    def _url_for(self, reply: Any) -> str | None:
+        if self._may_export() and self._call_of(reply).get("name") in WHOLE:
+            return f"/sam/download/{reply.id}"
+        return None
+
+    def _workbook(self, message_id: int) -> tuple[str, bytes]:
+        """The file's name and content."""
+        self.env["ai.panel"]._check_user()
+        reply = self.env["ai.message"].search([("id", "=", message_id), ("role", "=", "tool")])
+        if not self._may_export():
+            raise AccessError(self.env._("You may not export data. An administrator can allow it."))
+        if not reply or not self._url_for(reply):
+            raise AccessError(self.env._("This table does not exist, or is not yours."))
+        result = self._run_again(reply)
+        table = next((part for part in result.parts if part["type"] == "table"), None)
+        if result.failed or not result.source:
+            raise UserError(self.env._("The query no longer works. %s", result.data.get("error", "")))
+        if not table:
+            raise UserError(self.env._("The query no longer finds any rows."))
+        if table["is_cut"]:
+            raise self._too_many_rows()
+        sheets = [(self.env._("Rows"), self._rows(table)), (self.env._("Query"), list(self._about(reply, result)))]
+        return f"{result.source['name'][:80]}.xlsx", write_workbook(sheets)
+
+    def _may_export(self) -> bool:
+        return self.env.user._is_admin() or self.env.user.has_group("base.group_allow_export")
+
+    def _call_of(self, reply: Any) -> Json:
+        """The nearest before it: some servers give the calls of every round the same ids."""
+        earlier = [message for message in reply.question_id.reply_ids if message.id < reply.id]
+        calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
+        return next((call["function"] for call in calls if call["id"] == reply.tool_call_id), {})
+
+    def _run_again(self, reply: Any) -> ToolResult:
+        call, earlier, toolbox = self._call_of(reply), json.loads(reply.content), self.env["ai.toolbox"]
+        if "records" in earlier and earlier["total"] > MAX_ROWS:
+            raise self._too_many_rows()
+        screen = self.env["ai.location.resolver"]._locate(as_context(reply.question_id.location or {}))
+        context = toolbox._tool_context(screen)
+        context.is_admitted = True  # the limits are on the use of the model
+        context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
+        context.ask_for_all(MAX_ROWS, TEXT_SIZE, MAX_SECONDS)
+        arguments = json.loads(call["arguments"]) | WHOLE[call["name"]] | {"show": True}
+        return toolbox._call(call["name"], arguments, context)
+
+    def _too_many_rows(self) -> UserError:
+        return UserError(self.env._("A download holds at most %s rows. Open the source, and export there.", MAX_ROWS))
+
+    def _rows(self, table: Part) -> list[list[Content]]:
+        """A column of amounts is followed by one of their currencies."""
+        columns: list[list[Content]] = []
+        for index, column in enumerate(table["columns"]):
+            cells = [row[index] for row in table["rows"]]
+            columns.append([column["label"], *map(_content, cells)])
+            if any(cell.get("currency") for cell in cells):
+                columns.append([self.env._("Currency"), *(cell.get("currency") for cell in cells)])
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _about(self, reply: Any, result: ToolResult) -> Iterator[list[Content]]:
+        env = self.env
+        now = fields.Datetime.context_timestamp(self, fields.Datetime.now())
+        yield [env._("Question"), reply.question_id.content]
+        for source in (result.source, *result.parts):
+            if source and source["type"] == "source":
+                yield [env._("Query"), source["label"]]
+                yield from ([env._("Caution"), caution] for caution in source.get("cautions", ()))
+                if "sql" in source:
+                    yield ["SQL", source["sql"]]
+        for name, cut in result.data.get("cut", {}).items():
+            if name not in ("records", "groups", "rows", "fields"):
+                yield [env._("Shortened"), f"{name}: {cut}"]
+        yield [env._("Downloaded"), now.replace(tzinfo=None)]
+        yield [env._("Time zone"), str(now.tzinfo)]
+
+
+class AiExchange(models.AbstractModel):
+    _inherit = "ai.exchange"
+
+    def _of(self, question: Any) -> Json:
+        exchange = super()._of(question)
+        replies = question.reply_ids.filtered("step")
+        for part in exchange["parts"]:
+            if part["type"] in ("table", "chart"):
+                reply = next((reply for reply in replies if part in reply.step.get("parts", ())), None)
+                if url := reply and self.env["ai.download"]._url_for(reply):
+                    part["download"] = url
+        return exchange
+
+
+def _content(cell: Cell) -> Content:
+    if moment := cell.get("moment"):
+        return datetime.fromisoformat(moment) if " " in moment else date.fromisoformat(moment)
+    return cell.get("value", cell["text"] or None)

@@ -1,0 +1,46 @@
+from pydantic import Field
+
+from odoo import models
+
+from ...core.chat.figures import values_in
+from ...core.files import prompt
+from ...core.files.reading import read_text
+from ...core.files.shapes import Kind
+from ...core.flow import Json, ToolResult
+from ...core.tools.arguments import Arguments
+from ...core.tools.context import ToolContext
+from .query.attachments import Attachments, name_of
+
+
+class AttachmentArguments(Arguments):
+    id: int
+    offset: int = Field(0, ge=0, le=10**6, description="Pages to skip")
+
+
+class AiToolOdooAttachment(models.AbstractModel):
+    _name = "ai.tool.odoo_attachment"
+    _inherit = ["ai.data.tool"]
+    _description = "SAM Tool: Attachment"
+
+    _purpose = "Read the text of a file. odoo_read lists a record's attachments."
+    _arguments = AttachmentArguments
+
+    def _label(self, arguments: Json) -> str:
+        return self.env._("Reading a file")
+
+    def _run(self, arguments: AttachmentArguments, context: ToolContext) -> ToolResult:
+        attachments = Attachments(self._access(context), context)
+        file = attachments.require(arguments.id)
+        length, seconds = context.profile.result_characters // 2, self.env["ai.toolbox"]._timeout()
+        excerpt = read_text(file.raw or b"", file.name, arguments.offset, length, seconds)
+        data = {"name": name_of(file), "kind": excerpt.kind, "text": excerpt.text, "next_offset": excerpt.next_offset}
+        if excerpt.pages:
+            data["pages"] = excerpt.pages
+        if excerpt.kind in (Kind.IMAGE, Kind.SCAN):
+            data["notes"] = [
+                f"This {excerpt.kind} has no text to read. Tell the user so, and do not guess what it shows. "
+                "A model that can see gets it if they add it to a message."
+            ]
+        elif excerpt.kind in (Kind.CSV, Kind.XLSX):
+            data["notes"] = [prompt.as_table(file.id)]
+        return ToolResult(data, attachments.source(file), figures=[*values_in(excerpt.text), excerpt.pages or 0])
