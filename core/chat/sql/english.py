@@ -46,7 +46,6 @@ UNFILTERED = _cue(
 )
 TICKED = _cue(r"ticked|selected|checked|marked|highlighted")
 MINE = _cue(r"my|mine|(assigned )?to me|i (own|manage)")
-ME = _cue(r"i|me|my|mine")
 NEGATION = _cue(
     r"not|no|non|never|nobody|noone|none|without|missing|empty|blank|lack\w*|except|exclud\w+|ignor\w+|besides"
 )
