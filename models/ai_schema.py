@@ -148,6 +148,8 @@ class AiSchema(models.AbstractModel):
     def _unit_field(self, records: models.BaseModel, field: Any) -> str | None:
         if field.type != "float":
             return None
+        if getattr(records._fields.get(f"{field.name}_unit"), "type", None) == "selection":
+            return f"{field.name}_unit"
         # Reports give their quantities no precision.
         is_reported = not records._auto and {"qty", "quantity"} & set(field.name.split("_"))
         if field._digits != "Product Unit" and not is_reported:

@@ -64,5 +64,6 @@ HINTS = {
     "res.partner": dict.fromkeys(
         ("total_invoiced", "sale_order_count", "purchase_order_count", "opportunity_count", "task_count"), _OF_FAMILY
     ),
+    "fleet.vehicle.log.contract": {"cost_generated": Hint(unit="cost_frequency")},
     "crm.lead": {"won_status": Hint(archived_if=("lost",))},
 }

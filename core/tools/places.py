@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from ..names import covers, stems
+from ..names import covers, fold, stems
 
 # Words that say "take me there", and name no place.
 _ASKING = stems("where how do i can set up setup find go change configure create add new manage menu option enable")
@@ -33,7 +33,9 @@ def best(search: str, places: Iterable[Place], limit: int) -> list[Place]:
         texts = ((3, name), (2, stems(place.other_words)), (1, stems(f"{place.path} {place.help}")))
         hits = [max(weight * covers(words, {word}) for weight, words in texts) for word in wanted]
         if any(hits):
-            scored.append((sum(map(bool, hits)), sum(hits), -len(name), place))
+            # Small words can be part of a name: "by-products" are not products.
+            is_quoted = " " in fold(place.steps[-1]) and f" {fold(place.steps[-1])} " in f" {fold(search)} "
+            scored.append((sum(map(bool, hits)), sum(hits) + is_quoted, -len(name), place))
     scored.sort(key=lambda item: item[:3], reverse=True)
     return [place for _found, score, _size, place in scored[:limit] if score * 2 > scored[0][1]]
 

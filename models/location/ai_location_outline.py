@@ -92,6 +92,10 @@ class AiLocationOutline(models.AbstractModel):
         return lines
 
     def _discover(self, model: ModelInfo, views: Views = ()) -> tuple[str, ...]:
-        linked = dict.fromkeys(model.fields[name].relation for name in self._ranked(model, views))
+        fields = [model.fields[name] for name in self._ranked(model, views)]
+        # A record's own documents, such as a vehicle's contracts, are asked about more than its stage or tags.
+        lists = [field for field in fields if field.type == "one2many" and field.relation not in BACKGROUND_MODELS]
+        links = [field for field in fields if field.type == "many2one"]
+        linked = dict.fromkeys(field.relation for field in (*links[:1], *lists[: MAX_DISCOVERED_MODELS - 1], *fields))
         others = tuple(name for name in linked if name and name not in (model.name, *BACKGROUND_MODELS))
         return others[:MAX_DISCOVERED_MODELS]

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from odoo.tests import tagged
 
+from ...core.tools.places import Place, best
 from .common import AppsCase
 
 
@@ -129,3 +130,13 @@ class TestReading(AppsCase):
         partner = self.env["res.partner"].create({"name": "Noted", "comment": Markup(html)})
         [record] = self.ok("odoo_read", model="res.partner", ids=partner.ids, fields=["comment"])["records"]
         self.assertEqual(record["comment"], "12 | 34\n5 | 6\n- red\n- blue\none\ntwo")
+
+    def test_rows_that_link_to_the_screen_are_in_its_scope(self):
+        screen = {"model": "product.category", "record_id": self.env["product.category"].search([], limit=1).id}
+        result = self.ok("odoo_search", None, screen, model="product.template", scope="screen", limit=0)
+        products = self.env["product.template"].with_user(self.user)
+        self.assertEqual(result["total"], products.search_count([("categ_id", "=", screen["record_id"])]))
+
+    def test_a_small_word_of_a_name_counts(self):
+        places = [Place("menu", ("Products",), "a"), Place("setting", ("By-Products",), "b")]
+        self.assertEqual([best(words, places, 1)[0].url for words in ("by-products", "products")], ["b", "a"])

@@ -31,7 +31,7 @@ class Coverage:
 
     def _rules(self) -> None:
         records, screen = self.rows.records, self.rows.screen
-        if screen and screen.record_id and self.rows.scope != "all" and not self.rows.lines:
+        if screen and screen.record_id and self.rows.scope != "all" and screen.model == records._name:
             return
         if names := limiting_rules(self.env, records._name):
             caution = self.env._("Your access rights may hide some of these records from you.")

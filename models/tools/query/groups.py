@@ -112,7 +112,9 @@ class Groups:
             return self._in_one_unit(replace(term, path=Path((twin,))))
         if unit.name not in [key.path.name for key in self.asked]:
             self.asked.append(Term(unit.name, unit))
-            self.rows.remarks.add("The quantities are in several units, so they come apart for each. Never add them.")
+            self.rows.remarks.add(
+                f"{field.name} comes apart for each {unit.name}, as its units differ. Never add them."
+            )
         return term
 
     def _rates(self) -> dict[int, float]:

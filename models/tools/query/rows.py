@@ -31,9 +31,11 @@ class Rows:
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}
         self.lines = None  # the list field of the screen's model that holds these rows
+        self.link = None  # or else, their link to it
         if self.scope != "all" and not self.screen and context.screen:
             self.lines = self._list_on(context.screen)
-            self.screen = context.screen if self.lines else None
+            self.link = None if self.lines else self._only_link_to(context.screen)
+            self.screen = context.screen if self.lines or self.link else None
         self.context = self.context | self.stock.context
         self.records = access.env[self.model.name].with_context(**self.context)
         self.with_archived = arguments.include_archived or (corrects and self._asks_for_archived())
@@ -79,14 +81,17 @@ class Rows:
             return Domain.TRUE
         if not (screen := self.screen):
             raise ToolError(f'The screen does not show {self.model.name}. Use scope "all", with a domain.')
-        if not self.lines:
+        if not self.lines and not self.link:
             return self._shown(screen, self.records)
         parents = self.access.env[screen.model].with_context(**screen.view_context)
-        field, shown = parents._fields[self.lines.name], self._shown(screen, parents)
+        shown = self._shown(screen, parents)
         # Under "any", Odoo hides no archived record by itself.
         active = parents._active_name
         if active and active not in paths(shown) and parents.env.context.get("active_test", True):
             shown &= Domain(active, "=", True)
+        if not self.lines:
+            return Domain(self.link, "any", shown)
+        field = parents._fields[self.lines.name]
         return field.get_comodel_domain(parents) & Domain(field.inverse_name, "any", shown)
 
     def _list_on(self, screen: Screen) -> FieldInfo | None:
@@ -99,6 +104,14 @@ class Rows:
             if field.comodel_name == self.model.name and link and link.relation == parent.name and link.searchable:
                 return parent.fields[name]
         return None
+
+    def _only_link_to(self, screen: Screen) -> str | None:
+        """With several links to the screen's model, nothing says which is meant."""
+        if not self.access.schema(str(screen.model)):
+            return None
+        links = [field for field in self.model.fields.values() if field.relation == screen.model]
+        names = [field.name for field in links if field.type == "many2one" and field.stored]
+        return names[0] if len(names) == 1 else None
 
     def _shown(self, screen: Screen, records: Any) -> Domain:
         if screen.record_id:

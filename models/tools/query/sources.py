@@ -64,7 +64,9 @@ def _subject(rows: Rows) -> str:
         place = env._("%s, ticked", title)
     else:
         place = env._("%s on screen", title)
-    return env._("%(lines)s of %(rows)s", lines=rows.lines.label, rows=place) if rows.lines else place
+    if not rows.lines and not rows.link:
+        return place
+    return env._("%(lines)s of %(rows)s", lines=(rows.lines or rows.model).label, rows=place)
 
 
 class Wording:
