@@ -55,8 +55,8 @@ class Workspace:
         database.execute("PRAGMA temp_store = MEMORY")
         if sys.version_info >= (3, 11):
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
-        database.create_window_function("median", 1, _Median)  # type: ignore[arg-type]
-        database.create_window_function("stddev", 1, _Deviation)  # type: ignore[arg-type]
+        database.create_window_function("median", 1, _Median)
+        database.create_window_function("stddev", 1, _Deviation)
         # SQLite's own know the case of ASCII letters only.
         database.create_function("lower", 1, lambda text: text and str(text).lower(), deterministic=True)
         database.create_function("upper", 1, lambda text: text and str(text).upper(), deterministic=True)
@@ -67,7 +67,7 @@ class Workspace:
     def close(self) -> None:
         self._database.close()
 
-    def create(self, name: str, columns: dict[str, str]) -> None:
+    def create(self, name: str, columns: dict[str, str]) -> None:  # pylint: disable=method-required-super
         """``columns`` gives each name its SQLite type."""
         self.tables[name] = columns
         definitions = ", ".join(f"{_quoted(column)} {kind}" for column, kind in columns.items())

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
 from odoo import models
 from odoo.fields import Domain
@@ -58,7 +59,7 @@ class AiToolOdooHistory(models.AbstractModel):
         origin["label"] = subject
         return ToolResult(data, origin, links=reader.links)
 
-    def _messages(self, record: models.BaseModel, field: FieldInfo | None) -> models.BaseModel:
+    def _messages(self, record: Any, field: FieldInfo | None) -> models.BaseModel:
         domain = [("model", "=", record._name), ("res_id", "=", record.id), ("message_type", "!=", "user_notification")]
         messages = self.env["mail.message"].search(domain, order="date desc, id desc")
         if not field:
@@ -72,8 +73,8 @@ class AiToolOdooHistory(models.AbstractModel):
         self,
         reader: Reader,
         model: ModelInfo,
-        record: models.BaseModel,
-        message: models.BaseModel,
+        record: Any,
+        message: Any,
         only: FieldInfo | None,
     ) -> list[Json]:
         """One for the message's text, and one for each change that it records."""
@@ -95,8 +96,8 @@ class AiToolOdooHistory(models.AbstractModel):
         self,
         reader: Reader,
         model: ModelInfo,
-        record: models.BaseModel,
-        message: models.BaseModel,
+        record: Any,
+        message: Any,
         only: FieldInfo | None,
     ) -> Iterator[Json]:
         # sudo: as in the chatter, tracking values are read for a message that the user sees, and cut to their fields

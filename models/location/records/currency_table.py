@@ -1,5 +1,7 @@
 """Odoo's analyses of sales, purchases and invoices join a temporary table of rates, which ``read_only`` forbids."""
 
+from typing import Any
+
 from odoo import fields, models
 from odoo.tools import SQL
 
@@ -13,7 +15,7 @@ def install(currencies: type[models.BaseModel]) -> None:
     if not hasattr(currencies, METHOD) or METHOD in vars(currencies):
         return
 
-    def get_table(self: models.BaseModel, companies: models.BaseModel) -> SQL:
+    def get_table(self: Any, companies: models.BaseModel) -> SQL:
         if is_read_only.get() and not self._check_currency_table_monocurrency(companies):
             return _as_subquery(self, companies)
         return getattr(super(currencies, self), METHOD)(companies)
@@ -21,7 +23,7 @@ def install(currencies: type[models.BaseModel]) -> None:
     setattr(currencies, METHOD, get_table)
 
 
-def _as_subquery(currencies: models.BaseModel, companies: models.BaseModel) -> SQL:
+def _as_subquery(currencies: Any, companies: Any) -> SQL:
     """The rows that Odoo would put in the table, from its own builders."""
     main, today = currencies.env.company, fields.Date.today()
     domestic = companies.filtered(lambda company: company.currency_id == main.currency_id)

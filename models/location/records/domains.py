@@ -53,7 +53,7 @@ def children(domain: Any) -> tuple[Domain, ...]:
     return getattr(domain, "children", ())
 
 
-def conjuncts(domain: Domain) -> tuple[Domain, ...]:
+def conjuncts(domain: Domain) -> tuple[Any, ...]:
     """The parts that must all hold."""
     return children(domain) if getattr(domain, "OPERATOR", None) == "&" else (domain,)
 

@@ -15,7 +15,7 @@ _TYPES = {"tags": "selection", "monetary": "float"}
 
 def read_definitions(records: models.BaseModel, name: str) -> Iterator[FieldInfo]:
     """They are stored on parents, such as a task's project, and only those that the user can read count."""
-    field = records._fields[name]
+    field: Any = records._fields[name]
     parents = records.env[records._fields[field.definition_record].comodel_name]
     if parents._name == "properties.base.definition":
         # sudo: this parent is no business record; it holds the labels that all users see on the model's form
@@ -37,10 +37,10 @@ def value_of(record: models.BaseModel, field: FieldInfo) -> Any:
     if not field.is_property:
         return record[field.name]
     holder, _dot, name = field.name.partition(".")
-    entries = record.read([holder], load=None)[0][holder] or ()
+    entries = record.read([holder], load="")[0][holder] or ()
     value = next((entry.get("value", False) for entry in entries if entry["name"] == name), False)
     if field.relation:
-        links = (value or []) if field.type == "many2many" else [value]
+        links: Any = (value or []) if field.type == "many2many" else [value]
         return record.env[field.relation].browse(_id_of(link) for link in links if link)
     if field.type == "date":
         return fields.Date.to_date(value)
@@ -54,7 +54,7 @@ def _id_of(link: int | tuple[int, str]) -> int:
 
 
 def _as_field(holder: str, definition: Json) -> FieldInfo:
-    kind = definition["type"]
+    kind = str(definition["type"])
     choices = definition.get("selection") or definition.get("tags") or ()
     return FieldInfo(
         name=f"{holder}.{definition['name']}",

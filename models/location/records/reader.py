@@ -133,7 +133,7 @@ class Reader:
             value = field.name in own and value_of(record, field)
             if value and field.selection:
                 keys = value if isinstance(value, list) else [value]
-                shown[field.label] = ", ".join(field.selection.get(key, key) for key in keys)
+                shown[field.label] = ", ".join(field.selection.get(key) or str(key) for key in keys)
             elif value:
                 shown[field.label] = self._property(field.name, field, value)
         return shown or None

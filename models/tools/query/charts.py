@@ -170,4 +170,4 @@ class Charts:
         if term.path.field.type == "date":
             return str(day)
         midnight = self.env.tz.localize(datetime.combine(day, time()))
-        return fields.Datetime.to_string(midnight.astimezone(pytz.utc))
+        return f"{midnight.astimezone(pytz.utc):%Y-%m-%d %H:%M:%S}"

@@ -41,7 +41,7 @@ class Checker:
         return domain.map_conditions(lambda condition: self._condition(model, condition, hops))
 
     def _learn_names(self, model: ModelInfo, domain: Domain) -> None:
-        wanted = defaultdict(list)
+        wanted: dict[str, list[str]] = defaultdict(list)
         for condition in domain.iter_conditions():
             relation = resolve(self.access.schema, model, condition.field_expr).field.relation
             if relation and condition.operator in EQUALITY + HIERARCHY and self.access.schema(relation):
@@ -184,7 +184,7 @@ def _gathered(domain: Domain) -> Domain:
     operator = getattr(domain, "OPERATOR", None)
     if operator not in ("&", "|"):
         return domain
-    parts = [_gathered(child) for child in children(domain)]
+    parts: list[Any] = [_gathered(child) for child in children(domain)]
     if operator == "&":
         return Domain.AND(parts)
     values, others = defaultdict(list), []

@@ -2,6 +2,7 @@
 
 from odoo import api
 from odoo.fields import Domain
+from odoo.orm.domains import DomainCondition
 from odoo.tools.safe_eval import safe_eval
 
 from ....core.paths import resolve
@@ -113,7 +114,7 @@ class Coverage:
             if rows.records.search_count(Domain(term), limit=1):
                 continue
             nearest = [[id_, name] for _score, id_, name in rows.checker.names.nearest(model, term.value)]
-            if nearest and not any(term.value.casefold() == name.casefold() for _id, name in nearest):
+            if nearest and not any(term.value.casefold() == str(name).casefold() for _id, name in nearest):
                 self.add(
                     f"Nothing matches {term.value!r}. The nearest names of {model}: {to_json(nearest)}.",
                     self.env._(
@@ -147,7 +148,7 @@ def limiting_rules(env: api.Environment, model: str) -> list[str]:
 
 
 def _hides_nothing(env: api.Environment, model: str, domain: Domain) -> bool:
-    def within_company(condition: Domain) -> Domain:
+    def within_company(condition: DomainCondition) -> Domain:
         comodel = model
         for name in condition.field_expr.split("."):
             field = env[comodel]._fields.get(name)

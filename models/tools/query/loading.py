@@ -81,13 +81,18 @@ class Loader:
         step = steps[0]
         if step.is_property:
             values = [_as_ids(value_of(record, step), step) for record in records]
+        elif step.type == "many2one" and step.stored:
+            # From the cache: read() would make a record of each link, only to take its id.
+            records.fetch([step.name])
+            cached = records._fields[step.name]._get_cache(records.env)
+            values = [cached[id_] for id_ in records._ids]
         elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
-            values = [row[step.name] for row in records.read([step.name], load=None)]
+            values = [row[step.name] for row in records.read([step.name], load="")]
         else:
             values = records.mapped(step.name)
         if len(steps) == 1:
             return values
-        targets = records.env[step.relation].browse(set(filter(None, values)))
+        targets = records.env[str(step.relation)].browse(set(filter(None, values)))
         readable = targets._filtered_access("read")
         self.has_gaps |= len(readable) < len(targets)
         by_id = dict(zip(readable.ids, self._follow(readable, steps[1:]), strict=True))

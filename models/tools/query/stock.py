@@ -6,6 +6,7 @@ import pytz
 
 from odoo import fields
 from odoo.fields import Domain
+from odoo.orm.domains import DomainCondition
 
 from ....core.flow import Json, ToolError
 from ....core.schema import FieldInfo, ModelInfo
@@ -34,7 +35,7 @@ class StockContext:
                 self._set_place(key, model, term)
         self.filter = Domain.AND(rest) if self.context else domain
 
-    def _set_place(self, key: str, model: ModelInfo, term: Domain) -> None:
+    def _set_place(self, key: str, model: ModelInfo, term: DomainCondition) -> None:
         field, values = model.fields.get(term.field_expr), term.value
         if not field or not field.relation:
             raise ToolError(f"Access refused: {term.field_expr} of {model.name} is restricted. Tell the user so.")
@@ -52,7 +53,7 @@ class StockContext:
         moment = self.checker.access.read_moment(FieldInfo(MOMENT, "datetime", MOMENT), text)
         if " " not in moment:
             end_of_day = self.env.tz.localize(datetime.combine(date.fromisoformat(moment), time(23, 59, 59)))
-            moment = fields.Datetime.to_string(end_of_day.astimezone(pytz.utc))
+            moment = f"{end_of_day.astimezone(pytz.utc):%Y-%m-%d %H:%M:%S}"
         self.context[MOMENT] = moment
         local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(moment))
         self.words.append(self.env._("stock at %s", f"{local:%Y-%m-%d %H:%M}"))

@@ -1,8 +1,9 @@
 """Whether the values that a query adds up belong together: their signs, their units and their currencies."""
 
 from collections.abc import Collection
+from typing import Any
 
-from odoo import fields, models
+from odoo import fields
 from odoo.fields import Domain
 from odoo.tools import format_date
 
@@ -48,7 +49,7 @@ class Sums:
             domain &= Domain(field.name, "!=", 0)
         return unit if len(self.rows.records._read_group(domain, [unit.name], limit=2)) > 1 else None
 
-    def rates(self, currencies: models.BaseModel) -> dict[int, float]:
+    def rates(self, currencies: Any) -> dict[int, float]:
         """What to multiply each currency by to get the company's, today. The remarks say which rates those are."""
         company, today = self.env.company, fields.Date.context_today(self.rows.records)
         own = company.currency_id
@@ -57,7 +58,7 @@ class Sums:
             self._remark_on_rate(currency, own)
         return {id_: rates[own.id] / rate for id_, rate in rates.items()}
 
-    def _remark_on_rate(self, currency: models.BaseModel, own: models.BaseModel) -> None:
+    def _remark_on_rate(self, currency: Any, own: Any) -> None:
         today = fields.Date.context_today(self.rows.records)
         domain = [("currency_id", "=", currency.id), ("company_id", "in", [False, self.env.company.root_id.id])]
         rates = self.env["res.currency.rate"]

@@ -112,7 +112,7 @@ class Tables:
 
     def _text(self, heading: Heading, value: Any, currency: Any) -> str:
         field = heading.field
-        if field.type == "properties":
+        if field.type == "properties" and isinstance(value, dict):
             return "; ".join(f"{label}: {_names(item)}" for label, item in value.items())
         if isinstance(value, dict):
             return " ".join(str(item[1] if isinstance(item, list) else item) for item in value.values() if item)
