@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from ..chat.markdown import record_url
 from ..flow import Json, ToolResult
 from ..location.screen import Screen
+from ..text import to_json
 
 # These only draw in the panel.
 DRAWING = ("show", "chart")
@@ -71,20 +72,21 @@ def host_of(url: str) -> str | None:
 def tell(result: ToolResult, base_url: str) -> Json:
     """The data, with what the panel would have shown beside it: the query in words, and links."""
     source = result.source or {}
-    data = {key: _absolute(value, base_url) for key, value in result.data.items() if key != "records"}
-    records = result.data.get("records")
-    if isinstance(records, list) and source.get("model"):
-        data = {"records": [_linked(record, source["model"], base_url) for record in records], **data}
-    else:
-        if records is not None:
-            data["records"] = records
-        if result.links:
-            data["links"] = {name: base_url + path for name, path in result.links.items()}
+    data = {key: value if key == "records" else _absolute(value, base_url) for key, value in result.data.items()}
+    if "records" in data and source.get("model"):
+        data["records"] = [_linked(record, source["model"], base_url) for record in data["records"]]
+    elif links := _links_not_in(data, result.links, base_url):
+        data["links"] = links
     if source.get("label"):
         data["source"] = source["label"]
     if source.get("cautions"):
         data["cautions"] = source["cautions"]
     return data
+
+
+def _links_not_in(data: Json, paths: dict[str, str], base_url: str) -> dict[str, str]:
+    text = to_json(data)
+    return {name: base_url + path for name, path in paths.items() if to_json(base_url + path) not in text}
 
 
 def _linked(record: Json, model: str, base_url: str) -> Json:

@@ -1,4 +1,4 @@
-"""SAM's introspector against the schema tool of mcp-server-odoo, and against a plain fields_get() dump."""
+"""SAM against mcp-server-odoo: describing a screen (``screens``), and everyday tasks over MCP (``tasks``)."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..process import SetupError, spawn
 from ..setup.instance import without
 from ..setup.servers import odoo_server
 from ..setup.venvs import tool_venv
+from . import _mcp_peer
 from ._measure import browser_of, medians, report, timed
 from ._questions import Description, Question, coverage, questions, sam_description, screens
 
@@ -54,6 +56,21 @@ class Peer:
 
 
 def main(env: Any, args: list[str]) -> None:
+    parts = {"screens": _compare_screens, "tasks": _compare_tasks}
+    if unknown := set(args) - set(parts):
+        raise SetupError(f"There is no part {unknown.pop()!r}. Choose from: {', '.join(parts)}.")
+    for name in args or parts:
+        parts[name](env)
+
+
+def _compare_tasks(env: Any) -> None:
+    asked, keys = _mcp_peer.prepare(env)
+    env.cr.commit()
+    with odoo_server(env.cr.dbname) as server, tempfile.TemporaryDirectory() as folder:
+        _mcp_peer.compare(asked, keys, server.url, partial(_launch, server.url, env.cr.dbname, folder))
+
+
+def _compare_screens(env: Any) -> None:
     asked = questions(env)
     env.cr.commit()
     with odoo_server(env.cr.dbname) as server, ExitStack() as stack:
@@ -84,16 +101,19 @@ def _dump(question: Question) -> Description:
     return Description(to_json(fields), {question.model: fields})
 
 
-@contextmanager
-def _peer(url: str, database: str, login: str) -> Iterator[Peer]:
+def _launch(url: str, database: str, folder: str, login: str) -> dict[str, Any]:
+    """How to start the peer. ``folder`` is an empty one, because it would read a .env file."""
     # The demo users' passwords are their logins.
     settings = {"ODOO_URL": url, "ODOO_DB": database, "ODOO_USER": login, "ODOO_PASSWORD": login, "ODOO_YOLO": "read"}
     variables = without(os.environ, ("ODOO_", "PYTHONPATH", "PG")) | settings | {"ODOO_MCP_LOG_LEVEL": "ERROR"}
+    return {"command": str(tool_venv(PEER) / "mcp-server-odoo"), "env": variables, "cwd": folder}
+
+
+@contextmanager
+def _peer(url: str, database: str, login: str) -> Iterator[Peer]:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    # In an empty folder, because it would read a .env file.
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        spawn([tool_venv(PEER) / "mcp-server-odoo"], env=variables, cwd=folder, **pipes) as process,
-    ):
-        yield Peer(process)
-        process.communicate()
+    with tempfile.TemporaryDirectory() as folder:
+        launch = _launch(url, database, folder, login)
+        with spawn([launch["command"]], env=launch["env"], cwd=folder, **pipes) as process:
+            yield Peer(process)
+            process.communicate()

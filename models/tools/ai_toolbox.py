@@ -36,9 +36,8 @@ class AiToolbox(models.AbstractModel):
     _description = "SAM Toolbox"
 
     def _may_use(self) -> bool:
-        user = self.env.user
-        is_active = user.active or user._is_superuser()
-        return is_active and user._is_internal() and user.has_group("ai_sam_base.group_sam_user")
+        is_internal, _company = self.env["ai.location.resolver"]._standing()
+        return is_internal and self.env.user.has_group("ai_sam_base.group_sam_user")
 
     def _check_user(self) -> None:
         if not self._may_use():

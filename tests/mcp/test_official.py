@@ -25,11 +25,18 @@ SCENARIOS = {
     CURRENT: (*IN_BOTH, "server-stateless", "caching", "http-header-validation", "sep-2164-resource-not-found"),
 }
 # The checks within those scenarios that call a fixture tool.
-NEED_FIXTURES = set()
+NEED_FIXTURES = {
+    "sep-2575-server-rejects-undeclared-capability",
+    "sep-2575-missing-capability-http-400",
+    "sep-2575-http-server-no-independent-requests-on-stream",
+    "sep-2575-server-no-log-without-loglevel",
+}
 
 
 @tagged("post_install", "-at_install", "-standard", "mcp")
 class TestMcpOfficial(BaseCase):
+    maxDiff = None
+
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
@@ -38,8 +45,6 @@ class TestMcpOfficial(BaseCase):
         cls.database = cls.resources.enter_context(copy_of(get_db_name()))
         cls.node = cls.resources.enter_context(odoo_node(cls.database, {}, workers=2))
         cls.browser = Browser(cls.node.url).log_in(cls.database, "admin", "admin")
-        for name, value in (("mcp_enabled", "True"), ("turns_per_hour", "0")):
-            cls.browser.call("ir.config_parameter", "set_param", f"ai_sam_base.{name}", value)
         cls.headers = headers_from_dialog(cls.browser)
 
     def load_catalogue(self):
@@ -89,6 +94,15 @@ class TestMcpOfficial(BaseCase):
         self.assertEqual(call("odoo_proposal", proposal=told["proposal"])["state"], "proposed")
         self.browser.call("ai.proposal", "apply", [told["proposal"]])
         self.assertEqual(call("odoo_proposal", proposal=told["proposal"])["state"], "applied")
+
+        self.browser.call("res.partner", "message_post", [partner], body="Closed in August")
+        self.assertIn("Closed in August", json.dumps(call("odoo_history", url=url)["entries"]))
+        places = call("odoo_find", search="contacts")["places"]
+        self.assertIn(f"{self.node.url}/odoo/contacts", [place["url"] for place in places])
+        file = {"name": "terms.txt", "datas": base64.b64encode(b"Net 30").decode(), "res_model": "res.partner"}
+        attachment = create("ir.attachment", "create", {**file, "res_id": partner})
+        if "odoo_attachment" in uncalled:
+            self.assertIn("Net 30", call("odoo_attachment", id=attachment)["text"])
 
         workflow = create("canvas", "create", {})
         self.assertIn("slack", json.dumps(call("canvas_node_types", search="Slack")["nodes"][0]))
