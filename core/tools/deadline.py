@@ -18,8 +18,9 @@ class OutOfTimeError(ToolError):
 
 
 class Deadline:
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, pauses: bool) -> None:
         self.seconds = seconds
+        self.pauses = pauses
         self._end = time.monotonic() + seconds
         self._next_pause = time.monotonic() + SLICE
 
@@ -31,7 +32,7 @@ class Deadline:
             raise OutOfTimeError(self.seconds)
 
     def give_way(self) -> None:
-        if time.monotonic() > self._next_pause:
+        if self.pauses and time.monotonic() > self._next_pause:
             time.sleep(PAUSE)
             self._next_pause = time.monotonic() + SLICE
 
@@ -40,8 +41,8 @@ _current: ContextVar[Deadline | None] = ContextVar("sam_deadline", default=None)
 
 
 @contextmanager
-def within(seconds: float) -> Iterator[Deadline]:
-    deadline = Deadline(seconds)
+def within(seconds: float, pauses: bool = False) -> Iterator[Deadline]:
+    deadline = Deadline(seconds, pauses)
     token = _current.set(deadline)
     try:
         yield deadline

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
+import odoo
 from odoo import api
 from odoo.sql_db import Cursor
 from odoo.tools import SQL
@@ -52,7 +53,7 @@ def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
 
     # Odoo's profiler listens in the same way.
     hooks = vars(threading.current_thread()).setdefault("query_hooks", [])
-    with within(seconds) as deadline:
+    with within(seconds, pauses=getattr(odoo, "evented", False)) as deadline:
         hooks.append(after_statement)
         try:
             yield
