@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 
 from ..text import estimate_tokens, shorten, to_json
 
@@ -35,8 +34,10 @@ def summarise(messages: list[str], budget: int) -> str:
         if size <= budget and sentence.text not in kept:
             kept[sentence.text] = sentence
             budget -= size
-    by_message = groupby(sorted(kept.values()), key=lambda sentence: sentence.message)
-    lines = [to_json(" ".join(sentence.text for sentence in group)) for _number, group in by_message]
+    by_message: dict[int, list[str]] = {}
+    for sentence in sorted(kept.values()):
+        by_message.setdefault(sentence.message, []).append(sentence.text)
+    lines = [to_json(" ".join(texts)) for texts in by_message.values()]
     return "\n".join([HEADING, *lines]) if lines else ""
 
 

@@ -23,7 +23,8 @@ _INVISIBLE = re.compile("[\u200b\ufeff\u00ad]")
 
 def read_sheet(content: bytes, sheet: str | None = None, header_row: int | None = None) -> Sheet:
     """``header_row`` counts from 1, and is 0 where there is none."""
-    kind, notes = formats.kind_of(content), []
+    kind = formats.kind_of(content)
+    notes: list[str] = []
     if kind is Kind.XLSX:
         rows, notes = _worksheet(content, sheet)
     elif kind is Kind.TEXT:
@@ -149,7 +150,8 @@ def _quote(row: Iterable[Value]) -> str:
 
 
 def _table(header: Row, rows: list[Row], notes: list[str]) -> Sheet:
-    columns, values = {}, []
+    columns: dict[str, str] = {}
+    values = []
     for index in range(max(map(len, [header, *rows]))):
         title, *cells = (row[index] if index < len(row) else None for row in [header, *rows])
         if title is None and not _count(cells):

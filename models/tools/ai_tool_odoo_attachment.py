@@ -33,7 +33,12 @@ class AiToolOdooAttachment(models.AbstractModel):
         file = attachments.require(arguments.id)
         length, seconds = context.profile.result_characters // 2, self.env["ai.toolbox"]._timeout()
         excerpt = read_text(file.raw or b"", file.name, arguments.offset, length, seconds)
-        data = {"name": name_of(file), "kind": excerpt.kind, "text": excerpt.text, "next_offset": excerpt.next_offset}
+        data: Json = {
+            "name": name_of(file),
+            "kind": excerpt.kind,
+            "text": excerpt.text,
+            "next_offset": excerpt.next_offset,
+        }
         if excerpt.pages:
             data["pages"] = excerpt.pages
         if excerpt.kind in (Kind.IMAGE, Kind.SCAN):

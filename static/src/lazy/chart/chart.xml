@@ -19,7 +19,7 @@
 
     <t t-name="ai_sam_base.Plot">
         <figure class="border rounded p-2 m-0">
-            <figcaption class="small fw-bold mb-1" t-esc="plot.title"/>
+            <figcaption class="small text-body fw-bold mb-1" t-esc="plot.title"/>
             <div class="o_sam_plot position-relative">
                 <canvas t-ref="canvas" role="img" t-att-aria-label="plot.title"/>
             </div>
