@@ -154,7 +154,7 @@ def _check_header(headers: Mapping[str, str], name: str, expected: object) -> No
 
 def _serve_current(server: Server, method: str, params: Json, version: str) -> Json:
     if method == "server/discover":
-        result = {
+        result: Json = {
             "supportedVersions": [CURRENT, *EARLIER],
             "capabilities": CAPABILITIES,
             "instructions": server._instructions(),

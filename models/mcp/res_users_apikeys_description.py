@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from odoo import api, fields, http, models
 
 from odoo.addons.base.models.res_users import check_identity
@@ -26,7 +28,7 @@ class ResUsersApikeysDescription(models.TransientModel):
             description.sam_mcp_is_off = description.sam_scope in SCOPES and not self.env["ai.settings"]._serves_mcp()
 
     @api.model
-    def default_get(self, fields: list[str]) -> Json:
+    def default_get(self, fields: Sequence[str]) -> Json:
         defaults = super().default_get(fields)
         if "duration" in fields and self.env.context.get("default_sam_scope") in SCOPES:
             # With Odoo's one day, the assistant would stop working tomorrow.

@@ -101,8 +101,7 @@ class TestMcpOfficial(BaseCase):
         self.assertIn(f"{self.node.url}/odoo/contacts", [place["url"] for place in places])
         file = {"name": "terms.txt", "datas": base64.b64encode(b"Net 30").decode(), "res_model": "res.partner"}
         attachment = create("ir.attachment", "create", {**file, "res_id": partner})
-        if "odoo_attachment" in uncalled:
-            self.assertIn("Net 30", call("odoo_attachment", id=attachment)["text"])
+        self.assertIn("Net 30", call("odoo_attachment", id=attachment)["text"])
 
         workflow = create("canvas", "create", {})
         self.assertIn("slack", json.dumps(call("canvas_node_types", search="Slack")["nodes"][0]))
