@@ -9,6 +9,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 MOVES = 120
+FRAME = 1000 / 60  # ms, in headless Chromium
 
 
 def open_canvas(page: Any, url: str) -> float:
@@ -32,7 +33,8 @@ def drag(page: Any, name: str, x: float, y: float) -> dict[str, float]:
         times.append((time.perf_counter() - started) * 1000)
     page.mouse.up()
     slow = statistics.quantiles(times, n=20)[-1]
-    return {f"{name}, median ms a move": statistics.median(times), f"{name}, 95th percentile": slow}
+    median = statistics.median(times)
+    return {f"{name}, median ms a move": median, f"{name}, in frames": median / FRAME, f"{name}, 95th percentile": slow}
 
 
 def main(chromium: str, url: str, database: str) -> None:

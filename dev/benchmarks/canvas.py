@@ -28,7 +28,7 @@ def main(env: Any, args: list[str]) -> None:
     canvas.editor_apply(many_steps(count), canvas.revision)
     show(f"A canvas of {count} nodes")
     for name, figure in (_on_the_server(canvas) | _in_the_browser(canvas)).items():
-        show(f"  {name:<46}{figure:>8.0f}")
+        show(f"  {name:<46}{figure:>8.{2 if figure < 10 else 0}f}")
 
 
 def _milliseconds(env: Any, work: Callable[[int], object]) -> float:

@@ -31,6 +31,7 @@ class ResConfigSettings(models.TransientModel):
             self.env["ir.config_parameter"].set_param(KEY, False)
         deployments = self.env["workflow.deployment"]
         former = deployments._server()
-        super().set_values()
+        result = super().set_values()
         if deployments._server() != former:
-            deployments.search([])._follow_server()
+            deployments.search([("is_gone", "=", False)])._follow_server()
+        return result

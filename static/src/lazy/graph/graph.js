@@ -39,7 +39,7 @@ export class Graph extends Component {
 
     setup() {
         this.frame = useRef("frame");
-        this.viewport = new Viewport(this.frame, useRef("world"));
+        this.viewport = new Viewport(this.frame, useRef("pan"), useRef("world"));
         this.shifts = reactive({});
         this.draft = reactive({ path: "" });
         onMounted(() => this.props.onViewport?.(this.viewport));
@@ -116,17 +116,23 @@ export class Graph extends Component {
         // A backdrop can fill the view, so it pans until it is selected.
         const movable = node && (!node.backdrop || this.props.selection.includes(node.id));
         const gesture = movable && this.props.onMove ? this.dragging(node) : this.panning();
-        this.track(ev, { ...gesture, click: () => this.select(node?.id || edgeId, ev) });
+        this.track(ev, { ...gesture, captures: true, click: () => this.select(node?.id || edgeId, ev) });
     }
 
-    track(start, { move, drop, click, cancel }) {
+    track(start, { move, drop, click, cancel, captures }) {
         this.gesture?.abort();
         this.gesture = new AbortController();
         const listen = (type, fn) => window.addEventListener(type, fn, { signal: this.gesture.signal });
         let moved = false;
         listen("pointermove", (ev) => {
             const [dx, dy] = [ev.clientX - start.clientX, ev.clientY - start.clientY];
-            moved ||= Math.hypot(dx, dy) > DRAG_THRESHOLD;
+            if (!moved && Math.hypot(dx, dy) > DRAG_THRESHOLD) {
+                moved = true;
+                if (captures && ev.isTrusted) {
+                    // Or each move would search every node and edge for what is under the pointer.
+                    this.frame.el.setPointerCapture(ev.pointerId);
+                }
+            }
             if (moved) {
                 move(dx, dy, ev);
             }

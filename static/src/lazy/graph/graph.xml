@@ -5,18 +5,20 @@
             <div t-ref="frame" class="o_sam_graph_frame position-absolute top-0 start-0 h-100 w-100" tabindex="0" dir="ltr"
                 role="group" aria-label="Diagram" t-on-pointerdown="onPointerDown" t-on-wheel.prevent="onWheel"
                 t-on-keydown="onKeydown" t-on-focusin="onFocusIn">
-                <div t-ref="world" class="o_sam_graph_world">
-                    <svg class="o_sam_graph_edges" width="1" height="1">
-                        <GraphEdge t-foreach="edges" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
-                            selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" shifts="shifts"/>
-                        <GraphDraft draft="draft"/>
-                    </svg>
-                    <GraphNode t-foreach="props.nodes" t-as="node" t-key="node.id" node="node"
-                        selected="props.selection.includes(node.id)" shifts="shifts">
-                        <t t-slot="node" node="node">
-                            <div class="d-flex align-items-center justify-content-center h-100 p-2 border rounded bg-view" t-out="node.label"/>
-                        </t>
-                    </GraphNode>
+                <div t-ref="pan" class="o_sam_graph_pan">
+                    <div t-ref="world" class="o_sam_graph_world">
+                        <svg class="o_sam_graph_edges" width="1" height="1">
+                            <GraphEdge t-foreach="edges" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
+                                selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" shifts="shifts"/>
+                            <GraphDraft draft="draft"/>
+                        </svg>
+                        <GraphNode t-foreach="props.nodes" t-as="node" t-key="node.id" node="node"
+                            selected="props.selection.includes(node.id)" shifts="shifts">
+                            <t t-slot="node" node="node">
+                                <div class="d-flex align-items-center justify-content-center h-100 p-2 border rounded bg-view" t-out="node.label"/>
+                            </t>
+                        </GraphNode>
+                    </div>
                 </div>
             </div>
             <div class="o_sam_graph_zoom btn-group position-absolute bottom-0 start-0 m-2 shadow-sm">

@@ -7,14 +7,15 @@ const MARGIN = 64;
 const NARROW = 600;
 const READABLE_ZOOM = 0.7;
 
-/** Pan and zoom. It writes one CSS transform, so no component renders while the view moves. */
+/** Pan and zoom. It writes two CSS transforms, so no component renders while the view moves. */
 export class Viewport {
     x = 0;
     y = 0;
     zoom = 1;
 
-    constructor(frameRef, worldRef) {
+    constructor(frameRef, panRef, worldRef) {
         this.frameRef = frameRef;
+        this.panRef = panRef;
         this.worldRef = worldRef;
     }
 
@@ -33,8 +34,12 @@ export class Viewport {
     }
 
     moveTo(x, y, zoom = this.zoom) {
+        if (zoom !== this.zoom) {
+            setTransform(this.worldRef.el, `scale(${zoom})`);
+        }
         Object.assign(this, { x, y, zoom });
-        setTransform(this.worldRef.el, `translate(${x}px, ${y}px) scale(${zoom})`);
+        // Whole pixels keep the layer sharp.
+        setTransform(this.panRef.el, `translate(${Math.round(x)}px, ${Math.round(y)}px)`);
     }
 
     zoomBy(factor, pointer = this.center) {
