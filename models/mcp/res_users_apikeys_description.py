@@ -42,9 +42,14 @@ class ResUsersApikeysDescription(models.TransientModel):
             return super().make_key()
         action = super().make_key()
         database = None if http.db_list(force=True) == [self.env.cr.dbname] else self.env.cr.dbname
-        settings = clients.settings(
-            f"{self.browse().get_base_url()}/sam/mcp", action["context"]["default_key"], database
-        )
+        settings = clients.settings(self._sam_mcp_url(), action["context"]["default_key"], database)
         action["context"] |= {f"default_sam_mcp_{name}": text for name, text in settings.items()}
         view = self.env.ref("ai_sam_base.res_users_apikeys_show_view_form_mcp")
         return {**action, "name": self.env._("Connect an Assistant"), "views": [(view.id, "form")]}
+
+    def _sam_mcp_url(self) -> str:
+        """Unless it is frozen, the base URL is only where an administrator last logged in."""
+        # sudo: system parameters are readable by administrators only
+        if self.env["ir.config_parameter"].sudo().get_param("web.base.url.freeze"):
+            return f"{self.browse().get_base_url()}/sam/mcp"
+        return f"{http.request.httprequest.url_root}sam/mcp"

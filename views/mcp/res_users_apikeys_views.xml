@@ -40,18 +40,18 @@
                 <notebook>
                     <page string="Claude Code" name="claude">
                         <p>Run this in a terminal.</p>
-                        <field name="sam_mcp_claude" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                         <field name="sam_mcp_claude" widget="CopyClipboardButton" string="Copy"/>
+                        <field name="sam_mcp_claude" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                     </page>
                     <page string="Cursor" name="cursor">
                         <p>Add this to <code>~/.cursor/mcp.json</code>.</p>
-                        <field name="sam_mcp_cursor" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                         <field name="sam_mcp_cursor" widget="CopyClipboardButton" string="Copy"/>
+                        <field name="sam_mcp_cursor" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                     </page>
                     <page string="VS Code" name="vscode">
                         <p>Run the command <em>MCP: Open User Configuration</em>, and add this.</p>
-                        <field name="sam_mcp_vscode" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                         <field name="sam_mcp_vscode" widget="CopyClipboardButton" string="Copy"/>
+                        <field name="sam_mcp_vscode" class="d-block w-100 font-monospace small text-break bg-100 border rounded p-2"/>
                     </page>
                     <page string="n8n and Others" name="other">
                         <p>Choose the transport HTTP Streamable. Send these headers, or with only one of them, choose Bearer Auth and give it the key.</p>

@@ -8,7 +8,7 @@ registry.category("web_tour.tours").add("sam_mcp_connect", {
         { trigger: ".modal button[name=make_key]", run: "click" },
         { trigger: ".modal [name=password] input", run: "edit sam_user" },
         { trigger: ".modal button[name=run_check]", run: "click" },
-        { trigger: ".modal [name=sam_mcp_claude]:contains(claude mcp add):contains(/sam/mcp):contains(Bearer)" },
+        { trigger: `.modal [name=sam_mcp_claude]:contains(claude mcp add):contains(${location.origin}/sam/mcp):contains(Bearer)` },
         { trigger: ".modal .nav-link:contains(VS Code)", run: "click" },
         { trigger: ".modal [name=sam_mcp_vscode]:contains(servers)" },
         { trigger: ".modal button:contains(Done)", run: "click" },
