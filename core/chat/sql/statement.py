@@ -74,7 +74,7 @@ def read_select(tree: exp.Expr, table: Table) -> Select:
     aliases = {item.alias.lower(): term for item, term in zip(tree.expressions, select.outputs, strict=True)}
 
     def refer(item: exp.Expr) -> Term:
-        if item.is_int and 0 < item.to_py() <= len(select.outputs):  # type: ignore[operator]
+        if item.is_int and 0 < item.to_py() <= len(select.outputs):
             return select.outputs[int(item.name) - 1]
         return (isinstance(item, exp.Column) and aliases.get(item.name.lower())) or read_term(item, table)
 

@@ -45,7 +45,7 @@ class Conditions:
         node = node.unnest()
         if isinstance(node, exp.And | exp.Or):
             combine = Domain.AND if isinstance(node, exp.And) else Domain.OR
-            return combine([self.domain(node.left), self.domain(node.right)])  # type: ignore[arg-type]
+            return combine([self.domain(node.left), self.domain(node.right)])
         if isinstance(node, exp.Not):
             return ~self.domain(node.this)
         domain = self._test(node)

@@ -16,7 +16,7 @@ _TYPES = {"tags": "selection", "monetary": "float"}
 def read_definitions(records: models.BaseModel, name: str) -> Iterator[FieldInfo]:
     """They are stored on parents, such as a task's project, and only those that the user can read count."""
     field: Any = records._fields[name]
-    parents = records.env[records._fields[field.definition_record].comodel_name]
+    parents = records.env[str(records._fields[field.definition_record].comodel_name)]
     if parents._name == "properties.base.definition":
         # sudo: this parent is no business record; it holds the labels that all users see on the model's form
         parents = parents.sudo().search([("properties_field_id.model", "=", field.base_field.model_name)])
