@@ -171,6 +171,8 @@ def _side(node_type: NodeType, key: str, scope: Scope) -> Side:
     if ports is not None:
         return Side(tuple(ports[:MAX_PORTS]), True)
     mentioned = dict.fromkeys(re.findall(r"""['"](main|ai_\w+)['"]""", declared))
+    if key == "inputs" and node_type.is_trigger:
+        mentioned.pop("main", None)
     # Those of n8n's own types that take several inputs of one kind all have a rule, but for its LangChain Code.
     has_single_inputs = key == "inputs" and node_type.id.startswith(LANGCHAIN) and name != "code"
     return Side(tuple(Port(kind, type_label(kind)) for kind in mentioned), most=1 if has_single_inputs else MAX_PORTS)

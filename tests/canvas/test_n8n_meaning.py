@@ -62,6 +62,10 @@ class TestLinksFollow(EditCase):
         self.edit(add("merge", numberInputs=3), connect("Post", "Merge", to_input=2), update("Merge", numberInputs=2))
         self.assertEqual(self.outputs(), {"Post": 1})
 
+    def test_a_trigger_with_computed_inputs_takes_no_items(self):
+        self.edit(add(AI + "microsoftAgent365Trigger", "T"), add("noOp", "N"))
+        self.refused("no main input 0", connect("N", "T"))
+
     def test_an_app_becomes_a_tool_at_the_port_for_tools(self):
         self.edit(add(AI + "agent", "Agent"), add("gmail"), add("httpRequest", "Call"), add("slack"), add("noOp", "N"))
         self.edit(*(connect(name, "Agent", type="ai_tool") for name in ("Gmail", "Call")), connect("Slack", "N"))
