@@ -56,7 +56,7 @@ class TestProviders(ProviderCase):
         )
         self.assertEqual(self.answer(*refusals, say("Hi")), "Hi")
         self.answer(say("Hi"))
-        self.assertEqual(set(self.llm.requests[-1]), {"model", "messages", "stream", "tools", "max_completion_tokens"})
+        self.assertEqual(set(self.llm.requests[-1]), {"model", "messages", "stream", "max_completion_tokens"})
         self.assertGreater(self.env["ai.turn"].search([], limit=1).tokens, 0)
 
     def test_a_model_without_tools_calls_them_through_json(self):
