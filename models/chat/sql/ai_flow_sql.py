@@ -1,6 +1,10 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+
+import psycopg2.errors
 
 from odoo import fields, models
 
@@ -8,7 +12,7 @@ from ....core.chat.numerals import numerals
 from ....core.chat.sql import english, head, statement
 from ....core.chat.sql.question import Question
 from ....core.chat.sql.table import Table
-from ....core.flow import Brief, Events, Json, Outcome, ToolError, ToolResult, status
+from ....core.flow import Brief, Events, Json, Outcome, ToolError, ToolResult, TurnError, status
 from ....core.llm.assembly import new_call
 from ....core.llm.types import Prompt, Reply
 from ....core.location.screen import Screen
@@ -80,8 +84,14 @@ class AiFlowSql(models.AbstractModel):
         is_known = screen.record_id or screen.search_domain is not None
         return bool(is_known and screen.model and Access(self.env).schema(screen.model))
 
-    def _reading(self) -> Any:
-        return read_only(self.env, self.env["ai.toolbox"]._timeout())
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            with read_only(self.env, self.env["ai.toolbox"]._timeout()):
+                yield
+        except psycopg2.errors.QueryCanceled:
+            advice = self.env._("These rows take too long to search. Narrow the filter, and ask again.")
+            raise TurnError("deadline", advice) from None
 
     def _read_question(self, screen: Screen, text: str) -> Mentions:
         columns = Columns(Access(self.env), screen)
