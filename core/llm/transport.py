@@ -3,6 +3,7 @@
 import importlib
 import queue
 import socket
+import struct
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -29,6 +30,8 @@ MAX_WAITING_CHUNKS = 8
 # This pace is still several times that of the fastest models.
 BURST_BYTES = 8192
 PAUSE_SECONDS = 0.002
+# After an orderly close, a provider that had filled the connection's buffers would wait minutes to write on.
+RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 
 _reader: ContextVar["_Reader"] = ContextVar("reader")
 
@@ -88,6 +91,7 @@ class _Reader:
         if self._socket:
             # Not close(), which leaves the connection open for as long as the thread waits on it.
             with suppress(OSError):
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, RESET_ON_CLOSE)
                 self._socket.shutdown(socket.SHUT_RDWR)
         with suppress(queue.Empty):
             while True:
