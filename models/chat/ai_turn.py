@@ -42,9 +42,10 @@ class AiTurn(models.Model):
         has_lost_its_conversation = self.is_stored and not self.question_id
         return super()._may_go_on() and not has_lost_its_conversation
 
-    def _pulse(self, turn: Turn) -> None:
-        self._hold().question_id._keep_draft(turn.unsaved_text)
-        return super()._pulse(turn)
+    def _pulse(self, turn: Turn) -> Any:
+        row = super()._pulse(turn)
+        row.question_id._keep_draft(turn.unsaved_text)
+        return row
 
     def _finish(self, turn: Turn, plan: Any, answer: Any) -> list[Json]:
         row = self._hold()

@@ -85,8 +85,10 @@ class AiTurn(models.Model):
     def _may_go_on(self) -> bool:
         return self.state == "running"
 
-    def _pulse(self, turn: Turn) -> None:
-        self._hold().write(self._usage(turn))
+    def _pulse(self, turn: Turn) -> Any:
+        row = self._hold()
+        row.write(self._usage(turn))
+        return row
 
     def _end(self, turn: Turn, state: str, failure: TurnError | None = None) -> None:
         row = self._own()
