@@ -19,7 +19,7 @@ def of_result(result: ToolResult) -> Evidence:
 
 def of_screen(introspection: Json) -> Evidence:
     location, knowledge = introspection["location"], introspection["knowledge"]
-    shown = [location[key] for key in ("record_count", "facets", "unsaved")]
+    shown = [location["record_count"], location["facets"], *(knowledge["edits"] or ())]
     shown += [(knowledge["record"] or {}).get("summary"), {"name": location["title"]}, knowledge["warnings"]]
     for catalog in knowledge["catalogs"]:
         shown += [catalog["record_count"], *({"name": name} for name in catalog["records"].values())]

@@ -69,6 +69,16 @@ class TestUnsaved(ToolMixin, SamCase):
         ):
             self.assertRegex(sent, told)
 
+    def test_both_sides_of_an_edit_support_an_answers_figures(self):
+        order = self.draft("sale.order")
+        order.order_line[0].price_unit = 137
+        form = Form(order)
+        with form.order_line.edit(0) as line:
+            line.price_unit = 222
+        screen = {"model": order._name, "record_id": order.id, "unsaved": form._get_values("onchange")}
+        self.llm.default = say("It goes from 137 to 222, so the total is 422, not 423.")
+        self.assertEqual(self.brain(self.admin).chat("What changes?", screen)["unverified"], ["423"])
+
     def test_a_typed_value_of_an_excluded_field_is_in_no_request(self):
         chance = random.Random(12)
         records = {model: self.draft(model) for model in FORMS}
