@@ -11,7 +11,7 @@ from ..core.criteria import protocol
 from ..core.flow import Json, TurnError
 from ..models.chat.events import answer
 from ..models.criteria.res_config_settings import DEFAULT_ORIGINS
-from ..models.criteria.res_users_apikeys import KEY_SCOPE
+from ..models.keys.res_users_apikeys import KEY_SCOPE
 from .bearer import authenticate
 
 

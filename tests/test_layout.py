@@ -7,6 +7,7 @@ from odoo.tests import TransactionCase, tagged
 ROOT = Path(__file__).parent.parent
 # A folder may call itself and those before it. The brain is the features' way into a chat.
 FLOORS = ["", "location", "tools", "turns", "changes", "chat", "ai_brain", "canvas", "criteria", "blueprint", "mcp"]
+FLOORS += ["keys"]
 LOOSE_FILES = {"models": 8, "core": 8, "dev": 6}
 
 

@@ -11,7 +11,4 @@ from . import (
     ai_evaluation,
     ai_flow_criteria,
     res_config_settings,
-    res_users_apikeys,
-    res_users_apikeys_description,
-    res_users_apikeys_show,
 )

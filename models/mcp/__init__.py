@@ -7,6 +7,4 @@ from . import (
     ai_toolbox,
     res_config_settings,
     res_users_apikeys,
-    res_users_apikeys_description,
-    res_users_apikeys_show,
 )

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from odoo import models
 
-KEY_SCOPE = "sam"
+KEY_SCOPE = "sam"  # for the criteria chat
 
 
 class ResUsersApikeys(models.Model):

@@ -4,6 +4,7 @@ from odoo import fields, models
 class ResUsersApikeysShow(models.AbstractModel):
     _inherit = "res.users.apikeys.show"
 
+    sam_use = fields.Char("Use", readonly=True)
     sam_mcp_url = fields.Char("Address", readonly=True)
     sam_mcp_headers = fields.Text("Headers", readonly=True)
     sam_mcp_claude = fields.Text("Claude Code", readonly=True)

@@ -6,19 +6,26 @@ from odoo.addons.base.models.res_users import check_identity
 
 from ...core.flow import Json
 from ...core.mcp import clients
-from .res_users_apikeys import READ_SCOPE, SCOPE, SCOPES
+from ..mcp.res_users_apikeys import READ_SCOPE, SCOPE, SCOPES
+from .res_users_apikeys import KEY_SCOPE
 
+UNSCOPED = "all"
 DEFAULT_DAYS = 90
 
 
 class ResUsersApikeysDescription(models.TransientModel):
     _inherit = "res.users.apikeys.description"
 
+    # Each further value is a key's scope. Its label also describes the key once it is made.
     sam_scope = fields.Selection(
-        selection_add=[
+        [
+            (UNSCOPED, "For everything that I can do"),
+            (KEY_SCOPE, "Only for SAM's criteria chat"),
             (SCOPE, "Only for an assistant that reads and proposes changes"),
             (READ_SCOPE, "Only for an assistant that reads"),
-        ]
+        ],
+        "Use",
+        default=UNSCOPED,
     )
     sam_mcp_is_off = fields.Boolean("MCP Is Off", compute="_compute_sam_mcp_is_off")
 
@@ -38,9 +45,14 @@ class ResUsersApikeysDescription(models.TransientModel):
 
     @check_identity  # After the password prompt, Odoo resumes only a method that bears this mark itself.
     def make_key(self) -> Json:
-        if self.sam_scope not in SCOPES:
+        scope = self.sam_scope  # Odoo deletes the wizard once it has made the key
+        if scope in (UNSCOPED, False):
             return super().make_key()
-        action = super().make_key()
+        label = dict(self.fields_get(["sam_scope"])["sam_scope"]["selection"])[scope]
+        action = super(ResUsersApikeysDescription, self.with_context(sam_key_scope=scope)).make_key()
+        action["context"]["default_sam_use"] = label
+        if scope not in SCOPES:
+            return action
         database = None if http.db_list(force=True) == [self.env.cr.dbname] else self.env.cr.dbname
         settings = clients.settings(self._sam_mcp_url(), action["context"]["default_key"], database)
         action["context"] |= {f"default_sam_mcp_{name}": text for name, text in settings.items()}

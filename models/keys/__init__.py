@@ -1,0 +1,1 @@
+from . import res_users_apikeys, res_users_apikeys_description, res_users_apikeys_show
