@@ -32,5 +32,9 @@ def storable(value: object) -> str:
     return UNSTORABLE.sub("\ufffd", str(value))
 
 
+def lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def split_names(text: str | None) -> tuple[str, ...]:
     return tuple(name.strip() for name in (text or "").replace("\n", ",").split(",") if name.strip())

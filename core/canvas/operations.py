@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 from pydantic.alias_generators import to_camel
 
 from .form_change import FormChange
@@ -10,6 +10,7 @@ from .typed import decoded
 from .workflow import MAX_COORDINATE, MAX_PORTS
 
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE / 2, lt=MAX_COORDINATE / 2)]
+Parameters = Annotated[dict[str, Any] | None, BeforeValidator(decoded)]
 LINK_KEYS = ({"from_node", "to_node"}, {"from_output", "to_input", "type"})
 SETTINGS = {
     *("name", "parameters", "position", "version", "disabled", "on_error", "notes"),
@@ -36,7 +37,7 @@ class Operation(BaseModel):
     node_type: str | None = Field(None, description="add_node: an id from canvas_node_types")
     node: str | None = Field(None, description="update_node, move_node, remove_node: the node's name")
     name: str | None = Field(None, max_length=128, description="add_node: its name; update_node: a new name")
-    parameters: dict[str, Any] | None = Field(None, description="Merged into the node's; null removes one")
+    parameters: Parameters = Field(None, description="Merged into the node's; null removes one")
     position: list[Coordinate] | None = Field(None, min_length=2, max_length=2, description="[x, y]; best left out")
     version: float | None = Field(
         None, validation_alias=AliasChoices("version", "type_version", "typeVersion"), description="Best left out"
@@ -59,11 +60,6 @@ class Operation(BaseModel):
     @classmethod
     def _pair(cls, value: Any) -> Any:
         return [value.get("x"), value.get("y")] if isinstance(value, dict) else value
-
-    @field_validator("parameters", mode="before")
-    @classmethod
-    def _from_text(cls, value: Any) -> Any:
-        return decoded(value)
 
     @model_validator(mode="before")
     @classmethod

@@ -6,8 +6,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from ..files.limits import MAX_FILES_A_MESSAGE
 from ..flow import Json
-from ..tools.arguments import Arguments, Filter, Name
-from ..tools.literals import parse_literal
+from ..tools.arguments import Arguments, Filter, Name, decoded
 
 MAX_STEPS = 50
 MAX_RECORDS = 500
@@ -19,17 +18,13 @@ VALUES_HELP = (
 )
 
 
-def _decoded(value: Any) -> Any:
-    return parse_literal(value) if isinstance(value, str) else value
-
-
 def _as_list(value: Any) -> Any:
-    value = _decoded(value)
+    value = decoded(value)
     return [value] if isinstance(value, int | dict) else value
 
 
 def _as_values(value: Any) -> Any:
-    return _decoded(value or {})
+    return decoded(value or {})
 
 
 class Step(Arguments):

@@ -1,22 +1,19 @@
 """A criterion, and the answer that the model is asked for."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictStr, model_validator
 
 from ..flow import Json
+from ..text import lowered
 
 NAME_LIMIT = 200  # characters
 DESCRIPTION_LIMIT = 4_000  # characters
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-Importance = Annotated[Literal["low", "medium", "high"], BeforeValidator(_lower)]
-Kind = Annotated[Literal["feature", "technical", "business", "compliance"], BeforeValidator(_lower)]
+Importance = Annotated[Literal["low", "medium", "high"], BeforeValidator(lowered)]
+Kind = Annotated[Literal["feature", "technical", "business", "compliance"], BeforeValidator(lowered)]
 
 
 class Criterion(BaseModel):
@@ -56,7 +53,7 @@ class Draft(BaseModel):
 
 
 class Proposal(BaseModel):
-    type: Annotated[Literal["create", "update", "delete"], BeforeValidator(_lower)]
+    type: Annotated[Literal["create", "update", "delete"], BeforeValidator(lowered)]
     criterion: Draft | None = None
     criterion_id: str | None = None
     summary: str

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
-from ..text import split_names
+from ..text import lowered, split_names
 from .literals import parse_literal
 
 MAX_ROWS = 200
@@ -23,12 +23,8 @@ def _as_text(value: Any) -> Any:
     return ", ".join(map(str, value)) if isinstance(value, list) else value
 
 
-def _decoded(value: Any) -> Any:
+def decoded(value: object) -> object:
     return parse_literal(value) if isinstance(value, str) else value
-
-
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 Name = Annotated[str, Field(max_length=200), WithJsonSchema({"type": "string"})]
@@ -36,7 +32,7 @@ Names = Annotated[list[Name], BeforeValidator(_as_list)]
 Order = Annotated[Name, BeforeValidator(_as_text)]
 # Declared as text because several providers refuse an array whose items have no single type.
 Filter = Annotated[Any, WithJsonSchema({"type": "string"})]
-Scope = Annotated[Literal["screen", "selection", "all"], BeforeValidator(_lower)]
+Scope = Annotated[Literal["screen", "selection", "all"], BeforeValidator(lowered)]
 TableName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,59}$")]
 
 
@@ -84,7 +80,7 @@ class AggregateArguments(QueryArguments):
     measures: Names = Field([], max_length=10, description="field:sum|avg|min|max|count_distinct|sum_currency")
     order: Order = Field("", description='e.g. "amount_total:sum desc"')
     limit: int = Field(50, ge=1)
-    chart: Annotated[Literal["bar", "line", "pie"], BeforeValidator(_lower)] | None = None
+    chart: Annotated[Literal["bar", "line", "pie"], BeforeValidator(lowered)] | None = None
 
 
 class TableArguments(Arguments):
@@ -107,7 +103,7 @@ class TableArguments(Arguments):
 
 
 class AnalyzeArguments(Arguments):
-    tables: Annotated[dict[TableName, TableArguments], BeforeValidator(_decoded)] = Field(
+    tables: Annotated[dict[TableName, TableArguments], BeforeValidator(decoded)] = Field(
         min_length=1, max_length=MAX_TABLES, description="By table name"
     )
     sql: str = Field(max_length=MAX_SQL_LENGTH)

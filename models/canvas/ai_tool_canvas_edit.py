@@ -1,6 +1,6 @@
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from odoo import models
 
@@ -8,6 +8,7 @@ from ...core.canvas.describe import MAX_RESULT, describe_issues, fitting
 from ...core.canvas.operations import Operation
 from ...core.canvas.typed import decoded
 from ...core.flow import Change, Json, ToolError, ToolResult
+from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
 from .ai_tool_canvas_read import NO_CANVAS
 from .errors import for_model
@@ -15,9 +16,7 @@ from .errors import for_model
 MAX_OPERATIONS = 1000
 
 
-class Arguments(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class EditArguments(Arguments):
     operations: list[Operation] = Field(min_length=1, max_length=MAX_OPERATIONS)
 
     @field_validator("operations", mode="before")
@@ -37,13 +36,13 @@ class AiToolCanvasEdit(models.AbstractModel):
         "Nodes are addressed by name, and new ones are placed for you. "
         "A list parameter is replaced whole. When a Switch's rules change, its links follow them."
     )
-    _arguments = Arguments
+    _arguments = EditArguments
     _readonly = False
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Editing the canvas")
 
-    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
+    def _run(self, arguments: EditArguments, context: ToolContext) -> ToolResult:
         canvas, types = self.env["canvas"]._at(context), self.env["n8n.simple.node"]
         if not canvas:
             raise ToolError(NO_CANVAS)

@@ -1,4 +1,4 @@
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from odoo import models
 
@@ -6,13 +6,12 @@ from ...core.canvas.describe import MAX_RESULT, describe_type, fitting
 from ...core.canvas.errors import choices
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.text import shorten
+from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
 from .errors import for_model
 
 
-class Arguments(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NodeTypesArguments(Arguments):
     search: str | None = Field(None, max_length=300, description="An app's name, or what the step should do")
     category: str | None = Field(None, max_length=100, description='"trigger", "action" or one of n8n\'s categories')
     limit: int | None = Field(None, ge=1)
@@ -31,20 +30,20 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
         "Search n8n's catalogue of node types. "
         "With node_type, and optionally resource and operation, get that type's ports and parameters."
     )
-    _arguments = Arguments
+    _arguments = NodeTypesArguments
 
     def _label(self, arguments: Json) -> str:
         subject = arguments.get("node_type") or arguments.get("search") or arguments.get("category")
         return self.env._("Looking up %s", shorten(subject)) if subject else self.env._("Looking at the catalogue")
 
-    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
+    def _run(self, arguments: NodeTypesArguments, context: ToolContext) -> ToolResult:
         types = self.env["n8n.simple.node"]
         if not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())
         with for_model():
             return ToolResult(self._describe(arguments) if arguments.node_type else self._search_types(arguments))
 
-    def _describe(self, arguments: Arguments) -> Json:
+    def _describe(self, arguments: NodeTypesArguments) -> Json:
         types, type_id = self.env["n8n.simple.node"], arguments.node_type or ""
         node_type = types._catalogue()(type_id)
         if not node_type:
@@ -54,7 +53,7 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
         selectors = {key: value for key in ("resource", "operation") if (value := getattr(arguments, key))}
         return {"nodes": [describe_type(node_type, selectors, arguments.version)]}
 
-    def _search_types(self, arguments: Arguments) -> Json:
+    def _search_types(self, arguments: NodeTypesArguments) -> Json:
         types, category = self.env["n8n.simple.node"], arguments.category or ""
         if category and not types._find("", category):
             raise ToolError(

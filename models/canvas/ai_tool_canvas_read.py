@@ -1,18 +1,17 @@
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from odoo import models
 
 from ...core.canvas.describe import describe_canvas, describe_node
 from ...core.flow import Json, ToolError, ToolResult
+from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
 from .errors import for_model
 
 NO_CANVAS = "No workflow is open. Ask the user to open one, or to create and save one, in SAM > Workflows."
 
 
-class Arguments(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class ReadArguments(Arguments):
     node: str | None = Field(None, description="A node's name, to get its parameters and ports")
     offset: int | None = Field(None, ge=0, description="next_offset of the previous page")
 
@@ -23,12 +22,12 @@ class AiToolCanvasRead(models.AbstractModel):
     _description = "Read the Canvas"
 
     _purpose = "Read the open workflow: its nodes, its connections and what is still missing."
-    _arguments = Arguments
+    _arguments = ReadArguments
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Reading the canvas")
 
-    def _run(self, arguments: Arguments, context: ToolContext) -> ToolResult:
+    def _run(self, arguments: ReadArguments, context: ToolContext) -> ToolResult:
         canvas = self.env["canvas"]._at(context)
         if not canvas:
             raise ToolError(NO_CANVAS)
