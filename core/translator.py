@@ -27,6 +27,14 @@ class Text:
         return gettext(self.source, *map(plain, self.args), **values)
 
 
+class TextError(Exception):
+    """An error whose ``text`` is translated if it reaches a person."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(str(text))
+        self.text = text
+
+
 def _lt(source: str, /, *args: object, **values: object) -> Text:
     """Odoo's extractor collects the sentences passed to a function of this name."""
     return Text(source, values, args)

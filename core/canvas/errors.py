@@ -3,15 +3,13 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz, process, utils
 
 from ..text import shorten
-from ..translator import Text
+from ..translator import TextError
 
 MAX_CHOICES = 40
 
 
-class N8nError(Exception):
-    def __init__(self, text: Text) -> None:
-        super().__init__(str(text))
-        self.text = text
+class N8nError(TextError):
+    """Why a workflow, a catalogue or a call to n8n is refused."""
 
 
 def choices(wrong: object, names: Iterable[object], limit: int = MAX_CHOICES) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from ..files.limits import FileError
 from ..names import fold, tokens
 from ..text import shorten, storable
-from ..translator import Text, _lt
+from ..translator import _lt
 from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT
 
 Row = Sequence[object]
@@ -19,12 +20,6 @@ HEADERS = {
     "type": ("type", "category"),
 }
 HEADER_SEARCH = 20  # rows
-
-
-class SheetError(Exception):
-    def __init__(self, text: Text) -> None:
-        super().__init__(str(text))
-        self.text = text
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,7 @@ def find_table(readings: Iterable[Sequence[Row]], columns: Mapping[str, Column])
                 tables.append(Table(header, places, rows[number:]))
     if not tables:
         labels = ", ".join(column.label for column in columns.values())
-        raise SheetError(_lt("The file has no header row. Name its columns %s; only the first is needed.", labels))
+        raise FileError(_lt("The file has no header row. Name its columns %s; only the first is needed.", labels))
     return max(tables, key=lambda table: (len(table.places), len(table.header)))
 
 
@@ -67,7 +62,7 @@ def read_table(table: Table, columns: Mapping[str, Column]) -> list[Content]:
     rows = [cells for cells in map(_cells, table.rows) if cells != table.header]
     contents = [content for cells in rows if (content := _read_row(cells, table, columns))]
     if not contents:
-        raise SheetError(_lt("The file has no criteria under its header."))
+        raise FileError(_lt("The file has no criteria under its header."))
     return contents
 
 
@@ -94,7 +89,7 @@ def _places(header: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
 def _read_row(cells: list[str], table: Table, columns: Mapping[str, Column]) -> Content:
     row = shorten(", ".join(filter(None, cells)), 60)
     if len(cells) > len(table.header):
-        raise SheetError(
+        raise FileError(
             _lt(
                 "The row '%(row)s' has %(cells)s cells and the header %(titles)s. "
                 "Add the missing title, or put quotes around a text that holds the separator.",
@@ -107,10 +102,10 @@ def _read_row(cells: list[str], table: Table, columns: Mapping[str, Column]) -> 
     if not tokens(" ".join(content.values())):
         return {}  # Blank, or a rule such as "---".
     if "name" not in content:
-        raise SheetError(_lt("The row '%s' has no name.", row))
+        raise FileError(_lt("The row '%s' has no name.", row))
     content["name"] = " ".join(content["name"].split())
     if len(content["name"]) > NAME_LIMIT or len(content.get("description", "")) > DESCRIPTION_LIMIT:
-        raise SheetError(
+        raise FileError(
             _lt(
                 "'%(name)s' is too long: a name has at most %(short)s characters and a description %(long)s.",
                 name=row,
@@ -128,7 +123,7 @@ def _choose(cell: str, column: Column, title: str, row: str) -> str:
     for value, label in column.choices.items():
         if fold(cell) in (value, fold(label)):
             return value
-    raise SheetError(
+    raise FileError(
         _lt(
             "The row '%(row)s' has '%(cell)s' under %(title)s. Write one of %(choices)s, or leave it blank.",
             row=row,

@@ -1,5 +1,5 @@
 from ..flow import ToolError
-from ..translator import Text
+from ..translator import TextError
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 20 * MEGABYTE
@@ -13,9 +13,5 @@ MAX_SHEET_COLUMNS = 100
 MAX_FILES_A_MESSAGE = 5
 
 
-class FileError(ToolError):
+class FileError(TextError, ToolError):
     """Why a file cannot be read, for a person or a model."""
-
-    def __init__(self, text: Text) -> None:
-        super().__init__(str(text))
-        self.text = text

@@ -5,7 +5,8 @@ from typing import Any
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
-from ...core.criteria.sheet import HEADERS, Column, Content, Row, SheetError, find_table, read_table
+from ...core.criteria.sheet import HEADERS, Column, Content, Row, find_table, read_table
+from ...core.files.limits import FileError
 from ...core.flow import Json
 
 FILE_LIMIT = 1  # megabytes
@@ -51,7 +52,7 @@ class AiCriteriaImport(models.TransientModel):
         try:
             table = find_table(self._readings(), columns)
             return read_table(table, columns), table.ignored
-        except SheetError as error:
+        except FileError as error:
             raise UserError(error.text.translate(self.env._)) from error
 
     def _readings(self) -> Iterator[list[Row]]:
