@@ -14,8 +14,8 @@ from . import history, json_tools, structured
 from .assembly import Assembly, cut_at_stop
 from .dialect import Dialect
 from .errors import TRANSIENT, Fault, ModelError, provider_error
-from .form import Form
 from .lessons import Lesson, refuses_files
+from .structured import Form
 from .transport import TICK_SECONDS, stream_chunks
 from .types import Endpoint, Prompt, Reply, Sign, Usage
 

@@ -30,6 +30,5 @@ def up_to(limit: int, items: Json) -> Json:
     return {"type": "array", "items": items, "maxItems": limit}
 
 
-def record(required: Json, optional: Json | None = None) -> Json:
-    properties = required | (optional or {})
-    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+def record(properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

@@ -7,7 +7,7 @@ from pydantic_core import from_json
 from ..flow import Json
 from ..text import storable, to_json
 from .assembly import new_call
-from .guided import one_of
+from .guided import one_of, record
 from .structured import extract_json
 from .types import Reply
 
@@ -19,12 +19,12 @@ def rewrite_messages(messages: list[Json], tools: list[Json]) -> list[Json]:
 
 
 def response_format(tools: list[Json], must_answer: bool) -> Json:
-    choices = [_object(answer={"type": "string"})]
+    choices = [record({"answer": {"type": "string"}})]
     if not must_answer:
         functions = [tool["function"] for tool in tools]
-        choices += [_object(tool=one_of(f["name"]), arguments=f["parameters"]) for f in functions]
+        choices += [record({"tool": one_of(f["name"]), "arguments": f["parameters"]}) for f in functions]
     # Under a property, since a schema's root may not be a union.
-    schema = _object(step={"anyOf": choices})
+    schema = record({"step": {"anyOf": choices}})
     return {"type": "json_schema", "json_schema": {"name": "step", "schema": schema}}
 
 
@@ -52,10 +52,6 @@ def _unwrapped(reply: Json) -> Json:
     """Where the server enforces no schema, a model may leave the wrapper out."""
     step = reply.get("step")
     return step if isinstance(step, dict) else reply
-
-
-def _object(**properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def _instructions(tools: list[Json]) -> str:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from ..flow import Json
 from ..text import to_json
+from .guided import record
 
 _NULL = {"type": "null"}
 _OPEN_OBJECT = {"type": "object", "additionalProperties": True}
@@ -175,7 +176,7 @@ def _closed(schema: Json, is_optional: bool = False) -> Json:
             raise _FreeKeysError
         required = schema.get("required", ())
         properties = {name: _closed(item, name not in required) for name, item in schema.get("properties", {}).items()}
-        result |= {"properties": properties, "required": list(properties), "additionalProperties": False}
+        result |= record(properties)
     if not is_optional:
         return result
     if "anyOf" in result:
