@@ -1,12 +1,12 @@
 from ..flow import Json
 from ..llm.fence import delimit
+from ..llm.history import spoken
 from .apps import App
 from .document import CUT, REQUIREMENTS_LIMIT, TEXT_LIMIT, Blueprint, Step
 from .hand_edits import HandEdits
 from .phases import open_gaps
 from .reply import Interview
 
-HISTORY_MESSAGES = 10
 DELETED_SHOWN = 20
 
 RULES = """\
@@ -64,11 +64,6 @@ GUIDANCE = {
 }
 
 
-def recent(history: list[Json]) -> list[Json]:
-    spoken = [entry for entry in history if entry["role"] in ("user", "assistant") and entry.get("content")]
-    return [{"role": entry["role"], "content": entry["content"]} for entry in spoken[-HISTORY_MESSAGES:]]
-
-
 def build_messages(
     blueprint: Blueprint, phase: str, interview: Interview, history: list[Json], edits: HandEdits
 ) -> list[Json]:
@@ -89,7 +84,7 @@ def build_messages(
     request += [f"USER REQUEST:\n{interview.message}", "Make minimal changes, and answer with the JSON object alone."]
     return [
         {"role": "system", "content": "\n\n".join(system)},
-        *recent(history),
+        *spoken(history),
         {"role": "user", "content": "\n\n".join(request)},
     ]
 

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 
 from ..flow import Json
 from ..llm.fence import delimit
-from ..llm.guided import guided, one_of, record, string, up_to
+from ..llm.guided import by_example, guided, one_of, record, string, up_to
 from ..names import fold, stems
-from ..text import shorten, to_json
+from ..text import shorten
 from .answer import Answer, BranchDraft, Line, StepDraft
 from .document import Blueprint, Step
 from .identity import fresh_id
@@ -59,12 +59,7 @@ def _request(question: str, message: str) -> str:
     return f"Asked: {question or 'What is the process?'}\nMessage: {message}"
 
 
-# The same for every blueprint and message, so that a local server reads it once.
-HEAD = [{"role": "system", "content": RULES}] + [
-    {"role": role, "content": content}
-    for question, message, facts in EXAMPLES
-    for role, content in (("user", _request(question, message)), ("assistant", to_json({"facts": facts})))
-]
+HEAD = by_example(RULES, [(_request(asked, message), {"facts": facts}) for asked, message, facts in EXAMPLES])
 
 
 class Fact(BaseModel):

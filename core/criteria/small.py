@@ -6,9 +6,9 @@ from pydantic import BaseModel
 
 from ..flow import Json
 from ..llm.fence import delimit
-from ..llm.guided import guided, one_of, record, string, up_to
+from ..llm.guided import by_example, guided, one_of, record, string, up_to
 from ..names import covers, stems
-from ..text import shorten, to_json
+from ..text import shorten
 from .actions import AmbiguousReference, Batch, check_answer
 from .shapes import Answer, Criterion, Draft, Importance, Kind, Project, Proposal, active
 
@@ -50,12 +50,7 @@ EXAMPLES = {
     ),
     "Renomme Délai en Livraison rapide": _order({"do": "rename", "which": "Délai", "to": "Livraison rapide"}),
 }
-# The same for every project and message, so that a local server reads it once.
-HEAD = [{"role": "system", "content": RULES}] + [
-    {"role": role, "content": content}
-    for message, answer in EXAMPLES.items()
-    for role, content in (("user", f"Message: {message}"), ("assistant", to_json(answer)))
-]
+HEAD = by_example(RULES, [(f"Message: {message}", answer) for message, answer in EXAMPLES.items()])
 
 
 class Edit(BaseModel):

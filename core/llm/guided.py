@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..flow import Json
+from ..text import to_json
 
 
 def guided(shape: type[BaseModel], schema: Json) -> type[BaseModel]:
@@ -16,6 +17,14 @@ def guided(shape: type[BaseModel], schema: Json) -> type[BaseModel]:
     return type(
         shape.__name__, (shape,), {"model_json_schema": staticmethod(model_json_schema), "__module__": __name__}
     )
+
+
+def by_example(rules: str, examples: list[tuple[str, Json]]) -> list[Json]:
+    """The start of every prompt of a flow. It never changes, so that a local server reads it once."""
+    messages = [{"role": "system", "content": rules}]
+    for request, answer in examples:
+        messages += [{"role": "user", "content": request}, {"role": "assistant", "content": to_json(answer)}]
+    return messages
 
 
 def string(limit: int) -> Json:

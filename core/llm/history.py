@@ -7,6 +7,7 @@ from ..text import estimate_tokens, to_json
 
 # Providers charge for an image or a page by its size on screen, not by the length of its data.
 TOKENS_A_FILE = 1000
+SPOKEN_MESSAGES = 10
 MAX_KEPT_LENGTH = 400  # characters of one value in an old result
 
 
@@ -28,6 +29,12 @@ def fit(messages: list[Json], budget: int) -> list[Json]:
     while sum(sizes) > budget:
         del exchanges[0], sizes[0]
     return [message for exchange in exchanges for message in exchange]
+
+
+def spoken(messages: list[Json]) -> list[Json]:
+    """The last words of the user and the assistant, for a flow that has no tools."""
+    said = [message for message in messages if message["role"] in ("user", "assistant") and message.get("content")]
+    return [{"role": message["role"], "content": message["content"]} for message in said[-SPOKEN_MESSAGES:]]
 
 
 def drop_older_half(messages: list[Json]) -> list[Json] | None:

@@ -15,6 +15,7 @@ from ...core.blueprint.placement import placed_like
 from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import describe_changes
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
+from ...core.llm.history import spoken
 from ...core.text import shorten
 from ...core.translator import Text, _lt
 from ...core.turns.turn import Turn
@@ -45,7 +46,7 @@ class AiFlowBlueprint(models.AbstractModel):
         base, message = record._snapshot(), brief.request.message
         if not base.steps:
             self.env["ai.blueprint.draft"]._check(record)
-        replies = [entry["content"] for entry in prompt.recent(brief.history) if entry["role"] == "assistant"]
+        replies = [entry["content"] for entry in spoken(brief.history) if entry["role"] == "assistant"]
         asked = [question for text in replies for question in reply.questions_in(text)]
         interview = reply.Interview(message, asked, self._installed_apps(), record.is_complete)
         phase = determine_phase(base, brief.user_message_count)
