@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from dateutil.relativedelta import relativedelta
+
 QUARTERS = ("first_quarter", "second_quarter", "third_quarter", "fourth_quarter")
 
 
@@ -15,11 +17,11 @@ def period_ranges(options: list[str], today: date) -> list[tuple[date, date]]:
         if unit == "year":
             years.append(today.year + offset)
             continue
-        day = _month_start(today.year, today.month + offset)
+        day = today + relativedelta(months=offset)
         spans.append((day.month, 1) if unit == "month" else (QUARTERS.index(unit) * 3 + 1, 3))
         years = years or [day.year]
     return [
-        (date(year, month, 1), _month_start(year, month + length))
+        (date(year, month, 1), date(year, month, 1) + relativedelta(months=length))
         for year in dict.fromkeys(years)
         for month, length in spans or [(1, 12)]
     ]
@@ -30,7 +32,3 @@ def _split(option: str) -> tuple[str, int]:
     if not match:
         raise ValueError(f"Unknown period {option!r}")
     return match[1], int(match[2] or 0)
-
-
-def _month_start(year: int, month: int) -> date:
-    return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)

@@ -1,11 +1,18 @@
 """The periods of a grouped result, as a time axis needs them."""
 
-from datetime import date, timedelta
+from datetime import date
 
-from .grouping import bucket_label, bucket_start
+from dateutil.relativedelta import relativedelta
 
-# From a period's first day, this many days always reach into the next one.
-_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
+from .grouping import bucket_label
+
+LENGTHS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "quarter": relativedelta(months=3),
+    "year": relativedelta(years=1),
+}
 
 
 def start_of(label: str, bucket: str) -> date:
@@ -19,10 +26,6 @@ def start_of(label: str, bucket: str) -> date:
     return date(int(year), int(month), int(day or 1))
 
 
-def following(start: date, bucket: str) -> date:
-    return bucket_start(start + timedelta(_DAYS[bucket]), bucket, start.isoweekday())
-
-
 def labels_between(start: date, end: date, bucket: str, limit: int) -> list[str]:
     """Every period from the one that begins on ``start``. None at all if there are more than ``limit``."""
     labels: list[str] = []
@@ -30,5 +33,5 @@ def labels_between(start: date, end: date, bucket: str, limit: int) -> list[str]
         if len(labels) == limit:
             return []
         labels.append(bucket_label(start, bucket))
-        start = following(start, bucket)
+        start += LENGTHS[bucket]
     return labels

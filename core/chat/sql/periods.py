@@ -1,25 +1,16 @@
 """The days that a question names. A small model is poor at calendars, so the server counts them."""
 
-import calendar
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from dateutil.relativedelta import relativedelta
-
 from ...tools.grouping import bucket_start
+from ...tools.periods import LENGTHS
 from .english import NUMBERS
 
-_LENGTHS = {
-    "day": relativedelta(days=1),
-    "week": relativedelta(weeks=1),
-    "month": relativedelta(months=1),
-    "quarter": relativedelta(months=3),
-    "year": relativedelta(years=1),
-}
 _MONTHS = ["january", "february", "march", "april", "may", "june"]
 _MONTHS += ["july", "august", "september", "october", "november", "december"]
-_UNIT = "|".join(_LENGTHS)
+_UNIT = "|".join(LENGTHS)
 _PERIOD = re.compile(
     r"\b(?:(?P<relation>before|prior to|after|since|until|by) (?:the )?)?(?:"
     r"(?P<day>today|yesterday|tomorrow)"
@@ -62,13 +53,13 @@ def periods(text: str, today: date, week_start: int) -> list[Period]:
 def _days(parts: dict[str, str], today: date, week_start: int) -> tuple[date, date]:
     if parts["count"]:
         count = NUMBERS.get(parts["count"]) or int(parts["count"])
-        other = today + _LENGTHS[parts["units"]] * count * _OFFSETS[parts["way"]]
+        other = today + LENGTHS[parts["units"]] * count * _OFFSETS[parts["way"]]
         return min(today, other), max(today, other)
     if parts["month"]:
-        year, month = int(parts["of"] or today.year), _MONTHS.index(parts["month"]) + 1
-        return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+        first = date(int(parts["of"] or today.year), _MONTHS.index(parts["month"]) + 1, 1)
+        return first, first + LENGTHS["month"] - timedelta(1)
     if parts["year"]:
         return date(int(parts["year"]), 1, 1), date(int(parts["year"]), 12, 31)
     unit = parts["unit"] or "day"
-    first = bucket_start(today, unit, week_start) + _LENGTHS[unit] * _OFFSETS.get(parts["which"] or parts["day"], 0)
-    return first, first + _LENGTHS[unit] - timedelta(1)
+    first = bucket_start(today, unit, week_start) + LENGTHS[unit] * _OFFSETS.get(parts["which"] or parts["day"], 0)
+    return first, first + LENGTHS[unit] - timedelta(1)

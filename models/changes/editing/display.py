@@ -3,9 +3,8 @@
 from datetime import date, datetime
 from typing import Any
 
-import pytz
-
 from odoo import api
+from odoo.fields import Datetime
 from odoo.tools import format_date, format_time, formatLang, html2plaintext
 
 from ....core.changes.arch import Alert, literal_items
@@ -90,7 +89,7 @@ class Display:
         if field.type == "date":
             return show_date(self.env, value)
         if field.type == "datetime":
-            moment = pytz.utc.localize(datetime.fromisoformat(value)).astimezone(self.env.tz)
+            moment = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
             return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
         if field.type == "html":
             return html2plaintext(value, include_references=False)

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import cast
-
-import pytz
 
 from odoo import fields
 from odoo.fields import Domain
@@ -141,7 +139,7 @@ class Charts:
         if " " not in value:
             return date.fromisoformat(value) + timedelta(days=outwards)
         moment = datetime.fromisoformat(value) + timedelta(seconds=outwards)
-        return pytz.utc.localize(moment).astimezone(self.env.tz).date()
+        return fields.Date.context_today(self.env["base"], moment)
 
     def _domain(self, group: Json) -> list | None:
         conditions = [self._condition(term, group[term.key]) for term in self.query.keys]
@@ -161,7 +159,7 @@ class Charts:
             return Domain(name, "in", value[:1])
         if term.suffix:
             start = periods.start_of(str(value), term.suffix)
-            end = periods.following(start, term.suffix)
+            end = start + periods.LENGTHS[term.suffix]
             return Domain(name, ">=", self._moment(term, start)) & Domain(name, "<", self._moment(term, end))
         is_altered = field.type not in NUMERIC and any(mark in str(value) for mark in ("…", "[hidden]"))
         return None if is_altered else Domain(name, "=", value)
@@ -169,5 +167,4 @@ class Charts:
     def _moment(self, term: Term, day: date) -> str:
         if term.path.field.type == "date":
             return str(day)
-        midnight = self.env.tz.localize(datetime.combine(day, time()))
-        return f"{midnight.astimezone(pytz.utc):%Y-%m-%d %H:%M:%S}"
+        return self.query.rows.access.read_moment(term.path.field, f"{day} 00:00")

@@ -1,8 +1,6 @@
 """Conditions that say where and when stock is counted. Odoo takes these from the context, not from the domain."""
 
-from datetime import date, datetime, time
-
-import pytz
+from datetime import datetime
 
 from odoo import fields
 from odoo.fields import Domain
@@ -13,7 +11,7 @@ from ....core.schema import FieldInfo, ModelInfo
 from ...location.records.domains import conjuncts
 from .checking import Checker
 
-MOMENT = "to_date"
+MOMENT = FieldInfo("to_date", "datetime", "to_date")
 
 
 class StockContext:
@@ -29,7 +27,7 @@ class StockContext:
             key = hints[name].context_key if name in hints else None
             if not key or term.operator not in ("=", "in", "<=", "child_of") or not term.value:
                 rest.append(term)
-            elif key == MOMENT:
+            elif key == MOMENT.name:
                 self._set_moment(str(term.value))
             else:
                 self._set_place(key, model, term)
@@ -50,11 +48,10 @@ class StockContext:
         self.checker.remarks.add(f"Quantities are for {names}. Products with none there are still listed.")
 
     def _set_moment(self, text: str) -> None:
-        moment = self.checker.access.read_moment(FieldInfo(MOMENT, "datetime", MOMENT), text)
+        moment = self.checker.access.read_moment(MOMENT, text)
         if " " not in moment:
-            end_of_day = self.env.tz.localize(datetime.combine(date.fromisoformat(moment), time(23, 59, 59)))
-            moment = f"{end_of_day.astimezone(pytz.utc):%Y-%m-%d %H:%M:%S}"
-        self.context[MOMENT] = moment
+            moment = self.checker.access.read_moment(MOMENT, f"{moment} 23:59:59")
+        self.context[MOMENT.name] = moment
         local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(moment))
         self.words.append(self.env._("stock at %s", f"{local:%Y-%m-%d %H:%M}"))
         self.checker.remarks.add(f"Quantities are as of {local:%Y-%m-%d %H:%M}; free_qty uses today's reservations.")
