@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 from odoo import models
 from odoo.fields import Domain
+from odoo.models import BaseModel
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
@@ -48,7 +48,7 @@ class AiToolOdooHistory(models.AbstractModel):
         reader = Reader(Access(self.env), TEXT_SIZE)
         messages = self._messages(record, field)
         page = messages[arguments.offset : arguments.offset + PAGE_SIZE]
-        groups = self._fitting([self._entries(reader, model, record, message, field) for message in page])
+        groups = self._fitting([self._entries(reader, record, message, field) for message in page])
         data: Json = {"entries": [entry for group in groups for entry in group], **reader.extras()}
         if arguments.offset + len(groups) < len(messages):
             data["next_offset"] = arguments.offset + len(groups)
@@ -59,7 +59,7 @@ class AiToolOdooHistory(models.AbstractModel):
         origin["label"] = subject
         return ToolResult(data, origin, links=reader.links)
 
-    def _messages(self, record: Any, field: FieldInfo | None) -> models.BaseModel:
+    def _messages(self, record: BaseModel, field: FieldInfo | None) -> BaseModel:
         domain = [("model", "=", record._name), ("res_id", "=", record.id), ("message_type", "!=", "user_notification")]
         messages = self.env["mail.message"].search(domain, order="date desc, id desc")
         if not field:
@@ -69,40 +69,27 @@ class AiToolOdooHistory(models.AbstractModel):
         tracked = set(self.env["mail.tracking.value"].sudo().search(changes).mail_message_id.ids)
         return messages.browse(id_ for id_ in messages.ids if id_ in tracked)
 
-    def _entries(
-        self,
-        reader: Reader,
-        model: ModelInfo,
-        record: Any,
-        message: Any,
-        only: FieldInfo | None,
-    ) -> list[Json]:
+    def _entries(self, reader: Reader, record: BaseModel, message: BaseModel, only: FieldInfo | None) -> list[Json]:
         """One for the message's text, and one for each change that it records."""
         schema = reader.access.require("mail.message")
         names = ("date", "author_id", "email_from", "subject", "body", "subtype_id")
         [row] = reader.rows(message, reader.paths(schema, [name for name in names if name in schema.fields]), False)
         author = row.get("author_id")
         head = {"who": author[1] if author else row.get("email_from"), "when": row.get("date")}
-        changes = [head | change for change in self._changes(reader, model, record, message, only)]
+        changes = [head | change for change in self._changes(reader, record, message, only)]
         if only or (changes and not row.get("body")):
             return changes
         kind = row.get("subtype_id")
         text = {"kind": kind and kind[1], "subject": row.get("subject"), "message": row.get("body")}
-        if not text["message"] and not message.subtype_id.description:
+        if not text["message"] and not message["subtype_id"].description:
             return []
         return [head | {key: value for key, value in text.items() if value}, *changes]
 
-    def _changes(
-        self,
-        reader: Reader,
-        model: ModelInfo,
-        record: Any,
-        message: Any,
-        only: FieldInfo | None,
-    ) -> Iterator[Json]:
+    def _changes(self, reader: Reader, record: BaseModel, message: BaseModel, only: FieldInfo | None) -> Iterator[Json]:
+        model = reader.access.require(record._name)
         # sudo: as in the chatter, tracking values are read for a message that the user sees, and cut to their fields
-        values = message.sudo().tracking_value_ids._filter_has_field_access(self.env)
-        for value in record._track_filter_for_display(values):
+        values = message.sudo()["tracking_value_ids"]._filter_has_field_access(self.env)
+        for value in record._track_filter_for_display(values):  # type: ignore[attr-defined]
             field = model.fields.get(value.field_id.name)
             if not field or value.field_id.model != model.name:
                 continue

@@ -2,6 +2,7 @@ import re
 from dataclasses import replace
 
 from odoo import models
+from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.schema_text import sign_note
@@ -70,15 +71,9 @@ class AiToolOdooSchema(models.AbstractModel):
     def _matching_fields(
         self, words: list[str], readable: dict[str, str], context: ToolContext
     ) -> list[tuple[ModelInfo, str]]:
-        domain: list = [("model", "in", list(readable))]
+        domain = Domain("model", "in", list(readable))
         for word in words:
-            domain += [
-                "|",
-                "|",
-                ("name", "ilike", word),
-                ("field_description", "ilike", word),
-                ("model", "ilike", word),
-            ]
+            domain &= Domain.OR(Domain(name, "ilike", word) for name in ("name", "field_description", "model"))
         # sudo: ordinary users cannot read ir.model.fields; each match is checked against their schema below
         found = (
             self.env["ir.model.fields"].sudo().search_fetch(domain, ["model", "name", "field_description"], limit=2000)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from odoo import fields
+from odoo.models import BaseModel
 
 from ....core.files.reading import check_size
 from ....core.flow import Json, ToolError
@@ -13,6 +14,7 @@ from ....core.secrets import strip_tokens
 from ....core.text import shorten
 from ....core.tools.context import ToolContext
 from ...location.records.access import MAX_NAME_LENGTH, Access
+from .sources import source
 
 MAX_LISTED = 20
 
@@ -48,18 +50,10 @@ class Attachments:
         check_size(found.file_size)
         return found
 
-    def source(self, attachment: Any) -> Source:
+    def source(self, attachment: BaseModel) -> Source:
         name = name_of(attachment)
-        return Source(
-            type="source",
-            label=name,
-            name=name,
-            model="ir.attachment",
-            domain=[["id", "=", attachment.id]],
-            context={},
-            view="list",
-            url=f"/web/content/{attachment.id}",
-        )
+        found = source(self.env, name, attachment._name, [["id", "=", attachment.id]], 1, {})
+        return found | {"label": name, "url": f"/web/content/{attachment.id}"}
 
     def _is_in_reach(self, attachment: Any) -> bool:
         model = attachment.res_model
