@@ -25,13 +25,11 @@ class SetupError(Exception):
 
 
 def say(text: str) -> None:
-    sys.stderr.write(f"sam: {text}\n")
-    sys.stderr.flush()
+    print(f"sam: {text}", file=sys.stderr, flush=True)
 
 
 def show(text: str) -> None:
-    sys.stdout.write(f"{text}\n")
-    sys.stdout.flush()
+    print(text, flush=True)
 
 
 def tail(text: str) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-Json = dict[str, Any]
+from ...core.flow import Json
 
 CRITERIA = [
     dict(zip(("id", "name", "description", "importance", "type"), row, strict=True))

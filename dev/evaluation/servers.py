@@ -7,7 +7,7 @@ import argparse
 import re
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -134,11 +134,9 @@ def _with_weights() -> Iterator[ollama.Ollama]:
 
 @contextmanager
 def _ollama() -> Iterator[int]:
-    with ExitStack() as stack:
-        server = stack.enter_context(_with_weights())
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    with _with_weights() as server, tempfile.TemporaryDirectory() as folder:
         lines = [f"FROM {WEIGHTS}", f'TEMPLATE """{OLLAMA_TEMPLATE}"""', "PARAMETER num_thread 1"]
-        (folder / "Modelfile").write_text("\n".join(lines))
+        Path(folder, "Modelfile").write_text("\n".join(lines))
         run([server.program, "create", MODEL], cwd=folder, env=server.variables())
         yield server.port
 

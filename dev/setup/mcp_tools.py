@@ -2,9 +2,8 @@
 
 import os
 
-from .. import home
 from . import programs
-from .n8n_packages import npm_in
+from .n8n_packages import installed
 from .n8n_server import NODE
 from .venvs import tool_venv
 
@@ -13,9 +12,7 @@ CONFORMANCE = "@modelcontextprotocol/conformance@0.2.0-alpha.12"
 
 
 def variables() -> dict[str, str]:
-    install = ("install", "--prefix=.", "--no-audit", "--no-fund", CONFORMANCE)
-    name = f"mcp-conformance-{home.digest(CONFORMANCE)}"
-    folder = home.built(name, f"Installing {CONFORMANCE}", lambda path: npm_in(path, *install))
+    folder = installed("mcp-conformance", CONFORMANCE)
     node = programs.conda_environment(NODE) / "bin" / "node"
     suite = folder / "node_modules" / "@modelcontextprotocol" / "conformance" / "dist" / "index.js"
     return {

@@ -7,14 +7,13 @@ import tempfile
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from .. import home
-from ..process import LOOPBACK, free_port, run, say, spawn, wait_until
+from ..process import LOOPBACK, free_port, say, spawn, wait_until
 from . import databases, programs
 from .instance import Instance
-from .n8n_packages import LICENCE
+from .n8n_packages import LICENCE, installed
 
 N8N, NODE = "n8n@2.41.1", "nodejs=24"
 # Each of these would call n8n's own services, or needs HTTPS.
@@ -35,8 +34,7 @@ def running(odoo: Instance) -> Iterator[dict[str, str]]:
     """The variables that tell tests where n8n listens, and its API key."""
     node = programs.conda_environment(NODE) / "bin"
     path = os.pathsep.join([str(node), *os.get_exec_path()])
-    progress = f"Installing {N8N} (3 GB, about 10 minutes), {LICENCE}"
-    folder = home.built(f"n8n-server-{home.digest(N8N)}", progress, lambda target: _install(target, node, path))
+    folder = installed("n8n-server", N8N, f" (3 GB, about 10 minutes), {LICENCE}", node)
     port, log = free_port(), home.checkout_folder("logs") / "n8n.log"
     url = f"http://{LOOPBACK}:{port}"
     with databases.scratch(odoo) as database, tempfile.TemporaryDirectory() as user, log.open("w") as output:
@@ -47,12 +45,6 @@ def running(odoo: Instance) -> Iterator[dict[str, str]]:
         with spawn(command, cwd=user, env=variables, stdout=output, stderr=output) as process:
             wait_until(lambda: "Editor is now accessible" in log.read_text(), process, "n8n", log, seconds=600)
             yield {"SAM_N8N_URL": url, "SAM_N8N_API_KEY": _api_key(url)}
-
-
-def _install(folder: Path, node: Path, path: str) -> None:
-    variables = {**os.environ, "PATH": path, "npm_config_cache": str(home.folder("npm"))}
-    options = ("--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error")
-    run([node / "npm", "install", *options, N8N], cwd=folder, env=variables)
 
 
 def _settings(odoo: Instance, database: str, port: int) -> dict[str, str]:
