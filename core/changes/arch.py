@@ -16,7 +16,7 @@ EXPRESSIONS = ("readonly", "required", "domain", "context")
 
 @dataclass(frozen=True)
 class Spot:
-    """One place of a field, or of its label, in a view. Any one of ``hidden_if`` hides it."""
+    """One place of a field, a label or an alert in a view. Any one of ``hidden_if`` hides it."""
 
     node: etree._Element
     hidden_if: tuple[str, ...]
@@ -47,21 +47,13 @@ class Button:
     is_in_footer: bool
 
 
-@dataclass(frozen=True)
-class Alert:
-    """A banner, or a warning sign with a tooltip."""
-
-    node: etree._Element
-    hidden_if: tuple[str, ...]
-
-
 @dataclass
 class Arch:
     root: etree._Element
     spots: dict[str, list[Spot]] = field(default_factory=dict)
     labels: dict[str, list[Spot]] = field(default_factory=dict)
     buttons: list[Button] = field(default_factory=list)
-    alerts: list[Alert] = field(default_factory=list)
+    alerts: list[Spot] = field(default_factory=list)  # banners, and warning signs with a tooltip
 
     def allows(self, operation: str) -> bool:
         """``operation`` is create, edit or delete."""
@@ -100,7 +92,7 @@ def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...]) -> No
             arch.buttons.append(button)
         is_sign = "text-warning" in classes and node.get("title")
         if is_sign or "alert-warning" in classes or "alert-danger" in classes:
-            arch.alerts.append(Alert(node, hidden_if))
+            arch.alerts.append(Spot(node, hidden_if))
         _visit(arch, node, hidden_if)
 
 

@@ -2,11 +2,12 @@ from datetime import timedelta
 
 from odoo import api, fields, models
 
-from ...core.changes.preview import Item, Row
+from ...core.changes.preview import Item
 from ...core.flow import Json
 from ...core.secrets import strip_tokens
 from ...core.text import shorten
 from ..location.records.access import Access
+from .editing.gate import Gate
 
 LIFETIME = timedelta(days=1)
 GC_BATCH_SIZE = 1000
@@ -114,21 +115,13 @@ class AiProposal(models.Model):
         if not self._readable(item["model"], item["id"]):
             name = self.env._("A record that is gone, or that you cannot read")
             return {**item, "id": None, "name": name, "rows": [], "lines": [], "deeds": []}
-        readable = self._readable_fields(item["model"])
-        lines = [line for line in item["lines"] if line["field"] in readable and self._readable_fields(line["model"])]
-        return {
-            **item,
-            "rows": self._readable_rows(item["model"], item["rows"]),
-            "lines": [{**line, "rows": self._readable_rows(line["model"], line["rows"])} for line in lines],
-        }
+        fields_of = Gate(self.env).fields_of
 
-    def _readable_rows(self, model: str, rows: list[Row]) -> list[Row]:
-        readable = self._readable_fields(model)
-        return [row for row in rows if row["field"] in readable]
+        def cut(holder: Json) -> Json:
+            return {**holder, "rows": [row for row in holder["rows"] if row["field"] in fields_of(holder["model"])]}
 
-    def _readable_fields(self, model: str) -> set[str]:
-        info = self.env["ai.schema"]._describe(model)
-        return set(info.fields) if info else set()
+        lines = [line for line in item["lines"] if line["field"] in fields_of(item["model"])]
+        return {**cut(item), "lines": [cut(line) for line in lines if fields_of(line["model"])]}
 
     def _status(self) -> str:
         """For the language model."""

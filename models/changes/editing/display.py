@@ -7,7 +7,7 @@ from odoo import api
 from odoo.fields import Datetime
 from odoo.tools import format_date, format_time, formatLang, html2plaintext
 
-from ....core.changes.arch import Alert, literal_items
+from ....core.changes.arch import Spot, literal_items
 from ....core.changes.preview import Line, Row
 from ....core.schema import TO_MANY, FieldInfo
 from ....core.text import shorten
@@ -96,10 +96,7 @@ class Display:
         return field.selection.get(value, str(value))
 
     def _fields(self, form: Form) -> list[FieldInfo]:
-        """Less secret and excluded ones."""
-        info = self.gate.schema(form.view.model)
-        known = [info.fields[name] for name in form.view.fields if info and name in info.fields]
-        return [field for field in known if field.type not in UNSHOWN_TYPES]
+        return [field for field in self.gate.fields_in(form.view).values() if field.type not in UNSHOWN_TYPES]
 
     def _is_news(self, form: Form, field: FieldInfo) -> bool:
         name = field.name
@@ -197,8 +194,7 @@ class Display:
         return rows
 
     def _shows_total(self, form: Form) -> bool:
-        info = self.gate.schema(form.view.model)
-        is_allowed = info and {TOTALS, "amount_total"} <= info.fields.keys()
+        is_allowed = {TOTALS, "amount_total"} <= self.gate.fields_of(form.view.model).keys()
         return bool(is_allowed and TOTALS in form.view.fields and form[TOTALS])
 
     def _total_row(self, form: Form) -> list[Row]:
@@ -218,7 +214,7 @@ class Display:
         currency = self.env["res.currency"].browse(totals["currency_id"])
         return formatLang(self.env, totals["total_amount_currency"], currency_obj=currency)
 
-    def _banner(self, form: Form, alert: Alert) -> str:
+    def _banner(self, form: Form, alert: Spot) -> str:
         shown = {field.name: field for field in self._fields(form)}
 
         def words(node: Any) -> list[str]:

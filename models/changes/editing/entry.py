@@ -52,9 +52,9 @@ class Entry:
 
     def kinds(self, model: str, contexts: list[str]) -> dict[str, list[str]]:
         """The choices that these contexts make, by field."""
-        info, offered = self.gate.schema(model), [literal_items(context) for context in contexts]
+        offered = [literal_items(context) for context in contexts]
         kinds = {}
-        for field in info.fields.values() if info else ():
+        for field in self.gate.fields_of(model).values():
             made = [context.get(f"default_{field.name}") for context in offered if field.selection]
             if choices := [key for key in field.selection if key in made]:
                 kinds[field.name] = choices
@@ -207,12 +207,14 @@ class Entry:
             return Refusal(self.env._("%s is read-only on the form.", field.label))
         if any(not set(spot.hidden_if) & {"1", "True"} for spot in form.view.spots(field.name)):
             return Refusal(self.env._("The form does not show %s on this record.", field.label))
-        editable = {name: other.label for name, other in self._shown(form).items() if form.input_spot(name)}
+        editable = {
+            name: other.label for name, other in self.gate.fields_in(form.view).items() if form.input_spot(name)
+        }
         close = ", ".join(f"{name} ({editable[name]})" for name in nearest(field.name, editable))
         return ToolError(f"{field.name} is not on this user's form. Nearest editable fields: {close or 'none'}.")
 
     def _check_complete(self, form: Form) -> None:
-        fields = self._shown(form)
+        fields = self.gate.fields_in(form.view)
         for name in form.asked & form.changes.keys():
             # Another value has made it read-only, so the form would drop it.
             if form.record and form[name] != form.saved(name) and not form.is_saved(name):
@@ -221,10 +223,6 @@ class Entry:
         if missing:
             labels = ", ".join(f"{field.label} ({field.name})" for field in missing)
             raise Refusal(self.env._("The form requires a value for: %s.", labels))
-
-    def _shown(self, form: Form) -> dict[str, FieldInfo]:
-        info = self.gate.schema(form.view.model)
-        return {name: info.fields[name] for name in form.view.fields if info and name in info.fields}
 
 
 def read_moment(access: Access, field: FieldInfo, value: Any) -> str:

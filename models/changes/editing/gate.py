@@ -10,6 +10,7 @@ from ....core.paths import resolve
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.text import split_names
 from ...location.records.access import Access
+from .view import View
 
 NEVER = "Users, rights, settings, bank accounts and technical records are never changed through SAM."
 
@@ -45,6 +46,15 @@ class Gate:
     def schema(self, model: str) -> ModelInfo | None:
         """Unlike ``Access``, it describes wizards too."""
         return self.env["ai.schema"]._describe(model)
+
+    def fields_of(self, model: str) -> dict[str, FieldInfo]:
+        info = self.schema(model)
+        return info.fields if info else {}
+
+    def fields_in(self, view: View) -> dict[str, FieldInfo]:
+        """Less secret and excluded ones."""
+        known = self.fields_of(view.model)
+        return {name: known[name] for name in view.fields if name in known}
 
     def field(self, model: str, name: str) -> FieldInfo:
         """A field that a step gives a value for."""
