@@ -52,7 +52,7 @@ class Press:
         # An action's wizard can be previewed. What a method opens shows only when it is pressed.
         self.wizard = None
         if self.stored and self.stored["type"] == WINDOW and form.record:
-            self.wizard = self._filled(self._in_context(self.stored, form))
+            self.wizard = self._filled(self._in_context(self.stored, form, form.evaluate(self.button.context) or {}))
 
     def describe(self, display: Display) -> Deed:
         remarks = [self.button.confirm]
@@ -104,11 +104,9 @@ class Press:
             return None
         return self._in_context(action, form, context)
 
-    def _in_context(self, action: Json, form: Form, context: Json | None = None) -> Json:
+    def _in_context(self, action: Json, form: Form, context: Json) -> Json:
         """The action as the web client would run it from this form."""
         action = clean_action(dict(action), self.env)
-        if context is None:
-            context = form.evaluate(self.button.context) or {}
         context = {**self.env.context, "uid": self.env.uid, **_active(form), **context}
         own = action.get("context") or {}
         if isinstance(own, str):

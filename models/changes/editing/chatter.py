@@ -1,4 +1,4 @@
-"""Internal notes and activities, which need the ``mail`` addon."""
+"""What a proposal posts on a record: files, and notes and activities, which need the ``mail`` addon."""
 
 from markupsafe import Markup
 
@@ -79,6 +79,33 @@ class Activity:
 
     def _link(self, name: str, model: str, domain: list, given: Json) -> BaseModel:
         return self.env[model].browse(find_link(self.gate.access, name, self.env[model], domain, given[name]))
+
+
+class Attachment:
+    """A copy of a file of the conversation, so that it outlives that, and has the record's readers."""
+
+    def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
+        self.env = gate.env
+        self.file = self.env["ir.attachment"].search([("id", "=", values["id"])])
+        if not self.file:
+            raise ToolError(self.env._("The file was deleted with its conversation."))
+        if not record.has_access("write"):
+            raise Refusal(self.env._("You may not attach a file to this record."))
+
+    def describe(self) -> Deed:
+        return Deed(kind="attachment", label=self.env._("Attach a file"), text=self.file.name, rows=[])
+
+    def run(self, record: BaseModel) -> BaseModel:
+        values = {name: self.file[name] for name in ("name", "raw", "mimetype")}
+        copy = record.env["ir.attachment"].create({**values, "res_model": record._name, "res_id": record.id})
+        # As the chatter does, so that a bill shows its PDF beside the form.
+        if hasattr(record, "_message_set_main_attachment_id"):
+            record._message_set_main_attachment_id(copy)
+        return copy
+
+
+Post = Note | Activity | Attachment
+POSTS: dict[str, type[Post]] = {"note": Note, "activity": Activity, "attach": Attachment}
 
 
 def _check(gate: Gate, record: BaseModel, field: str, values: Json, keys: tuple[str, ...]) -> None:

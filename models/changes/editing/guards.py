@@ -22,10 +22,8 @@ def previewing(env: api.Environment, statement_seconds: float) -> Iterator[None]
     token = is_previewing.set(True)
     queued = _Queued(env.cr)
     try:
-        with _without_commits(env.cr), read_only(env, statement_seconds):
+        with _contained(env.cr), read_only(env, statement_seconds):
             yield
-    except RedirectWarning as warning:
-        raise UserError(warning.args[0]) from warning
     finally:
         queued.drop_later_ones()
         is_previewing.reset(token)
@@ -37,25 +35,25 @@ def all_or_nothing(env: api.Environment) -> Iterator[None]:
     env.cr.flush()
     queued = _Queued(env.cr)
     try:
-        with _without_commits(env.cr), env.cr.savepoint():
+        with _contained(env.cr), env.cr.savepoint():
             yield
     except Exception as error:
         queued.drop_later_ones()
         if isinstance(error, psycopg2.IntegrityError):
             raise ValidationError(_explain(env, error)) from error
-        if isinstance(error, RedirectWarning):
-            raise UserError(error.args[0]) from error
         raise
 
 
 @contextmanager
-def _without_commits(cr: BaseCursor) -> Iterator[None]:
-    """Some buttons commit halfway. Their work is committed with the rest instead."""
+def _contained(cr: BaseCursor) -> Iterator[None]:
+    """Some buttons commit halfway. Their work is committed with the rest instead. A redirect becomes an error."""
     attributes = cr.__dict__
     own = attributes.get("commit")
     attributes["commit"] = cr.flush
     try:
         yield
+    except RedirectWarning as warning:
+        raise UserError(warning.args[0]) from warning
     finally:
         del attributes["commit"]
         if own:

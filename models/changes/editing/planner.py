@@ -9,16 +9,13 @@ from ....core.changes.preview import LeftOut
 from ....core.changes.values import read_boolean
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
-from .attachment import Attachment
 from .buttons import Press
-from .chatter import Activity, Note
+from .chatter import POSTS
 from .entry import Entry
 from .form import Form
 from .gate import NEVER, Gate, Refusal
 from .target import Target
 from .view import View
-
-POSTS: dict[str, type[Note | Activity | Attachment]] = {"note": Note, "activity": Activity, "attach": Attachment}
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from odoo.models import BaseModel
 
 from ....core.changes.preview import Deed, Item
 from ....core.text import to_json
-from .attachment import Attachment
 from .buttons import Press
-from .chatter import Activity, Note
+from .chatter import Post
 from .display import Display
 from .form import Form
 from .gate import Gate
@@ -22,7 +21,7 @@ class Target:
     form: Form
     active: bool | None = None
     press: Press | None = None
-    posts: list[Note | Activity | Attachment] = field(default_factory=list)
+    posts: list[Post] = field(default_factory=list)
 
     @property
     def record(self) -> BaseModel:
