@@ -21,10 +21,6 @@ from .mentions import Mentions
 SUMMARY_COLUMNS = 8
 
 
-class Ungrounded(ToolError):
-    """The query leaves out words of the question, so its result would answer another one."""
-
-
 @dataclass(frozen=True)
 class Call:
     tool: str
@@ -68,11 +64,12 @@ def _read(mentions: Mentions, tree: exp.Expr) -> Select:
 
 
 def _check_grounding(mentions: Mentions, select: Select, where: Filter) -> None:
+    """A query that leaves out words of the question would answer another one."""
     question = mentions.question
     if numbers := question.numbers():
-        raise Ungrounded(f"the query does not use {question.quote(next(iter(numbers)))}")
+        raise ToolError(f"the query does not use {question.quote(next(iter(numbers)))}")
     if question.has_free(english.NEGATION) and not where.terms and not question.has(english.INCLUDED_AT_ALL):
-        raise Ungrounded("the query lacks the question's condition")
+        raise ToolError("the query lacks the question's condition")
     for column in select.columns:
         question.taken |= question.sharing(column.label)
     left = question.unexplained()
@@ -84,10 +81,10 @@ def _check_grounding(mentions: Mentions, select: Select, where: Filter) -> None:
     chosen = [column for column in select.columns if column.name != NAME and not column.is_named]
     is_bare = not (where.terms or chosen or select.groups or select.order)
     if missed or (left and is_bare):
-        raise Ungrounded(f"the query ignores '{' '.join(missed or left)}'")
+        raise ToolError(f"the query ignores '{' '.join(missed or left)}'")
     is_empty = not any(column.name != NAME for column in select.columns)
     if mentions.table.is_one_record and is_empty and not where.terms:
-        raise Ungrounded("t has one row, so select one of its columns")
+        raise ToolError("t has one row, so select one of its columns")
 
 
 class _Builder:

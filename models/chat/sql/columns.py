@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from lxml import etree
 
@@ -49,11 +48,8 @@ class Columns:
             if info := self._usable(self.model, name_in_model):
                 table.add(info.label, self._unsigned(info))
         for info in self.model.fields.values():
-            if (
-                info.type in ("monetary", "float")
-                and not info.name.endswith("_signed")
-                and self._usable(self.model, info.name)
-            ):
+            is_amount = info.type in ("monetary", "float") and not info.name.endswith("_signed")
+            if is_amount and self._usable(self.model, info.name):
                 table.add(info.label, info)
         if status := table.like("status_in_payment|stage_id|state"):
             status.is_offered = True
@@ -69,7 +65,7 @@ class Columns:
             if is_shown and len(table.offered()) < MAX_SHOWN and info.name in self.layout.ranked and not is_widget:
                 column.is_offered = True
 
-    def _list_fields(self) -> Iterator[tuple[Any, FieldInfo]]:
+    def _list_fields(self) -> Iterator[tuple[etree._Element, FieldInfo]]:
         view_id = next((view_id for view_id, kind in self.screen.views if kind == "list"), None)
         arch = self.access.env["ai.schema"]._arch(self.model.name, view_id, "list") or "<list/>"
         for node in etree.fromstring(arch).xpath("//field[not(ancestor::field)]"):
@@ -79,7 +75,7 @@ class Columns:
             if not is_name and not self._is_hidden(node) and (info := self._usable(self.model, name)):
                 yield node, info
 
-    def _is_hidden(self, node: Any) -> bool:
+    def _is_hidden(self, node: etree._Element) -> bool:
         expression = node.get("column_invisible", "")
         if node.get("invisible") in ("1", "True"):
             return True

@@ -2,47 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from odoo import fields
 from odoo.fields import Domain
 from odoo.tools import get_lang
 
 from ....core.chat.sql import english
-from ....core.chat.sql.periods import Period, periods
+from ....core.chat.sql.periods import periods
 from ....core.chat.sql.question import Question, Span, keys
 from ....core.chat.sql.table import NAME, Column, Table, slug
 from ....core.schema import FieldInfo
 from ...location.records.domains import paths
 from .columns import BACKGROUND, Columns
-from .names import Names
+from .names import Mention, Names
 
 MAIN_COLUMNS = 25  # values are looked for in these, and in those of the list view
 MAX_NEAR_COLUMNS = 4
 TICKS = "is_ticked"
-
-
-@dataclass(frozen=True)
-class Mention:
-    """Words of the question. With a ``domain`` or a ``period`` they state a condition, else they name the column."""
-
-    span: Span
-    column: Column | None = None
-    domain: Domain | None = None
-    period: Period | None = None
-    hints: tuple[str, ...] = ()
-    is_negated: bool = False
-    is_firm: bool = True  # otherwise it holds only if the model's query has it too
-
-    @property
-    def is_condition(self) -> bool:
-        return self.domain is not None or self.period is not None
-
-    @property
-    def fields(self) -> frozenset[str]:
-        return frozenset(paths(self.domain)) if self.domain is not None else frozenset()
 
 
 class Mentions:
@@ -72,16 +50,13 @@ class Mentions:
             question.taken.update(*question.spans(cue))
         candidates = [*self._periods(), *self._glossary(), *self._filters(), *self._choices(), *self._labels()]
         names.named = {mention.column for mention in candidates if mention.span and not mention.is_condition}
-        candidates += [
-            Mention(match.span, match.column, match.domain, hints=(match.name,)) for match in names.whole(self._main())
-        ]
+        candidates += names.whole(self._main())
         self._accept(candidates)
         self._accept(list(self._fallbacks()))
         question.taken.update(index for index, word in enumerate(question.words) if word.key in self._own_words)
         question.taken.update(*question.spans(english.LINES) if self.columns.lines else ())
         near = self._offer_near_columns()
-        for match in names.partial(self._main(), near):
-            self._accept([Mention(match.span, match.column, match.domain, hints=(match.name,), is_firm=match.is_firm)])
+        self._accept(names.partial(self._main(), near))
         self._offer_lines()
 
     def _accept(self, candidates: list[Mention]) -> None:
@@ -223,7 +198,7 @@ class Mentions:
         return frozenset(shared)
 
     def _offer_lines(self) -> None:
-        lines: list[Any] = [column for column in self.table.columns.values() if column.lines]
+        lines = [column for column in self.table.columns.values() if column.lines]
         is_asked = self.question.has(english.LINES) or any(column.is_offered for column in lines)
         for column in lines if is_asked or self.table.is_one_record else ():
             column.is_offered |= column.name in ("product", "quantity", "line_total")

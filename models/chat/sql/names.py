@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from odoo.fields import Domain
 from odoo.tools import escape_psql
 
+from ....core.chat.sql.periods import Period
 from ....core.chat.sql.question import Question, Span, keys
 from ....core.chat.sql.table import NAME, PARTIES, Column
 from ....core.names import stem
+from ...location.records.domains import paths
 from .columns import BACKGROUND, Columns
 
 MAX_WORDS = 8
@@ -19,12 +20,24 @@ MIN_WORD_LENGTH = 3
 
 
 @dataclass(frozen=True)
-class Match:
+class Mention:
+    """Words of the question. With a ``domain`` or a ``period`` they state a condition, else they name the column."""
+
     span: Span
-    column: Column
-    name: str
-    domain: Domain
-    is_firm: bool = True
+    column: Column | None = None
+    domain: Domain | None = None
+    period: Period | None = None
+    hints: tuple[str, ...] = ()
+    is_negated: bool = False
+    is_firm: bool = True  # otherwise it holds only if the model's query has it too
+
+    @property
+    def is_condition(self) -> bool:
+        return self.domain is not None or self.period is not None
+
+    @property
+    def fields(self) -> frozenset[str]:
+        return frozenset(paths(self.domain)) if self.domain is not None else frozenset()
 
 
 class Names:
@@ -34,19 +47,20 @@ class Names:
         self.env = columns.access.env
         words = (question.words[index].text for index in question.telling())
         self.words = [stem(word) for word in words if len(word) >= MIN_WORD_LENGTH][:MAX_WORDS]
+        self._attempt = self.env["ai.location.knowledge"]._attempt
         self.named: set[Column | None] = set()
         self._found: dict[str, dict[str, list[int]]] = {}
 
-    def whole(self, columns: list[Column]) -> list[Match]:
+    def whole(self, columns: list[Column]) -> list[Mention]:
         matches = []
         for column in columns:
             for name, ids in self._candidates(column).items():
                 span = self.question.find(name)
                 if len(span) == len(keys(name)) and span & set(self.question.telling()):
-                    matches.append(Match(span, column, name, self._is(column, name, ids)))
+                    matches.append(Mention(span, column, self._is(column, name, ids), hints=(name,)))
         return self._likeliest_first(matches)
 
-    def partial(self, columns: list[Column], doubtful: Span) -> list[Match]:
+    def partial(self, columns: list[Column], doubtful: Span) -> list[Mention]:
         """Such as "Marc" or "chairs", among the words that nothing else explains."""
         matches = []
         for column in (column for column in columns if column.field.relation or self._names_people(column)):
@@ -63,7 +77,7 @@ class Names:
     def _names_people(self, column: Column) -> bool:
         return column.name == NAME and self.columns.model.name in PARTIES
 
-    def _part(self, column: Column, span: Span, found: dict[str, list[int]]) -> Match | None:
+    def _part(self, column: Column, span: Span, found: dict[str, list[int]]) -> Mention | None:
         first = self.question.words[min(span)]
         leading = {name: ids for name, ids in found.items() if keys(name)[0] == first.key}
         is_proper = first.text[0].isupper() and min(span) > 0
@@ -73,10 +87,12 @@ class Names:
         names = found if column.lines else leading or found
         shortest = min(names, key=len)
         if all(name.startswith(shortest) for name in names) and not column.lines:
-            return Match(span, column, shortest, self._is(column, shortest, names[shortest]), is_firm)
+            return Mention(
+                span, column, self._is(column, shortest, names[shortest]), hints=(shortest,), is_firm=is_firm
+            )
         words = [stem(self.question.words[index].text) for index in sorted(span)]
         domain = Domain.AND(Domain(column.path, "ilike", word) for word in words)
-        return Match(span, column, self.question.quote(span), domain, is_firm)
+        return Mention(span, column, domain, hints=(self.question.quote(span),), is_firm=is_firm)
 
     def _is(self, column: Column, name: str, ids: list[int]) -> Domain:
         if not column.field.relation:
@@ -91,10 +107,11 @@ class Names:
         has_children = is_tree and records.search_count([(records._parent_name, "in", ids)], limit=1)
         return Domain(column.path, "child_of" if has_children else "in", ids)
 
-    def _likeliest_first(self, matches: list[Match]) -> list[Match]:
+    def _likeliest_first(self, matches: list[Mention]) -> list[Mention]:
         """One person can be a customer and a salesperson. The column that has rows with them is meant."""
         ranked = []
         for match in matches:
+            assert match.column and match.domain is not None
             is_on_screen = self._exists(self.columns.shown & match.domain)
             is_telling = len(match.span) > 1 or self.question.words[min(match.span)].text[0].isupper()
             if is_on_screen or is_telling or self._exists(match.domain):
@@ -106,9 +123,6 @@ class Names:
 
     def _exists(self, domain: Domain) -> bool:
         return bool(self._attempt(partial(self.columns.records.search_count, domain, limit=1)))
-
-    def _attempt(self, read: Any) -> Any:
-        return self.env["ai.location.knowledge"]._attempt(read)
 
     def _candidates(self, column: Column) -> dict[str, list[int]]:
         """Names that hold one of the question's words, each with the ids of its records."""
