@@ -49,7 +49,7 @@ def completed(workflow: Workflow) -> Workflow:
     return result
 
 
-def api_body(workflow: Workflow, name: str, remote: Json | None = None, catalogue: Catalogue | None = None) -> Json:
+def api_body(workflow: Workflow, name: str, remote: Json | None, catalogue: Catalogue) -> Json:
     """Credentials attached in n8n win, since that is where they are managed. So do groups, unless the file has some."""
     sent, remote = completed(workflow), remote or {}
     for link in set(sent.links) - set(sent.joined_links):
@@ -94,12 +94,8 @@ def _accepted(given: Any, shapes: dict[str, TypeAdapter[Any]]) -> Json:
     return result
 
 
-def _groups(workflow: Workflow, catalogue: Catalogue | None) -> list[Json]:
-    def is_trigger(node: Json) -> bool:
-        node_type = catalogue(node["type"]) if catalogue else None
-        return bool(node_type and node_type.is_trigger)
-
-    accepted, _refused = sorted_groups(workflow, is_trigger)
+def _groups(workflow: Workflow, catalogue: Catalogue) -> list[Json]:
+    accepted, _refused = sorted_groups(workflow, catalogue)
     keys = ("id", "name", "nodeIds", "description")
     return [{key: group[key] for key in keys if group.get(key) is not None} for group in accepted]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from ..flow import Json
 from ..text import shorten, storable
@@ -38,7 +37,9 @@ class Review:
         return cls(
             code=[node["name"] for node in steps if _runs_code(node, catalogue)],
             hosts=[storable(f"{host} ({', '.join(names)})") for host, names in sorted(hosts.items())],
-            computed=[node["name"] for node in steps if any(map(_is_computed, _addresses(node["parameters"])))],
+            computed=[
+                node["name"] for node in steps if any(map(_is_computed, strings(node["parameters"], ADDRESS_KEY)))
+            ],
             credentials=[
                 storable(f"{value.get('name') or value.get('id')} [{kind}] ({node['name']})")
                 for node in steps
@@ -56,22 +57,11 @@ def _runs_code(node: Json, catalogue: Catalogue) -> bool:
     return bool(RUNS_ANYTHING.fullmatch(node["type"]) or has_code or editors & {"codeNodeEditor", "jsEditor"})
 
 
-def _addresses(value: Any, key: str = "") -> Iterator[str]:
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield from _addresses(item, name)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _addresses(item, key)
-    elif isinstance(value, str) and value and ADDRESS_KEY.search(key):
-        yield value
-
-
 def _hosts(parameters: Json) -> Iterator[str]:
     for text in strings(parameters):
         yield from (host.lower() for host in HOST.findall(text) if "{" not in host)
-    for address in _addresses(parameters):
-        if "://" not in address and not is_expression(address):
+    for address in strings(parameters, ADDRESS_KEY):
+        if address and "://" not in address and not is_expression(address):
             yield shorten(address.partition("/")[0].rpartition("@")[2].lower())
 
 

@@ -54,24 +54,26 @@ def _too_deep() -> N8nError:
     return N8nError(_lt("The JSON is nested more than %(limit)s levels deep.", limit=MAX_DEPTH))
 
 
-def check_depth(value: Any) -> None:
+def check_depth(value: dict | list) -> None:
     """Everything that walks parameters recurses, so depth is bounded at the door."""
     level = [value]
     for _depth in range(MAX_DEPTH):
-        level = [child for item in level for child in _children(item) if isinstance(child, dict | list)]
+        holders = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [child for holder in holders for child in holder if isinstance(child, dict | list)]
     if level:
         raise _too_deep()
 
 
-def _children(value: Any) -> Any:
-    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-
-
-def strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
+def strings(value: object, under: re.Pattern[str] | None = None, key: str = "") -> Iterator[str]:
+    """The texts at any depth, or only those ``under`` certain keys."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from strings(item, under, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings(item, under, key)
+    elif isinstance(value, str) and (not under or under.search(key)):
         yield value
-    for child in _children(value):
-        yield from strings(child)
 
 
 def write_json(value: Any) -> str:

@@ -9,11 +9,10 @@ import re
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from ..flow import Json
 from ..translator import Text, _lt
-from .node_type import as_list
+from .node_type import as_rows
 from .typed import as_number, fits, typed
 from .visibility import Scope, is_expression, lookup
 
@@ -80,12 +79,8 @@ def _filters(scope: Scope, given: Json) -> Iterator[tuple[Json, Json]]:
             for group in prop.get("options", ()):
                 members = group.get("values", [])
                 if any(member["type"] == "filter" for member in members):
-                    for row in _objects(value.get(group["name"])):
+                    for row in as_rows(value.get(group["name"])):
                         yield from _filters(scope.enter(members, row), row)
-
-
-def _objects(rows: Any) -> list[Json]:
-    return [row for row in as_list(rows) if isinstance(row, dict)]
 
 
 def synced(scope: Scope, parameters: Json, old: Json) -> Json:
@@ -104,7 +99,7 @@ def synced(scope: Scope, parameters: Json, old: Json) -> Json:
         defaults = {"caseSensitive": True, "leftValue": "", "typeValidation": "strict"}
         value["options"] = defaults | value["options"] | _fixed_options(prop, scope.version)
         value.setdefault("combinator", "and")
-        for row in _objects(value.setdefault("conditions", [])):
+        for row in as_rows(value.setdefault("conditions", [])):
             _complete(row)
     return parameters
 
@@ -150,7 +145,7 @@ def filter_problems(scope: Scope) -> Iterator[Text]:
     for prop, value in _filters(scope, scope.values):
         names = {"label": prop.get("displayName", prop["name"]), "name": prop["name"]}
         is_strict = lookup(value, "options.typeValidation") != "loose"
-        rows = [row for row in _objects(value.get("conditions")) if isinstance(row.get("operator"), dict)]
+        rows = [row for row in as_rows(value.get("conditions")) if isinstance(row.get("operator"), dict)]
         is_ignored = any(
             lookup(scope.values, flag.path) is True and lookup(value, f"options.{flag.option}") != flag.on
             for flag in _flags(prop, scope.version)

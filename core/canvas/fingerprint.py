@@ -9,7 +9,7 @@ from typing import Any
 
 from ..flow import Json
 from .node_settings import settings_of
-from .node_type import STICKY_NOTE, Catalogue, as_list
+from .node_type import STICKY_NOTE, Catalogue, as_rows
 from .visibility import Scope
 from .workflow import Workflow, parameters_of, version_of
 
@@ -47,6 +47,6 @@ def _value(scope: Scope, prop: Json, value: Any) -> Any:
         return {key: item for key, item in value.items() if not key.startswith(("__rl", "cachedResult"))}
     groups = {}
     for group in prop.get("options", ()):
-        if rows := [row for row in as_list(value.get(group["name"])) if isinstance(row, dict)]:
+        if rows := as_rows(value.get(group["name"])):
             groups[group["name"]] = [_filled(scope.enter(group.get("values", []), row)) for row in rows]
     return groups

@@ -1,9 +1,7 @@
 """n8n's node groups. SAM does not draw them, but n8n refuses a workflow whose groups no longer fit its nodes."""
 
-from collections.abc import Callable
-
 from ..flow import Json
-from .node_type import STICKY_NOTE
+from .node_type import STICKY_NOTE, Catalogue
 from .workflow import Link, Workflow
 
 
@@ -22,7 +20,7 @@ def present_groups(workflow: Workflow) -> list[Json]:
     return [group for group in pruned if group["nodeIds"]]
 
 
-def sorted_groups(workflow: Workflow, is_trigger: Callable[[Json], bool]) -> tuple[list[Json], list[Json]]:
+def sorted_groups(workflow: Workflow, catalogue: Catalogue) -> tuple[list[Json], list[Json]]:
     """The groups that n8n accepts, and the others."""
     accepted: list[Json] = []
     refused: list[Json] = []
@@ -33,7 +31,8 @@ def sorted_groups(workflow: Workflow, is_trigger: Callable[[Json], bool]) -> tup
         members = [node for node in workflow.nodes if node.get("id") in group["nodeIds"]]
         steps = {node["name"] for node in members if node["type"] != STICKY_NOTE}
         is_named = all(isinstance(group.get(key), str) for key in ("id", "name"))
-        is_apart = not claims & claimed and not any(map(is_trigger, members))
+        types = filter(None, (catalogue(node["type"]) for node in members))
+        is_apart = not claims & claimed and not any(node_type.is_trigger for node_type in types)
         if is_named and is_apart and _is_one_section(steps, workflow.joined_links):
             accepted.append(group)
             claimed |= claims

@@ -83,7 +83,7 @@ def _option_label(prop: Json, value: Any) -> str:
 
 class Survey:
     def __init__(self, workflow: Workflow, catalogue: Catalogue) -> None:
-        self.workflow = workflow
+        self.workflow, self.catalogue = workflow, catalogue
         self.facts = {node["name"]: facts_of(node, catalogue) for node in workflow.nodes}
         self.links = workflow.joined_links
 
@@ -106,7 +106,7 @@ class Survey:
             yield Issue(None, _lt("The workflow has no trigger, so nothing starts it."))
 
     def _group_issues(self) -> Iterator[Issue]:
-        _accepted, refused = sorted_groups(self.workflow, lambda node: self.facts[node["name"]].is_trigger)
+        _accepted, refused = sorted_groups(self.workflow, self.catalogue)
         for group in refused:
             name = shorten(group.get("name"))
             yield Issue(None, _lt('n8n would refuse the group "%(name)s", so it is not deployed.', name=name), "note")

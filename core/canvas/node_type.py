@@ -16,6 +16,10 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def as_rows(value: object) -> list[Json]:
+    return [row for row in as_list(value) if isinstance(row, dict)]
+
+
 def nested_properties(properties: list[Json]) -> Iterator[Json]:
     for prop in properties:
         yield prop

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..flow import Json
 from ..translator import Text, _lt
-from .node_type import as_list
+from .node_type import as_list, as_rows
 from .typed import fits
 from .values import LOCATORS, is_open_choice, is_repeated
 from .visibility import Scope, is_expression, lookup
@@ -32,9 +32,8 @@ def _row_problems(scope: Scope, prop: Json, value: Json, names: Json) -> Iterato
             yield _lt("%(label)s (%(name)s) needs more entries.", **names)
         if len(rows) > limits.get("maxAllowedFields", len(rows)):
             yield _lt("%(label)s (%(name)s) has too many entries.", **names)
-        for row in rows:
-            if isinstance(row, dict):
-                yield from parameter_problems(scope.enter(group.get("values", []), row))
+        for row in as_rows(rows):
+            yield from parameter_problems(scope.enter(group.get("values", []), row))
 
 
 def _is_blank(prop: Json, value: Any) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..flow import Json
-from .node_type import LANGCHAIN, NodeType, as_list
+from .node_type import LANGCHAIN, NodeType, as_list, as_rows
 from .visibility import Scope, lookup
 from .workflow import MAX_PORTS, is_number, version_of
 
@@ -62,16 +62,12 @@ def _values(values: Iterable[Any]) -> list[Port]:
 
 
 def _branches(values: Json, source: str, key: str) -> list[Port]:
-    rows = enumerate(_rows(values, source))
+    rows = enumerate(as_rows(lookup(values, source)))
     return [Port(label=str(row.get(key) or index), row=row, source=source) for index, row in rows]
 
 
 def _count(value: Any) -> range:
     return range(int(min(value, MAX_PORTS)) if is_number(value) else 2)
-
-
-def _rows(values: Json, path: str) -> list[Json]:
-    return [row for row in as_list(lookup(values, path)) if isinstance(row, dict)]
 
 
 def _chain(values: Json, *more: Port) -> list[Port]:

@@ -18,7 +18,7 @@ CALL = 'Ann\'s "call"'
 @tagged("post_install", "-at_install")
 class TestReview(BaseCase):
     def test_only_what_the_api_accepts_is_sent(self):
-        body = api_body(Workflow.parse(oddities()), "Name")
+        body = api_body(Workflow.parse(oddities()), "Name", None, catalogue)
         self.assertEqual(list(body), ["name", "nodes", "connections", "settings"])
         self.assertNotIn("notesTextSize", body["nodes"][0])
         self.assertEqual(body["nodes"][1]["credentials"], {"httpBasicAuth": {"name": "Old login"}})
@@ -30,7 +30,7 @@ class TestReview(BaseCase):
             {"name": name, "type": "n8n-nodes-base.postgresTool", "credentials": attached}
             for name in ("Generated tool", "Err")
         ]
-        body = api_body(Workflow.parse(oddities()), "Name", {"nodes": nodes})
+        body = api_body(Workflow.parse(oddities()), "Name", {"nodes": nodes}, catalogue)
         self.assertEqual(
             [node["name"] for node in body["nodes"] if node.get("credentials") == attached], ["Generated tool"]
         )
@@ -52,7 +52,7 @@ class TestReview(BaseCase):
             "url": "={{ $json.to }}",
             "a": "https://good.example@other.example/",
         }
-        review = Review.of(api_body(workflow, "Name"), catalogue)
+        review = Review.of(api_body(workflow, "Name", None, catalogue), catalogue)
         self.assertEqual(review.code, ["Script"])
         self.assertEqual(review.hosts, [f"api.example.com ({CALL})", "other.example (Community)"])
         self.assertEqual(review.computed, ["Community"])
