@@ -11,10 +11,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
+from ..files.limits import MEGABYTE, check_size
 from ..flow import Json
 from ..translator import _lt
 from .errors import N8nError
-from .files import MEGABYTE, check_size, read_json
+from .files import read_json
 from .node_type import BASE, LANGCHAIN, NodeType
 
 MAX_UPLOAD = 64 * MEGABYTE

@@ -9,11 +9,11 @@ from urllib.parse import quote, urlsplit
 
 import requests
 
+from ..files.limits import MEGABYTE
 from ..flow import Json
 from ..text import shorten, storable
 from ..translator import _lt
 from .errors import N8nError
-from .files import MEGABYTE
 from .visibility import lookup
 
 TIMEOUT = 30  # seconds

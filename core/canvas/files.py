@@ -6,17 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..files.limits import check_size
 from ..text import UNSTORABLE
 from ..translator import _lt
 from .errors import N8nError
 
-MEGABYTE = 1024 * 1024
 MAX_DEPTH = 64
-
-
-def check_size(size: int, limit: int) -> None:
-    if size > limit:
-        raise N8nError(_lt("The file is too large: the limit is %(limit)s MB.", limit=limit // MEGABYTE))
 
 
 def read_json(content: bytes | str, limit: int) -> Any:

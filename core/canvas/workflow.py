@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..files.limits import MEGABYTE, check_size
 from ..flow import Json
 from ..text import UNSTORABLE, shorten
 from ..translator import Text, _lt
 from .errors import N8nError, choices
-from .files import MEGABYTE, check_depth, check_size, read_json, write_json
+from .files import check_depth, read_json, write_json
 
 MAX_FILE = 10 * MEGABYTE
 MAX_NODES = 1000

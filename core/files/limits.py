@@ -1,5 +1,5 @@
 from ..flow import ToolError
-from ..translator import TextError
+from ..translator import TextError, _lt
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 20 * MEGABYTE
@@ -15,3 +15,8 @@ MAX_FILES_A_MESSAGE = 5
 
 class FileError(TextError, ToolError):
     """Why a file cannot be read, for a person or a model."""
+
+
+def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise FileError(_lt("The file is too large: the limit is %(limit)s MB.", limit=limit // MEGABYTE))

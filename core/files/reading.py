@@ -9,16 +9,11 @@ from pathlib import Path
 
 from ..flow import Json
 from ..translator import Text, _lt
-from .limits import MAX_FILE_BYTES, MAX_MEMORY, MEGABYTE, FileError
+from .limits import MAX_MEMORY, MEGABYTE, FileError, check_size
 from .shapes import Excerpt, Sheet
 
 _ADDON = Path(__file__).parents[2]
 _READERS = threading.BoundedSemaphore(2)
-
-
-def check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise FileError(_lt("The file is too large: the limit is %(limit)s MB.", limit=MAX_FILE_BYTES // MEGABYTE))
 
 
 def read_text(content: bytes, name: str, offset: int, length: int, seconds: float) -> Excerpt:

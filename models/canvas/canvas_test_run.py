@@ -3,7 +3,8 @@ from typing import Any
 from odoo import fields, models
 from odoo.exceptions import UserError
 
-from ...core.canvas.files import MEGABYTE, read_json
+from ...core.canvas.files import read_json
+from ...core.files.limits import MEGABYTE
 from ...core.flow import Json
 from .errors import for_user
 

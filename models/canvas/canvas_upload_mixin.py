@@ -2,7 +2,7 @@ from typing import Any
 
 from odoo import api, models
 
-from ...core.canvas.files import check_size
+from ...core.files.limits import check_size
 from ...core.flow import Json
 from .errors import for_user
 

@@ -4,16 +4,16 @@ from contextlib import contextmanager
 from odoo.api import Environment
 from odoo.exceptions import UserError
 
-from ...core.canvas.errors import N8nError
 from ...core.canvas.secrets import scrub
 from ...core.flow import ToolError
+from ...core.translator import TextError
 
 
 @contextmanager
 def for_user(env: Environment) -> Iterator[None]:
     try:
         yield
-    except N8nError as error:
+    except TextError as error:
         raise UserError(error.text.translate(env._)) from error
 
 
@@ -21,5 +21,5 @@ def for_user(env: Environment) -> Iterator[None]:
 def for_model() -> Iterator[None]:
     try:
         yield
-    except N8nError as error:
+    except TextError as error:
         raise ToolError(scrub(str(error))) from error

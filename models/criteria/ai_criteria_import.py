@@ -6,8 +6,8 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ...core.criteria.sheet import HEADERS, Column, Content, Row, find_table, read_table
-from ...core.files.limits import FileError
 from ...core.flow import Json
+from ..canvas.errors import for_user
 
 FILE_LIMIT = 1  # megabytes
 SEPARATORS = ",;\t|"
@@ -49,11 +49,9 @@ class AiCriteriaImport(models.TransientModel):
         columns = {
             name: Column(described[name]["string"], dict(described[name].get("selection", ()))) for name in HEADERS
         }
-        try:
+        with for_user(self.env):
             table = find_table(self._readings(), columns)
             return read_table(table, columns), table.ignored
-        except FileError as error:
-            raise UserError(error.text.translate(self.env._)) from error
 
     def _readings(self) -> Iterator[list[Row]]:
         """The rows of each sheet, or of a text with each separator. Odoo finds none if there is a title line."""

@@ -14,6 +14,7 @@ from ...core.canvas.drawing import draw_form
 from ...core.canvas.errors import N8nError
 from ...core.canvas.issues import facts_of
 from ...core.canvas.visibility import Scope
+from ...core.translator import TextError
 from .common import (
     AI,
     BASE,
@@ -121,7 +122,7 @@ class TestCatalogueFiles(BaseCase):
             (empty.getvalue(), "not a package of n8n nodes"),
             (bytes(reader.MAX_UPLOAD + 1), "too large: the limit is 64 MB"),
         ):
-            with self.subTest(cause), self.assertRaisesRegex(N8nError, cause):
+            with self.subTest(cause), self.assertRaisesRegex(TextError, cause):
                 read_catalogue(content)
 
     def test_an_archive_that_unpacks_too_far(self):

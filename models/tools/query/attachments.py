@@ -6,7 +6,7 @@ from typing import Any
 from odoo import fields
 from odoo.models import BaseModel
 
-from ....core.files.reading import check_size
+from ....core.files.limits import check_size
 from ....core.flow import Json, ToolError
 from ....core.location.url import to_id
 from ....core.parts import Source
