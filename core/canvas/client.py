@@ -1,6 +1,5 @@
 """n8n's public REST API."""
 
-import json
 import time
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -11,7 +10,7 @@ import requests
 
 from ..files.limits import MEGABYTE
 from ..flow import Json
-from ..text import shorten, storable
+from ..text import json_object, shorten, storable
 from ..translator import _lt
 from .errors import N8nError
 from .visibility import lookup
@@ -102,7 +101,7 @@ class Client:
         if not self.key.isascii() or not self.key.isprintable():
             raise N8nError(_lt("The n8n API key holds characters that no key has. Copy it again."))
         status, content = self._send(method, f"api/v1/{path}", headers={"X-N8N-API-KEY": self.key}, **options)
-        answer = _decode(content)
+        answer = json_object(content) or {}
         if status == HTTPStatus.UNAUTHORIZED:
             raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
         if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
@@ -167,11 +166,3 @@ def _bounded(answer: requests.Response) -> bytes:
         if len(content) > MAX_ANSWER:
             raise TooLarge(_lt("n8n's answer is larger than %(limit)s MB.", limit=MAX_ANSWER // MEGABYTE))
     return bytes(content)
-
-
-def _decode(content: bytes) -> Json:
-    try:
-        answer = json.loads(content)
-    except ValueError:
-        return {}
-    return answer if isinstance(answer, dict) else {}

@@ -3,7 +3,7 @@
 import json
 
 from ..flow import Json
-from ..text import is_json_object, to_json
+from ..text import json_object, to_json
 from .assembly import Assembly
 from .types import Usage
 
@@ -105,4 +105,4 @@ def _starts_another(call: Json, fragment: Json) -> bool:
     if fragment.get("id"):
         return fragment["id"] != call["id"]
     is_named_again = call["function"]["name"] and (fragment.get("function") or {}).get("name")
-    return bool(is_named_again) and is_json_object(call["function"]["arguments"])
+    return bool(is_named_again) and json_object(call["function"]["arguments"]) is not None

@@ -1,7 +1,5 @@
 """Tight JSON schemas for a small model, which skips whatever is optional and fills whatever is unbounded."""
 
-from typing import Any
-
 from pydantic import BaseModel
 
 from ..flow import Json
@@ -10,13 +8,8 @@ from ..text import to_json
 
 def guided(shape: type[BaseModel], schema: Json) -> type[BaseModel]:
     """A shape that asks for ``schema`` and reads the answer as ``shape`` does."""
-
-    def model_json_schema(*_args: Any, **_kwargs: Any) -> Json:
-        return schema
-
-    return type(
-        shape.__name__, (shape,), {"model_json_schema": staticmethod(model_json_schema), "__module__": __name__}
-    )
+    members = {"model_json_schema": staticmethod(lambda: schema), "__module__": __name__}
+    return type(shape.__name__, (shape,), members)
 
 
 def by_example(rules: str, examples: list[tuple[str, Json]]) -> list[Json]:

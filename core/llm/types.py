@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ..flow import Json
-from ..text import is_json_object
+from ..text import json_object
 
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_MODEL = "gpt-6-luna"
@@ -82,5 +82,5 @@ class Usage:
 def _sendable(call: Json) -> Json:
     """Servers that parse the history would refuse every later request for one call with broken arguments."""
     function = call["function"]
-    arguments = function["arguments"] if is_json_object(function["arguments"]) else "{}"
+    arguments = "{}" if json_object(function["arguments"]) is None else function["arguments"]
     return {**call, "function": {"name": function["name"] or "unnamed", "arguments": arguments}}
