@@ -10,7 +10,7 @@ from ..translator import Text, _lt
 from .errors import N8nError, choices
 from .form_change import FormChange
 from .issues import Survey, facts_of, port_fault
-from .node_settings import apply_settings
+from .node_settings import SETTINGS, apply_settings
 from .node_type import Catalogue, NodeType
 from .operations import EditorOperation, Operation
 from .parameter_edit import ParameterEdit
@@ -122,7 +122,7 @@ class Batch:
             node["position"] = [round(part) for part in operation.position]
         if operation.notes and not isinstance(operation, EditorOperation):
             unmasked(operation.notes, None, None)  # refuses a note with a redacted part
-        apply_settings(node, operation)
+        apply_settings(node, operation.model_dump(include=set(SETTINGS), exclude_none=True))
         edit = ParameterEdit(node, node_type)
         if change := getattr(operation, "change", None):
             shown = Scope.of(node_type, node).values if node_type else parameters_of(node)

@@ -1,7 +1,6 @@
 """What every node has beside its parameters: retries, errors, running once and notes."""
 
 from ..flow import Json
-from .operations import Operation
 
 # The key of an operation: n8n's key, and the value for which n8n stores none.
 SETTINGS: dict[str, tuple[str, object]] = {
@@ -29,8 +28,7 @@ def unusual_settings(node: Json) -> Json:
     return {name: value for name, value in found.items() if name in shown or value != SETTINGS[name][1]}
 
 
-def apply_settings(node: Json, operation: Operation) -> None:
-    asked = operation.model_dump(include=set(SETTINGS), exclude_none=True)
+def apply_settings(node: Json, asked: Json) -> None:
     if "max_tries" in asked or "wait_between_tries" in asked:
         asked.setdefault("retry_on_fail", True)
     if "on_error" in asked:

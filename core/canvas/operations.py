@@ -6,20 +6,18 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from .form_change import FormChange
+from .node_settings import SETTINGS
 from .typed import decoded
 from .workflow import MAX_COORDINATE, MAX_PORTS
 
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE / 2, lt=MAX_COORDINATE / 2)]
 Parameters = Annotated[dict[str, Any] | None, BeforeValidator(decoded)]
 LINK_KEYS = ({"from_node", "to_node"}, {"from_output", "to_input", "type"})
-SETTINGS = {
-    *("name", "parameters", "position", "version", "disabled", "on_error", "notes"),
-    *("retry_on_fail", "max_tries", "wait_between_tries", "execute_once", "always_output_data"),
-}
-N8N_NAMES = {to_camel(key): key for key in SETTINGS}
+NODE_KEYS = {"name", "parameters", "position", "version", *SETTINGS}
+N8N_NAMES = {to_camel(key): key for key in NODE_KEYS}
 KEYS: dict[str, tuple[set[str], set[str]]] = {  # what each action needs, and what else it takes
-    "add_node": ({"node_type"}, SETTINGS),
-    "update_node": ({"node"}, SETTINGS),
+    "add_node": ({"node_type"}, NODE_KEYS),
+    "update_node": ({"node"}, NODE_KEYS),
     "move_node": ({"node", "position"}, set()),
     "remove_node": ({"node"}, set()),
     "add_connection": LINK_KEYS,

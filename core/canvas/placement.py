@@ -4,7 +4,7 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 
 from ..flow import Json
-from .frames import Frames
+from .frames import Box, Frames
 from .issues import Facts, Survey
 from .layout import Pair
 from .node_type import STICKY_NOTE
@@ -73,9 +73,7 @@ class Placement:
             boxes[name] = max(width, self.sizes[name][0]), self.sizes[name][1] + height
         roots = sorted((name for name in self.steps if name not in owners), key=lambda n: not self.facts[n].is_trigger)
         edges = [(link.from_node, link.to_node) for link in self.links if link.type == "main"]
-        placed = {
-            name: (*node["position"], *self.sizes[name]) for name, node in self.nodes.items() if node.get("position")
-        }
+        placed = self._placed()
         notes = [name for name in placed if self.nodes[name]["type"] == STICKY_NOTE]
         frames = Frames({name: boxes[name] for name in roots}, placed, notes)
         corners = frames.arrange(edges, GAP)
@@ -121,12 +119,12 @@ class Placement:
         below = x, y + self.sizes[target][1] + PART_GAP[1]
         return source, (x - self.sizes[source][0] - GAP[0], y) if kind == "main" else below
 
-    def _boxes(self) -> list[tuple[float, ...]]:
-        return [
-            (*self.nodes[name]["position"], *self.sizes[name])
-            for name in self.steps
-            if self.nodes[name].get("position")
-        ]
+    def _placed(self) -> dict[str, Box]:
+        placed = {name: node["position"] for name, node in self.nodes.items() if node.get("position")}
+        return {name: (*position, *self.sizes[name]) for name, position in placed.items()}
+
+    def _boxes(self) -> list[Box]:
+        return [box for name, box in self._placed().items() if self.nodes[name]["type"] != STICKY_NOTE]
 
     def _below_all(self) -> Pair:
         boxes = self._boxes()

@@ -70,7 +70,7 @@ def _checked_value(scope: Scope, name: str, value: Any, old: Any, path: str) -> 
     slot = _Slot(scope, prop, path, old)
     if is_expression(value) and not prop.get("noDataExpression") and prop["type"] not in STRUCTURES:
         return value
-    check = STRUCTURES.get(prop["type"]) or SCALARS.get(prop["type"], _Slot.anything)
+    check = STRUCTURES.get(prop["type"]) or SCALARS.get(prop["type"], lambda _slot, value: value)
     if prop["type"] in STRUCTURES or prop["type"] == "multiOptions" or is_repeated(prop):
         value = decoded(value)
     if is_repeated(prop) and prop["type"] != "fixedCollection":
@@ -86,11 +86,10 @@ def _unknown(scope: Scope, name: str, path: str, names: str) -> Text:
         return _lt("Credentials are attached in n8n, never here.")
     if name in N8N_NAMES and name != N8N_NAMES[name]:
         return _lt('"%(name)s" is not a parameter. Give %(key)s beside "parameters".', name=name, key=N8N_NAMES[name])
+    where = {"path": shorten(path), "names": names}
     if any(prop["name"] == name for prop in scope.properties):
-        source = _lt('"%(path)s" belongs to another resource, operation or version. Here: %(names)s')
-    else:
-        source = _lt('There is no parameter "%(path)s". Parameters: %(names)s')
-    return Text(source.source, {"path": shorten(path), "names": names})
+        return _lt('"%(path)s" belongs to another resource, operation or version. Here: %(names)s', **where)
+    return _lt('There is no parameter "%(path)s". Parameters: %(names)s', **where)
 
 
 @dataclass(frozen=True)
@@ -104,9 +103,6 @@ class _Slot:
 
     def refuse(self, expected: object) -> N8nError:
         return N8nError(_lt('"%(path)s" must be %(expected)s', path=shorten(self.path), expected=expected))
-
-    def anything(self, value: Any) -> Any:
-        return value
 
     def text(self, value: Any) -> Any:
         if not isinstance(value, str) and not is_number(value):
@@ -158,12 +154,8 @@ class _Slot:
         if is_open_choice(self.prop) and not isinstance(value, dict | list):
             is_index = self.prop["name"] == "fallbackOutput"
             return typed(value, "number" if is_index else self.prop.get("validateType", ""))
-        raise self.not_among(value, [option.get("value") for option in options])
-
-    def not_among(self, value: Any, allowed: Any) -> N8nError:
-        return self.refuse(
-            _lt('one of: %(names)s (not "%(value)s").', names=choices(value, allowed), value=shorten(value))
-        )
+        names = choices(value, (option.get("value") for option in options))
+        raise self.refuse(_lt('one of: %(names)s (not "%(value)s").', names=names, value=shorten(value)))
 
     def several(self, value: Any) -> Any:
         return [item if is_expression(item) else self.choice(item) for item in as_list(value) if item != ""]

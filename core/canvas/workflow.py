@@ -1,6 +1,5 @@
 """An n8n workflow document. It is edited in place, so keys that SAM does not know survive."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -151,7 +150,7 @@ def is_number(value: Any) -> bool:
 
 def is_position(value: Any) -> bool:
     numbers = isinstance(value, list) and len(value) == 2 and all(map(is_number, value))
-    return numbers and all(abs(part) < MAX_COORDINATE and math.isfinite(part) for part in value)
+    return numbers and all(abs(part) < MAX_COORDINATE for part in value)
 
 
 def is_name(value: Any) -> bool:
