@@ -8,6 +8,7 @@ from ..names import fold, tokens
 from ..text import shorten, storable
 from ..translator import _lt
 from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT
+from .wording import too_long
 
 Row = Sequence[object]
 Content = dict[str, str]
@@ -105,14 +106,7 @@ def _read_row(cells: list[str], table: Table, columns: Mapping[str, Column]) -> 
         raise FileError(_lt("The row '%s' has no name.", row))
     content["name"] = " ".join(content["name"].split())
     if len(content["name"]) > NAME_LIMIT or len(content.get("description", "")) > DESCRIPTION_LIMIT:
-        raise FileError(
-            _lt(
-                "'%(name)s' is too long: a name has at most %(short)s characters and a description %(long)s.",
-                name=row,
-                short=NAME_LIMIT,
-                long=DESCRIPTION_LIMIT,
-            )
-        )
+        raise FileError(too_long(row))
     for field, cell in content.items():
         if columns[field].choices:
             content[field] = _choose(cell, columns[field], table.header[table.places[field]], row)

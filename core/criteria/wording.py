@@ -2,7 +2,7 @@
 
 from ..translator import Text, _lt, join
 from .review import Clash
-from .shapes import Action, Criterion
+from .shapes import DESCRIPTION_LIMIT, NAME_LIMIT, Action, Criterion
 
 LABELS = {
     "low": _lt("low"),
@@ -50,6 +50,15 @@ def ask_which(candidates: list[Criterion]) -> Text:
     question = _lt("Several criteria could be meant, so I changed nothing. Which one do you mean?")
     choices = [join("", ["- **", criterion.name, "** (", _rating(criterion), ")"]) for criterion in candidates]
     return join("\n", [question, "", *choices])
+
+
+def too_long(name: str) -> Text:
+    return _lt(
+        "'%(name)s' is too long: a name has at most %(short)s characters and a description %(long)s.",
+        name=name,
+        short=NAME_LIMIT,
+        long=DESCRIPTION_LIMIT,
+    )
 
 
 def _differences(before: Criterion, after: Criterion) -> list[Text]:

@@ -2,6 +2,7 @@ from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 
 from ...core.criteria.shapes import DESCRIPTION_LIMIT, NAME_LIMIT
+from ...core.criteria.wording import too_long
 from ...core.flow import Json
 
 
@@ -28,14 +29,7 @@ class AiCriterionMixin(models.AbstractModel):
             if not criterion.name.strip():
                 raise ValidationError(self.env._("A criterion needs a name."))
             if len(criterion.name) > NAME_LIMIT or len(criterion.description or "") > DESCRIPTION_LIMIT:
-                raise ValidationError(
-                    self.env._(
-                        "'%(name)s' is too long: a name has at most %(short)s characters and a description %(long)s.",
-                        name=criterion.name[:40],
-                        short=NAME_LIMIT,
-                        long=DESCRIPTION_LIMIT,
-                    )
-                )
+                raise ValidationError(too_long(criterion.name[:40]).translate(self.env._))
 
     def _content(self) -> Json:
         return {

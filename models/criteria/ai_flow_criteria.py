@@ -17,9 +17,8 @@ from .ai_evaluation import WARNINGS_SHOWN
 
 @dataclass(frozen=True)
 class Plan:
-    """``record_id`` is None when the caller keeps the criteria."""
+    """The brief has no ``record_id`` when the caller keeps the criteria."""
 
-    record_id: int | None
     criteria: list[Criterion]
     messages: list[Json]
     brief: Brief
@@ -52,7 +51,7 @@ class AiFlowCriteria(models.AbstractModel):
         else:
             messages = prompt.build_messages(project, self._notes(project), history, message)
         doing = self.env._("Going through the criteria")
-        return Plan(brief.record_id, project.criteria, messages, brief, history, doing)
+        return Plan(project.criteria, messages, brief, history, doing)
 
     def _notes(self, project: Project) -> Json:
         clashes = find_clashes(project.criteria)[:WARNINGS_SHOWN]
@@ -86,7 +85,7 @@ class AiFlowCriteria(models.AbstractModel):
         return Outcome(
             "\n\n".join(parts),
             {"actions": [action.to_json() for action in actions]},
-            self._store(plan, answer) if plan.record_id and actions else None,
+            self._store(plan, answer) if plan.brief.record_id and actions else None,
         )
 
     def _describe(self, action: Action) -> str:
@@ -107,8 +106,8 @@ class AiFlowCriteria(models.AbstractModel):
         if not batch.message and not batch.actions:
             return self.env._("I changed nothing. Which criterion should change, and how?")
         current = plan.criteria
-        if plan.record_id and batch.actions:
-            evaluation = self.env["ai.evaluation"].browse(plan.record_id)
+        if plan.brief.record_id and batch.actions:
+            evaluation = self.env["ai.evaluation"].browse(plan.brief.record_id)
             if changed := evaluation._changed_since(_touched(plan.criteria, batch)):
                 return self.env._(
                     "%s changed while I was working, so I changed nothing. Ask again if you still want this.",
@@ -127,7 +126,7 @@ class AiFlowCriteria(models.AbstractModel):
         return None
 
     def _store(self, plan: Plan, batch: Batch) -> Change:
-        evaluation = self.env["ai.evaluation"].browse(plan.record_id)
+        evaluation = self.env["ai.evaluation"].browse(plan.brief.record_id)
         before, after = _touched(plan.criteria, batch), _touched(batch.criteria, batch)
         evaluation._store(after)
         return Change(
