@@ -9,9 +9,8 @@ from ...core.text import to_json
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
-from .query.raw_tables import RawTables
 from .query.rows import Rows
-from .query.tables import Tables
+from .query.tables import RawTables, Tables
 
 Row = TypeVar("Row")
 

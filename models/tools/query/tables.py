@@ -12,7 +12,7 @@ from ....core.chat.markdown import record_url
 from ....core.flow import Json
 from ....core.parts import Cell, Column, Table
 from ....core.paths import Path
-from ....core.schema import NUMERIC, FieldInfo
+from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 
 COUNT_FIELD = FieldInfo(COUNT, "integer", "")
@@ -124,7 +124,7 @@ class Tables:
             return self.env._("Yes") if value else self.env._("No")
         if field.type in NUMERIC and isinstance(value, int | float):
             return self._number(value, currency)
-        if field.type in ("date", "datetime") and value[:1].isdigit():
+        if field.type in TEMPORAL and value[:1].isdigit():
             return self._moment(value, heading.period)
         return field.selection.get(value, str(value))
 
@@ -142,6 +142,25 @@ class Tables:
             return value
         day = format_date(self.env, date.fromisoformat(value[:10]))
         return f"{day} {datetime.fromisoformat(value):%H:%M}" if " " in value else day
+
+
+class RawTables(Tables):
+    """For a spreadsheet, which formats numbers and dates itself, and makes its own totals."""
+
+    def _totals(self, headings: list[Heading], rows: list[Json]) -> list[list[Cell]]:
+        return []
+
+    def _cell(self, heading: Heading, row: Json) -> Cell:
+        value, kind = row[heading.key], heading.field.type
+        if value is None:
+            return Cell(text="")
+        if kind in NUMERIC and isinstance(value, int | float):
+            currency = heading.currency and row.get(heading.currency)
+            return Cell(text="", value=value, currency=currency[1] if isinstance(currency, list) else "")
+        is_moment = kind in TEMPORAL and isinstance(value, str) and value[:1].isdigit()
+        if is_moment and heading.period in (None, "day", "week", "month"):
+            return Cell(text="", moment=f"{value}-01" if heading.period == "month" else value[:19])
+        return super()._cell(heading, row)
 
 
 def _names(value: Any) -> str:
