@@ -59,6 +59,16 @@ class TestCanvasTours(SamHttpCase):
         self.assertEqual(nodes["Notify"]["position"], [448, 96])
         self.assertEqual(n8n_problems(canvas.export_n8n()), [])
 
+    def test_a_drag_that_is_interrupted(self):
+        canvas = self.canvases.create({})
+        steps = [add("manualTrigger", "A") | {"position": [0, 0]}, add("noOp", "B") | {"position": [224, 0]}]
+        canvas.editor_apply([*steps, connect("A", "B")], canvas.revision)
+        revision = canvas.revision
+        self.start_tour(f"/odoo/workflows/{canvas.id}", "sam_canvas_gestures", login=self.user.login)
+        places = {node["name"]: node["position"] for node in canvas._workflow().nodes}
+        self.assertEqual(places, {"A": [32, 0], "Renamed": [256, 160]})
+        self.assertEqual(canvas.revision, revision + 4, "three moves and a name, and nothing for a drag that was ended")
+
     def test_an_edit_on_a_stale_canvas_is_refused(self):
         canvas = self.canvases.create({})
         canvas.editor_apply(branching_webhook("first"), canvas.revision)

@@ -6,17 +6,21 @@ export const edges = (count) => ({
     trigger: count ? `.o_sam_graph_edge:count(${count})` : ".o_sam_graph:not(:has(.o_sam_graph_edge))",
 });
 
-function middle(element) {
+export function middle(element) {
     const { left, top, width, height } = element.getBoundingClientRect();
     return { clientX: left + width / 2, clientY: top + height / 2 };
 }
 
+/** An event of a pointer that is down, unless `details` say otherwise. */
+export function point(element, type, details) {
+    element.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, buttons: 1, ...details }));
+}
+
 function gesture(element, from, to) {
-    const send = (type, at) => element.dispatchEvent(new PointerEvent(type, { bubbles: true, isPrimary: true, ...at }));
-    send("pointerdown", from);
+    point(element, "pointerdown", from);
     element.closest("[tabindex]").focus();
-    send("pointermove", to);
-    send("pointerup", to);
+    point(element, "pointermove", to);
+    point(element, "pointerup", { ...to, buttons: 0 });
 }
 
 /** Drags by [x, y] pixels, or onto another element. */

@@ -195,7 +195,8 @@ export class CanvasDocument {
     /** Nodes stay where they were dropped while the server is told. */
     async move(places) {
         const { moves } = this.deps;
-        places.forEach((place) => moves.set(place.id, place));
+        const byKey = new Map(places.map((place) => [this.graph.byId.get(place.id).key, place]));
+        byKey.forEach((place, key) => moves.set(key, place));
         this.show(this.state);
         const operations = places.map(({ id, x, y }) => ({
             action: "move_node",
@@ -205,8 +206,10 @@ export class CanvasDocument {
         try {
             await this.edit(operations);
         } finally {
-            for (const { id } of places.filter((place) => moves.get(place.id) === place)) {
-                moves.delete(id);
+            for (const [key, place] of byKey) {
+                if (moves.get(key) === place) {
+                    moves.delete(key);
+                }
             }
             this.show(this.state);
         }

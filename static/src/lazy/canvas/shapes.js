@@ -29,11 +29,13 @@ function reusing(items, former = []) {
 export function toGraph({ nodes, links, issues, looks, lastRun }, moves, former) {
     const drawn = nodes.map((node) => {
         const id = nodeId(node.name);
-        const { x, y } = moves.get(id) || { x: node.position[0], y: node.position[1] };
+        const key = String(node.id ?? id); // its record outlasts a new name
+        const { x, y } = moves.get(key) || { x: node.position[0], y: node.position[1] };
         const isNote = node.note !== null;
         const own = issues.filter((issue) => issue.node === node.name);
         return {
             id,
+            key,
             x,
             y,
             width: node.size[0],

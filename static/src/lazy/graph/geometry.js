@@ -1,5 +1,8 @@
 const NORMALS = { left: [-1, 0], right: [1, 0], top: [0, -1], bottom: [0, 1] };
 const DETOUR = 56;
+const PORT_RADIUS = 6;
+
+export const GRID = 16;
 
 /** Ports on one side share it evenly. Returns each with its offset from the node's corner. */
 export function placePorts(node) {
@@ -18,23 +21,29 @@ function pointOnSide({ width, height }, side, share) {
         : { x: width * share, y: y > 0 ? height : 0 };
 }
 
-/** Where an edge meets a node: at the port, or else in the middle of `side`. */
-export function anchor(node, portId, side, shift = { x: 0, y: 0 }) {
-    const port = placePorts(node).find(({ id }) => id === portId) || {
-        side,
-        ...pointOnSide(node, side, 0.5),
-    };
+/** Where an edge meets a node: at the rim of the port, or else in the middle of `side`. */
+export function anchor(node, portId, side) {
+    const port = placePorts(node).find(({ id }) => id === portId);
+    const point = port || { side, ...pointOnSide(node, side, 0.5) };
+    const [dx, dy] = NORMALS[point.side];
+    const gap = port ? PORT_RADIUS : 0;
     return {
-        side: port.side,
-        x: node.x + shift.x + port.x,
-        y: node.y + shift.y + port.y,
-        bottom: node.y + shift.y + node.height,
+        side: point.side,
+        x: node.x + point.x + dx * gap,
+        y: node.y + point.y + dy * gap,
+        bottom: node.y + node.height,
     };
+}
+
+/** The `path` and the `arrow` of an edge between two nodes, and its middle. */
+export function edgeShape(edge, from, to) {
+    const end = anchor(to, edge.toPort, "left");
+    return { ...route(anchor(from, edge.fromPort, "right"), end), arrow: arrowhead(end) };
 }
 
 /** An SVG path between two anchors, and its middle. */
 export function route(from, to) {
-    if (from.side === "right" && to.side === "left" && to.x < from.x - 8) {
+    if (from.side === "right" && to.side === "left" && to.x < from.x - 8 - 2 * PORT_RADIUS) {
         return detour(from, to);
     }
     const reach = Math.min(Math.hypot(to.x - from.x, to.y - from.y) / 2, 96);
@@ -64,10 +73,10 @@ function detour(from, to) {
     };
 }
 
-/** An SVG path that points at an anchor from `gap` away. A `transform` on each would slow every repaint. */
-export function arrowhead({ x, y, side }, gap) {
+/** An SVG path that points at an anchor. A `transform` on each would slow every repaint. */
+function arrowhead({ x, y, side }) {
     const [dx, dy] = NORMALS[side];
-    return `M${x + dx * gap},${y + dy * gap} l${dx * 9 - dy * 5},${dy * 9 + dx * 5} l${dy * 10},${-dx * 10} z`;
+    return `M${x},${y} l${dx * 9 - dy * 5},${dy * 9 + dx * 5} l${dy * 10},${-dx * 10} z`;
 }
 
 export function bounds(nodes) {

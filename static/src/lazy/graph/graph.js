@@ -1,17 +1,17 @@
 import { Component, onMounted, onWillUnmount, reactive, useEffect, useRef } from "@odoo/owl";
-import { anchor, bounds, route } from "./geometry";
-import { GraphDraft, GraphEdge, GraphNode } from "./graph_parts";
+import { anchor, bounds, GRID, route } from "./geometry";
+import { Gesture, Pinch } from "./gesture";
+import { GraphEdge, GraphNode, GraphOverlay, heldAt, keyOf } from "./graph_parts";
 import { Viewport } from "./viewport";
 
-const GRID = 16;
-const DRAG_THRESHOLD = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
  * Draws a directed graph with pan, zoom and fit. It owns no data: each gesture is offered only if
  * its callback is given, and takes effect when the parent passes new nodes or edges.
  *
- * - node: {id, x, y, width, height, label?, className?, backdrop?, ports?}. Ids are strings.
+ * - node: {id, x, y, width, height, label?, className?, backdrop?, ports?, key?}. Ids are strings.
+ *   If an id can change, a lasting string as `key` keeps the node in the hand that drags it.
  * - port: {id, side: left|right|top|bottom, output?, kind?, label?}. An output connects to an
  *   input of the same kind.
  * - edge: {id, from, to, fromPort?, toPort?, label?, className?}. Without ports it runs from the
@@ -21,7 +21,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  */
 export class Graph extends Component {
     static template = "ai_sam_base.Graph";
-    static components = { GraphDraft, GraphEdge, GraphNode };
+    static components = { GraphEdge, GraphNode, GraphOverlay };
     static props = {
         nodes: Array,
         edges: Array,
@@ -39,11 +39,17 @@ export class Graph extends Component {
 
     setup() {
         this.frame = useRef("frame");
-        this.viewport = new Viewport(this.frame, useRef("pan"), useRef("world"));
-        this.shifts = reactive({});
-        this.draft = reactive({ path: "" });
+        this.viewport = new Viewport({
+            frame: this.frame,
+            pan: useRef("pan"),
+            world: useRef("world"),
+            sheet: useRef("sheet"),
+            overlay: useRef("overlay"),
+        });
+        this.motion = reactive({ carried: {}, shift: { x: 0, y: 0 }, draft: "" });
+        this.keyOf = keyOf;
         onMounted(() => this.props.onViewport?.(this.viewport));
-        onWillUnmount(() => this.gesture?.abort());
+        onWillUnmount(() => this.gesture?.cancel());
         useEffect(
             () => this.fitWhenVisible(),
             () => [this.props.fitKey, this.props.nodes.length > 0]
@@ -103,53 +109,41 @@ export class Graph extends Component {
     }
 
     onPointerDown(ev) {
-        if (ev.button > 1 || !ev.isPrimary) {
+        const former = this.gesture;
+        const isSecondFinger = !ev.isPrimary && former instanceof Gesture && former.isActive;
+        if (ev.button > 1 || !(ev.isPrimary || isSecondFinger)) {
             return;
         }
-        const { node, port, edgeId } = this.find(ev.target);
-        if (ev.target.closest(".o_sam_graph_remove")) {
-            return this.props.onDelete([edgeId]);
+        former?.cancel();
+        if (isSecondFinger) {
+            this.gesture = new Pinch([former.last, ev], this.viewport);
+        } else if (ev.target.closest(".o_sam_graph_remove")) {
+            this.props.onDelete([this.find(ev.target).edgeId]);
+        } else {
+            this.gesture = this.startGesture(ev);
         }
+    }
+
+    startGesture(ev) {
+        const { node, port, edgeId } = this.find(ev.target);
         if (port && this.props.onConnect) {
-            return this.track(ev, this.connecting(node, port));
+            return new Gesture(ev, this.connecting(node, port));
         }
         // A backdrop can fill the view, so it pans until it is selected.
         const movable = node && (!node.backdrop || this.props.selection.includes(node.id));
-        const gesture = movable && this.props.onMove ? this.dragging(node) : this.panning();
-        this.track(ev, { ...gesture, captures: true, click: () => this.select(node?.id || edgeId, ev) });
+        const callbacks = movable && this.props.onMove ? this.dragging(node, ev) : this.panning(ev);
+        const click = () => this.select(node?.id || edgeId, ev);
+        return new Gesture(ev, { ...callbacks, click }, this.frame.el);
     }
 
-    track(start, { move, drop, click, cancel, captures }) {
-        this.gesture?.abort();
-        this.gesture = new AbortController();
-        const listen = (type, fn) => window.addEventListener(type, fn, { signal: this.gesture.signal });
-        let moved = false;
-        listen("pointermove", (ev) => {
-            const [dx, dy] = [ev.clientX - start.clientX, ev.clientY - start.clientY];
-            if (!moved && Math.hypot(dx, dy) > DRAG_THRESHOLD) {
-                moved = true;
-                if (captures && ev.isTrusted) {
-                    // Or each move would search every node and edge for what is under the pointer.
-                    this.frame.el.setPointerCapture(ev.pointerId);
-                }
-            }
-            if (moved) {
-                move(dx, dy, ev);
-            }
-        });
-        listen("pointerup", (ev) => {
-            this.gesture.abort();
-            (moved ? drop : click)?.(ev);
-        });
-        listen("pointercancel", () => {
-            this.gesture.abort();
-            cancel?.();
-        });
-    }
-
-    panning() {
-        const { x, y } = this.viewport;
-        return { move: (dx, dy) => this.viewport.moveTo(x + dx, y + dy) };
+    panning(start) {
+        let last = start;
+        return {
+            move: (ev) => {
+                this.viewport.panBy(last, ev);
+                last = ev;
+            },
+        };
     }
 
     carried(node) {
@@ -157,36 +151,48 @@ export class Graph extends Component {
         return selection.includes(node.id) ? nodes.filter(({ id }) => selection.includes(id)) : [node];
     }
 
-    dragging(node) {
+    /** In the graph's own coordinates, so the node stays under the pointer if the view changes. */
+    dragging(node, start) {
+        const { motion, viewport } = this;
+        const grip = viewport.toWorld(start);
         const nodes = this.carried(node);
-        const snap = (start, distance) =>
-            Math.round((start + distance / this.viewport.zoom) / GRID) * GRID - start;
-        const cancel = () => nodes.forEach(({ id }) => delete this.shifts[id]);
-        let shift;
+        const starts = Object.fromEntries(nodes.map((one) => [keyOf(one), { x: one.x, y: one.y }]));
+        const snap = (from, distance) => Math.round((from + distance) / GRID) * GRID - from;
+        const cancel = () => Object.keys(starts).forEach((key) => delete motion.carried[key]);
         return {
             cancel,
-            move: (dx, dy) => {
-                shift = { x: snap(node.x, dx), y: snap(node.y, dy) };
-                nodes.forEach(({ id }) => (this.shifts[id] = shift));
+            move: (ev) => {
+                const { x, y } = viewport.toWorld(ev);
+                motion.shift.x = snap(node.x, x - grip.x);
+                motion.shift.y = snap(node.y, y - grip.y);
+                Object.assign(motion.carried, starts);
             },
             drop: () => {
-                this.moveBy(nodes, shift);
+                // An answer from the server may have removed, renamed or moved them meanwhile.
+                this.place(this.props.nodes, (one) => heldAt(one, motion));
                 cancel();
             },
         };
     }
 
-    moveBy(nodes, shift) {
-        this.props.onMove(nodes.map(({ id, x, y }) => ({ id, x: x + shift.x, y: y + shift.y })));
+    /** Reports those of the nodes for which `findPlace` has a new place. */
+    place(nodes, findPlace) {
+        const places = nodes.flatMap((node) => {
+            const { x, y } = findPlace(node) || node;
+            return x === node.x && y === node.y ? [] : [{ id: node.id, x, y }];
+        });
+        if (places.length) {
+            this.props.onMove(places);
+        }
     }
 
     connecting(node, port) {
         const start = anchor(node, port.id);
-        const cancel = () => (this.draft.path = "");
+        const cancel = () => (this.motion.draft = "");
         return {
             cancel,
             click: () => this.props.onLooseEnd?.(node.id, port),
-            move: (dx, dy, ev) => (this.draft.path = route(start, this.viewport.toWorld(ev)).path),
+            move: (ev) => (this.motion.draft = route(start, this.viewport.toWorld(ev)).path),
             drop: (ev) => {
                 cancel();
                 this.connect(node, port, this.find(document.elementFromPoint(ev.clientX, ev.clientY)));
@@ -220,8 +226,8 @@ export class Graph extends Component {
             this.frame.el.focus(); // or the focus would go with the node
             onDelete(selection);
         } else if (ev.key in ARROWS && node && onMove) {
-            const [x, y] = ARROWS[ev.key];
-            this.moveBy(this.carried(node), { x: x * GRID, y: y * GRID });
+            const [dx, dy] = ARROWS[ev.key];
+            this.place(this.carried(node), ({ x, y }) => ({ x: x + dx * GRID, y: y + dy * GRID }));
         } else {
             return;
         }

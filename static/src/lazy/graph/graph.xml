@@ -6,18 +6,22 @@
                 role="group" aria-label="Diagram" t-on-pointerdown="onPointerDown" t-on-wheel.prevent="onWheel"
                 t-on-keydown="onKeydown" t-on-focusin="onFocusIn">
                 <div t-ref="pan" class="o_sam_graph_pan">
+                    <t t-set="joined" t-value="edges"/>
                     <div t-ref="world" class="o_sam_graph_world">
+                        <div t-ref="sheet" class="o_sam_graph_sheet"/>
                         <svg class="o_sam_graph_edges" width="1" height="1">
-                            <GraphEdge t-foreach="edges" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
-                                selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" shifts="shifts"/>
-                            <GraphDraft draft="draft"/>
+                            <GraphEdge t-foreach="joined" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
+                                selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" motion="motion"/>
                         </svg>
-                        <GraphNode t-foreach="props.nodes" t-as="node" t-key="node.id" node="node"
-                            selected="props.selection.includes(node.id)" shifts="shifts">
+                        <GraphNode t-foreach="props.nodes" t-as="node" t-key="keyOf(node)" node="node"
+                            selected="props.selection.includes(node.id)" motion="motion">
                             <t t-slot="node" node="node">
                                 <div class="d-flex align-items-center justify-content-center h-100 p-2 border rounded bg-view" t-out="node.label"/>
                             </t>
                         </GraphNode>
+                    </div>
+                    <div t-ref="overlay" class="o_sam_graph_world pe-none">
+                        <GraphOverlay edges="joined" selection="props.selection" motion="motion"/>
                     </div>
                 </div>
             </div>
@@ -45,11 +49,11 @@
     <t t-name="ai_sam_base.GraphEdge">
         <t t-set="line" t-value="shape"/>
         <g class="o_sam_graph_edge" t-att-data-edge="props.edge.id" t-att-tabindex="props.removable ? 0 : undefined"
-            t-att-class="{[props.edge.className or '']: true, o_selected: props.selected}">
+            t-att-class="{[props.edge.className or '']: true, o_selected: props.selected}" t-att-visibility="isInOverlay and 'hidden'">
             <path class="o_sam_graph_reach" t-att-d="line.path"/>
-            <path class="o_sam_graph_line" t-att-d="line.path"/>
-            <path class="o_sam_graph_arrow" t-att-d="line.arrow"/>
-            <text t-if="props.edge.label" t-att-x="line.x" t-att-y="line.y - 6" t-out="props.edge.label"/>
+            <t t-call="ai_sam_base.GraphLine">
+                <t t-set="label" t-value="props.edge.label"/>
+            </t>
             <g t-if="props.selected and props.removable" class="o_sam_graph_remove" t-attf-transform="translate({{line.x}} {{line.y}})">
                 <title>Remove this connection</title>
                 <circle r="11"/>
@@ -58,7 +62,23 @@
         </g>
     </t>
 
-    <t t-name="ai_sam_base.GraphDraft">
-        <path class="o_sam_graph_draft" t-att-d="draft.path"/>
+    <t t-name="ai_sam_base.GraphLine">
+        <path class="o_sam_graph_line" t-att-d="line.path"/>
+        <path class="o_sam_graph_arrow" t-att-d="line.arrow"/>
+        <text t-if="label" t-att-x="line.x" t-att-y="line.y - 6" t-out="label"/>
+    </t>
+
+    <t t-name="ai_sam_base.GraphOverlay">
+        <t t-set="moving" t-value="lines"/>
+        <svg t-if="moving.length or motion.draft" class="o_sam_graph_overlay" width="1" height="1">
+            <rect class="o_sam_graph_extent"/>
+            <g t-foreach="moving" t-as="line" t-key="line.edge.id" class="o_sam_graph_edge"
+                t-att-class="{[line.edge.className or '']: true, o_selected: props.selection.includes(line.edge.id)}">
+                <t t-call="ai_sam_base.GraphLine">
+                    <t t-set="label" t-value="line.edge.label"/>
+                </t>
+            </g>
+            <path class="o_sam_graph_draft" t-att-d="motion.draft"/>
+        </svg>
     </t>
 </templates>

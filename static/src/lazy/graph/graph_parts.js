@@ -1,27 +1,39 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
-import { anchor, arrowhead, placePorts, route } from "./geometry";
-import { setTransform } from "./motion";
+import { edgeShape, placePorts } from "./geometry";
+import { clearStyle, setStyle } from "./motion";
 
-const PORT_RADIUS = 6;
+// `motion` is the gesture under way: {carried: {node key: where it started}, shift, draft}.
+// A part subscribes to what it reads of it, so a move renders the carried nodes and the overlay.
 
-// Each part subscribes to its own entries of `shifts`, so a drag renders only what moves.
+export const keyOf = (node) => node.key ?? node.id;
+
+/** Where a gesture holds the node, whatever has become of its own position since. */
+export function heldAt(node, motion) {
+    const start = motion.carried[keyOf(node)];
+    return start && { x: start.x + motion.shift.x, y: start.y + motion.shift.y };
+}
 
 export class GraphNode extends Component {
     static template = "ai_sam_base.GraphNode";
-    static props = { node: Object, selected: Boolean, shifts: Object, slots: Object };
+    static props = { node: Object, selected: Boolean, motion: Object, slots: Object };
 
     setup() {
-        const shifts = useState(this.props.shifts);
+        const motion = useState(this.props.motion);
         const root = useRef("root");
         useEffect(
-            (x, y) => {
-                const { el } = root;
-                if (x || y) {
-                    setTransform(el, `translate(${x}px, ${y}px)`);
-                    return () => setTransform(el, "none");
+            (transform) => {
+                if (transform) {
+                    // On top, as all that is drawn over a moving layer needs layers of its own.
+                    setStyle(root.el, { transform, zIndex: 3 });
+                } else {
+                    clearStyle(root.el);
                 }
             },
-            () => [shifts[this.props.node.id]?.x, shifts[this.props.node.id]?.y]
+            () => {
+                const { node } = this.props;
+                const held = heldAt(node, motion);
+                return [held && `translate(${held.x - node.x}px, ${held.y - node.y}px)`];
+            }
         );
     }
 
@@ -43,29 +55,37 @@ export class GraphEdge extends Component {
         to: Object,
         selected: Boolean,
         removable: Boolean,
-        shifts: Object,
+        motion: Object,
     };
 
     setup() {
-        this.shifts = useState(this.props.shifts);
+        this.motion = useState(this.props.motion);
+    }
+
+    get isInOverlay() {
+        return [this.props.from, this.props.to].some((node) => this.motion.carried[keyOf(node)]);
     }
 
     get shape() {
         const { edge, from, to } = this.props;
-        const end = anchor(to, edge.toPort, "left", this.shifts[to.id]);
-        return {
-            ...route(anchor(from, edge.fromPort, "right", this.shifts[from.id]), end),
-            arrow: arrowhead(end, edge.toPort ? PORT_RADIUS : 0),
-        };
+        return edgeShape(edge, from, to);
     }
 }
 
-/** The line that follows the pointer while two ports are being connected. */
-export class GraphDraft extends Component {
-    static template = "ai_sam_base.GraphDraft";
-    static props = { draft: Object };
+/** The lines that follow the pointer. In a layer of their own, they leave the rest unpainted. */
+export class GraphOverlay extends Component {
+    static template = "ai_sam_base.GraphOverlay";
+    static props = { edges: Array, selection: Array, motion: Object };
 
     setup() {
-        this.draft = useState(this.props.draft);
+        this.motion = useState(this.props.motion);
+    }
+
+    get lines() {
+        const keys = new Set(Object.keys(this.motion.carried));
+        const held = (node) => ({ ...node, ...heldAt(node, this.motion) });
+        return this.props.edges
+            .filter(({ from, to }) => keys.has(keyOf(from)) || keys.has(keyOf(to)))
+            .map(({ edge, from, to }) => ({ edge, ...edgeShape(edge, held(from), held(to)) }));
     }
 }

@@ -1,12 +1,19 @@
-const effects = new WeakMap();
+const animations = new WeakMap();
 
 /**
- * Transforms an element through a finished animation. Odoo's HTML editor has `:has([style*=…])`
- * rules, so a change to any `style` attribute makes the browser restyle the whole page.
+ * Styles an element through a finished animation. Odoo's HTML editor has a `:has([style*=…])`
+ * rule, so a change to any `style` attribute makes the browser restyle the whole page.
  */
-export function setTransform(element, transform) {
-    if (!effects.has(element)) {
-        effects.set(element, element.animate(null, { fill: "forwards" }).effect);
+export function setStyle(element, style) {
+    if (!animations.has(element)) {
+        const animation = element.animate(null, { fill: "forwards" });
+        animations.set(element, animation);
     }
-    effects.get(element).setKeyframes({ transform: [transform, transform] });
+    animations.get(element).effect.setKeyframes([style, style]);
+}
+
+/** Also ends the layer that an animated `transform` gives the element. */
+export function clearStyle(element) {
+    animations.get(element)?.cancel();
+    animations.delete(element);
 }

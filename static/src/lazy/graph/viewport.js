@@ -1,26 +1,26 @@
 import { clamp } from "@web/core/utils/numbers";
-import { setTransform } from "./motion";
+import { GRID } from "./geometry";
+import { setStyle } from "./motion";
 
 const MIN_ZOOM = 0.04;
 const MAX_ZOOM = 2.5;
 const MARGIN = 64;
 const NARROW = 600;
 const READABLE_ZOOM = 0.7;
+const MIN_DOT_SPACING = 12; // on the screen
 
-/** Pan and zoom. It writes two CSS transforms, so no component renders while the view moves. */
+/** Pan and zoom. It styles the elements itself, so no component renders while the view moves. */
 export class Viewport {
     x = 0;
     y = 0;
     zoom = 1;
 
-    constructor(frameRef, panRef, worldRef) {
-        this.frameRef = frameRef;
-        this.panRef = panRef;
-        this.worldRef = worldRef;
+    constructor(refs) {
+        this.refs = refs;
     }
 
     get frame() {
-        return this.frameRef.el.getBoundingClientRect();
+        return this.refs.frame.el.getBoundingClientRect();
     }
 
     get center() {
@@ -34,12 +34,22 @@ export class Viewport {
     }
 
     moveTo(x, y, zoom = this.zoom) {
+        const { pan, world, overlay, sheet } = this.refs;
         if (zoom !== this.zoom) {
-            setTransform(this.worldRef.el, `scale(${zoom})`);
+            setStyle(world.el, { "--graph-zoom": zoom });
+            setStyle(overlay.el, { "--graph-zoom": zoom });
+            const doublings = Math.max(0, Math.ceil(Math.log2(MIN_DOT_SPACING / (GRID * zoom))));
+            const spacing = GRID * 2 ** doublings;
+            setStyle(sheet.el, { backgroundSize: `${spacing}px ${spacing}px` });
         }
         Object.assign(this, { x, y, zoom });
         // Whole pixels keep the layer sharp.
-        setTransform(this.panRef.el, `translate(${Math.round(x)}px, ${Math.round(y)}px)`);
+        setStyle(pan.el, { transform: `translate(${Math.round(x)}px, ${Math.round(y)}px)` });
+    }
+
+    /** Follows a pointer from one place on the screen to another. */
+    panBy(from, to) {
+        this.moveTo(this.x + to.clientX - from.clientX, this.y + to.clientY - from.clientY);
     }
 
     zoomBy(factor, pointer = this.center) {
