@@ -36,11 +36,12 @@ export class Viewport {
     moveTo(x, y, zoom = this.zoom) {
         const { pan, world, overlay, sheet } = this.refs;
         if (zoom !== this.zoom) {
-            setStyle(world.el, { "--graph-zoom": zoom });
-            setStyle(overlay.el, { "--graph-zoom": zoom });
+            const scale = { "--graph-zoom": zoom };
             const doublings = Math.max(0, Math.ceil(Math.log2(MIN_DOT_SPACING / (GRID * zoom))));
             const spacing = GRID * 2 ** doublings;
-            setStyle(sheet.el, { backgroundSize: `${spacing}px ${spacing}px` });
+            setStyle(world.el, scale);
+            setStyle(overlay.el, scale);
+            setStyle(sheet.el, { ...scale, backgroundSize: `${spacing}px ${spacing}px` });
         }
         Object.assign(this, { x, y, zoom });
         // Whole pixels keep the layer sharp.
