@@ -51,9 +51,9 @@
         <g class="o_sam_graph_edge" t-att-data-edge="props.edge.id" t-att-tabindex="props.removable ? 0 : undefined"
             t-att-class="{[props.edge.className or '']: true, o_selected: props.selected}" t-att-visibility="isInOverlay and 'hidden'">
             <path class="o_sam_graph_reach" t-att-d="line.path"/>
-            <t t-call="ai_sam_base.GraphLine">
-                <t t-set="label" t-value="props.edge.label"/>
-            </t>
+            <path class="o_sam_graph_line" t-att-d="line.path"/>
+            <path class="o_sam_graph_arrow" t-att-d="line.arrow"/>
+            <text t-if="props.edge.label" t-att-x="line.x" t-att-y="line.y - 6" t-out="props.edge.label"/>
             <g t-if="props.selected and props.removable" class="o_sam_graph_remove" t-attf-transform="translate({{line.x}} {{line.y}})">
                 <title>Remove this connection</title>
                 <circle r="11"/>
@@ -62,21 +62,14 @@
         </g>
     </t>
 
-    <t t-name="ai_sam_base.GraphLine">
-        <path class="o_sam_graph_line" t-att-d="line.path"/>
-        <path class="o_sam_graph_arrow" t-att-d="line.arrow"/>
-        <text t-if="label" t-att-x="line.x" t-att-y="line.y - 6" t-out="label"/>
-    </t>
-
     <t t-name="ai_sam_base.GraphOverlay">
         <t t-set="moving" t-value="lines"/>
         <svg t-if="moving.length or motion.draft" class="o_sam_graph_overlay" width="1" height="1">
             <rect class="o_sam_graph_extent"/>
-            <g t-foreach="moving" t-as="line" t-key="line.edge.id" class="o_sam_graph_edge"
-                t-att-class="{[line.edge.className or '']: true, o_selected: props.selection.includes(line.edge.id)}">
-                <t t-call="ai_sam_base.GraphLine">
-                    <t t-set="label" t-value="line.edge.label"/>
-                </t>
+            <g t-foreach="bundle(moving)" t-as="alike" t-key="alike.className" class="o_sam_graph_edge" t-att-class="alike.className">
+                <path class="o_sam_graph_line" t-att-d="alike.path"/>
+                <path class="o_sam_graph_arrow" t-att-d="alike.arrow"/>
+                <text t-foreach="alike.labelled" t-as="line" t-key="line.edge.id" t-att-x="line.x" t-att-y="line.y - 6" t-out="line.edge.label"/>
             </g>
             <path class="o_sam_graph_draft" t-att-d="motion.draft"/>
         </svg>

@@ -1,4 +1,5 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
+import { groupBy } from "@web/core/utils/arrays";
 import { edgeShape, placePorts } from "./geometry";
 import { clearStyle, setStyle } from "./motion";
 
@@ -87,5 +88,17 @@ export class GraphOverlay extends Component {
         return this.props.edges
             .filter(({ from, to }) => keys.has(keyOf(from)) || keys.has(keyOf(to)))
             .map(({ edge, from, to }) => ({ edge, ...edgeShape(edge, held(from), held(to)) }));
+    }
+
+    /** Lines of one look make one path, as each path that changes is styled again. */
+    bundle(lines) {
+        const { selection } = this.props;
+        const look = ({ edge }) => `${edge.className || ""} ${selection.includes(edge.id) ? "o_selected" : ""}`;
+        return Object.entries(groupBy(lines, look)).map(([className, alike]) => ({
+            className,
+            path: alike.map(({ path }) => path).join(" "),
+            arrow: alike.map(({ arrow }) => arrow).join(" "),
+            labelled: alike.filter(({ edge }) => edge.label),
+        }));
     }
 }
