@@ -77,5 +77,8 @@ class Screen:
     domain_reason: str = ""
     views: Views = ()
 
+    def view_id(self, view_type: str) -> int | None:
+        return next((view_id for view_id, kind in self.views if kind == view_type), None)
+
     def as_json(self) -> Json:
         return {key: value for key, value in vars(self).items() if key != "views"}

@@ -149,5 +149,4 @@ def _has_filter(step: Step) -> bool:
 def _place(screen: Screen | None) -> Place:
     if not screen:
         return Place()
-    view_id = next((id_ for id_, kind in screen.views if kind == "form"), None)
-    return Place(screen.model, view_id or None, screen.view_context)
+    return Place(screen.model, screen.view_id("form") or None, screen.view_context)

@@ -19,6 +19,10 @@ class Shaper:
         self.question = question
         self.name = Term(table.columns[NAME])
         self.named = [column for column in table.offered() if column.is_named and column not in tested]
+        self.amounts = [column for column in self.named if column.is_number]
+        self.main_amount = table.like(english.MAIN_AMOUNTS)
+        self.ranks = question.has(english.HIGHEST) or question.has(english.LOWEST)
+        self.groupings = [column for column in self.named if not column.is_number and not column.is_date]
 
     def shape(self) -> None:
         self._extremes_as_rankings()
@@ -52,26 +56,24 @@ class Shaper:
             select.order = [(Term(term.column), descends) for term, descends in select.order if term.column]
 
     def _mend_grouping(self) -> None:
-        question, select = self.question, self.select
-        by = [column for column in self.named if not column.is_number and not column.is_date]
+        question, select, by = self.question, self.select, self.groupings
         if bucket := english.BUCKET.search(question.text):
             dates = [column for column in (*self.named, *select.columns, *self.table.offered()) if column.is_date]
             others = [term for term in select.groups if term.column in by]
             select.groups = [Term(column, bucket=(bucket[1] or bucket[2]).lower()) for column in dates[:1]] + others
             question.taken |= question.between(*bucket.span())
-        elif question.has_free(english.GROUPED) and by and not self._ranks and not self.table.is_one_record:
+        elif question.has_free(english.GROUPED) and by and not self.ranks and not self.table.is_one_record:
             select.groups = [term for term in select.groups if term.column in by] or [Term(by[-1])]
-        elif not question.has(english.GROUPED) and not self._ranks and not question.has(english.LIST):
+        elif not question.has(english.GROUPED) and not self.ranks and not question.has(english.LIST):
             select.groups = [term for term in select.groups if term.column in by]
         if select.groups or select.measures:
             select.outputs = [term for term in select.outputs if term.function or term.column and term.column.is_number]
 
     def _mend_measure(self) -> None:
         question, select = self.question, self.select
-        numbers = [column for column in self.named if column.is_number]
         written = [column for column in select.columns if column.is_number]
-        amount = next(iter([*numbers, *written]), None) or self.table.like(english.MAIN_AMOUNTS)
-        if self._ranks:
+        amount = next(iter([*self.amounts, *written]), self.main_amount)
+        if self.ranks:
             return
         if self.table.is_one_record and not any(column.lines for column in (*select.columns, *self.named)):
             columns = self.named or [term.column for term in select.outputs if term.column]
@@ -83,10 +85,10 @@ class Shaper:
         elif question.has(english.AVERAGE) and amount:
             select.outputs = [term for term in select.outputs if term.function == "avg"] or [Term(amount, "avg")]
         elif question.has(english.COUNT):
-            select.outputs = [self._count(numbers)]
+            select.outputs = [self._count()]
         elif question.has(english.LIST) and not select.groups and not self._adds_up:
             select.outputs = self._asked_for() or [term for term in select.outputs if not term.function] or [self.name]
-        elif amount and (self._adds_up or (select.groups and (numbers or written))):
+        elif amount and (self._adds_up or (select.groups and (self.amounts or written))):
             select.outputs = [term for term in select.outputs if term.function == "sum"] or [Term(amount, "sum")]
 
     @property
@@ -105,10 +107,10 @@ class Shaper:
         named = [Term(column) for column in self.named]
         return [self.name, *named] if not self.question.has(english.WHO) else []
 
-    def _count(self, numbers: list[Column]) -> Term:
+    def _count(self) -> Term:
         """ "How many" counts rows, unless it is followed by a product or asks for a quantity."""
         question, measures = self.question, self.select.measures
-        if quantity := next((column for column in numbers if column.field.type != "monetary"), None):
+        if quantity := next((column for column in self.amounts if column.field.type != "monetary"), None):
             return Term(quantity, "sum")
         counted = question.text[next(english.COUNT.finditer(question.text)).end() :].lower().strip()
         product, quantity = self.table.columns.get("product"), self.table.columns.get("quantity")
@@ -132,9 +134,8 @@ class Shaper:
     def _mend_amounts(self) -> None:
         """The amount that the question names goes before the model's choice."""
         select = self.select
-        named = [column for column in self.named if column.is_number]
         written = [column for column in select.columns if column.is_number]
-        specific = [column for column in named if column.name != "total"] or named
+        specific = [column for column in self.amounts if column.name != "total"] or self.amounts
         if specific and written and not set(specific) & set(written):
             self._swap(written[0], specific[0])
         if any(column.lines for column in select.columns) and (line_total := self.table.columns.get("line_total")):
@@ -149,13 +150,9 @@ class Shaper:
         self.select.outputs = [swapped(term) for term in self.select.outputs]
         self.select.order = [(swapped(term), descends) for term, descends in self.select.order]
 
-    @property
-    def _ranks(self) -> bool:
-        return self.question.has(english.HIGHEST) or self.question.has(english.LOWEST)
-
     def _mend_ranking(self) -> None:
         question, select = self.question, self.select
-        if not self._ranks and not question.has_free(english.OTHER_RANKING):
+        if not self.ranks and not question.has_free(english.OTHER_RANKING):
             select.limit = None
             select.order = [(term, descends) for term, descends in select.order if term in select.outputs]
             return
@@ -164,15 +161,13 @@ class Shaper:
         for span, count in list(counts.items())[:1]:
             select.limit = int(count)
             question.taken |= span
-        if not self._ranks:
+        if not self.ranks:
             return
         select.limit = select.limit or 1
-        numbers = [Term(column) for column in self.named if column.is_number]
+        numbers = [Term(column) for column in self.amounts]
         numbers += [term for term in select.outputs if term.function or (term.column and term.column.is_number)]
-        if not select.order and (
-            fallback := numbers or [Term(c) for c in [self.table.like(english.MAIN_AMOUNTS)] if c]
-        ):
-            select.order = [(fallback[0], True)]
+        if not select.order and (numbers or self.main_amount):
+            select.order = [(next(iter(numbers), Term(self.main_amount)), True)]
         if select.order:
             select.order = [(select.order[0][0], not question.has(english.LOWEST))]
             select.outputs += [Term(column) for column in self.named if column.lines and not column.is_number]
@@ -181,14 +176,13 @@ class Shaper:
 
     def _rank_totals(self) -> None:
         """ "Top customer" ranks each customer's total, and "biggest order" single rows."""
-        question, select = self.question, self.select
+        question, select, by = self.question, self.select, self.groupings
         term, descends = select.order[0]
-        by = [column for column in self.named if not column.is_number and not column.is_date]
         if not by and (select.groups or question.has(english.WHO)):
             by = [t.column for t in (*select.groups, *select.outputs) if t.column and _repeats(t.column)]
         if by and question.has(english.BY_TOTAL) and not (term.column and term.column.is_date):
             measure = term if term.function not in (None, "min", "max") else Term(term.column, "sum")
-            amount = next((c for c in self.named if c.is_number), None) or self.table.like(english.MAIN_AMOUNTS)
+            amount = next(iter(self.amounts), self.main_amount)
             if self._ranks_by_count() or not (amount or (measure.column and measure.column.is_number)):
                 measure = ROW_COUNT
             elif not (measure.column and measure.column.is_number):

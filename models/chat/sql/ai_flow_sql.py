@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import psycopg2.errors
+from sqlglot import exp
 
 from odoo import fields, models
 
@@ -94,8 +94,7 @@ class AiFlowSql(models.AbstractModel):
             raise TurnError("deadline", advice) from None
 
     def _read_question(self, screen: Screen, text: str) -> Mentions:
-        columns = Columns(Access(self.env), screen)
-        return Mentions(columns, columns.table(), Question(text))
+        return Mentions(Columns(Access(self.env), screen), Question(text))
 
     def _earlier_question(self, brief: Brief) -> str | None:
         question = self.env["ai.message"].browse(brief.question_id)
@@ -131,7 +130,7 @@ class AiFlowSql(models.AbstractModel):
         question, tree = plan.question, statement.parse(reply)
         if tree and question.has(english.WANTS_WORDS):
             raise ToolError("this is not a question about the data")
-        if changes.is_change(tree) and not plan.may_change:
+        if isinstance(tree, changes.STATEMENTS) and not plan.may_change:
             return Answer(refusal="")
         if tree:
             return (yield from cls._act(plan, turn, tree)) if plan.table else Answer()
@@ -143,7 +142,7 @@ class AiFlowSql(models.AbstractModel):
         return Answer(words=reply.strip())
 
     @classmethod
-    def _act(cls, plan: Plan, turn: Turn, tree: Any) -> Events[Answer]:
+    def _act(cls, plan: Plan, turn: Turn, tree: exp.Expr | None) -> Events[Answer]:
         call = turn.step(lambda env: turn.row(env)._flow(plan.context.company_ids)._call_for(plan, tree))
         reply = Reply(calls=[new_call(call.tool, to_json(call.arguments))])
         [result] = yield from cls._use_tools(plan.context, turn, reply)
@@ -151,11 +150,13 @@ class AiFlowSql(models.AbstractModel):
             return Answer(refusal=result.data["error"] if call.tool == changes.TOOL else None)
         return Answer(call, result)
 
-    def _call_for(self, plan: Plan, tree: Any) -> calls.Call:
+    def _call_for(self, plan: Plan, tree: exp.Expr | None) -> calls.Call:
         assert plan.context.screen
         with self._reading():
             mentions = self._read_question(plan.context.screen, plan.question.text)
-            return changes.change_call(mentions, tree) if changes.is_change(tree) else calls.query_call(mentions, tree)
+            if isinstance(tree, changes.STATEMENTS):
+                return changes.change_call(mentions, tree)
+            return calls.query_call(mentions, tree)
 
     def _apply(self, plan: Plan, answer: Answer) -> Outcome:
         if answer.call and answer.call.tool == changes.TOOL:

@@ -12,10 +12,7 @@ from .conditions import Conditions
 from .mentions import Mentions
 
 TOOL = "odoo_change"
-
-
-def is_change(tree: exp.Expr | None) -> bool:
-    return isinstance(tree, exp.Update | exp.Insert | exp.Delete)
+STATEMENTS = (exp.Update, exp.Insert, exp.Delete)
 
 
 def change_call(mentions: Mentions, tree: exp.Expr) -> Call:

@@ -29,6 +29,7 @@ class Columns:
         self.model = access.require(str(screen.model))
         self.records = access.env[self.model.name].with_context(**screen.view_context)
         self.layout = access.env["ai.schema"]._layout(self.model, screen.views)
+        self.attempt = access.env["ai.location.knowledge"]._attempt
         self.lines = next(filter(self._has_products, self.layout.lines), None)
 
     @property
@@ -66,8 +67,7 @@ class Columns:
                 column.is_offered = True
 
     def _list_fields(self) -> Iterator[tuple[etree._Element, FieldInfo]]:
-        view_id = next((view_id for view_id, kind in self.screen.views if kind == "list"), None)
-        arch = self.access.env["ai.schema"]._arch(self.model.name, view_id, "list") or "<list/>"
+        arch = self.access.env["ai.schema"]._arch(self.model.name, self.screen.view_id("list"), "list") or "<list/>"
         for node in etree.fromstring(arch).xpath("//field[not(ancestor::field)]"):
             # An invoice's list shows its partner as text.
             name = re.sub(r"^\w+_partner_display_name$", "partner_id", node.get("name"))

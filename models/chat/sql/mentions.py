@@ -12,7 +12,7 @@ from odoo.tools import get_lang
 from ....core.chat.sql import english
 from ....core.chat.sql.periods import periods
 from ....core.chat.sql.question import Question, Span, keys
-from ....core.chat.sql.table import NAME, Column, Table, slug
+from ....core.chat.sql.table import NAME, Column, slug
 from ....core.schema import FieldInfo
 from ...location.records.domains import paths
 from .columns import BACKGROUND, Columns
@@ -26,9 +26,9 @@ TICKS = "is_ticked"
 class Mentions:
     """Reading a question also offers the columns that it names, and gives them hints."""
 
-    def __init__(self, columns: Columns, table: Table, question: Question) -> None:
+    def __init__(self, columns: Columns, question: Question) -> None:
         self.columns = columns
-        self.table = table
+        self.table = table = columns.table()
         self.question = question
         self.env = columns.access.env
         self.flags: dict[Column, Domain] = {}
@@ -117,17 +117,14 @@ class Mentions:
         screen, filters = self.columns.screen, self.env["ai.location.filter"]
         if screen.selected_ids or screen.all_selected:
             yield from (self._flag(span, TICKS, Domain.TRUE) for span in self.question.spans(english.TICKED))
-        view_id = next((view_id for view_id, kind in screen.views if kind == "search"), None)
         context = {**self.env.context, **screen.view_context, "uid": self.env.uid}
-        for item in () if screen.record_id else filters._items(screen.model, view_id):
+        for item in () if screen.record_id else filters._items(screen.model, screen.view_id("search")):
             for option in (item.attributes, *item.options.values()) if item.kind in ("filter", "date") else ():
                 span = self._find_filter(option.get("string", ""))
                 is_telling = self._is_telling(span)
                 is_hidden = option.get("invisible") and len(span) < 2
                 if is_telling and not is_hidden and option.get("domain"):
-                    domain = self.env["ai.location.knowledge"]._attempt(
-                        partial(filters._domain, option["domain"], context)
-                    )
+                    domain = self.columns.attempt(partial(filters._domain, option["domain"], context))
                     if domain and self._can_test(domain):
                         yield self._flag(span, f"is_{slug(option['string'])}", domain)
 
@@ -186,12 +183,10 @@ class Mentions:
 
     def _offer_near_columns(self) -> Span:
         """Columns that share a word with the question. Returns those words."""
+        question = self.question
         shared: set[int] = set()
-        near = [
-            (column, self.question.sharing(column.label) - self.question.taken)
-            for column in self.table.columns.values()
-        ]
-        near = [(column, span) for column, span in near if span and column.field.name not in BACKGROUND]
+        columns = [column for column in self.table.columns.values() if column.field.name not in BACKGROUND]
+        near = [(column, span) for column in columns if (span := question.sharing(column.label) - question.taken)]
         for column, span in sorted(near, key=lambda pair: -len(pair[1]))[:MAX_NEAR_COLUMNS]:
             column.is_offered = True
             shared |= span

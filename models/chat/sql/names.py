@@ -47,7 +47,6 @@ class Names:
         self.env = columns.access.env
         words = (question.words[index].text for index in question.telling())
         self.words = [stem(word) for word in words if len(word) >= MIN_WORD_LENGTH][:MAX_WORDS]
-        self._attempt = self.env["ai.location.knowledge"]._attempt
         self.named: set[Column | None] = set()
         self._found: dict[str, dict[str, list[int]]] = {}
 
@@ -122,7 +121,7 @@ class Names:
         return [match for *_rank, match in sorted(ranked, key=lambda item: item[:2])]
 
     def _exists(self, domain: Domain) -> bool:
-        return bool(self._attempt(partial(self.columns.records.search_count, domain, limit=1)))
+        return bool(self.columns.attempt(partial(self.columns.records.search_count, domain, limit=1)))
 
     def _candidates(self, column: Column) -> dict[str, list[int]]:
         """Names that hold one of the question's words, each with the ids of its records."""
@@ -134,7 +133,7 @@ class Names:
         key = info.relation or column.path
         if key not in self._found:
             self._found[key] = {}
-            for name, id_ in self._attempt(lambda: list(self._search(column))) or ():
+            for name, id_ in self.columns.attempt(lambda: list(self._search(column))) or ():
                 self._found[key].setdefault(name, []).append(id_)
         return self._found[key]
 

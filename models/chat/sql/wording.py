@@ -1,9 +1,9 @@
 """The server's own words for a result. The model has no part in them."""
 
 from datetime import date
-from typing import Any
 
 from odoo import fields
+from odoo.api import Environment
 
 from ....core.chat.figures import Verdict
 from ....core.chat.markdown import literal
@@ -18,7 +18,7 @@ from .calls import Call
 
 
 class Wording:
-    def __init__(self, env: Any, call: Call, result: ToolResult) -> None:
+    def __init__(self, env: Environment, call: Call, result: ToolResult) -> None:
         self.env = env
         self.access = Access(env)
         self.model = self.access.require(call.arguments["model"])
@@ -82,7 +82,7 @@ class Wording:
         ]
 
 
-def decline(env: Any, table: Table | None, unknown: str | None = None) -> str:
+def decline(env: Environment, table: Table | None, unknown: str | None = None) -> str:
     """Says what can be asked here instead."""
     if not table:
         return env._("I cannot answer that here. Open the list or the record that you mean, and ask again.")
@@ -99,7 +99,7 @@ def decline(env: Any, table: Table | None, unknown: str | None = None) -> str:
     return env._("I cannot answer that from this screen's data. %s", offer)
 
 
-def refuse_change(env: Any, cause: str) -> str:
+def refuse_change(env: Environment, cause: str) -> str:
     if not cause:
         return env._("I may not propose changes for you. An administrator can allow that in Settings > SAM.")
     return env._("I cannot propose that change, so nothing was changed. %s", literal(cause))
