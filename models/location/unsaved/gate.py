@@ -92,10 +92,7 @@ class Gate:
         lines = self._lines_model(field, depth)
         if not lines:
             return []
-        commands: list[list] = []
-        for operation, id_, line in _commands(value):
-            commands.append([operation, id_, self._values(lines, line, depth + 1)])
-        return commands
+        return [[operation, id_, self._values(lines, line, depth + 1)] for operation, id_, line in _commands(value)]
 
     def _totals(self, model: ModelInfo, widget: object) -> Json:
         if not isinstance(widget, dict) or not self._may_show(model, TOTALS_WIDGET):

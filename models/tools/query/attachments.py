@@ -1,6 +1,5 @@
 """Which files a call may reach: those of records that it may read, and those of its own conversation."""
 
-from collections import defaultdict
 from typing import Any
 
 from odoo import fields
@@ -33,13 +32,13 @@ class Attachments:
             return
         ids = [row["id"] for row in rows]
         domain = [("res_model", "=", model), ("res_id", "in", ids), ("res_field", "in", self._holders(model))]
-        listed = defaultdict(list)
-        for found in self.env["ir.attachment"].search_fetch(domain, ["name", "res_id"], order="id desc"):
-            listed[found.res_id].append({"id": found.id, "name": name_of(found)})
+        found = self.env["ir.attachment"].search_fetch(domain, ["name", "res_id"], order="id desc")
+        by_record = found.grouped("res_id")
         for row in rows:
-            row["attachments"] = listed[row["id"]][:MAX_LISTED]
-            if len(listed[row["id"]]) > MAX_LISTED:
-                row["attachments_in_all"] = len(listed[row["id"]])
+            files = by_record.get(row["id"], ())
+            row["attachments"] = [{"id": file.id, "name": name_of(file)} for file in files[:MAX_LISTED]]
+            if len(files) > MAX_LISTED:
+                row["attachments_in_all"] = len(files)
 
     def require(self, id_: int) -> Any:
         found = self.env["ir.attachment"].search([("id", "=", to_id(id_) or 0)])

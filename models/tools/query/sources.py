@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from odoo import fields
+from odoo.api import Environment
 from odoo.fields import Domain
 
 from ....core.flow import Json
@@ -36,10 +37,8 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: 
         result["cautions"] = rows.remarks.cautions
     # Odoo's charts take neither paths nor computed fields.
     if groups and all(len(term.path.steps) == 1 and term.path.field.groupable for term in [*groups, *measures]):
-        specs, names = (
-            [term.spec for term in groups],
-            [term.path.name for term in measures if term.suffix in ("sum", CONVERTED_SUM)],
-        )
+        specs = [term.spec for term in groups]
+        names = [term.path.name for term in measures if term.suffix in ("sum", CONVERTED_SUM)]
         chart = {"graph_groupbys": specs, "graph_measure": (names or [COUNT])[0], "graph_mode": "bar"}
         chart |= {"pivot_row_groupby": specs, "pivot_column_groupby": [], "pivot_measures": [*names, COUNT]}
         result["context"] = rows.context | chart
@@ -47,7 +46,7 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: 
     return result
 
 
-def source(env: Any, subject: str, model: str, domain: list, total: int, context: Json) -> Source:
+def source(env: Environment, subject: str, model: str, domain: list, total: int, context: Json) -> Source:
     subject = shorten(subject, MAX_LABEL_LENGTH)
     label = env._("%s: 1 row", subject) if total == 1 else env._("%(what)s: %(count)s rows", what=subject, count=total)
     return Source(type="source", label=label, name=subject, model=model, domain=domain, context=context, view="list")

@@ -1,12 +1,12 @@
 """A result as a table for the user: labels for keys, links for records, and amounts in their currency."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from odoo.tools import format_date, formatLang
+from odoo.api import Environment
+from odoo.tools import format_date, formatLang, groupby
 
 from ....core.chat.markdown import record_url
 from ....core.flow import Json
@@ -31,7 +31,7 @@ class Heading:
 
 
 class Tables:
-    def __init__(self, env: Any) -> None:
+    def __init__(self, env: Environment) -> None:
         self.env = env
 
     def of_records(self, model: str, label: str, paths: list[Path], records: list[Json], is_cut: bool) -> Table:
@@ -88,11 +88,8 @@ class Tables:
     def _totals(self, headings: list[Heading], rows: list[Json]) -> list[list[Cell]]:
         added = [heading for heading in headings if heading.adds_up]
         currencies = list({heading.currency for heading in added if heading.currency})
-        by_currency = defaultdict(list)
-        for row in rows if added else ():
-            by_currency[str([row.get(key) for key in currencies])].append(row)
         totals = []
-        for members in by_currency.values():
+        for _currencies, members in groupby(rows if added else (), lambda row: str([*map(row.get, currencies)])):
             sums = {heading.key: math.fsum(row[heading.key] or 0 for row in members) for heading in added}
             cells = [self._cell(h, members[0] | sums) if h.adds_up else Cell(text="") for h in headings]
             cells[0]["text"] = cells[0]["text"] or self.env._("Total")
