@@ -23,21 +23,19 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, int | dict) else value
 
 
-def _as_values(value: Any) -> Any:
-    return decoded(value or {})
+Ids = Annotated[list[int], BeforeValidator(_as_list)]
+Values = Annotated[Json, BeforeValidator(lambda value: decoded(value or {})), WithJsonSchema({"type": "object"})]
 
 
 class Step(Arguments):
     op: Literal["create", "update", "button", "note", "activity"]
     model: Name
-    ids: Annotated[list[int], BeforeValidator(_as_list)] | None = None
+    ids: Ids | None = None
     scope: Literal["screen", "selection", "all"] | None = None
     domain: Filter = None
     name: Name | None = Field(None, description="A button's label")
-    values: Annotated[Json, BeforeValidator(_as_values), WithJsonSchema({"type": "object"})] = Field(
-        default_factory=dict, description=VALUES_HELP
-    )
-    attach: Annotated[list[int], BeforeValidator(_as_list), Field(max_length=MAX_FILES_A_MESSAGE)] | None = None
+    values: Values = Field(default_factory=dict, description=VALUES_HELP)
+    attach: Annotated[Ids, Field(max_length=MAX_FILES_A_MESSAGE)] | None = None
 
 
 class ChangeArguments(Arguments):

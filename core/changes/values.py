@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..flow import ToolError
+from ..location.url import to_id
 from ..names import fold
 from ..schema import FieldInfo
 from ..text import shorten, storable, to_json
@@ -140,10 +141,9 @@ def read_link(name: str, value: Any) -> int | str:
 def read_id(name: str, value: Any) -> int:
     if isinstance(value, dict):
         value = value.get("id")
-    text = str(value).strip()
-    if not re.fullmatch(r"[0-9]{1,10}", text) or not 0 < int(text) <= MAX_INTEGER:
+    if not (id_ := to_id(str(value).strip())):
         raise ToolError(f"{name} needs an existing record, and {shorten(to_json(value), 60)} is not the id of one.")
-    return int(text)
+    return id_
 
 
 def _is_pair(value: Any) -> bool:

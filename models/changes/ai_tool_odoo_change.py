@@ -7,9 +7,9 @@ from odoo.fields import Domain
 
 from ...core.changes.arguments import MAX_RECORDS, ChangeArguments, Step
 from ...core.changes.preview import tell
-from ...core.changes.values import MAX_INTEGER
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
+from ...core.location.url import to_id
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
 from ..location.records.domains import parse_domain
@@ -100,7 +100,7 @@ class AiToolOdooChange(models.AbstractModel):
         rows = Rows(self._access(context), QueryArguments.model_validate(query), context)
         domain = Domain(rows.domain)
         if step.ids is not None:
-            domain &= Domain("id", "in", [id_ for id_ in step.ids[: MAX_RECORDS + 1] if 0 < id_ <= MAX_INTEGER])
+            domain &= Domain("id", "in", list(filter(to_id, step.ids[: MAX_RECORDS + 1])))
         found = rows.records.search(domain, limit=MAX_RECORDS + 1).ids
         if len(found) <= MAX_RECORDS and not rows.filter and (unseen := sorted(set(step.ids or ()) - set(found))):
             raise ToolError(f"{model} ids {unseen[:20]} are not among those this user can see. Use odoo_search.")
