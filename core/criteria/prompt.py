@@ -3,7 +3,7 @@ from collections import Counter
 from ..flow import Json
 from ..llm.fence import delimit
 from ..llm.history import spoken
-from .shapes import Project, active
+from .shapes import CONTENT, Project, active
 
 HISTORY_MESSAGE_LIMIT = 4_000  # characters
 ARCHIVED_SHOWN = 50
@@ -46,12 +46,11 @@ def build_messages(project: Project, notes: Json, history: list[Json], message: 
 def _describe(project: Project) -> Json:
     criteria = active(project.criteria)
     archived = [criterion for criterion in project.criteria if criterion.isArchived][-ARCHIVED_SHOWN:]
-    shown = {"id", "name", "description", "importance", "type"}
     return {
         "name": project.name,
         "description": project.description[:HISTORY_MESSAGE_LIMIT],
         "category": project.category,
-        "criteria": [criterion.model_dump(include=shown) for criterion in criteria],
+        "criteria": [criterion.model_dump(include={"id", *CONTENT}) for criterion in criteria],
         "archived": [criterion.model_dump(include={"id", "name"}) for criterion in archived],
         "count": {"total": len(criteria), **Counter(criterion.importance for criterion in criteria)},
     }

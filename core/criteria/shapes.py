@@ -10,6 +10,7 @@ from ..text import lowered
 
 NAME_LIMIT = 200  # characters
 DESCRIPTION_LIMIT = 4_000  # characters
+CONTENT = {"name", "description", "importance", "type"}
 
 
 Importance = Annotated[Literal["low", "medium", "high"], BeforeValidator(lowered)]

@@ -10,7 +10,7 @@ from ..llm.guided import by_example, guided, one_of, record, string, up_to
 from ..names import covers, stems
 from ..text import shorten
 from .actions import AmbiguousReference, Batch, check_answer
-from .shapes import Answer, Criterion, Draft, Importance, Kind, Project, Proposal, active
+from .shapes import CONTENT, Answer, Criterion, Draft, Importance, Kind, Project, Proposal, active
 
 EDIT_LIMIT = 8
 MAX_TOKENS = 500
@@ -113,7 +113,7 @@ def check_choice(choice: Choice, criteria: list[Criterion], message: str, earlie
     proposals = []
     for edit in choice.edits:
         if edit.do == "add":
-            draft = Draft(**edit.model_dump(include=set(FIELDS.values())))
+            draft = Draft(**edit.model_dump(include=CONTENT))
             proposals.append(Proposal(type="create", criterion=draft, summary=edit.do))
             continue
         if edit.which == UNLISTED:

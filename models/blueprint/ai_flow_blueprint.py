@@ -6,7 +6,7 @@ from odoo.exceptions import UserError
 
 from ...core.blueprint import prompt, reply, small
 from ...core.blueprint.answer import Answer
-from ...core.blueprint.apps import APPS, App
+from ...core.blueprint.apps import APPS
 from ...core.blueprint.document import Blueprint
 from ...core.blueprint.hand_edits import HandEdits
 from ...core.blueprint.merge import check_answer, merge
@@ -48,7 +48,8 @@ class AiFlowBlueprint(models.AbstractModel):
             self.env["ai.blueprint.draft"]._check(record)
         replies = [entry["content"] for entry in spoken(brief.history) if entry["role"] == "assistant"]
         asked = [question for text in replies for question in reply.questions_in(text)]
-        interview = reply.Interview(message, asked, self._installed_apps(), record.is_complete)
+        installed = [app for app in APPS if app.models[0] in self.env]
+        interview = reply.Interview(message, asked, installed, record.is_complete)
         phase = determine_phase(base, brief.user_message_count)
         thinking = self._translated(thinking_steps(phase, message, base, self._known_systems()))
         edits = self.env["ai.blueprint.version"]._hand_edits(record)
@@ -123,9 +124,6 @@ class AiFlowBlueprint(models.AbstractModel):
 
     def _translated(self, texts: list[Text]) -> list[str]:
         return [text.translate(self.env._) for text in texts]
-
-    def _installed_apps(self) -> list[App]:
-        return [app for app in APPS if app.models[0] in self.env]
 
     def _known_systems(self) -> list[str]:
         """The products in n8n's catalogue. A node with no category of business is a general one, such as Wait."""

@@ -56,8 +56,3 @@ class AiCriterion(models.Model):
         # Not validated: a form that is being edited may hold a criterion with no name yet.
         content = self._content() | {"name": self.name or ""}
         return Criterion.model_construct(id=self.uuid, isArchived=not self.active, **content)
-
-    @api.model
-    def _values_of(self, criterion: Criterion) -> Json:
-        content = criterion.model_dump(include={"name", "description", "importance", "type"})
-        return content | {"active": not criterion.isArchived}

@@ -3,7 +3,7 @@ from typing import Any
 from odoo import api, fields, models
 
 from ...core.criteria.review import find_clashes
-from ...core.criteria.shapes import Criterion, Project
+from ...core.criteria.shapes import CONTENT, Criterion, Project
 from ...core.criteria.wording import describe_clash
 from ...core.flow import Json
 from ...core.names import fold
@@ -116,7 +116,7 @@ class AiEvaluation(models.Model):
         """Write or create each criterion. Archiving goes first, to make room under the limit."""
         records = self._criteria().grouped("uuid")
         for criterion in sorted(criteria, key=lambda criterion: not criterion.isArchived):
-            values = self.env["ai.criterion"]._values_of(criterion)
+            values = criterion.model_dump(include=CONTENT) | {"active": not criterion.isArchived}
             if record := records.get(criterion.id):
                 record.write({name: value for name, value in values.items() if record[name] != value})
             else:
