@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from .flow import ToolError
+
 
 @dataclass(frozen=True)
 class Text:
@@ -27,8 +29,8 @@ class Text:
         return gettext(self.source, *map(plain, self.args), **values)
 
 
-class TextError(Exception):
-    """An error whose ``text`` is translated if it reaches a person."""
+class TextError(ToolError):
+    """A model reads it in English. Its ``text`` is translated if it reaches a person."""
 
     def __init__(self, text: Text) -> None:
         super().__init__(str(text))

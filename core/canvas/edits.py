@@ -13,11 +13,10 @@ from .issues import Survey, facts_of, port_fault
 from .node_settings import SETTINGS, apply_settings
 from .node_type import Catalogue, NodeType
 from .operations import EditorOperation, Operation
-from .parameter_edit import ParameterEdit
+from .parameter_edit import ParameterEdit, unmasked
 from .placement import Placement
 from .references import renamed
 from .rewiring import Rewiring
-from .secrets import unmasked
 from .visibility import Scope
 from .workflow import Link, Workflow, is_name, parameters_of, version_of
 

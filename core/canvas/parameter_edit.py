@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from ..flow import Json
 from ..text import shorten
@@ -11,7 +12,7 @@ from .files import check_depth, strings
 from .filters import synced
 from .node_type import NodeType
 from .rows import lost_rows
-from .secrets import masked, scrub, unmasked
+from .secrets import CUT, REDACTED, masked, scrub
 from .values import checked, merged
 from .visibility import SELECTORS, Scope, other_conditions
 from .workflow import parameters_of
@@ -101,3 +102,31 @@ def _remarks(scope: Scope, node: str, patch: Json) -> Iterator[Text]:
             yield _lt('%(name)s of "%(node)s" has no effect yet. It applies: %(rule)s', rule=rule, **names)
         if any("{{" in text and "$" in text and not text.startswith("=") for text in strings(value)):
             yield _lt('%(name)s of "%(node)s" is plain text. An expression starts with "=".', **names)
+
+
+def unmasked(new: Any, old: Any, shown: Any) -> Any:
+    """``new``, where each part that merely repeats what was ``shown`` of ``old`` has its real value again."""
+    if not any(REDACTED in text or CUT in text for text in strings(new)):
+        return new
+    if new == shown:
+        return old
+    if isinstance(new, dict):
+        old, shown = (old, shown) if isinstance(old, dict) else ({}, {})
+        return {key: unmasked(item, old.get(key), shown.get(key)) for key, item in new.items()}
+    if isinstance(new, list):
+        pairs = list(zip(old, shown, strict=True)) if isinstance(old, list) else []
+        return [unmasked(item, *_take_counterpart(item, pairs)) for item in new]
+    raise N8nError(
+        _lt(
+            "A value holds a redacted or cut part, which cannot be written. "
+            "Leave that parameter as it is, or ask the user to change it in the editor."
+        )
+    )
+
+
+def _take_counterpart(item: Any, pairs: list[tuple[Any, Any]]) -> tuple[Any, Any]:
+    """Rows are matched by content or name, never by place: a secret must not move to another row."""
+    name = item.get("name") if isinstance(item, dict) else None
+    same = [pair for pair in pairs if pair[1] == item]
+    same += [pair for pair in pairs if name and isinstance(pair[1], dict) and pair[1].get("name") == name]
+    return pairs.pop(pairs.index(same[0])) if same else (None, None)

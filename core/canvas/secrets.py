@@ -1,11 +1,7 @@
-"""Hides secret-looking and overlong values from the model, and keeps what hides them from being written back."""
+"""Hides secret-looking and overlong values from the model."""
 
 import re
 from typing import Any
-
-from ..translator import _lt
-from .errors import N8nError
-from .files import strings
 
 REDACTED = "[redacted]"
 CUT = "[cut: too long to show]"
@@ -68,31 +64,3 @@ def _pair_name(pair: dict[str, Any], key: str) -> str | None:
         return re.sub(r"[\s\]}'\"]", "", str(pair.get("leftValue"))[-100:])
     name = next((pair[other] for other in PAIR_NAMES if other in pair), None) if key in PAIR_VALUES else None
     return None if name is None else "api key" if str(name).lower() == "key" else str(name)
-
-
-def unmasked(new: Any, old: Any, shown: Any) -> Any:
-    """``new``, where each part that merely repeats what was ``shown`` of ``old`` has its real value again."""
-    if not any(REDACTED in text or CUT in text for text in strings(new)):
-        return new
-    if new == shown:
-        return old
-    if isinstance(new, dict):
-        old, shown = (old, shown) if isinstance(old, dict) else ({}, {})
-        return {key: unmasked(item, old.get(key), shown.get(key)) for key, item in new.items()}
-    if isinstance(new, list):
-        pairs = list(zip(old, shown, strict=True)) if isinstance(old, list) else []
-        return [unmasked(item, *_take_counterpart(item, pairs)) for item in new]
-    raise N8nError(
-        _lt(
-            "A value holds a redacted or cut part, which cannot be written. "
-            "Leave that parameter as it is, or ask the user to change it in the editor."
-        )
-    )
-
-
-def _take_counterpart(item: Any, pairs: list[tuple[Any, Any]]) -> tuple[Any, Any]:
-    """Rows are matched by content or name, never by place: a secret must not move to another row."""
-    name = item.get("name") if isinstance(item, dict) else None
-    same = [pair for pair in pairs if pair[1] == item]
-    same += [pair for pair in pairs if name and isinstance(pair[1], dict) and pair[1].get("name") == name]
-    return pairs.pop(pairs.index(same[0])) if same else (None, None)

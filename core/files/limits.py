@@ -1,4 +1,3 @@
-from ..flow import ToolError
 from ..translator import TextError, _lt
 
 MEGABYTE = 2**20
@@ -13,7 +12,7 @@ MAX_SHEET_COLUMNS = 100
 MAX_FILES_A_MESSAGE = 5
 
 
-class FileError(TextError, ToolError):
+class FileError(TextError):
     """Why a file cannot be read, for a person or a model."""
 
 

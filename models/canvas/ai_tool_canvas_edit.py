@@ -11,7 +11,6 @@ from ...core.flow import Change, Json, ToolError, ToolResult
 from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
 from .ai_tool_canvas_read import NO_CANVAS
-from .errors import for_model
 
 MAX_OPERATIONS = 1000
 
@@ -50,8 +49,7 @@ class AiToolCanvasEdit(models.AbstractModel):
             raise ToolError("Nothing was changed: the user has edited the canvas meanwhile. Call canvas_read again.")
         if any(operation.node_type for operation in arguments.operations) and not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())
-        with for_model():
-            batch, undo = canvas._edit(arguments.operations)
+        batch, undo = canvas._edit(arguments.operations)
         issues = canvas._survey(batch.workflow).issues()
         data = {
             "changed": fitting(map(str, batch.lines), MAX_RESULT // 3) if undo else [],

@@ -8,7 +8,6 @@ from ...core.flow import Json, ToolError, ToolResult
 from ...core.text import shorten
 from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
-from .errors import for_model
 
 
 class NodeTypesArguments(Arguments):
@@ -40,8 +39,7 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
         types = self.env["n8n.simple.node"]
         if not types.search_count([], limit=1):
             raise ToolError(types._how_to_load())
-        with for_model():
-            return ToolResult(self._describe(arguments) if arguments.node_type else self._search_types(arguments))
+        return ToolResult(self._describe(arguments) if arguments.node_type else self._search_types(arguments))
 
     def _describe(self, arguments: NodeTypesArguments) -> Json:
         types, type_id = self.env["n8n.simple.node"], arguments.node_type or ""

@@ -6,7 +6,6 @@ from ...core.canvas.describe import describe_canvas, describe_node
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
-from .errors import for_model
 
 NO_CANVAS = "No workflow is open. Ask the user to open one, or to create and save one, in SAM > Workflows."
 
@@ -32,7 +31,6 @@ class AiToolCanvasRead(models.AbstractModel):
         if not canvas:
             raise ToolError(NO_CANVAS)
         survey = canvas._survey()
-        with for_model():
-            node = arguments.node and survey.workflow.node(arguments.node)
+        node = arguments.node and survey.workflow.node(arguments.node)
         found = describe_node(survey, node) if node else describe_canvas(survey, arguments.offset or 0)
         return ToolResult({"revision": canvas.revision, **found}, seen={"revision": canvas.revision})

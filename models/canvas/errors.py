@@ -4,8 +4,6 @@ from contextlib import contextmanager
 from odoo.api import Environment
 from odoo.exceptions import UserError
 
-from ...core.canvas.secrets import scrub
-from ...core.flow import ToolError
 from ...core.translator import TextError
 
 
@@ -15,11 +13,3 @@ def for_user(env: Environment) -> Iterator[None]:
         yield
     except TextError as error:
         raise UserError(error.text.translate(env._)) from error
-
-
-@contextmanager
-def for_model() -> Iterator[None]:
-    try:
-        yield
-    except TextError as error:
-        raise ToolError(scrub(str(error))) from error

@@ -3,7 +3,8 @@ import json
 from odoo.tests import BaseCase, tagged
 
 from ...core.canvas.errors import N8nError
-from ...core.canvas.secrets import CUT, REDACTED, masked, unmasked
+from ...core.canvas.parameter_edit import unmasked
+from ...core.canvas.secrets import CUT, REDACTED, masked
 
 SECRET = "s3cr3tValue99"
 
