@@ -33,7 +33,10 @@ class Wording:
             return Outcome(self.env._("%s: none.", self.reading))
         if self.result.parts:
             return Outcome(self._caption())
-        values = self._measures(data["groups"]) if "groups" in data else self._fields(data["records"][0], in_days)
+        if "groups" in data:  # one for each currency
+            values = [self._value(self._measure(name), data["groups"]) for name in self.arguments["measures"]]
+        else:
+            values = self._fields(data["records"][0], in_days)
         lines = [f"{literal(label)}: **{literal(text)}**" for label, text in values]
         if self.arguments.get("measures") == [COUNT]:
             text = f"{self.reading}: **{data['total']}**"
@@ -55,19 +58,14 @@ class Wording:
             return env._("%(rows)s, highest %(column)s first:", **names)
         return env._("%(rows)s, lowest %(column)s first:", **names)
 
-    def _measures(self, groups: list[Json]) -> list[tuple[str, str]]:
-        """There is a group for each currency."""
-        headings = []
-        for name in self.arguments["measures"]:
-            if name == COUNT:
-                headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD))
-            else:
-                headings.append(self.tables.heading_of(parse_measure(self.access.schema, self.model, name)))
-        return self._values(headings, groups)
+    def _measure(self, name: str) -> Heading:
+        if name == COUNT:
+            return Heading(COUNT, self.env._("Count"), COUNT_FIELD)
+        return self.tables.heading_of(parse_measure(self.access.schema, self.model, name))
 
     def _fields(self, record: Json, in_days: bool) -> list[tuple[str, str]]:
         paths = [resolve(self.access.schema, self.model, name) for name in self.arguments["fields"] if name != "id"]
-        values = self._values([Heading(path.name, path.label, path.field, path.currency) for path in paths], [record])
+        values = [self._value(Heading(path.name, path.label, path.field, path.currency), [record]) for path in paths]
         for path in paths if in_days else ():
             if path.field.type in ("date", "datetime") and record[path.name]:
                 days = (fields.Date.context_today(self.env["base"]) - date.fromisoformat(record[path.name][:10])).days
@@ -75,11 +73,8 @@ class Wording:
                 values.append((label, str(abs(days))))
         return values
 
-    def _values(self, headings: list[Heading], rows: list[Json]) -> list[tuple[str, str]]:
-        cells = self.tables.table(headings, rows, is_cut=True)["rows"]
-        return [
-            (heading.label, "; ".join(row[index]["text"] for row in cells)) for index, heading in enumerate(headings)
-        ]
+    def _value(self, heading: Heading, rows: list[Json]) -> tuple[str, str]:
+        return heading.label, "; ".join(self.tables.cell(heading, row)["text"] for row in rows)
 
 
 def decline(env: Environment, table: Table | None, unknown: str | None = None) -> str:

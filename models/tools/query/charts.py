@@ -118,8 +118,8 @@ class Charts:
             or present
         )
         heading = Heading(term.key, term.path.label, term.path.field, period=bucket)
-        rows = Tables(self.env).table([heading], [{term.key: label} for label in every], is_cut=True)["rows"]
-        return {to_json(label): row[0]["text"] for label, row in zip(every, rows, strict=True)} | labels
+        cell = Tables(self.env).cell
+        return {to_json(label): cell(heading, {term.key: label})["text"] for label in every} | labels
 
     def _filtered_span(self, first: date, last: date) -> tuple[date, date]:
         """A filter that begins in January gives an axis from then until today, wherever the rows are."""

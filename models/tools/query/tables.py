@@ -64,7 +64,7 @@ class Tables:
         return Table(
             type="table",
             columns=[Column(label=heading.label, is_number=heading.field.type in NUMERIC) for heading in headings],
-            rows=[[self._cell(heading, row) for heading in headings] for row in rows],
+            rows=[[self.cell(heading, row) for heading in headings] for row in rows],
             totals=[] if is_cut or len(rows) < 2 else self._totals(headings, rows),
             is_cut=is_cut,
         )
@@ -91,12 +91,12 @@ class Tables:
         totals = []
         for _currencies, members in groupby(rows if added else (), lambda row: str([*map(row.get, currencies)])):
             sums = {heading.key: math.fsum(row[heading.key] or 0 for row in members) for heading in added}
-            cells = [self._cell(h, members[0] | sums) if h.adds_up else Cell(text="") for h in headings]
+            cells = [self.cell(h, members[0] | sums) if h.adds_up else Cell(text="") for h in headings]
             cells[0]["text"] = cells[0]["text"] or self.env._("Total")
             totals.append(cells)
         return totals
 
-    def _cell(self, heading: Heading, row: Json) -> Cell:
+    def cell(self, heading: Heading, row: Json) -> Cell:
         value, field = row[heading.key], heading.field
         if value is None:
             return Cell(text="—")
@@ -147,7 +147,7 @@ class RawTables(Tables):
     def _totals(self, headings: list[Heading], rows: list[Json]) -> list[list[Cell]]:
         return []
 
-    def _cell(self, heading: Heading, row: Json) -> Cell:
+    def cell(self, heading: Heading, row: Json) -> Cell:
         value, kind = row[heading.key], heading.field.type
         if value is None:
             return Cell(text="")
@@ -157,7 +157,7 @@ class RawTables(Tables):
         is_moment = kind in TEMPORAL and isinstance(value, str) and value[:1].isdigit()
         if is_moment and heading.period in (None, "day", "week", "month"):
             return Cell(text="", moment=f"{value}-01" if heading.period == "month" else value[:19])
-        return super()._cell(heading, row)
+        return super().cell(heading, row)
 
 
 def _names(value: Any) -> str:
