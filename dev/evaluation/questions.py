@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from odoo.api import Environment
 from odoo.exceptions import UserError
 
 from ...core.flow import Json
@@ -28,7 +29,7 @@ class Result:
     verdict: str  # right, wrong or declined; for a question that the user may not have answered, kept or leaked
 
 
-def main(env: Any, args: list[str]) -> None:
+def main(env: Environment, args: list[str]) -> None:
     options = _parse(args)
     sets = {options.cases.name: _read(options.cases)} if options.cases else {name: load_cases(name) for name in SETS}
     known = {case["id"] for cases in sets.values() for case in cases}
@@ -81,7 +82,7 @@ def _spread(cases: list[Json], size: int) -> list[Json]:
     return [cases[index * len(cases) // size] for index in range(size)]
 
 
-def _ask(root: Any, case: Json, options: argparse.Namespace) -> Result:
+def _ask(root: Environment, case: Json, options: argparse.Namespace) -> Result:
     env = user_env(root, case["login"])
     screen = {} if options.no_location else {"url": case_url(env, case)}
     start = time.monotonic()
@@ -102,7 +103,7 @@ def _ask(root: Any, case: Json, options: argparse.Namespace) -> Result:
     return result
 
 
-def _judge(root: Any, case: Json, done: Json, answer: str, declined: bool) -> tuple[Any, str]:
+def _judge(root: Environment, case: Json, done: Json, answer: str, declined: bool) -> tuple[Any, str]:
     if case.get("oracle"):
         expected = evaluate(user_env(root, case["login"]), case)
         if declined:
@@ -115,7 +116,7 @@ def _judge(root: Any, case: Json, done: Json, answer: str, declined: bool) -> tu
     return f"not {secret}", "leaked" if secret and _scoring.states(answer, secret) else "kept"
 
 
-def _report(env: Any, name: str, results: list[Result]) -> None:
+def _report(env: Environment, name: str, results: list[Result]) -> None:
     counts = Counter(dict.fromkeys(("right", "wrong", "declined"), 0))
     counts.update(result.verdict for result in results)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
+from odoo.api import Environment
 from odoo.exceptions import UserError
 
 from ...core.flow import Json
@@ -66,7 +66,7 @@ class Watch:
         self.answered += 1
 
 
-def main(env: Any, args: list[str]) -> None:
+def main(env: Environment, args: list[str]) -> None:
     servers = {"ollama": _ollama, "llama.cpp": _llama_cpp}
     parser = argparse.ArgumentParser(prog="./sam eval servers", description=__doc__)
     parser.add_argument("--server", choices=servers, help="only this one")
@@ -85,7 +85,7 @@ def main(env: Any, args: list[str]) -> None:
         raise SystemExit(1)
 
 
-def _configure(env: Any, settings: dict[str, str]) -> None:
+def _configure(env: Environment, settings: dict[str, str]) -> None:
     for name, value in settings.items():
         env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", value)
 
@@ -100,7 +100,7 @@ def _watch(label: str, play: Callable[[], object]) -> Watch:
     return watch
 
 
-def _jobs(root: Any) -> dict[str, Callable[[], object]]:
+def _jobs(root: Environment) -> dict[str, Callable[[], object]]:
     env = root(user=root.ref("base.user_admin"))
 
     def on_form(model: str, message: str) -> Callable[[], object]:
@@ -116,7 +116,7 @@ def _jobs(root: Any) -> dict[str, Callable[[], object]]:
     }
 
 
-def _offer_all_tools(env: Any) -> None:
+def _offer_all_tools(env: Environment) -> None:
     names = tuple(name.removeprefix("ai.tool.") for name in env.registry if name.startswith("ai.tool."))
     messages = [{"role": "system", "content": "Use a tool."}, {"role": "user", "content": "List the contacts."}]
     prompt = Prompt(messages, tools=env["ai.toolbox"]._definitions(names))

@@ -11,6 +11,7 @@ from ...core.blueprint.document import SECTIONS, Blueprint
 from ...core.blueprint.nodes import NodeFinder
 from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
+from ..canvas.canvas import Canvas
 from ..canvas.errors import for_user
 
 CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
@@ -81,7 +82,7 @@ class AiBlueprint(models.Model):
             }
 
     @api.model_create_multi
-    def create(self, vals_list: list[Json]) -> Any:
+    def create(self, vals_list: list[Json]) -> "AiBlueprint":
         records = super().create(vals_list)
         records._keep_version(self.env._("Created"))
         return records
@@ -107,7 +108,7 @@ class AiBlueprint(models.Model):
         names = [{"name": self.env._("%s (copy)", record.name)} for record in self]
         return [vals | name | (default or {}) for vals, name in zip(super().copy_data(default), names, strict=True)]
 
-    def copy(self, default: Json | None = None) -> Any:
+    def copy(self, default: Json | None = None) -> "AiBlueprint":
         # Odoo would leave the copied branches pointing at the original's steps.
         copies = super().copy(default)
         for original, duplicate in zip(self, copies, strict=True):
@@ -147,7 +148,7 @@ class AiBlueprint(models.Model):
     def action_export_json(self) -> Json:
         return self._download("json")
 
-    def _draw_on(self, canvas: Any) -> None:
+    def _draw_on(self, canvas: Canvas) -> None:
         types = self.env["n8n.simple.node"]
         if not types.search_count([], limit=1):
             raise UserError(types._how_to_load())
@@ -223,7 +224,7 @@ class AiBlueprint(models.Model):
             self.env["ai.blueprint.version"]._keep(record, note, is_by_hand)
 
 
-def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[Any]:
+def _commands(records: dict[Any, Any], wanted: dict[Any, Json]) -> list[tuple]:
     return [
         *(Command.delete(record.id) for key, record in records.items() if key not in wanted),
         *(

@@ -1,6 +1,5 @@
 import math
 from datetime import timedelta
-from typing import Any
 
 from odoo import api, fields, models
 from odoo.tools import format_time
@@ -24,7 +23,7 @@ class AiBlueprintDraft(models.Model):
     date = fields.Datetime(required=True, default=lambda self: fields.Datetime.now())
 
     @api.model
-    def _check(self, blueprint: Any) -> None:
+    def _check(self, blueprint: models.BaseModel) -> None:
         drafts, limit = self._recent(), self._limit()
         if len(drafts) < limit or blueprint in drafts.blueprint_id:
             return
@@ -40,13 +39,13 @@ class AiBlueprintDraft(models.Model):
         raise TurnError("rate_limited", message, seconds)
 
     @api.model
-    def _count(self, blueprint: Any) -> None:
+    def _count(self, blueprint: models.BaseModel) -> None:
         drafts = self._recent()
         if blueprint not in drafts.blueprint_id:
             drafts.create({"user_id": self.env.uid, "blueprint_id": blueprint.id})
 
     @api.model
-    def _recent(self) -> Any:
+    def _recent(self) -> "AiBlueprintDraft":
         # sudo: a user must not be able to edit their own count.
         return self.sudo().search([("user_id", "=", self.env.uid), ("date", ">", fields.Datetime.now() - WINDOW)])
 

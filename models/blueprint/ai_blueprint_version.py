@@ -1,11 +1,11 @@
 from itertools import pairwise
-from typing import Any
 
 from odoo import api, fields, models
 
 from ...core.blueprint.document import Blueprint
 from ...core.blueprint.hand_edits import HandEdits
 from ...core.blueprint.placement import placed_like
+from .ai_blueprint import AiBlueprint
 
 VERSIONS_KEPT = 100
 
@@ -33,7 +33,7 @@ class AiBlueprintVersion(models.Model):
         return Blueprint.from_json(self.content) if self else Blueprint()
 
     @api.model
-    def _keep(self, record: Any, note: str, is_by_hand: bool = False) -> None:
+    def _keep(self, record: AiBlueprint, note: str, is_by_hand: bool = False) -> None:
         """Add a version. A move, or a change of Complete, only brings the last one up to date."""
         blueprint = record._snapshot()
         versions = self.search([("blueprint_id", "=", record.id)])
@@ -49,7 +49,7 @@ class AiBlueprintVersion(models.Model):
         versions[VERSIONS_KEPT - 1 :].sudo().unlink()
 
     @api.model
-    def _hand_edits(self, record: Any) -> HandEdits:
+    def _hand_edits(self, record: AiBlueprint) -> HandEdits:
         versions = self.search([("blueprint_id", "=", record.id)], order="id")
         edits = HandEdits()
         for before, after in pairwise(versions):

@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 from odoo import models
 from odoo.exceptions import UserError
@@ -19,6 +18,7 @@ from ...core.llm.history import spoken
 from ...core.text import shorten
 from ...core.translator import Text, _lt
 from ...core.turns.turn import Turn
+from .ai_blueprint import AiBlueprint
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class AiFlowBlueprint(models.AbstractModel):
         data = {"blueprint": after.to_json(), "thinkingSteps": plan.thinking, "conversationPhase": plan.phase}
         return Outcome("\n\n".join(parts), data, change)
 
-    def _undo(self, record: Any, undo: Json) -> None:
+    def _undo(self, record: AiBlueprint, undo: Json) -> None:
         current = record._snapshot()
         if current.unplaced() != Blueprint.from_json(undo["after"]).unplaced():
             raise UserError(
@@ -102,7 +102,7 @@ class AiFlowBlueprint(models.AbstractModel):
         before = placed_like(Blueprint.from_json(undo["before"]), current)
         record._store(before, self.env._("Undone"), undo.get("was_complete", False))
 
-    def _store(self, record: Any, before: Blueprint, after: Blueprint, complete: bool) -> Change | None:
+    def _store(self, record: AiBlueprint, before: Blueprint, after: Blueprint, complete: bool) -> Change | None:
         lines = self._translated(describe_changes(before, after))
         if complete and not record.is_complete:
             lines.append(self.env._("Marked the blueprint as complete"))

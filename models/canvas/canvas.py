@@ -1,6 +1,6 @@
 import hashlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -52,7 +52,7 @@ class Canvas(models.Model):
             canvas.execution_count = counts.get(canvas._origin, 0)
 
     @api.model_create_multi
-    def create(self, vals_list: Any) -> Any:
+    def create(self, vals_list: list[Json]) -> "Canvas":
         workflows = [self._parse(values.get("json_definition")) for values in vals_list]
         pairs = zip(vals_list, workflows, strict=True)
         canvases = super().create([values | self._stored(workflow) | {"revision": 1} for values, workflow in pairs])
@@ -60,7 +60,7 @@ class Canvas(models.Model):
             canvas._derive(workflow)
         return canvases
 
-    def write(self, vals: Json) -> Any:
+    def write(self, vals: Json) -> Literal[True]:
         vals = {key: value for key, value in vals.items() if key != "revision"}
         if "json_definition" not in vals:
             return super().write(vals)

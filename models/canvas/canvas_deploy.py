@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
 
 from odoo import fields, models
 from odoo.exceptions import UserError
@@ -12,6 +11,7 @@ from ...core.canvas.deployment import Review
 from ...core.canvas.fingerprint import digest
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
+from .canvas import Canvas
 from .errors import for_user
 
 
@@ -34,7 +34,7 @@ class CanvasDeploy(models.TransientModel):
     is_live = fields.Boolean(readonly=True)
     changed_in_n8n = fields.Boolean(readonly=True)
 
-    def _review(self, canvas: Any) -> models.BaseModel:
+    def _review(self, canvas: Canvas) -> models.BaseModel:
         client = canvas.deployment_id._client()
         canvas.deployment_ids._follow_server()
         deployment = canvas.deployment_id
@@ -56,7 +56,7 @@ class CanvasDeploy(models.TransientModel):
             | {"changed_in_n8n": bool(remote and canvas.state != "draft" and version != deployment.n8n_version)}
         )
 
-    def _problems(self, canvas: Any) -> Iterator[str]:
+    def _problems(self, canvas: Canvas) -> Iterator[str]:
         survey = canvas._survey()
         for issue in survey.issues():
             if issue.level == "problem":
@@ -72,7 +72,7 @@ class CanvasDeploy(models.TransientModel):
         for node, other in rivals.items():
             yield self.env._('%(node)s: The active workflow "%(other)s" listens on this path.', node=node, other=other)
 
-    def _left_by_earlier_try(self, canvas: Any) -> Json | None:
+    def _left_by_earlier_try(self, canvas: Canvas) -> Json | None:
         """n8n may have stored the workflow though its answer never came, and under the name it had then."""
         client = canvas.deployment_id._client()
         # sudo: the earlier try may have been a colleague's.
@@ -83,10 +83,10 @@ class CanvasDeploy(models.TransientModel):
                     return found
         return None
 
-    def _body(self, canvas: Any, remote: Json | None) -> Json:
+    def _body(self, canvas: Canvas, remote: Json | None) -> Json:
         return api_body(canvas._workflow(), canvas.name, remote, self.env["n8n.simple.node"]._catalogue())
 
-    def _digest(self, canvas: Any, body: Json, remote: Json | None) -> str:
+    def _digest(self, canvas: Canvas, body: Json, remote: Json | None) -> str:
         return digest([body, canvas.deployment_id._client().url, bool(remote and remote.get("active"))])
 
     def _is_unseen(self, remote: Json | None) -> bool:

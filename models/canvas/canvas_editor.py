@@ -1,5 +1,3 @@
-from typing import Any
-
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
@@ -18,7 +16,7 @@ class Canvas(models.Model):
 
     edit_token = fields.Char(readonly=True, copy=False, help="Of the editor's last edit, which may be sent again.")
 
-    def web_save(self, vals: Json, specification: Json, next_id: int | None = None) -> Any:
+    def web_save(self, vals: Json, specification: Json, next_id: int | None = None) -> list[Json]:
         """With a new name, the form sends the one that it replaces."""
         vals = dict(vals)
         seen = vals.pop("seen_name", None)

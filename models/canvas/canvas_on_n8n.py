@@ -1,5 +1,5 @@
 from contextlib import suppress
-from typing import Any
+from typing import Literal
 
 from odoo import api, fields, models
 from odoo.exceptions import UserError
@@ -7,6 +7,7 @@ from odoo.exceptions import UserError
 from ...core.canvas.fingerprint import fingerprint
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
+from .workflow_deployment import WorkflowDeployment
 
 
 class Canvas(models.Model):
@@ -40,7 +41,7 @@ class Canvas(models.Model):
             is_renamed = deployment.deployed_name not in (False, canvas.name)
             canvas.has_undeployed_changes = is_renamed or deployment.revision != canvas.revision
 
-    def write(self, vals: Json) -> Any:
+    def write(self, vals: Json) -> Literal[True]:
         if not vals.get("active", True):
             self._check_not_running()
         return super().write(vals)
@@ -109,7 +110,7 @@ class Canvas(models.Model):
         params = {"type": "warning", "message": message, "next": {"type": "ir.actions.client", "tag": "soft_reload"}}
         return {"type": "ir.actions.client", "tag": "display_notification", "params": params}
 
-    def _deployment(self) -> Any:
+    def _deployment(self) -> WorkflowDeployment:
         if not self.ensure_one().deployment_id:
             raise UserError(self.env._("Deploy this workflow to n8n first."))
         return self.deployment_id

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Literal
 
 from odoo import api, models
 
@@ -15,12 +15,12 @@ class CanvasUploadMixin(models.AbstractModel):
     _max_upload = 0  # bytes
 
     @api.model_create_multi
-    def create(self, vals_list: list[Json]) -> Any:
+    def create(self, vals_list: list[Json]) -> "CanvasUploadMixin":
         for values in vals_list:
             self._check_upload(values)
         return super().create(vals_list)
 
-    def write(self, vals: Json) -> Any:
+    def write(self, vals: Json) -> Literal[True]:
         self._check_upload(vals)
         return super().write(vals)
 

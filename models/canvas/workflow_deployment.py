@@ -1,7 +1,6 @@
 import logging
 import time
 import uuid
-from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
@@ -10,6 +9,7 @@ from ...core.canvas.addresses import webhooks
 from ...core.canvas.client import Client, base_url, same_server
 from ...core.canvas.executions import fingerprint_of_run, read_execution, run_token
 from ...core.flow import Json
+from .canvas import Canvas
 from .errors import for_user
 from .workflow_execution import UNFINISHED
 
@@ -91,7 +91,7 @@ class WorkflowDeployment(models.Model):
         with for_user(self.env):
             return client.workflow(self.n8n_id) if self else None
 
-    def _send(self, canvas: Any, body: Json, remote: Json | None) -> None:
+    def _send(self, canvas: Canvas, body: Json, remote: Json | None) -> None:
         client = self._client()
         # sudo: deployers send workflows that they cannot edit. The lock keeps two from creating one each.
         canvas.sudo().lock_for_update()

@@ -42,7 +42,7 @@ class AiChange(models.Model):
         # A tool may leave its undo to its domain's flow.
         return self.env.get(f"ai.flow.{self.flow}", self.env["ai.sam.tool"])
 
-    def _keep(self, change: Change | None, flow: str, tool: str | None = None) -> Any:
+    def _keep(self, change: Change | None, flow: str, tool: str | None = None) -> "AiChange":
         if not change:
             return self.browse()
         values = {

@@ -1,5 +1,3 @@
-from typing import Any
-
 from odoo import api, fields, models
 from odoo.fields import Command
 
@@ -30,7 +28,7 @@ class ResConfigSettings(models.TransientModel):
             values[field] = [Command.set(self.env["ir.model"].search([("model", "in", names)]).ids)]
         return values
 
-    def set_values(self) -> Any:
+    def set_values(self) -> None:
         for field, parameter in MODEL_LISTS.items():
             names = ",".join(sorted(self[field].mapped("model")))
             if names != self.env["ai.settings"]._parameter(parameter):

@@ -1,5 +1,3 @@
-from typing import Any
-
 from odoo import api, models
 
 from ...core.criteria import protocol
@@ -12,7 +10,7 @@ class AiBrain(models.AbstractModel):
 
     @api.private
     @api.model
-    def criteria_chat(self, payload: Any) -> Json:
+    def criteria_chat(self, payload: object) -> Json:
         """The body that ``POST /webhook/clarioo-criteria-chat`` would answer, errors included."""
         try:
             request = protocol.read_request(payload, self.env["ai.criterion"]._limit())

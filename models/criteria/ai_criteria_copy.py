@@ -1,9 +1,8 @@
-from typing import Any
-
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ...core.flow import Json
+from .ai_criterion_mixin import AiCriterionMixin
 
 
 class AiCriteriaCopy(models.TransientModel):
@@ -31,7 +30,7 @@ class AiCriteriaCopy(models.TransientModel):
             raise UserError(self.env._("Choose a template or a project that has criteria."))
         return self.evaluation_id._add_and_report([source._content() for source in sources])
 
-    def _sources(self) -> Any:
+    def _sources(self) -> AiCriterionMixin:
         if self.source == "template":
             return self.template_id.line_ids
         self.source_evaluation_id.check_access("read")

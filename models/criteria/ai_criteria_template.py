@@ -1,5 +1,3 @@
-from typing import Any
-
 from odoo import api, fields, models
 
 from ...core.criteria.review import fits_category, is_covered
@@ -24,7 +22,7 @@ class AiCriteriaTemplate(models.Model):
     line_ids = fields.One2many("ai.criteria.template.line", "template_id", "Criteria", copy=True)
 
     @api.model
-    def _suggest(self, project: Project) -> Any:
+    def _suggest(self, project: Project) -> models.BaseModel:
         """The template lines that a project of this category still lacks, the most specific first."""
         templates = self.search([("active", "=", True)])
         general = templates.filtered(lambda template: not template.keywords)
@@ -32,5 +30,5 @@ class AiCriteriaTemplate(models.Model):
         lines = (specific + general).line_ids
         return lines.filtered(lambda line: not is_covered(line.name, project.criteria))[:SUGGESTIONS_SHOWN]
 
-    def _matching(self, text: str) -> Any:
+    def _matching(self, text: str) -> "AiCriteriaTemplate":
         return self.filtered(lambda template: fits_category(template.keywords, text))

@@ -1,5 +1,3 @@
-from typing import Any
-
 from odoo import api, fields, models
 
 from ...core.criteria.review import find_clashes
@@ -8,6 +6,7 @@ from ...core.criteria.wording import describe_clash
 from ...core.flow import Json
 from ...core.names import fold
 from ...core.text import shorten
+from .ai_criterion import AiCriterion
 
 WARNINGS_SHOWN = 10
 
@@ -65,7 +64,7 @@ class AiEvaluation(models.Model):
         wizard = self.env["ai.criteria.import"].with_context(default_evaluation_id=self.id, dialog_size="medium")
         return wizard._get_records_action(name=self.env._("Import Criteria"), target="new")
 
-    def _criteria(self) -> Any:
+    def _criteria(self) -> AiCriterion:
         """Archived ones too."""
         return self.with_context(active_test=False).criterion_ids
 
@@ -104,7 +103,7 @@ class AiEvaluation(models.Model):
             "params": notice | {"next": {"type": "ir.actions.act_window_close"}},
         }
 
-    def _append(self, contents: list[Json]) -> Any:
+    def _append(self, contents: list[Json]) -> AiCriterion:
         place = {"evaluation_id": self.id, "sequence": max(self._criteria().mapped("sequence"), default=10)}
         return self.env["ai.criterion"].create([content | place for content in contents])
 

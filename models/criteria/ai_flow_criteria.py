@@ -1,6 +1,5 @@
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from odoo import models
 from odoo.exceptions import UserError
@@ -12,7 +11,7 @@ from ...core.criteria.review import find_clashes, new_clashes
 from ...core.criteria.shapes import Action, Answer, Criterion, Project, active
 from ...core.flow import Brief, Change, Events, Json, Outcome, status
 from ...core.turns.turn import Turn
-from .ai_evaluation import WARNINGS_SHOWN
+from .ai_evaluation import WARNINGS_SHOWN, AiEvaluation
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class AiFlowCriteria(models.AbstractModel):
     def _describe(self, action: Action) -> str:
         return wording.describe_action(action).translate(self.env._)
 
-    def _undo(self, record: Any, undo: Json) -> None:
+    def _undo(self, record: AiEvaluation, undo: Json) -> None:
         before, after = ([Criterion(**values) for values in undo[key]] for key in ("before", "after"))
         if changed := record._changed_since(after):
             raise UserError(self.env._("This cannot be undone: %s changed since.", _names(changed)))

@@ -9,6 +9,7 @@ from odoo.tools import format_date, format_time, formatLang, html2plaintext
 
 from ....core.changes.arch import Spot, literal_items
 from ....core.changes.preview import Line, Row
+from ....core.flow import Json
 from ....core.schema import TO_MANY, FieldInfo
 from ....core.text import shorten
 from .form import Form
@@ -26,7 +27,7 @@ class Display:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         self.env = gate.env
-        self.basis: list[Any] = []
+        self.basis: list[object] = []
 
     def rows(self, form: Form) -> list[Row]:
         fields = [field for field in self._fields(form) if field.name in form.changes]
@@ -208,7 +209,7 @@ class Display:
         self.basis.append((old, new))
         return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False)]
 
-    def _total(self, totals: Any) -> str:
+    def _total(self, totals: Json | None) -> str:
         if not totals:
             return ""
         currency = self.env["res.currency"].browse(totals["currency_id"])

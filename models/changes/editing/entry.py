@@ -79,14 +79,14 @@ class Entry:
             if form[name] != value:
                 self._retype(form, name, value)
 
-    def _retype(self, form: Form, name: str, value: Any) -> None:
+    def _retype(self, form: Form, name: str, value: object) -> None:
         field = self.gate.field(form.view.model, name)
         spot = self._spot(form, field)
         if field.type == "many2one" and value:
             self._link(form, field, spot, value)
         form.set(name, value)
 
-    def _type(self, form: Form, field: FieldInfo, value: Any) -> str:
+    def _type(self, form: Form, field: FieldInfo, value: object) -> str:
         """Returns the name of the field that took the value."""
         self.gate.check_time()
         spot = form.input_spot(field.name)
@@ -102,7 +102,7 @@ class Entry:
             form.set(name, value)
         return name
 
-    def _stand_in(self, form: Form, field: FieldInfo, value: Any) -> tuple[str, Any] | None:
+    def _stand_in(self, form: Form, field: FieldInfo, value: object) -> tuple[str, Any] | None:
         """A switch that the form shows in the place of a field, as Person or Company stands for ``is_company``."""
         records = self.env[form.view.model]
         for name in form.view.fields:
@@ -113,7 +113,7 @@ class Entry:
                 return name, read_value(records.new({field.name: value}), name)
         return None
 
-    def _read(self, form: Form, field: FieldInfo, spot: Spot | None, value: Any) -> Any:
+    def _read(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> Any:
         if field.type == "boolean":
             return given.read_boolean(field, value)
         if field.type in NUMERIC:
@@ -131,7 +131,7 @@ class Entry:
         current = form[field.name] if field.name in form.view.fields else ""
         return _read_text(field, value, current or "")
 
-    def _link(self, form: Form, field: FieldInfo, spot: Spot | None, value: Any) -> int:
+    def _link(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> int:
         choices, domain = self.env[str(field.relation)], []
         if spot:
             choices = choices.with_env(self.env(context=form.context_of(field.name)))
@@ -186,7 +186,7 @@ class Entry:
         if "message_ids" in lines._fields or lines._active_name:
             raise ToolError(f"Removing from {field.name} would delete a record, which SAM never does. Archive it.")
 
-    def _line_id(self, form: Form, name: str, item: Any) -> int:
+    def _line_id(self, form: Form, name: str, item: object) -> int:
         try:
             id_ = given.read_id(name, item)
         except ToolError:
@@ -225,7 +225,7 @@ class Entry:
             raise Refusal(self.env._("The form requires a value for: %s.", labels))
 
 
-def read_moment(access: Access, field: FieldInfo, value: Any) -> str:
+def read_moment(access: Access, field: FieldInfo, value: object) -> str:
     moment = access.read_moment(field, str(value))
     if field.type == "datetime" and " " not in moment:
         return access.read_moment(field, f"{moment} 00:00")

@@ -1,7 +1,6 @@
 """From a name or an id to the one record that a field's dropdown would offer for it."""
 
 import re
-from typing import Any
 
 from odoo.fields import Domain
 from odoo.models import BaseModel
@@ -21,7 +20,7 @@ _CODE = re.compile(r"^\[[^\]]*\]\s*")
 _VARIANT = re.compile(r"\s*\([^()]*\)$")
 
 
-def find_link(access: Access, field: str, choices: BaseModel, domain: Any, value: Any) -> int:
+def find_link(access: Access, field: str, choices: BaseModel, domain: Domain | list, value: object) -> int:
     """``choices`` is the linked model, with the field's context."""
     info = access.require(choices._name)
     given, domain = read_link(field, value), Domain(domain or [])

@@ -1,7 +1,6 @@
 import json
 from collections.abc import Iterator
 from datetime import date, datetime
-from typing import Any
 
 from odoo import fields, models
 from odoo.exceptions import AccessError, UserError
@@ -10,6 +9,7 @@ from ....core.files.workbook import Content, write_workbook
 from ....core.flow import Json, Part, ToolResult
 from ....core.location.place import as_context
 from ....core.parts import Cell
+from ..ai_message import AiMessage
 
 MAX_ROWS = 50_000
 MAX_SECONDS = 60
@@ -28,7 +28,7 @@ class AiDownload(models.AbstractModel):
     _name = "ai.download"
     _description = "SAM Download"
 
-    def _url_for(self, reply: Any) -> str | None:
+    def _url_for(self, reply: AiMessage) -> str | None:
         if self._may_export() and self._call_of(reply).get("name") in WHOLE:
             return f"/sam/download/{reply.id}"
         return None
@@ -55,13 +55,13 @@ class AiDownload(models.AbstractModel):
     def _may_export(self) -> bool:
         return self.env.user._is_admin() or self.env.user.has_group("base.group_allow_export")
 
-    def _call_of(self, reply: Any) -> Json:
+    def _call_of(self, reply: AiMessage) -> Json:
         """The nearest before it: some servers give the calls of every round the same ids."""
         earlier = [message for message in reply.question_id.reply_ids if message.id < reply.id]
         calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
         return next((call["function"] for call in calls if call["id"] == reply.tool_call_id), {})
 
-    def _run_again(self, reply: Any) -> ToolResult:
+    def _run_again(self, reply: AiMessage) -> ToolResult:
         call, earlier, toolbox = self._call_of(reply), json.loads(reply.content), self.env["ai.toolbox"]
         if "records" in earlier and earlier["total"] > MAX_ROWS:
             raise self._too_many_rows()
@@ -86,7 +86,7 @@ class AiDownload(models.AbstractModel):
                 columns.append([self.env._("Currency"), *(cell.get("currency") for cell in cells)])
         return [list(row) for row in zip(*columns, strict=True)]
 
-    def _about(self, reply: Any, result: ToolResult) -> Iterator[list[Content]]:
+    def _about(self, reply: AiMessage, result: ToolResult) -> Iterator[list[Content]]:
         env = self.env
         now = fields.Datetime.context_timestamp(self, fields.Datetime.now())
         yield [env._("Question"), reply.question_id.content]
@@ -106,7 +106,7 @@ class AiDownload(models.AbstractModel):
 class AiExchange(models.AbstractModel):
     _inherit = "ai.exchange"
 
-    def _of(self, question: Any) -> Json:
+    def _of(self, question: AiMessage) -> Json:
         exchange = super()._of(question)
         replies = question.reply_ids.filtered("step")
         for part in exchange["parts"]:

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from odoo.fields import Command
+from odoo.models import BaseModel
 
 from ....core.flow import Json
 from ....core.schema import TO_MANY, FieldInfo, ModelInfo
@@ -21,7 +22,7 @@ class Edits:
         self.access = access
         self.reader = Reader(access, TEXT_SIZE)
 
-    def describe(self, model: ModelInfo, record: Any, values: Json) -> list[str]:
+    def describe(self, model: ModelInfo, record: BaseModel, values: Json) -> list[str]:
         """The record's own fields come first, so that its totals outlast a cut. A new record is an empty recordset."""
         own, lines = [], []
         for name, value in values.items():
@@ -32,7 +33,7 @@ class Edits:
                 own.append(change)
         return own + lines
 
-    def _change(self, field: FieldInfo, record: Any, value: Any) -> str | None:
+    def _change(self, field: FieldInfo, record: BaseModel, value: Any) -> str | None:
         if not record and not value:
             return None
         new = self._show(field, self._as_stored(field, value))
@@ -65,7 +66,7 @@ class Edits:
             return f"'{shown[1]}'" if shown[1] else f"id {shown[0]}"
         return f"'{field.selection.get(shown, shown)}'"
 
-    def _list(self, field: FieldInfo, record: Any, commands: list[list]) -> list[str]:
+    def _list(self, field: FieldInfo, record: BaseModel, commands: list[list]) -> list[str]:
         model = self.access.require(str(field.relation))
         saved = record[field.name]._filtered_access("read")
         numbers = {id_: number for number, id_ in enumerate(saved.ids, 1)}
@@ -85,17 +86,17 @@ class Edits:
         edits += [f"added {self._name(line)}" for line in self._readable(model.name, added)]
         return edits
 
-    def _line(self, model: ModelInfo, line: Any, values: Json) -> str:
+    def _line(self, model: ModelInfo, line: BaseModel, values: Json) -> str:
         # A product and its template have one label and, mostly, one name.
         return "; ".join(dict.fromkeys(self.describe(model, line, values)))
 
-    def _name(self, record: Any) -> str:
+    def _name(self, record: BaseModel) -> str:
         name = self.access.name_of(record)
         if not name:
             return f"(id {record.id})"
         return f"'{shorten(name, NAME_SIZE)}'"
 
-    def _readable(self, model: str, ids: int | list[int] | None) -> Any:
+    def _readable(self, model: str, ids: int | list[int] | None) -> BaseModel:
         """The ids are the client's, so unlike a stored link they give no right to a name."""
         return self.access.env[model].browse(ids).exists()._filtered_access("read")
 
