@@ -48,7 +48,12 @@ export class BlueprintDiagram extends Component {
     }
 
     get edges() {
-        return this.props.diagram.edges.map((edge) => ({ ...edge, id: `${edge.from}>${edge.to}` }));
+        return this.props.diagram.edges.map((edge) => ({
+            ...edge,
+            id: `${edge.from}>${edge.to}`,
+            fromPort: "out",
+            toPort: "in",
+        }));
     }
 
     get fitKey() {

@@ -8,6 +8,7 @@ const MARGIN = 64;
 const NARROW = 600;
 const READABLE_ZOOM = 0.7;
 const MIN_DOT_SPACING = 12; // on the screen
+const ZOOM_STEPS = 2 ** 17; // the sheet's reach, so that its corner falls on a whole pixel
 
 /** Pan and zoom. It styles the elements itself, so no component renders while the view moves. */
 export class Viewport {
@@ -36,7 +37,7 @@ export class Viewport {
     moveTo(x, y, zoom = this.zoom) {
         const { pan, world, overlay, sheet } = this.refs;
         if (zoom !== this.zoom) {
-            const scale = { "--graph-zoom": zoom };
+            const scale = { "--graph-zoom": Math.round(zoom * ZOOM_STEPS) / ZOOM_STEPS };
             const doublings = Math.max(0, Math.ceil(Math.log2(MIN_DOT_SPACING / (GRID * zoom))));
             const spacing = GRID * 2 ** doublings;
             setStyle(world.el, scale);
