@@ -1,24 +1,57 @@
 import json
+import selectors
+import socket
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing
+from functools import partial
 from typing import Any
 
+from werkzeug.exceptions import BadRequest
+
+import odoo
 from odoo import http
+from odoo.tools import config
 
 from ..core.chat import markdown
-from ..core.flow import Events, Request
+from ..core.flow import Events, Json, Request
+from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
+from .crowd import CHAT_PATHS, seat
 
 MAX_BODY_BYTES = 1_000_000
 RENDER_SECONDS = 0.15
 KEEP_ALIVE_SECONDS = 0.4
 
 
+class ChatDispatcher(http.Json2Dispatcher):
+    routing_type = "sam_chat"
+    connection: socket.socket | None = None
+
+    def dispatch(self, endpoint: Callable[..., http.Response], args: Json) -> Any:
+        environ = self.request.httprequest._HTTPRequest__environ  # as Odoo's websocket gets it
+        # Many proxies call every request under /websocket an upgrade. Odoo then sets this to False, and Werkzeug,
+        # which looks only for the key, would wait for a body that never ends.
+        if environ.get("wsgi.input_terminated") is False:
+            del environ["wsgi.input_terminated"]
+        self.connection = environ.get("socket")
+        try:
+            return super().dispatch(endpoint, args)
+        except RecursionError:
+            raise BadRequest("The body is nested too deeply.") from None
+
+
 class ChatController(http.Controller):
+    @http.route("/websocket/sam/server", type="json2", auth="user", methods=["GET"], readonly=True)
+    def server(self) -> str:
+        """Which kind of server the panel's messages reach. Only a request that takes their way can tell."""
+        if getattr(odoo, "evented", False):
+            return "gevent"
+        return "workers" if config["workers"] else "threads"
+
     # A JSON body is the CSRF guard: another site cannot send one without a preflight, which this route refuses.
-    @http.route("/sam/chat", type="json2", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
+    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
     def chat(
         self,
         message: Any = None,
@@ -29,11 +62,33 @@ class ChatController(http.Controller):
         **_unknown: Any,
     ) -> http.Response:
         request = Request(message, context_data or {}, conversation_id, key, files=files or [])
-        events = turn_events(runner.with_own_cursors(http.request.env), request, leased=True)
+        env, connection = http.request.env, http.request.dispatcher.connection
+        events = turn_events(runner.with_own_cursors(env), request, leased=True)
+        place = seat(is_needed=not env["ai.settings"]._number("max_running_turns"))
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return http.Response(
-            _as_server_sent(events), headers=headers, mimetype="text/event-stream", direct_passthrough=True
-        )
+        body = _stream(events, place, connection)
+        return http.Response(body, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
+
+
+def _stream(events: Events[None], place: AbstractContextManager, connection: socket.socket | None) -> Iterator[bytes]:
+    token = has_left.set(partial(_is_closed, connection))
+    try:
+        with place:
+            yield from _as_server_sent(events)
+    finally:
+        has_left.reset(token)
+
+
+def _is_closed(connection: socket.socket | None) -> bool:
+    """For while a tool runs, and so nothing is written."""
+    if connection is None:  # behind another WSGI server
+        return False
+    with selectors.DefaultSelector() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        try:
+            return bool(selector.select(0)) and not connection.recv(1, socket.MSG_PEEK)
+        except ConnectionError:
+            return True
 
 
 def _as_server_sent(events: Events[None]) -> Iterator[bytes]:

@@ -62,6 +62,7 @@ class Brief:
     screen: "Screen"
     resumed: list[Json] = field(default_factory=list)
     question_id: int | None = None
+    earlier_ids: list[int] = field(default_factory=list)  # the questions of ``history``
 
     @property
     def compact(self) -> bool:

@@ -77,6 +77,17 @@ class AiSchema(models.AbstractModel):
     def _may_show(self, model: str, name: str) -> bool:
         return not self._is_hidden(self.env[model]._fields[name])
 
+    @tools.ormcache("model", "name")
+    def _columns_behind(self, model: str, name: str) -> tuple[str, ...]:
+        """The model's stored fields that this one is made of, at any remove."""
+        fields, found, waiting = self.env[model]._fields, {name}, [name]
+        while waiting:
+            paths: list[Any] = list(self.env.registry.field_depends[fields[waiting.pop()]])
+            sources = {path.partition(".")[0] for path in paths} & fields.keys()
+            waiting += sources - found
+            found |= sources
+        return tuple(sorted(source for source in found if fields[source].store and fields[source].column_type))
+
     def _is_hidden(self, field: Any) -> bool:
         """Also a copy of a hidden field, or text made from one, such as a link that holds a token."""
         if self._is_listed(field):

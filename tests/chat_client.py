@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 
 TIMEOUT_SECONDS = 90
 # As in static/src/chat/stream.js.
+PANEL_PATH = "/websocket/sam/chat"
+PLAIN_PATH = "/sam/chat"
 PATIENCE_SECONDS = 60
 MAX_CONNECTION_FAILURES = 6
 MAX_DELAY_SECONDS = 5
@@ -21,12 +23,13 @@ class RpcError(Exception):
 
 
 class Browser:
-    def __init__(self, url, session_id=None):
+    def __init__(self, url, session_id=None, chat_path=PANEL_PATH):
         self.url = url
         self.session_id = session_id
+        self.chat_path = chat_path
 
-    def at(self, url):
-        return Browser(url, self.session_id)
+    def at(self, url, chat_path=PANEL_PATH):
+        return Browser(url, self.session_id, chat_path)
 
     def log_in(self, database, login, password):
         self.rpc("/web/session/authenticate", db=database, login=login, password=password)
@@ -46,7 +49,7 @@ class Browser:
 
     def stream(self, **body):
         """One request's events, ending with `done` or `error`. Closing the generator closes the tab."""
-        with suppress(ConnectionError, HTTPException), closing(self._post("/sam/chat", body)) as response:
+        with suppress(ConnectionError, HTTPException), closing(self._post(self.chat_path, body)) as response:
             if 200 < response.status < 500:
                 raise RpcError(f"HTTP {response.status}")
             for line in response if response.status == 200 else ():

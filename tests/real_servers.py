@@ -22,12 +22,14 @@ from odoo.tools import config
 CHECKOUT = Path(__file__).resolve().parent.parent
 LOOPBACK = "127.0.0.1"
 WAIT_SECONDS = 90
+# For a program that calls the plain path, and the only way to the gevent port in version 1.
+CHAT_RULE = "location = /sam/chat { proxy_pass http://odoo_gevent; proxy_buffering off; }"
 NGINX_MAIN = """
 daemon off;
 master_process off;
 pid nginx.pid;
 error_log stderr;
-events { worker_connections 1024; }
+events { worker_connections 4096; }
 http {
     access_log /dev/null;
     client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
@@ -103,7 +105,7 @@ def odoo_node(database, variables, *options, workers=0):
 
 
 @contextmanager
-def nginx(node, with_rule=True, more=""):
+def nginx(node, more=""):
     """The URL of an nginx that runs the documented configuration, with only its addresses changed."""
     [port] = _free_ports(1)
     site = (CHECKOUT / "docs" / "nginx.conf").read_text()
@@ -111,7 +113,6 @@ def nginx(node, with_rule=True, more=""):
         r"listen 80;": f"listen {LOOPBACK}:{port}; {more}",
         r"127\.0\.0\.1:8069;": f"{node.url.removeprefix('http://')};",
         r"127\.0\.0\.1:8072;": f"{node.gevent_url.removeprefix('http://')};",
-        **({} if with_rule else {r"location = /sam/chat \{[^}]*\}": ""}),
     }
     for pattern, replacement in changes.items():
         site, count = re.subn(pattern, replacement, site)

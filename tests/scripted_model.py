@@ -116,11 +116,12 @@ class Handler(BaseHTTPRequestHandler):
         self._write([b""])
 
     def _stream(self, request, answer):
+        started = time.monotonic()
         opening, body, closing = (responses_stream if "input" in request else chat_stream)(request, answer)
         self._head(200, STREAM_HEADERS)
         self._write(opening)
         for position, event in enumerate(body):
-            time.sleep(answer.seconds / len(body))
+            time.sleep(max(0, started + answer.seconds * (position + 1) / len(body) - time.monotonic()))
             self._write([event])
             if answer.gate and position == 0:
                 answer.gate.wait(60)
@@ -151,7 +152,7 @@ class ScriptedModel(ThreadingHTTPServer):
     ``rules`` are one provider's own: each is a function that returns a refusal, or None to let a request pass.
     """
 
-    request_queue_size = 256
+    request_queue_size = 1024
 
     def __init__(self, default=None):
         super().__init__(("127.0.0.1", 0), Handler)

@@ -81,6 +81,7 @@
                                 <label for="sam_query_timeout" class="col-lg-5 o_light_label"/>
                                 <field name="sam_query_timeout" class="w-auto"/>
                             </div>
+                            <widget name="sam_server_way"/>
                         </setting>
                         <setting string="Prompt Size" help="The least useful parts are dropped to fit">
                             <div class="row mt-2">

@@ -124,17 +124,19 @@ class Client:
         return reply
 
     def _receive(self, request: Json, assembly: Assembly) -> Generator[None, None, None]:
+        """Yields whenever the chunks at hand are assembled."""
         # Half the turn, so that a stall is told apart from a long answer and a slow local model has time to read.
         patience = self._seconds / 2
         heard = time.monotonic()
         with closing(stream_chunks(self.endpoint, self.dialect.api.path, request, self.remaining() + 1)) as chunks:
             for chunk in chunks:
-                self.remaining()
                 if chunk is not None:
                     self._add(chunk, assembly)
                     heard = time.monotonic()
-                if assembly.is_full:
-                    return
+                    if assembly.is_full:
+                        return
+                    continue
+                self.remaining()
                 # OpenAI's models say that they have begun to reason, and then nothing until they are done.
                 if time.monotonic() - heard > patience and not assembly.is_thinking:
                     raise ModelError(Fault.STALLED, f"{patience:.0f}")

@@ -13,6 +13,8 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
+import pydantic_core
+
 from ..flow import Json
 from .address import Address
 from .errors import Fault, ModelError, provider_error
@@ -25,36 +27,48 @@ TICK_SECONDS = 0.5
 CONNECT_SECONDS = 10
 MAX_CHUNK_BYTES = 4_000_000
 MAX_STREAM_BYTES = 32_000_000
-MAX_WAITING_CHUNKS = 8
+MAX_WAITING_BATCHES = 2
 # A socket that always has data never makes a greenlet wait, and so would hold up every other one.
 # This pace is still several times that of the fastest models.
 BURST_BYTES = 8192
 PAUSE_SECONDS = 0.002
+# Waking for each word costs more than all else in a turn, so words gather between two reads: the longer, the more
+# streams there are. Streams wake together, on a common beat.
+BEAT_SECONDS = 0.1
+STREAMS_A_BEAT = 15
+MAX_BEATS = 3
 # After an orderly close, a provider that had filled the connection's buffers would wait minutes to write on.
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 
+# A chunk, a failure, or None for the end.
+Item = Json | ModelError | None
+
 _reader: ContextVar["_Reader"] = ContextVar("reader")
+_readers: set["_Reader"] = set()
 
 
 def stream_chunks(
     endpoint: Endpoint, path: str, body: Json | None, timeout: float
 ) -> Generator[Json | None, None, None]:
-    """Yield the answer's chunks, and None for each tick of silence. Without a body, it is a GET."""
+    """Yield the answer's chunks, and None whenever no more are at hand. Without a body, it is a GET."""
     reader = _Reader(_client(endpoint.base_url, endpoint.api_key))
     threading.Thread(target=reader.run, args=(path, body, timeout), name="sam.model", daemon=True).start()
+    _readers.add(reader)
     try:
         while True:
             try:
-                item = reader.inbox.get(timeout=TICK_SECONDS)
+                batch = reader.inbox.get(timeout=TICK_SECONDS)
             except queue.Empty:
-                yield None
-                continue
-            if item is None:
-                return
-            if isinstance(item, ModelError):
-                raise item
-            yield item
+                batch = []
+            for item in batch:
+                if item is None:
+                    return
+                if isinstance(item, ModelError):
+                    raise item
+                yield item
+            yield None
     finally:
+        _readers.discard(reader)
         reader.hang_up()
 
 
@@ -65,7 +79,9 @@ def preload() -> None:
 
 class _Reader:
     def __init__(self, client: "openai.OpenAI") -> None:
-        self.inbox: queue.Queue[Json | ModelError | None] = queue.Queue(MAX_WAITING_CHUNKS)
+        self.inbox: queue.Queue[list[Item]] = queue.Queue(MAX_WAITING_BATCHES)
+        self._batch: list[Item] = []
+        self._first_read: float | None = None
         self._client = client
         self._socket: socket.socket | None = None
         self._is_abandoned = False
@@ -79,11 +95,12 @@ class _Reader:
                 if self._is_abandoned:
                     return
                 if isinstance(chunk, dict):
-                    self.inbox.put(chunk)
+                    self._batch.append(chunk)
         except Exception as error:  # noqa: BLE001 - whatever ends this thread must reach the turn that waits for it
-            self.inbox.put(_as_model_error(error, self._client.api_key))
+            self._batch.append(_as_model_error(error, self._client.api_key))
         else:
-            self.inbox.put(None)
+            self._batch.append(None)
+        self._hand_over()
 
     def hang_up(self) -> None:
         """A provider stops generating, and charging, when the connection closes."""
@@ -100,9 +117,32 @@ class _Reader:
     def trace(self, event: str, info: Json) -> None:
         """httpcore's hook, and the only way to the socket of a request that has no response yet."""
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
-            self._socket = info["return_value"].get_extra_info("socket")
+            stream = info["return_value"]
+            self._socket = stream.get_extra_info("socket")
+            stream.read = partial(self._read, stream, stream.read)
             if self._is_abandoned:
                 self.hang_up()
+
+    def _read(self, stream: Any, read: Callable[..., bytes], *args: Any, **options: Any) -> bytes:
+        """httpcore calls this once it has passed on all that it had."""
+        has_news = bool(self._batch)
+        self._hand_over()
+        if has_news:
+            self._let_words_gather(stream)
+        return read(*args, **options)
+
+    def _let_words_gather(self, stream: Any) -> None:
+        now = time.monotonic()
+        self._first_read = self._first_read or now
+        # A short reply, such as a tool call, is not kept waiting.
+        if now - self._first_read > BEAT_SECONDS and not stream.get_extra_info("is_readable"):
+            interval = BEAT_SECONDS * min(MAX_BEATS, 1 + len(_readers) // STREAMS_A_BEAT)
+            time.sleep(interval - now % interval)
+
+    def _hand_over(self) -> None:
+        batch, self._batch = self._batch, []
+        if batch and not self._is_abandoned:
+            self.inbox.put(batch)
 
     def metered(self, read_blocks: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
         """A response's body, at a pace and up to a size. The SDK sets no limit to either."""
@@ -123,7 +163,7 @@ class _Reader:
 
         send: Callable[..., openai.Stream[object]] = self._client.get
         if body is not None:
-            send = partial(self._client.post, body=body)
+            send = partial(self._client.post, content=pydantic_core.to_json(body))
         options = {"timeout": openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))}
         # Untyped on purpose: compatible servers leave out fields that the SDK's types require, and add their own.
         with send(path, cast_to=object, options=options, stream=True, stream_cls=openai.Stream[object]) as stream:

@@ -1,7 +1,8 @@
 """The time that a whole tool call may take. Long work calls ``checkpoint`` as it goes."""
 
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -10,6 +11,10 @@ from ..flow import ToolError
 SLICE = 0.005  # seconds of work between two pauses
 # Under gevent a pause lets other users' turns run. It is not zero, since gevent would then look at no socket.
 PAUSE = 0.0001
+LOOK_SECONDS = 0.5
+
+# Tells whether the user has stopped the turn. Whoever holds the user's connection sets it.
+has_left: ContextVar[Callable[[], bool]] = ContextVar("sam_has_left", default=lambda: False)
 
 
 class OutOfTimeError(ToolError):
@@ -23,6 +28,7 @@ class Deadline:
         self.pauses = pauses
         self._end = time.monotonic() + seconds
         self._next_pause = time.monotonic() + SLICE
+        self._next_look = time.monotonic() + LOOK_SECONDS
 
     def remaining(self) -> float:
         return self._end - time.monotonic()
@@ -30,6 +36,10 @@ class Deadline:
     def check(self) -> None:
         if self.remaining() < 0:
             raise OutOfTimeError(self.seconds)
+        if time.monotonic() > self._next_look and self.seconds < math.inf:
+            if has_left.get()():
+                raise ToolError("The call was interrupted.")
+            self._next_look = time.monotonic() + LOOK_SECONDS
 
     def give_way(self) -> None:
         if self.pauses and time.monotonic() > self._next_pause:
@@ -50,7 +60,8 @@ def within(seconds: float, pauses: bool = False) -> Iterator[Deadline]:
         _current.reset(token)
 
 
-def checkpoint() -> None:
+def checkpoint(may_raise: bool = True) -> None:
     if deadline := _current.get():
-        deadline.check()
+        if may_raise:
+            deadline.check()
         deadline.give_way()

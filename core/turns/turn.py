@@ -27,6 +27,7 @@ class Turn:
         self.client = client
         self.step = run_step
         self.unsaved_text = ""
+        self.tool_calls = 0
         self.first_text_seconds: float | None = None
         self._started = self._pulsed = time.monotonic()
 
@@ -34,8 +35,16 @@ class Turn:
     def seconds(self) -> float:
         return time.monotonic() - self._started
 
+    @property
+    def is_due(self) -> bool:
+        """Whether the lease should be renewed."""
+        return time.monotonic() - self._pulsed > PULSE_SECONDS
+
     def row(self, env: Any) -> Any:
         return env["ai.turn"].browse(self.id)
+
+    def note_renewal(self) -> None:
+        self._pulsed = time.monotonic()
 
     def complete(self, prompt: Prompt) -> Events[Reply]:
         return self._relay(self.client.complete(prompt))
@@ -78,6 +87,5 @@ class Turn:
             self.first_text_seconds = self.seconds
 
     def _keep_alive(self) -> None:
-        if time.monotonic() - self._pulsed > PULSE_SECONDS:
+        if self.is_due:
             self.step(lambda env: self.row(env)._pulse(self))
-            self._pulsed = time.monotonic()

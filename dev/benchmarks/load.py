@@ -1,36 +1,27 @@
-"""100 turns at once on two workers behind nginx, with and without the proxy rule, while somebody uses the ERP."""
+"""100 and 1,000 turns at once, beside the release, while somebody uses the ERP."""
 
+import multiprocessing
+import os
 import time
-import uuid
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from http.client import HTTPException
 from statistics import median
 from typing import Any
 
-import psutil
-
-from ...tests.chat_client import PATIENCE_SECONDS, Browser, RpcError
-from ...tests.real_servers import nginx
-from ...tests.scripted_model import Answer, ScriptedModel, say
+from ...tests.chat_client import Browser, RpcError
+from ...tests.real_servers import sql
+from ...tests.scripted_model import ScriptedModel
 from ..process import SetupError, show
-from ..setup import programs
-from ..setup.servers import Server, odoo_server
-from ._measure import browser_of, model_variables, ordinary_rpc, report, report_ratio
+from ._measure import ordinary_rpc, report, report_ratio
+from ._sites import FILLER, MODEL_SECONDS, Asked, Site, ask_at_once, echo, site, versions
 
-TURNS = 100
-USERS = 20
-TURN_SECONDS = 5
-WORKERS = 2
+CROWDS = (100, 1000)
 IDLE_SECONDS = 3
 RPC_PAUSE_SECONDS = 0.05
-# One turn at a time would take minutes, so without the rule the clients give up sooner than the panel does.
-PATIENCE_WITHOUT_RULE_SECONDS = 8
-SCREEN = {"url": "/odoo/orders"}
-FILLER = " and so on" * 20
 
 
 @dataclass
@@ -50,109 +41,95 @@ class Probe:
             time.sleep(RPC_PAUSE_SECONDS)
         return self
 
-    def run_idle(self) -> "Probe":
-        end = time.monotonic() + IDLE_SECONDS
-        return self.run(lambda: time.monotonic() > end)
-
 
 @dataclass
 class Burst:
-    attempts: dict[str, list[dict]]  # by question
-    seconds: list[float]
+    asked: list[Asked]
     idle: Probe
     busy: Probe
+    model_requests: int
+    full_pools: int
 
-    def answered(self) -> list[str]:
-        return [text for text, (*_, last) in self.attempts.items() if last.get("message") == text + FILLER]
+    @property
+    def seconds(self) -> float:
+        return median(turn.seconds for turn in self.asked)
 
 
 def main(env: Any, args: list[str]) -> None:
-    programs.require(programs.NGINX)
-    users = _users(env)
-    starts: list[float] = []
-
-    def echo(request: Any) -> Answer:
-        starts.append(time.monotonic())
-        return say(request["messages"][-1]["content"] + FILLER, seconds=TURN_SECONDS)
-
-    with (
-        closing(ScriptedModel(echo)) as model,
-        odoo_server(env.cr.dbname, WORKERS, ["--proxy-mode"], model_variables(model)) as server,
-    ):
-        sound = True
-        for with_rule in (True, False):
-            show(f"  {'With' if with_rule else 'Without'} the proxy rule")
-            with nginx(server, with_rule) as url:
-                browsers = [browser_of(user, url) for user in users]
-                for browser in browsers:  # fills the caches of a server that has been up for a while
-                    model.script(say("Ready."))
-                    browser.ask(message="Ready?", context_data=SCREEN)
-                starts.clear()
-                patience = PATIENCE_SECONDS if with_rule else PATIENCE_WITHOUT_RULE_SECONDS
-                cpu_before = _gevent_cpu_seconds(server)
-                burst = _burst(browsers, browser_of(env.ref("base.user_admin"), url), patience)
-            sound &= _report(env, burst, starts, with_rule)
-            if with_rule:
-                each = (_gevent_cpu_seconds(server) - cpu_before) / TURNS
-                report("Processor time of the gevent process, a turn", f"{each * 1000:.0f} ms")
-    if not sound:
+    bursts: dict[int, list[Burst]] = {turns: [] for turns in CROWDS}
+    is_sound = True
+    with versions(env) as both, closing(ScriptedModel(echo)) as model:
+        for version in both:
+            with site(version, model) as running:
+                for turns in CROWDS:
+                    show(f"  {turns:,} at once: {version.name}, {'with' if version.proxy_rule else 'no'} proxy rule")
+                    bursts[turns].append(_burst(running, model, turns))
+                    is_sound &= _report(running, bursts[turns][-1]) or version is not both[0]
+    few, many = (bursts[turns] for turns in CROWDS)
+    report_ratio(f"{CROWDS[0]} at once: the median turn / the model", few[0].seconds, MODEL_SECONDS, 1.25, "s")
+    report_ratio(f"{CROWDS[1]:,} at once: today / {both[1].name}", many[0].seconds, many[1].seconds, 0.5, "s")
+    if not is_sound:
         raise SetupError("A turn or an RPC was lost.")
 
 
-def _users(env: Any) -> Any:
-    groups = [env.ref("base.group_user").id, env.ref("sales_team.group_sale_salesman_all_leads").id]
-    values = [{"name": f"Seller {n}", "login": f"seller{n}", "group_ids": groups} for n in range(USERS)]
-    users = env["res.users"].with_context(no_reset_password=True).create(values)
-    env.cr.commit()
-    env.registry.signal_changes()
-    return users
+def _burst(site: Site, model: ScriptedModel, turns: int) -> Burst:
+    """The crowd and the probe each have a process, so that neither waits for the scripted model's threads."""
+    model.requests.clear()
+    logged = len(site.server.log.read_text())
+    fork = multiprocessing.get_context("fork")
+    is_over = fork.Event()
+    # A real crowd would not be on the server's cores.
+    with (
+        ProcessPoolExecutor(1, fork, initializer=os.nice, initargs=(10,)) as crowd,
+        ProcessPoolExecutor(1, fork, initializer=_over.append, initargs=(is_over.is_set,)) as bystander,
+    ):
+        idle = bystander.submit(_probe_idle, Probe(site.admin)).result()
+        busy = bystander.submit(_probe_busy, Probe(site.admin))
+        try:
+            asked = crowd.submit(ask_at_once, site.sellers, turns).result()
+        finally:
+            is_over.set()
+        idle = bystander.submit(_probe_idle, idle).result()
+    full_pools = site.server.log.read_text()[logged:].count("PoolError: The Connection Pool Is Full")
+    return Burst(asked, idle, busy.result(), len(model.requests), full_pools)
 
 
-def _gevent_cpu_seconds(server: Server) -> float:
-    [gevent] = [child for child in psutil.Process(server.pid).children() if "gevent" in child.cmdline()]
-    return sum(gevent.cpu_times()[:2])
+# In the probe's process: tells whether the burst is over. An event can only be inherited, not sent.
+_over: list[Callable[[], bool]] = []
 
 
-def _burst(browsers: list[Browser], bystander: Browser, patience: float) -> Burst:
-    def ask(browser: Browser, text: str) -> tuple[list[dict], float]:
-        started = time.monotonic()
-        attempts = browser.ask(patience, message=text, key=text, context_data=SCREEN)
-        return attempts, time.monotonic() - started
-
-    texts = [uuid.uuid4().hex for _turn in range(TURNS)]
-    idle = Probe(bystander).run_idle()
-    with ThreadPoolExecutor(TURNS) as pool:
-        turns = [pool.submit(ask, browsers[n % len(browsers)], text) for n, text in enumerate(texts)]
-        busy = Probe(bystander).run(lambda: all(turn.done() for turn in turns))
-    attempts, seconds = zip(*(turn.result() for turn in turns), strict=True)
-    return Burst(dict(zip(texts, attempts, strict=True)), list(seconds), idle.run_idle(), busy)
+def _probe_busy(probe: Probe) -> Probe:
+    return probe.run(_over[0])
 
 
-def _report(env: Any, burst: Burst, starts: list[float], with_rule: bool) -> bool:
-    answered = burst.answered()
-    waiting = sum(attempts[-1].get("code") == "busy" for attempts in burst.attempts.values())
-    complete = len(answered) == TURNS if with_rule else len(answered) + waiting == TURNS and bool(answered)
-    report("Turns answered, and still told to wait", f"{len(answered)}, {waiting}", f"{TURNS} in all", complete)
-    endings = (attempts[-1] for attempts in burst.attempts.values())
-    for error, count in Counter(str(last) for last in endings if last.get("code", "busy") != "busy").items():
-        report(f"{count} ended with", error)
-    faults = _storage_faults(env, burst) + abs(len(starts) - len(answered))
+def _probe_idle(probe: Probe) -> Probe:
+    end = time.monotonic() + IDLE_SECONDS
+    return probe.run(lambda: time.monotonic() > end)
+
+
+def _report(site: Site, burst: Burst) -> bool:
+    answered = [turn for turn in burst.asked if turn.is_answered]
+    is_complete = len(answered) == len(burst.asked)
+    report("Turns answered", str(len(answered)), "all", is_complete)
+    endings = Counter(turn.attempts[-1].get("code") for turn in burst.asked if not turn.is_answered)
+    for code, count in endings.items():
+        report(f"{count} ended with", str(code))
+    faults = _storage_faults(site, burst.asked) + abs(burst.model_requests - len(answered))
     report("Messages or model requests lost or doubled", str(faults), "none", not faults)
-    peak = max((sum(0 <= later - start < TURN_SECONDS for later in starts) for start in starts), default=0)
-    report("Most turns at the model at once", str(peak))
-    retries = Counter(attempt["code"] for attempts in burst.attempts.values() for attempt in attempts[:-1])
+    retries = Counter(attempt["code"] for turn in burst.asked for attempt in turn.attempts[:-1])
     report("Retries", ", ".join(f"{count} {code}" for code, count in retries.items()) or "none")
-    if with_rule:
-        report("Seconds a turn, median and slowest", f"{median(burst.seconds):.1f}, {max(burst.seconds):.1f}")
+    report("Full connection pools in the log", str(burst.full_pools))
+    slowest = max(turn.seconds for turn in burst.asked)
+    report("Seconds a turn, median and slowest", f"{burst.seconds:.1f}, {slowest:.1f}")
     failures, times = burst.busy.failures + burst.idle.failures, burst.busy.times
     report("RPCs failed", f"{failures} of {len(times) + failures}, slowest {max(times):.0f} ms", "none", not failures)
-    report_ratio("Median RPC, busy / idle", median(times), median(burst.idle.times), at_most=3)
-    return complete and not faults and not failures
+    report_ratio("Median RPC, busy / idle", median(times), median(burst.idle.times), at_most=1.5)
+    return is_complete and not faults and not failures
 
 
-def _storage_faults(env: Any, burst: Burst) -> int:
-    env.cr.rollback()  # for a snapshot that has the servers' commits
-    texts = [text + ending for text in burst.attempts for ending in ("", FILLER)]
-    stored = Counter(env["ai.message"].search([("content", "in", texts)]).mapped("content"))
-    expected = Counter(text + ending for text in burst.answered() for ending in ("", FILLER))
+def _storage_faults(site: Site, asked: list[Asked]) -> int:
+    texts = [turn.text + ending for turn in asked for ending in ("", FILLER)]
+    rows = sql(site.version.database, "SELECT content FROM ai_message WHERE content = ANY(%s)", texts)
+    stored = Counter(content for (content,) in rows)
+    expected = Counter(turn.text + ending for turn in asked if turn.is_answered for ending in ("", FILLER))
     return (stored - expected).total() + (expected - stored).total()

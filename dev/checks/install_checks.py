@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import home
 from ..process import SetupError, run, say, show
-from ..setup import databases, instance
+from ..setup import databases, instance, release
 from ..setup.instance import Instance
 from . import upgrade
 from .probing import expect_quiet, probe
@@ -26,7 +26,7 @@ def check() -> int:
         "pip install from git": _git_url,
         "a clone in an addons path": _clone,
         "install, update and uninstall": _life_cycle,
-        f"an upgrade from {upgrade.RELEASE}": upgrade.check,
+        f"an upgrade from {release.COMMIT}": upgrade.check,
     }
     failures = []
     with instance.prepared() as odoo:

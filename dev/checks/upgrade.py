@@ -5,12 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import home
-from ..process import SetupError, run
-from ..setup import databases, n8n_packages
+from ..setup import databases, n8n_packages, release
 from ..setup.instance import Instance
 from .probing import expect_quiet, probe
 
-RELEASE = "c280ce2"
 PROBES = Path(__file__).with_name("upgrade_probes.py")
 MANIFEST = {"version": "19.0.1.0.0", "author": "SAM contributors", "license": "LGPL-3"}
 # Stands for OCA's ai_tool addon, which has a table under the name that the release gave its tools' base.
@@ -28,8 +26,8 @@ RIVAL_ACCESS = "id,name,model_id:id,group_id:id,perm_read\naccess_ai_tool,ai.too
 
 
 def check(odoo: Instance, folder: Path) -> None:
-    released, others, kept = folder / "released", folder / "others", str(folder / "stored.json")
-    _write_others(others, _unpack_release(released / home.ADDON))
+    released, others, kept = release.addons_path(), folder / "others", str(folder / "stored.json")
+    _write_others(others, released / home.ADDON)
     before = replace(odoo, exported={"ODOO_ADDONS_PATH": f"{released},{others}", **n8n_packages.catalogue()})
     after = replace(odoo, exported={"ODOO_ADDONS_PATH": f"{home.addons_path()},{others}"})
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
@@ -41,19 +39,8 @@ def check(odoo: Instance, folder: Path) -> None:
         probe(after, database, PROBES, "call_as_released")
 
 
-def _unpack_release(target: Path) -> Path:
-    target.mkdir(parents=True)
-    archive = target.with_suffix(".tar")
-    try:
-        run(["git", "archive", f"--output={archive}", RELEASE], cwd=home.CHECKOUT)
-    except SetupError as error:
-        raise SetupError(f"{error}\nThis check needs the commit {RELEASE}. Try: git fetch --unshallow") from error
-    run(["tar", "-xf", archive, "-C", target])
-    return target
-
-
-def _write_others(folder: Path, release: Path) -> None:
-    page = (release / "docs" / "extending.md").read_text(encoding="utf-8")
+def _write_others(folder: Path, released: Path) -> None:
+    page = (released / "docs" / "extending.md").read_text(encoding="utf-8")
     tool, domain = re.findall(r"(?s)```\w+\n(.*?)```", page)
     _write_addon(folder / "sam_countries", home.ADDON, tool, {"domain.xml": domain})
     _write_addon(folder / "ai_tool", "base", RIVAL, {"ir.model.access.csv": RIVAL_ACCESS})

@@ -2,6 +2,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from odoo import models
+from odoo.tools import SQL
 
 from ...core.flow import Json, Request, TurnError
 from ...core.llm.types import Endpoint
@@ -18,6 +19,8 @@ MAX_KEY_LENGTH = 64
 class Admission:
     turn_id: int
     conversation_id: int | None
+    question_id: int | None
+    flow: str  # its model's name
     request: Request
     screen: Screen
     endpoint: Endpoint
@@ -34,17 +37,17 @@ class AiChatAdmission(models.AbstractModel):
         """For a key that was answered already, the answer."""
         self.env["ai.toolbox"]._check_user()
         request, gate = self._checked(request), self.env["ai.turn.gate"]
-        earlier = turns = gate._turns()
+        earlier = gate._turns()
         if request.key:
-            earlier = turns.search([("user_id", "=", self.env.uid), ("key", "=", request.key)], limit=1)
+            earlier = earlier._load(SQL("user_id = %s AND key = %s", self.env.uid, request.key))[-1:]
         if earlier.state == "done" and earlier.question_id:
             return earlier._done_event({})
-        turns._reap()
-        pool, slots = gate._free_slots() if leased else (None, [])
+        pool, slots = gate._free_slots() if leased else (None, gate._reap())
         question = earlier.question_id._if_retried(request.message)
         if question.location:
             request = replace(request, context_data=for_retry(question.location, request.context_data))
         screen = self.env["ai.location.resolver"]._locate(request.context_data)
+        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         if request.flow:
             flow = self.env[f"ai.flow.{request.flow}"]
@@ -55,23 +58,25 @@ class AiChatAdmission(models.AbstractModel):
         gate._check_limits()
         conversation = question.conversation_id or self._conversation(request, flow, record_id)
         files._check_free_for(conversation)
-        self._check_idle(conversation)
-        turn = turns.create(
-            {
-                "conversation_id": conversation.id,
-                "is_stored": bool(conversation),
-                "flow": flow._key(),
-                "domain": flow._key() if request.flow else screen.domain,
-                "model": endpoint.model,
-            }
-        )
-        if pool:
-            gate._claim(turn, request.key, pool, slots)
-        if conversation:
-            turn.question_id = question._reopen() if question else conversation._ask(request.message, screen)
-            files._send_with(turn.question_id)
+        if not leased:
+            self._check_idle(conversation)
+        if conversation and not question:
+            question = conversation._ask(request.message, screen)
+        values = {
+            "conversation_id": conversation.id,
+            "question_id": question.id,
+            "is_stored": bool(conversation),
+            "flow": flow._key(),
+            "domain": flow._key() if request.flow else screen.domain,
+            "model": endpoint.model,
+        }
+        turn = gate._claim({**values, "key": request.key}, pool, slots) if pool else gate._turns()._insert(values)
+        # Only the winner of a race writes to rows that the losers would then wait for.
+        question._open(files)
         seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
-        return Admission(turn.id, conversation.id or None, request, screen, endpoint, seconds)
+        return Admission(
+            turn.id, conversation.id or None, question.id or None, flow._name, request, screen, endpoint, seconds
+        )
 
     def _checked(self, request: Request) -> Request:
         if not isinstance(request.message, str) or not request.message.strip():
@@ -102,6 +107,7 @@ class AiChatAdmission(models.AbstractModel):
         return conversations if request.payload is not None else conversations._for_turn(request, flow, record_id)
 
     def _check_idle(self, conversation: Any) -> None:
+        """For a turn that takes no slot. The others are kept apart by a unique index."""
         gate = self.env["ai.turn.gate"]
         running = [("state", "=", "running"), ("slot_pool", "!=", False), ("conversation_id", "=", conversation.id)]
         if conversation and gate._turns().search_count(running, limit=1):

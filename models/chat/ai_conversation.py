@@ -17,6 +17,7 @@ class AiConversation(models.Model):
     """Private to its user, administrators included."""
 
     _name = "ai.conversation"
+    _inherit = ["ai.journal.mixin"]
     _description = "SAM Conversation"
     _order = "last_date desc, id desc"
 
@@ -43,7 +44,7 @@ class AiConversation(models.Model):
         return super().unlink()
 
     def _mine(self, domain: list, limit: int = 1, offset: int = 0) -> Any:
-        return self.search([("user_id", "=", self.env.uid), *domain], offset=offset, limit=limit)
+        return self.search_fetch([("user_id", "=", self.env.uid), *domain], offset=offset, limit=limit)
 
     def _of_record(self, flow: Any, record_id: int) -> Any:
         return self._mine([("res_model", "=", flow._record_model), ("res_id", "=", record_id)])
@@ -60,17 +61,12 @@ class AiConversation(models.Model):
             return asked
         found = record_id and self._of_record(flow, record_id)
         name = flow.env[flow._record_model].browse(record_id).display_name if record_id else request.message
-        return found or self.create({"name": shorten(" ".join(name.split()), MAX_NAME_LENGTH), **place})
+        return found or self._insert({"name": shorten(" ".join(name.split()), MAX_NAME_LENGTH), **place})
 
     def _ask(self, text: str, screen: Screen) -> Any:
-        self.last_date = fields.Datetime.now()
         location = place_of(screen, self.env["ai.location.resolver"]._name_of(screen))
-        # sudo: users only read messages, so that nobody can forge a tool result or a source
-        return (
-            self.env["ai.message"]
-            .sudo()
-            .create({"conversation_id": self.id, "role": "user", "content": text, "location": location})
-        )
+        values = {"conversation_id": self.id, "role": "user", "content": text, "location": location}
+        return self.env["ai.message"]._insert(values)
 
     def _questions(self, limit: int, before: int | None = None) -> Any:
         """The newest first."""

@@ -10,7 +10,6 @@ from ...core.chat.figures import Evidence, Verdict, check
 from ...core.flow import Brief, Events, Json, Outcome, ToolEvent, ToolResult, status
 from ...core.llm import history
 from ...core.llm.errors import Fault, ModelError
-from ...core.llm.fence import delimit
 from ...core.llm.types import Prompt, Reply
 from ...core.tools.context import ToolContext
 from ...core.turns.turn import Turn
@@ -53,8 +52,9 @@ class AiFlowAssistant(models.AbstractModel):
     def _evidence(self, brief: Brief) -> list[Evidence] | None:
         if self._record_model:
             return None
-        question = self.env["ai.message"].browse(brief.question_id)
-        return [*evidence.of_conversation(question), evidence.of_screen(brief.introspection)]
+        messages = self.env["ai.message"]
+        questions = messages.browse(brief.earlier_ids) + messages.browse(brief.question_id)
+        return [*evidence.of_conversation(questions), evidence.of_screen(brief.introspection)]
 
     def _tool_context(self, brief: Brief) -> ToolContext:
         context = self.env["ai.toolbox"]._tool_context(brief.screen)
@@ -67,9 +67,10 @@ class AiFlowAssistant(models.AbstractModel):
     def _system_prompt(self, introspection: Json) -> str:
         env = self.env["ai.location.resolver"]._user_env(introspection["location"]["company_ids"])
         now = fields.Datetime.context_timestamp(self.with_env(env), fields.Datetime.now())
+        user, companies = env["ai.location.resolver"]._introduce_user()
         closing = instructions.closing(
-            user=delimit(f"{env.user.name} (id {env.uid})"),
-            company=delimit(", ".join(env.companies.mapped("name"))),
+            user=user,
+            company=companies,
             language=get_lang(env).name,
             now=f"{now:%A %Y-%m-%d %H:%M} {env.tz}",
         )
@@ -124,12 +125,13 @@ class AiFlowAssistant(models.AbstractModel):
     def _use_tools(cls, context: ToolContext, turn: Turn, reply: Reply) -> Events[list[ToolResult]]:
         del reply.calls[MAX_CALLS_A_ROUND:]
         results = []
-        labels = turn.step(partial(cls._open_calls, turn, reply, context))
-        turn.unsaved_text = ""
+        turn.tool_calls += len(reply.calls)
+        labels = turn.step(partial(cls._label_calls, reply, context))
         for call, label in zip(reply.calls, labels, strict=True):
             event = ToolEvent(type="tool", id=call["id"], name=call["function"]["name"], label=label, state="running")
             yield event.copy()
-            result, changes = turn.step(partial(cls._run_call, turn, call, label, context))
+            result, changes = turn.step(partial(cls._run_call, turn, reply, call, label, context))
+            turn.unsaved_text = ""
             context.seen.update(result.seen)
             event["state"] = "failed" if result.failed else "done"
             results.append(result)
@@ -139,21 +141,26 @@ class AiFlowAssistant(models.AbstractModel):
         return results
 
     @staticmethod
-    def _open_calls(turn: Turn, reply: Reply, context: ToolContext, env: Any) -> list[str]:
-        row = turn.row(env)._hold()
-        row.question_id._reply(reply.as_message())
-        row.tool_calls += len(reply.calls)
+    def _label_calls(reply: Reply, context: ToolContext, env: Any) -> list[str]:
+        toolbox = env["ai.location.resolver"]._user_env(context.company_ids)["ai.toolbox"]
         functions = [call["function"] for call in reply.calls]
-        return [env["ai.toolbox"]._label(function["name"], function["arguments"], context) for function in functions]
+        return [toolbox._label(function["name"], function["arguments"], context) for function in functions]
 
     @staticmethod
-    def _run_call(turn: Turn, call: Json, label: str, context: ToolContext, env: Any) -> tuple[ToolResult, list[Json]]:
+    def _run_call(
+        turn: Turn, reply: Reply, call: Json, label: str, context: ToolContext, env: Any
+    ) -> tuple[ToolResult, list[Json]]:
         """The result is stored in the transaction that made its changes, so a retry never repeats them."""
-        row, function = turn.row(env)._hold(), call["function"]
+        row, messages, function = turn.row(env)._hold(turn), env["ai.message"], call["function"]
+        exchange = row._exchange()
         result: ToolResult = env["ai.toolbox"]._call(function["name"], function["arguments"], context)
+        if call is reply.calls[0]:
+            messages._reply(exchange, reply.as_message())
         step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
         step |= {"parts": result.parts, "figures": result.figures}
-        row.question_id._reply(history.tool_message(call["id"], result.data), step)
+        messages._reply(exchange, history.tool_message(call["id"], result.data), step)
+        if turn.is_due:
+            row._hold(turn)
         return result, row._keep_change(result.change, function["name"])
 
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from odoo import fields, models
+from odoo.tools import SQL
 
 from ...core.flow import Json
 from ...core.text import storable
@@ -10,8 +11,10 @@ class AiMessage(models.Model):
     """A message in the provider's own form. A user's message, the question, heads the exchange that follows it."""
 
     _name = "ai.message"
+    _inherit = ["ai.journal.mixin"]
     _description = "SAM Message"
     _order = "id"
+    _loaded_lists = ("reply_ids", "turn_ids", "change_ids", "file_ids")
 
     conversation_id = fields.Many2one("ai.conversation", required=True, ondelete="cascade")
     role = fields.Selection([("user", "User"), ("assistant", "Assistant"), ("tool", "Tool")], required=True)
@@ -37,31 +40,40 @@ class AiMessage(models.Model):
         """This question, if sending ``text`` again can continue it: it is the same and nothing came after it."""
         return self if self and self.content == text and self.conversation_id._questions(1) == self else self.browse()
 
-    def _reopen(self) -> Any:
-        self.error = False
-        return self
-
-    def _reply(self, message: Json, step: Json | None = None) -> None:
+    def _open(self, files: Any) -> None:
+        """For a question that a turn is about to answer, for the first time or again."""
         if not self:
             return
+        if self.error:
+            self.error = False
+        if self.conversation_id.last_date < self.create_date:
+            self.conversation_id.last_date = self.create_date
+        files._send_with(self)
+
+    def _with_replies(self) -> Any:
+        """This question, read in one go with all that became of it."""
+        return self._load(SQL("id = %s OR question_id = %s", self.id, self.id))[:1]
+
+    def _load_thread(self, conversation_id: int, count: int) -> Any:
+        """This question and up to ``count`` before it, oldest first, read in one go with their replies."""
+        self.env["ai.conversation"]._load(SQL("id = %s", conversation_id))
+        questions = SQL(
+            """ANY(ARRAY(
+                SELECT id FROM ai_message WHERE conversation_id = %s AND role = 'user' AND id <= %s
+                ORDER BY id DESC LIMIT %s
+            ))""",
+            conversation_id,
+            self.id,
+            count + 1,
+        )
+        messages = self._load(SQL("id = %s OR question_id = %s", questions, questions))
+        return messages.filtered(lambda message: message.role == "user")
+
+    def _reply(self, exchange: Json, message: Json, step: Json | None = None) -> None:
+        if not exchange:
+            return
+        drafts = SQL("FALSE")
         # What was said before a stop is kept until other words replace it.
         if message["role"] == "assistant" and (message["content"] or not message.get("tool_calls")):
-            self.reply_ids.filtered("is_draft").unlink()
-        content = storable(message["content"] or "")
-        self.create(
-            {
-                **message,
-                "content": content,
-                "step": step,
-                "conversation_id": self.conversation_id.id,
-                "question_id": self.id,
-            }
-        )
-
-    def _keep_draft(self, text: str) -> None:
-        if not self or not text:
-            return
-        if draft := self.reply_ids.filtered("is_draft"):
-            draft.content = text
-        else:
-            self._reply({"role": "assistant", "content": text, "is_draft": True})
+            drafts = SQL("question_id = %s AND is_draft", exchange["question_id"])
+        self._append({**message, **exchange, "content": storable(message["content"] or ""), "step": step}, drafts)

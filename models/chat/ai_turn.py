@@ -1,12 +1,15 @@
+from dataclasses import replace
 from typing import Any
 
 from odoo import fields, models
+from odoo.tools import SQL
 
-from ...core.flow import Brief, Change, Json, Request, TurnError
+from ...core.flow import Brief, Change, Json, TurnError
 from ...core.location.screen import Screen
 from ...core.turns.turn import Turn
 from ..turns.failures import explain_failure
-from .history import history_of
+from .ai_chat_admission import Admission
+from .history import MAX_EXCHANGES, history_of
 
 
 class AiTurn(models.Model):
@@ -24,37 +27,46 @@ class AiTurn(models.Model):
     def _flow(self, company_ids: list[int] | None = None) -> Any:
         return self.env["ai.location.resolver"]._user_env(company_ids)[f"ai.flow.{self._own().flow}"]
 
-    def _prepare(self, request: Request, screen: Screen) -> tuple[type, Any]:
-        flow, question = self._flow(screen.company_ids), self._own().question_id
-        history, resumed = history_of(question) if question else ([], [])
+    def _prepare(self, admission: Admission) -> tuple[type, Any]:
+        screen = admission.screen
+        flow = self.env["ai.location.resolver"]._user_env(screen.company_ids)[admission.flow]
         introspection = self.env["ai.location.introspector"]._describe(screen)
-        message_count, record_id = 1, None
+        brief = Brief(admission.request, introspection, [], 1, None, self.env["ai.settings"]._profile(), screen)
+        if question := flow.env["ai.message"].browse(admission.question_id):
+            earlier = question._load_thread(admission.conversation_id, MAX_EXCHANGES)[:-1].with_env(flow.env)
+            history, resumed = history_of(question, earlier)
+            brief = replace(brief, history=history, resumed=resumed, question_id=question.id, earlier_ids=earlier.ids)
         if question and flow._record_model:
-            message_count = question.conversation_id._count_questions()
-            record_id = flow._find_record(introspection["location"])
-        profile = self.env["ai.settings"]._profile()
-        brief = Brief(
-            request, introspection, history, message_count, record_id, profile, screen, resumed, question.id or None
-        )
+            count, record_id = question.conversation_id._count_questions(), flow._find_record(introspection["location"])
+            brief = replace(brief, user_message_count=count, record_id=record_id)
         return type(flow), flow._prepare(brief)
 
-    def _may_go_on(self) -> bool:
-        has_lost_its_conversation = self.is_stored and not self.question_id
-        return super()._may_go_on() and not has_lost_its_conversation
+    def _may_go_on(self) -> SQL:
+        has_its_conversation = SQL("(question_id IS NOT NULL OR is_stored IS NOT TRUE)")
+        return SQL("%s AND %s", super()._may_go_on(), has_its_conversation)
 
     def _pulse(self, turn: Turn) -> Any:
         row = super()._pulse(turn)
-        row.question_id._keep_draft(turn.unsaved_text)
+        row._keep_draft(turn.unsaved_text)
         return row
 
-    def _finish(self, turn: Turn, plan: Any, answer: Any) -> list[Json]:
-        row = self._hold()
-        outcome = self._flow((row.question_id.location or {}).get("company_ids"))._apply(plan, answer)
-        row.write({**self._usage(turn), "state": "done"})
+    def _finish(self, turn: Turn, screen: Screen, plan: Any, answer: Any) -> list[Json]:
+        row = self._hold(turn, "done")
+        outcome = self._flow(screen.company_ids)._apply(plan, answer)
         reply = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict, "memo": outcome.memo}
-        row.question_id._reply({**reply, "reasoning": turn.client.reasoning})
+        self.env["ai.message"]._reply(row._exchange(), {**reply, "reasoning": turn.client.reasoning})
         changes = row._keep_change(outcome.change)
         return [*changes, row._done_event({"message": outcome.message, **outcome.data})]
+
+    def _exchange(self) -> Json:
+        """What ties a message to this turn's question. Empty for a stateless turn."""
+        if not self.question_id:
+            return {}
+        return {"conversation_id": self.conversation_id.id, "question_id": self.question_id.id}
+
+    def _keep_draft(self, text: str) -> None:
+        if text:
+            self.env["ai.message"]._reply(self._exchange(), {"role": "assistant", "content": text, "is_draft": True})
 
     def _keep_change(self, change: Change | None, tool: str | None = None) -> list[Json]:
         if not (kept := self.env["ai.change"]._keep(change, self.flow, tool)):
@@ -63,7 +75,7 @@ class AiTurn(models.Model):
         return [{**kept._as_json(), "type": "changed"}]
 
     def _done_event(self, data: Json) -> Json:
-        exchange = self.env["ai.exchange"]._of(self.question_id) if self.question_id else {}
+        exchange = self.env["ai.exchange"]._of(self.question_id._with_replies()) if self.question_id else {}
         return {
             "message": exchange.get("text", ""),
             "parts": exchange.get("parts", []),
@@ -84,6 +96,6 @@ class AiTurn(models.Model):
         row = self._own()
         # A turn that lost its lease may have been retried since, and must leave that attempt's text alone.
         if row.state == "running":
-            row.question_id._keep_draft(turn.unsaved_text)
+            row._keep_draft(turn.unsaved_text)
             row.question_id.error = failure and str(failure)
         return super()._end(turn, state, failure)

@@ -43,9 +43,9 @@ def _play(turn: Turn, admission: Admission, leased: bool) -> Events[list[Event]]
     """Returns the closing events instead of yielding them, so that a disconnect then cannot end the turn twice."""
     try:
         yield {"type": "status", "text": "", "conversation_id": admission.conversation_id}
-        flow, plan = turn.step(lambda env: turn.row(env)._prepare(admission.request, admission.screen))
+        flow, plan = turn.step(lambda env: turn.row(env)._prepare(admission))
         answer = yield from flow._run(plan, turn)
-        return turn.step(lambda env: turn.row(env)._finish(turn, plan, answer))
+        return turn.step(lambda env: turn.row(env)._finish(turn, admission.screen, plan, answer))
     except GeneratorExit:
         turn.step(lambda env: turn.row(env)._end(turn, "stopped"))
         raise

@@ -5,7 +5,6 @@ from typing import Any
 
 from ...core.chat.figures import Evidence, values_in
 from ...core.flow import Json, ToolResult
-from .history import MAX_EXCHANGES
 
 
 def of_result(result: ToolResult) -> Evidence:
@@ -31,11 +30,11 @@ def of_screen(introspection: Json) -> Evidence:
     return evidence
 
 
-def of_conversation(question: Any) -> list[Evidence]:
+def of_conversation(questions: Any) -> list[Evidence]:
     """The newest first. An earlier answer counts only for the figures that were supported then."""
     results: list[Evidence] = []
     said: list[float] = []
-    for asked in question.conversation_id._questions(MAX_EXCHANGES + 1):
+    for asked in questions[::-1]:
         said += values_in(asked.content)
         said += [value for file in asked.file_ids for value in values_in(file._excerpt().text)]
         for reply in asked.reply_ids[::-1]:

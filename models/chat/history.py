@@ -15,13 +15,12 @@ MAX_SUMMARISED = 300  # messages
 SUMMARY_SHARE = 0.25  # of the history's budget, and on top of it
 
 
-def history_of(question: Any) -> tuple[list[Json], list[Json]]:
-    """The exchanges before this question, and what earlier attempts at it have done."""
+def history_of(question: Any, questions: Any) -> tuple[list[Json], list[Json]]:
+    """The exchanges of the earlier ``questions``, and what earlier attempts at this one have done."""
     messages = []
-    questions = question.conversation_id._questions(MAX_EXCHANGES, before=question.id)
     # A failure may have been the model's refusal of a picture, which must not come up again.
-    pictured = list(takewhile(lambda earlier: not earlier.error, questions[:PICTURED_EXCHANGES]))
-    for earlier in questions[::-1]:
+    pictured = list(takewhile(lambda earlier: not earlier.error, questions[::-1][:PICTURED_EXCHANGES]))
+    for earlier in questions:
         content = earlier._with_files(_placed(earlier, question), with_pictures=earlier in pictured)
         messages += [{"role": "user", "content": content}, *map(_as_message, earlier.reply_ids)]
     resumed = [_as_message(reply) for reply in question.reply_ids if not reply.is_draft]
@@ -32,8 +31,9 @@ def as_prompt(system: str, question: Any, brief: Brief) -> list[Json]:
     """The messages of a turn: the history that fits, a summary of the rest, and the question with its files."""
     budget = int(question.env["ai.settings"]._number("history_budget"))
     kept = fit(brief.history, budget)
-    if question:
-        said = _said_before(question, skipped=sum(message["role"] == "user" for message in kept))
+    kept_questions = sum(message["role"] == "user" for message in kept)
+    if kept_questions < len(brief.earlier_ids) or kept_questions == MAX_EXCHANGES:
+        said = _said_before(question, skipped=kept_questions)
         system = "\n\n".join(filter(None, [system, summarise(said, int(budget * SUMMARY_SHARE))]))
     content = question._with_files(brief.request.message, brief.profile.result_characters, with_pictures=True)
     return [{"role": "system", "content": system}, *kept, {"role": "user", "content": content}]
@@ -45,6 +45,8 @@ def _said_before(question: Any, skipped: int) -> list[str]:
     found = question.search_fetch(domain, ["content"], skipped, MAX_SUMMARISED, "id desc")
     if len(found) == MAX_SUMMARISED:
         found |= question.search(domain, limit=1)
+    if not question.conversation_id.file_ids:
+        return found.sorted("id").mapped("content")
     return [
         "\n".join([earlier.content, *(file._mention() for file in earlier.file_ids)]) for earlier in found.sorted("id")
     ]

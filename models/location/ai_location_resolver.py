@@ -5,6 +5,7 @@ from odoo.exceptions import AccessError
 from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError
+from ...core.llm.fence import delimit
 from ...core.location.detection import detect
 from ...core.location.screen import Action, Screen
 from ...core.location.state import ClientState, parse_state
@@ -43,6 +44,19 @@ class AiLocationResolver(models.AbstractModel):
         """Odoo clears this cache when a user is archived or changes groups or company."""
         user = self.env.user
         return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
+
+    def _introduce_user(self) -> tuple[str, str]:
+        """The user and the active companies, fenced for a prompt. In SQL: the ORM would read three wide tables."""
+        self.env.flush_all()
+        names = tools.SQL(
+            """SELECT partner.name, ARRAY(
+                   SELECT name FROM res_company WHERE id = ANY(%(ids)s) ORDER BY array_position(%(ids)s, id)
+               ) FROM res_users JOIN res_partner partner ON partner.id = partner_id WHERE res_users.id = %(user)s""",
+            ids=self.env.companies.ids,
+            user=self.env.uid,
+        )
+        [(user, companies)] = self.env.execute_query(names)
+        return delimit(f"{user} (id {self.env.uid})"), delimit(", ".join(companies))
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)

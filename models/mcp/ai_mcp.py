@@ -7,7 +7,6 @@ from odoo.modules.module import get_manifest
 
 from ...core.chat.markdown import record_url
 from ...core.flow import Json, ToolError, ToolResult, TurnError
-from ...core.llm.fence import delimit
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.mcp import tools
@@ -30,11 +29,8 @@ class AiMcp(models.AbstractModel):
 
     def _instructions(self) -> str:
         env = self.env["ai.location.resolver"]._user_env()
-        return tools.INSTRUCTIONS.format(
-            user=delimit(f"{env.user.name} (id {env.uid})"),
-            companies=delimit(", ".join(env.companies.mapped("name"))),
-            zone=env.tz,
-        )
+        user, companies = env["ai.location.resolver"]._introduce_user()
+        return tools.INSTRUCTIONS.format(user=user, companies=companies, zone=env.tz)
 
     def _names(self) -> tuple[str, ...]:
         toolbox = self.env["ai.toolbox"]
@@ -122,4 +118,4 @@ class AiMcp(models.AbstractModel):
         values = {"flow": FLOW, "domain": domain, "state": "done", "tool_calls": 1}
         if has_failed:
             values |= {"state": "failed", "error_code": "tool_error"}
-        self.env["ai.turn.gate"]._turns().create({**values, "duration": seconds, "latency": seconds})
+        self.env["ai.turn.gate"]._turns()._insert({**values, "tokens": 0, "duration": seconds, "latency": seconds})

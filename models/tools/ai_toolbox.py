@@ -76,7 +76,9 @@ class AiToolbox(models.AbstractModel):
             return self._run(self._tool(name, context), _decode(arguments), context)
         except (*PG_CONCURRENCY_EXCEPTIONS_TO_RETRY, ConcurrencyError):
             raise
-        except Exception as error:  # noqa: BLE001 - any addon's compute method may fail, and the conversation must go on
+        except Exception as error:
+            if self.env.cr.closed:
+                raise
             return ToolResult({"error": storable(self._explain(name, error))})
 
     def _offered(self, context: ToolContext) -> tuple[str, ...]:

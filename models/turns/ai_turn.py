@@ -7,8 +7,8 @@ from odoo.tools import SQL
 from ...core.flow import Json, TurnError
 from ...core.turns.turn import Turn
 
-# Several pulses long, and longer than a tool's query may take.
-LEASE_SECONDS = 30
+LEASE_SECONDS = 30  # several pulses
+LEASE_PAST_A_TOOL_SECONDS = 15
 MIN_USAGE_DAYS = 400
 
 
@@ -16,6 +16,7 @@ class AiTurn(models.Model):
     """One attempt at an answer: its lease while it runs, and its usage afterwards. It holds no message text."""
 
     _name = "ai.turn"
+    _inherit = ["ai.journal.mixin"]
     _description = "SAM Turn"
     _order = "id desc"
     _rec_name = "user_id"
@@ -52,19 +53,9 @@ class AiTurn(models.Model):
             turn.tokens = turn.prompt_tokens + turn.completion_tokens
 
     def _lease_end(self) -> datetime:
-        return fields.Datetime.now() + timedelta(seconds=LEASE_SECONDS)
-
-    def _reap(self) -> None:
-        """End the turns of killed workers. Skipping locked rows keeps racers from queueing behind each other."""
-        self.flush_model(["state", "lease_until"])
-        expired = SQL(
-            """SELECT id FROM ai_turn WHERE state = 'running' AND slot_pool IS NOT NULL AND lease_until < %s
-               FOR UPDATE SKIP LOCKED""",
-            fields.Datetime.now(),
-        )
-        self.browse(id_ for (id_,) in self.env.execute_query(expired)).write(
-            {"state": "failed", "error_code": "interrupted"}
-        )
+        """Nobody sees a renewal while a tool runs, so the lease outlasts one."""
+        tool_seconds = self.env["ai.toolbox"]._timeout()
+        return fields.Datetime.now() + timedelta(seconds=max(LEASE_SECONDS, tool_seconds + LEASE_PAST_A_TOOL_SECONDS))
 
     def _is_alive(self) -> bool:
         return self.state == "running" and self.lease_until >= fields.Datetime.now()
@@ -73,22 +64,20 @@ class AiTurn(models.Model):
         # sudo: users must not be able to write the rows that their limits are counted from, nor forge messages
         return self.sudo()
 
-    def _hold(self) -> Any:
-        """Renew the lease, unless the turn has lost it or its user meanwhile."""
+    def _hold(self, turn: Turn, state: str = "running") -> Any:
+        """Renew the lease and note the usage, unless the turn has lost its lease or its user meanwhile."""
         self.env["ai.toolbox"]._check_user()
-        row = self._own()
-        if not row._may_go_on():
+        row = self._update({**self._usage(turn), "lease_until": self._lease_end(), "state": state}, self._may_go_on())
+        if not row:
             raise TurnError("stopped", self.env._("The answer was interrupted. Try again."))
-        row.lease_until = self._lease_end()
+        turn.note_renewal()
         return row
 
-    def _may_go_on(self) -> bool:
-        return self.state == "running"
+    def _may_go_on(self) -> SQL:
+        return SQL("state = 'running'")
 
     def _pulse(self, turn: Turn) -> Any:
-        row = self._hold()
-        row.write(self._usage(turn))
-        return row
+        return self._hold(turn)
 
     def _end(self, turn: Turn, state: str, failure: TurnError | None = None) -> None:
         row = self._own()
@@ -97,8 +86,14 @@ class AiTurn(models.Model):
         row.write(self._usage(turn))
 
     def _usage(self, turn: Turn) -> Json:
-        latency = turn.seconds if turn.first_text_seconds is None else turn.first_text_seconds
-        return {**vars(turn.client.usage), "duration": turn.seconds, "latency": latency}
+        usage = turn.client.usage
+        return {
+            **vars(usage),
+            "tokens": usage.prompt_tokens + usage.completion_tokens,
+            "tool_calls": turn.tool_calls,
+            "duration": turn.seconds,
+            "latency": turn.seconds if turn.first_text_seconds is None else turn.first_text_seconds,
+        }
 
     @api.autovacuum
     def _gc_usage(self) -> None:

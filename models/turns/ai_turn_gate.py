@@ -10,7 +10,7 @@ import odoo
 from odoo import fields, models
 from odoo.tools import SQL, config
 
-from ...core.flow import TurnError
+from ...core.flow import Json, TurnError
 from ...core.llm import transport
 
 GEVENT_TURNS = 200
@@ -36,24 +36,32 @@ class AiTurnGate(models.AbstractModel):
 
     def _check_limits(self) -> None:
         settings, now = self.env["ai.settings"], fields.Datetime.now()
-        mine = [("user_id", "=", self.env.uid)]
-        if limit := int(settings._number("turns_per_hour")):
-            recent = [*mine, ("create_date", ">", now - timedelta(hours=1))]
-            if oldest := self._turns().search(recent, offset=limit - 1, limit=1):
-                wait = (oldest.create_date + timedelta(hours=1) - now).total_seconds()
-                text = self.env._(
-                    "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
-                    limit=limit,
-                    minutes=math.ceil(wait / 60),
-                )
-                raise TurnError("rate_limited", text, wait)
-        if limit := int(settings._number("tokens_per_day")):
-            midnight = fields.Datetime.context_timestamp(self, now).replace(hour=0, minute=0, second=0)
-            elapsed = fields.Datetime.context_timestamp(self, now) - midnight
-            [(used,)] = self._turns()._read_group([*mine, ("create_date", ">=", now - elapsed)], [], ["tokens:sum"])
-            if used >= limit:
-                text = self.env._("You have used your %s tokens for today. Try again tomorrow.", limit)
-                raise TurnError("rate_limited", text, (timedelta(days=1) - elapsed).total_seconds())
+        turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
+        local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.location.resolver"]._user_env()), now)
+        today = local - local.replace(hour=0, minute=0, second=0)
+        self._turns().flush_model()
+        usage = SQL(
+            """SELECT (SELECT create_date FROM ai_turn WHERE user_id = %(user)s AND create_date > %(hour)s
+                       ORDER BY create_date DESC OFFSET %(allowed)s LIMIT 1),
+                      (SELECT COALESCE(SUM(tokens), 0) FROM ai_turn
+                       WHERE user_id = %(user)s AND create_date >= %(day)s)""",
+            user=self.env.uid,
+            hour=now - timedelta(hours=1),
+            allowed=max(turns_per_hour - 1, 0),
+            day=now - today,
+        )
+        [(oldest, tokens)] = self.env.execute_query(usage)
+        if turns_per_hour and oldest:
+            wait = (oldest + timedelta(hours=1) - now).total_seconds()
+            text = self.env._(
+                "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
+                limit=turns_per_hour,
+                minutes=math.ceil(wait / 60),
+            )
+            raise TurnError("rate_limited", text, wait)
+        if tokens_per_day and tokens >= tokens_per_day:
+            text = self.env._("You have used your %s tokens for today. Try again tomorrow.", tokens_per_day)
+            raise TurnError("rate_limited", text, (timedelta(days=1) - today).total_seconds())
 
     def _pool(self) -> tuple[str, int]:
         """Turns compete for the workers of one node, so by default each node and kind of server has its own cap."""
@@ -64,33 +72,44 @@ class AiTurnGate(models.AbstractModel):
             return f"gevent {node}", GEVENT_TURNS
         return f"http {node}", max(1, config["workers"] - 1) if config["workers"] else THREADED_TURNS
 
+    def _reap(self, pool: str | None = None) -> list[int]:
+        """End the turns of killed workers, and return the slots that the others hold in ``pool``.
+
+        Skipping locked rows spares a turn that is in a step, and keeps racers from queueing behind each other.
+        """
+        self._turns().invalidate_model(["state", "error_code", "lease_until"])
+        statement = SQL(
+            """WITH dead AS (
+                   UPDATE ai_turn SET state = 'failed', error_code = 'interrupted' WHERE id IN (
+                       SELECT id FROM ai_turn WHERE state = 'running' AND slot_pool IS NOT NULL AND lease_until < %s
+                       FOR UPDATE SKIP LOCKED
+                   ) RETURNING id
+               )
+               SELECT ARRAY(
+                   SELECT slot FROM ai_turn WHERE state = 'running' AND slot_pool = %s AND id NOT IN (TABLE dead)
+               )""",
+            fields.Datetime.now(),
+            pool,
+        )
+        return self.env.execute_query(statement)[0][0]
+
     def _free_slots(self) -> tuple[str, list[int]]:
         pool, cap = self._pool()
-        [(taken,)] = self._turns()._read_group(
-            [("state", "=", "running"), ("slot_pool", "=", pool)], [], ["slot:array_agg"]
-        )
-        if not (free := list(set(range(1, cap + 1)) - set(taken))):
+        if not (free := list(set(range(1, cap + 1)) - set(self._reap(pool)))):
             raise self._too_many()
-        random.shuffle(free)
         return pool, free
 
-    def _claim(self, turn: Any, key: str | None, pool: str, slots: list[int]) -> None:
+    def _claim(self, values: Json, pool: str, slots: list[int]) -> Any:
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
-        turn.flush_recordset()
-        for slot in slots:
+        start = random.randrange(len(slots))
+        self.env.flush_all()
+        for slot in slots[start:] + slots[:start]:
             try:
                 with self.env.cr.savepoint(flush=False):
-                    # In SQL, because the ORM would log each lost race as an error.
-                    claim = SQL(
-                        "UPDATE ai_turn SET slot_pool = %s, slot = %s, key = %s WHERE id = %s", pool, slot, key, turn.id
-                    )
-                    self.env.cr.execute(claim, log_exceptions=False)
+                    return self._turns()._insert({**values, "slot_pool": pool, "slot": slot})
             except psycopg2.errors.UniqueViolation as error:
                 if error.diag.constraint_name != "ai_turn_one_per_slot":
                     raise self._still_answering() from None
-            else:
-                turn.invalidate_recordset(["slot_pool", "slot", "key"])
-                return
         raise self._too_many()
 
     def _too_many(self) -> TurnError:

@@ -10,11 +10,17 @@ from ...core.llm.errors import Fault, ModelError
 _CODES = {Fault.DEADLINE: "deadline", Fault.STALLED: "deadline", Fault.INVALID: "invalid_answer"}
 
 
+class ConnectionLostError(Exception):
+    """The database connection ended before a step was committed."""
+
+
 def explain_failure(env: Any, error: Exception, model: str) -> TurnError:
     if isinstance(error, TurnError):
         return error
     if isinstance(error, ModelError):
         return TurnError(_CODES.get(error.fault, "provider"), _of_model(env, error, model), error.retry_after)
+    if isinstance(error, ConnectionLostError):
+        return TurnError("internal", env._("The connection to the database keeps being cut. Try again."))
     if isinstance(error, UserError):
         return TurnError("forbidden" if isinstance(error, AccessError) else "invalid_input", str(error))
     return TurnError("internal", env._("SAM hit an internal error. Try again; the server log has the details."))

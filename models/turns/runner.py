@@ -1,20 +1,30 @@
 """The ways to run a turn's steps. In the first two, no transaction is open while the model thinks."""
 
+import logging
 import random
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
 
+from psycopg2 import OperationalError
 from psycopg2.pool import PoolError
 
 import odoo
 from odoo import api
 from odoo.modules.registry import Registry
 from odoo.service.model import retrying
+from odoo.sql_db import BaseCursor
 from odoo.tools import config
 
 from ...core.turns.turn import RunStep
+from .failures import ConnectionLostError
+from .preemption import sharing_the_core
+
+_logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
 # Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
@@ -22,20 +32,60 @@ _RUNNING_STEPS = threading.BoundedSemaphore(max(2, _POOL_SIZE // 4))
 # New turns queue apart. Behind a burst of them, a running turn could wait until its lease ran out.
 _FIRST_STEPS = threading.BoundedSemaphore(2)
 POOL_TRIES = 50
+CONNECTION_TRIES = 3
+# An ordinary request, too, runs for a while on one look at whether rights or settings have changed.
+SIGNALS_FRESH_SECONDS = 0.25
 
 
 def with_own_cursors(env: api.Environment) -> RunStep:
     """For work that outlives ``env``, as a response's body does."""
-    database, uid, context = env.cr.dbname, env.uid, dict(env.context)
-    queues = iter([_FIRST_STEPS])
+    return _OwnCursors(env)
 
-    def run_step(function: Callable[[Any], Any]) -> Any:
-        with next(queues, _RUNNING_STEPS), _cursor(database) as cr:
-            Registry(database).check_signaling(cr)
-            step_env = api.Environment(cr, uid, context)
-            return retrying(lambda: function(step_env), step_env)
 
-    return run_step
+class _OwnCursors:
+    def __init__(self, env: api.Environment) -> None:
+        self._database, self._uid, self._context = env.cr.dbname, env.uid, dict(env.context)
+        self._queues = iter([_FIRST_STEPS])
+        self._signals_seen = time.monotonic()
+
+    def __call__(self, function: Callable[[Any], T], /) -> T:
+        with next(self._queues, _RUNNING_STEPS):
+            for _try in range(CONNECTION_TRIES - 1):
+                try:
+                    return self._attempt(function)
+                except ConnectionLostError as error:
+                    _logger.warning("The database connection was cut, so a step runs again: %s", error.__cause__)
+            return self._attempt(function)
+
+    def _attempt(self, function: Callable[[Any], T]) -> T:
+        with closing(_cursor(self._database)) as cr:
+            with _noticing_a_cut(cr):
+                self._check_signals(cr)
+            env = api.Environment(cr, self._uid, self._context)
+
+            def work() -> T:
+                # Not the commit: if that is cut, the step may have been stored, and must not be stored twice.
+                with _noticing_a_cut(cr), sharing_the_core():
+                    result = function(env)
+                    cr.flush()
+                return result
+
+            return retrying(work, env)
+
+    def _check_signals(self, cr: BaseCursor) -> None:
+        if time.monotonic() - self._signals_seen > SIGNALS_FRESH_SECONDS:
+            Registry(self._database).check_signaling(cr)
+            self._signals_seen = time.monotonic()
+
+
+@contextmanager
+def _noticing_a_cut(cr: BaseCursor) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if cr.closed:
+            raise ConnectionLostError from error
+        raise
 
 
 def with_commits(env: api.Environment) -> RunStep:
@@ -60,10 +110,10 @@ def with_savepoints(env: api.Environment) -> RunStep:
     return run_step
 
 
-def _cursor(database: str) -> Any:
+def _cursor(database: str) -> BaseCursor:
     for _try in range(POOL_TRIES):
         try:
             return Registry(database).cursor()
-        except PoolError:
+        except (PoolError, OperationalError):  # full, or the database is restarting
             time.sleep(random.uniform(0.05, 0.3))
     return Registry(database).cursor()

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 from odoo.tests import JsonRpcException, new_test_user, tagged
 from odoo.tools import mute_logger
@@ -27,10 +28,9 @@ class TestChatRoute(SamHttpCase):
     def test_the_events_of_a_turn(self):
         self.llm.script(call("odoo_search", {"model": "res.lang"}), say("It is **English**"))
         events = self.post(message="Which language?")
-        self.assertEqual(
-            [event["type"] for event in events], ["status", "tool", "tool", "text", "text", "text", "done"]
-        )
-        self.assertEqual("".join(event["text"] for event in events[3:6]), events[-1]["message"])
+        kinds = [event["type"] for event in events]
+        self.assertEqual((kinds[:3], set(kinds[3:-1]), kinds[-1]), (["status", "tool", "tool"], {"text"}, "done"))
+        self.assertEqual("".join(event["text"] for event in events[3:-1]), events[-1]["message"])
         self.assertIn("<strong>English</strong>", events[-1]["exchange"]["html"])
 
     def test_a_key_is_answered_once(self):
@@ -53,6 +53,18 @@ class TestChatRoute(SamHttpCase):
             self.assertEqual(self.url_open("/sam/chat", data={"message": "From another site"}).status_code, 415)
             self.assertEqual(self.url_open("/sam/chat", json={"message": "x" * 1_100_000}).status_code, 413)
         self.assertEqual(self.llm.requests, [])
+
+    @mute_logger("odoo.http")
+    def test_a_deeply_nested_body_is_refused(self):
+        self.llm.default = say("Fine")
+        for key in ("unsaved", "search_domain", "view_context", "facets"):
+            for depth, (opening, closing) in product((100, 400, 900, 100_000), ("[]", ('{"a":', "}"))):
+                nested = opening * depth + "1" + closing * depth
+                body = f'{{"message": "Hi", "context_data": {{"model": "res.partner", "{key}": {nested}}}}}'
+                response = self.url_open("/sam/chat", data=body, headers={"Content-Type": "application/json"})
+                with self.subTest(key=key, depth=depth, opening=opening):
+                    is_refused = response.status_code == 400 and "nested too deeply" in response.text
+                    self.assertTrue(is_refused or (depth < 1000 and "event: done" in response.text), response.text)
 
     def test_the_brain_is_not_callable_over_rpc(self):
         self.assertEqual(

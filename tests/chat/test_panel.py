@@ -44,7 +44,7 @@ class TestPanel(SamHttpCase):
     def test_a_retry_that_queries_and_fails_keeps_the_earlier_text(self):
         self.llm.script(fail(400, "No"), call("odoo_search", {"model": "res.lang"}), fail(400, "No"), say("Whole"))
         conversation = self.env["ai.conversation"].browse(self.post(message="Hi", key="k")["conversation_id"])
-        conversation.message_ids._keep_draft("Half")
+        conversation.message_ids.sudo().turn_ids._keep_draft("Half")
         for expected in ("Half", "Whole"):
             self.post(message="Hi", key="k")
             self.assertEqual(self.panel.load_conversation(conversation.id)["exchanges"][-1]["text"], expected)

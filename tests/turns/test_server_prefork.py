@@ -2,6 +2,7 @@ from itertools import chain, repeat
 
 from odoo.tests import tagged
 
+from ..chat_client import PLAIN_PATH
 from ..llm.streams import raw_chunk
 from ..real_servers import nginx, wait_for
 from ..scripted_model import API_KEY, Answer, as_server_sent, call, fail, say
@@ -12,20 +13,20 @@ RACERS = 20
 
 @tagged("post_install", "-at_install", "sam_once")
 class TestServerPrefork(ServerCase):
-    """Two HTTP workers and the gevent process, behind nginx with and without the rule of docs/nginx.conf."""
+    """Two HTTP workers and the gevent process, behind docs/nginx.conf. There /sam/chat reaches the workers."""
 
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
         cls.node = cls.start_node("--log-handler=:DEBUG", "--log-handler=markdown_it:INFO", workers=2)
         cls.browser = cls.log_in(cls.resources.enter_context(nginx(cls.node)))
-        cls.without_rule = cls.browser.at(cls.resources.enter_context(nginx(cls.node, with_rule=False)))
+        cls.on_workers = cls.browser.at(cls.browser.url, PLAIN_PATH)
 
     def assert_erp_answers(self):
         self.assertEqual(self.browser.call("res.users", "search_count", [("login", "=", "admin")]), 1)
 
     def test_text_arrives_while_the_model_is_still_writing(self):
-        events = list(map(self.hold, (self.browser, self.without_rule), (self.question(), self.question())))
+        events = list(map(self.hold, (self.browser, self.on_workers), (self.question(), self.question())))
         self.assertEqual(self.turn_states(), ["running", "running"])
         self.gate.set()
         self.assertEqual([list(rest)[-1]["message"] for rest in events], [ANSWER, ANSWER])
@@ -47,15 +48,15 @@ class TestServerPrefork(ServerCase):
         wait_for(self.llm.hung_up.is_set, "the model's connection to close")
         wait_for(lambda: self.turn_states() == ["stopped", "done"], "the turn to stop")
 
-    def test_without_the_rule_one_worker_stays_free(self):
-        events = self.hold(self.without_rule, self.question("First"))
+    def test_on_the_workers_one_worker_stays_free(self):
+        events = self.hold(self.on_workers, self.question("First"))
         second = self.question("Second")
-        refusal = self.without_rule.send(**second)
+        refusal = self.on_workers.send(**second)
         self.assertEqual((refusal["code"], refusal["retry_after"]), ("busy", 2))
         self.assert_erp_answers()
         self.gate.set()
         self.assertEqual(list(events)[-1]["type"], "done")
-        self.assertEqual(self.without_rule.send(**second)["message"], ANSWER)
+        self.assertEqual(self.on_workers.send(**second)["message"], ANSWER)
 
     def test_a_tool_runs_on_the_gevent_port(self):
         arguments = {"model": "res.users", "domain": [["login", "=", "admin"]], "fields": ["login"]}
@@ -85,18 +86,18 @@ class TestServerPrefork(ServerCase):
 
     def test_a_killed_worker_loses_nothing(self):
         question = self.question()
-        self.crash(self.node, self.without_rule, question)
-        self.assertEqual(self.without_rule.send(**question)["code"], "busy")
+        self.crash(self.node, self.on_workers, question)
+        self.assertEqual(self.on_workers.send(**question)["code"], "busy")
         self.expire_leases()
         [(conversation,)] = self.sql("SELECT id FROM ai_conversation")
         [shown] = self.browser.call("ai.panel", "load_conversation", conversation)["exchanges"]
         self.assertEqual((shown["question"], shown["text"], shown["state"]), ("Well?", FIRST_WORD, "failed"))
-        self.assertEqual(self.without_rule.send(**question)["message"], ANSWER)
+        self.assertEqual(self.on_workers.send(**question)["message"], ANSWER)
         self.assertEqual(self.messages(), [("user", "Well?"), ("assistant", ANSWER)])
         self.assertEqual(self.turn_states(), ["failed", "done"])
 
     def test_a_closed_tab_keeps_the_text_and_frees_the_conversation(self):
-        for name, browser in (("gevent", self.browser), ("worker", self.without_rule)):
+        for name, browser in (("gevent", self.browser), ("worker", self.on_workers)):
             with self.subTest(name):
                 conversation = self.start_conversation(browser)
                 self.hold(browser, self.question(conversation_id=conversation)).close()
@@ -107,7 +108,7 @@ class TestServerPrefork(ServerCase):
 
     def test_no_transaction_is_open_while_the_model_thinks(self):
         self.hold(self.browser, self.question())
-        self.hold(self.without_rule, self.question())
+        self.hold(self.on_workers, self.question())
         query = """SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
                    AND backend_type = 'client backend' AND xact_start IS NOT NULL"""
         # Renewing a lease is a short transaction, which one look might catch.
@@ -116,7 +117,7 @@ class TestServerPrefork(ServerCase):
 
     def test_the_api_key_is_in_no_event_and_no_log(self):
         events = []
-        for browser in (self.browser, self.without_rule):
+        for browser in (self.browser, self.on_workers):
             for answer in (say("Fine."), fail(401, f"Incorrect key: {API_KEY}"), fail(400, f"Bearer {API_KEY}?")):
                 self.llm.script(answer)
                 events += browser.stream(**self.question())

@@ -16,7 +16,7 @@ def install(currencies: type[models.BaseModel]) -> None:
         return
 
     def get_table(self: Any, companies: models.BaseModel) -> SQL:
-        if is_read_only.get() and not self._check_currency_table_monocurrency(companies):
+        if is_read_only() and not self._check_currency_table_monocurrency(companies):
             return _as_subquery(self, companies)
         return getattr(super(currencies, self), METHOD)(companies)
 

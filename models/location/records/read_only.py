@@ -2,7 +2,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 import odoo
 from odoo import api
@@ -14,27 +13,33 @@ from ....core.tools.deadline import within
 # How far past its limit a call's last statement may run, as a share of that limit.
 OVERRUN = 0.1
 
-is_read_only = ContextVar("sam_read_only", default=False)
+# The statement that has set the limits in force, if there are any.
+_limits: ContextVar[SQL | None] = ContextVar("sam_read_only", default=None)
+
+
+def is_read_only() -> bool:
+    return _limits.get() is not None
 
 
 @contextmanager
-def read_only(env: Any, seconds: float) -> Iterator[None]:
+def read_only(env: api.Environment, seconds: float) -> Iterator[None]:
     """No write succeeds inside, and no statement runs for longer than ``seconds``."""
-    with env.cr.savepoint() as savepoint:
-        milliseconds = max(1, int(seconds * 1000))
-        env.cr.execute(
-            SQL(
-                "SET LOCAL transaction_read_only = on; SET LOCAL statement_timeout = %s; SAVEPOINT sam_reading",
-                milliseconds,
-            )
-        )
-        token = is_read_only.set(True)
-        try:
-            yield
-        finally:
-            is_read_only.reset(token)
-        # Releasing the savepoint instead would leave both settings in force.
-        savepoint.close(rollback=True)
+    limits = SQL(
+        "SELECT set_config('transaction_read_only', 'on', true), set_config('statement_timeout', %s, true)",
+        str(max(1, int(seconds * 1000))),
+    )
+    env.cr.flush()
+    env.cr.execute(SQL("SAVEPOINT sam_reading; %s", limits))
+    token = _limits.set(limits)
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+        # A write that waits in the cache would otherwise be flushed later.
+        env.cr.clear()
+        if not env.cr.closed:
+            # Releasing alone would leave both settings in force.
+            env.cr.execute("ROLLBACK TO SAVEPOINT sam_reading; RELEASE SAVEPOINT sam_reading")
 
 
 @contextmanager
@@ -57,10 +62,13 @@ def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
         hooks.append(after_statement)
         try:
             yield
+        except ValueError:
+            deadline.check()  # safe_eval turns every exception into this one
+            raise
         finally:
             hooks.remove(after_statement)
 
 
-def recover(env: Any) -> None:
+def recover(env: api.Environment) -> None:
     """Go on after a failed statement inside ``read_only``. Nothing was written, so one savepoint serves every read."""
-    env.cr.execute("ROLLBACK TO SAVEPOINT sam_reading")
+    env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))

@@ -5,6 +5,9 @@ import { _t } from "@web/core/l10n/translation";
 const PATIENCE_MS = 60_000;
 const MAX_CONNECTION_FAILURES = 6;
 const MAX_DELAY_MS = 5_000;
+// Odoo's documented proxy set-up sends this to the gevent port. Some proxies let only websockets through there.
+const GEVENT_PATH = "/websocket/sam/chat";
+const PLAIN_PATH = "/sam/chat";
 
 /**
  * Posts a message and reports its events, until `done` or an `error` that waiting will not mend.
@@ -13,7 +16,7 @@ const MAX_DELAY_MS = 5_000;
 export async function streamTurn(body, { signal, onEvent, onWait }) {
     let firstFailure;
     for (let failures = 0, attempt = 0; ; attempt++) {
-        const last = await post(body, signal, onEvent);
+        const last = await postEitherWay(body, signal, onEvent);
         if (!["busy", "connection"].includes(last.code)) {
             return last;
         }
@@ -27,9 +30,20 @@ export async function streamTurn(body, { signal, onEvent, onWait }) {
     }
 }
 
-async function post(body, signal, onEvent) {
+/** Each message tries the gevent port first: a failure there may have been no more than a restart. */
+async function postEitherWay(body, signal, onEvent) {
+    let isHeard = false;
+    const last = await post(GEVENT_PATH, body, signal, (event) => {
+        isHeard = true;
+        onEvent(event);
+    });
+    const isBarred = !isHeard && ["connection", "refused"].includes(last.code);
+    return isBarred ? post(PLAIN_PATH, body, signal, onEvent) : last;
+}
+
+async function post(path, body, signal, onEvent) {
     try {
-        const response = await browser.fetch("/sam/chat", {
+        const response = await browser.fetch(path, {
             method: "POST",
             headers: { "Content-Type": "application/json" },
             body: JSON.stringify(body),
@@ -64,10 +78,15 @@ function refusal(status) {
 async function* readEvents(response) {
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        const lines = (rest + chunk.value).split("\n");
-        rest = lines.pop();
-        yield* lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)));
+    try {
+        for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+            const lines = (rest + chunk.value).split("\n");
+            rest = lines.pop();
+            yield* lines.filter((line) => line.startsWith("data: ")).map((line) => JSON.parse(line.slice(6)));
+        }
+    } finally {
+        // Behind some proxies the response stays open after its last event.
+        reader.cancel().catch(() => {});
     }
 }
 
