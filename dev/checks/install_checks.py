@@ -15,7 +15,7 @@ from . import upgrade
 from .probing import expect_quiet, probe
 from .testing import report
 
-PROBES = Path(__file__).with_name("install_probes.py")
+PROBES = Path(__file__).with_name("probes.py")
 PRODUCTION = databases.Template("no business app and no demo data", databases.BARE.modules, demo_data=False)
 
 

@@ -9,7 +9,7 @@ from ..setup import databases, n8n_packages, release
 from ..setup.instance import Instance
 from .probing import expect_quiet, probe
 
-PROBES = Path(__file__).with_name("upgrade_probes.py")
+PROBES = Path(__file__).with_name("probes.py")
 MANIFEST = {"version": "19.0.1.0.0", "author": "SAM contributors", "license": "LGPL-3"}
 # Stands for OCA's ai_tool addon, which has a table under the name that the release gave its tools' base.
 RIVAL = """

@@ -1,13 +1,18 @@
-"""What the upgrade check runs inside Odoo. ``store`` runs on the release, so it uses only what that offered."""
+"""What ``./sam test install`` runs inside Odoo. It is loaded by path, because a wheel has no ``dev``."""
 
 import json
 import os
 from pathlib import Path
 from typing import Any
 
+from odoo.api import Environment
+from odoo.modules import get_module_path
+
 from odoo.addons.ai_sam_base.tests.scripted_model import API_KEY, Answer, ScriptedModel, call, say, tool_results
 
 ADDON = "ai_sam_base"
+ANSWER = "Hello from the scripted model."
+EDITED = {"name": "People we know", "guidance": "Always name the company too.", "related_models": "res.country"}
 INVOICES = {"url": "/odoo/customer-invoices"}
 UNPAID = {"model": "account.move", "measures": ["amount_residual:sum"]}
 SETTINGS = {"model_assistant": "chosen-model", "turns_per_hour": "77", "criteria_limit": "12"}
@@ -16,7 +21,44 @@ GUIDANCE = "Always name the company too."
 RENEWED = ("ai.location.domain", "ai.location.action", "n8n.simple.node", "n8n.simple.supplier")
 
 
-def store(env: Any, path: str) -> None:
+def works(env: Environment, folder: str, checkout: str) -> None:
+    """The addon is loaded from ``folder`` with all its static files, and it introspects and chats."""
+    found = Path(get_module_path(ADDON) or "")
+    assert found.is_relative_to(folder), f"Odoo loaded the addon from {found}"
+    missing = _files(Path(checkout, "static")) - _files(found / "static")
+    assert not missing, f"Static files are missing: {sorted(missing)}"
+    result = _as_admin(env)["ai.location.introspector"].introspect({"model": "res.partner"})
+    assert result["location"]["model"] == "res.partner", result["location"]
+    assert "res.partner" in result["prompt_section"], result["prompt_section"]
+    _greet(env)
+
+
+def use(env: Environment) -> None:
+    _as_admin(env).ref(f"{ADDON}.domain_contacts").write(EDITED)
+    _greet(env)
+
+
+def kept_everything(env: Environment) -> None:
+    domain = env.ref(f"{ADDON}.domain_contacts")
+    assert {name: domain[name] for name in EDITED} == EDITED, "The update undid an edit to a domain"
+    conversation = env["ai.conversation"].search([], order="id desc", limit=1)
+    sent = _greet(env, conversation.id)
+    assert ANSWER in [message["content"] for message in sent], "The update lost a conversation"
+
+
+def uninstall(env: Environment) -> None:
+    env.ref(f"base.module_{ADDON}").button_immediate_uninstall()
+
+
+def left_nothing(env: Environment) -> None:
+    assert not env["ir.model.data"].search_count([("module", "=", ADDON)]), "Records of the addon are left"
+    env.cr.execute(r"SELECT tablename FROM pg_tables WHERE tablename LIKE 'ai\_%'")
+    tables = env.cr.fetchall()
+    assert not tables, f"Tables are left: {tables}"
+
+
+def store(env: Environment, path: str) -> None:
+    """Runs on the release, so it uses only what that offered."""
     env = _as_admin(env)
     for name, value in SETTINGS.items():
         env["ir.config_parameter"].set_param(f"{ADDON}.{name}", value)
@@ -38,7 +80,7 @@ def store(env: Any, path: str) -> None:
     Path(path).write_text(json.dumps(_rows(env), default=str))
 
 
-def read_back(env: Any, path: str) -> None:
+def read_back(env: Environment, path: str) -> None:
     before, now = json.loads(Path(path).read_text()), json.loads(json.dumps(_rows(env), default=str))
     for model, rows in before.items():
         for key, row in rows.items():
@@ -58,7 +100,7 @@ def read_back(env: Any, path: str) -> None:
     assert blueprint.step_ids.mapped("name") == ["Receive invoice", "Post bill"], "A stored version was not restored"
 
 
-def call_as_released(env: Any) -> None:
+def call_as_released(env: Environment) -> None:
     """The calls that the release's manual shows, and its example addon beside an addon that owns ``ai.tool``."""
     env = _as_admin(env)
     assert env["ai.tool"].search_count([]) == 0
@@ -87,7 +129,7 @@ def call_as_released(env: Any) -> None:
     assert blueprint.canvas_ids.export_n8n()
 
 
-def _check_domains(env: Any) -> None:
+def _check_domains(env: Environment) -> None:
     contacts, sales = env.ref(f"{ADDON}.domain_contacts"), env.ref(f"{ADDON}.domain_sales")
     assert (contacts.guidance, sales.name) == (GUIDANCE, "Our Sales"), "The upgrade undid an edit to a domain"
     for domain, name in ((contacts, "tools"), (sales, "tools"), (sales, "guidance")):
@@ -97,7 +139,7 @@ def _check_domains(env: Any) -> None:
     assert "odoo_change" not in offered, "Changes must stay off until an administrator turns them on"
 
 
-def _check_conversation(env: Any) -> None:
+def _check_conversation(env: Environment) -> None:
     conversation = env["ai.conversation"].search([("name", "=", "How much is unpaid?")])
     [exchange] = env["ai.panel"].load_conversation(conversation.id)["exchanges"]
     assert exchange["text"] == "See the source." and exchange["parts"][0]["model"] == "account.move", exchange
@@ -107,9 +149,9 @@ def _check_conversation(env: Any) -> None:
     assert not done["unverified"], "The stored result does not support its figure"
 
 
-def _rows(env: Any) -> dict[str, dict[int, Any]]:
+def _rows(env: Environment) -> dict[str, dict[int, Any]]:
     """Every stored column of every table of the addon."""
-    tables = [records for records in env.values() if records._original_module == ADDON and records._auto]
+    tables = [env[name] for name in env if env[name]._original_module == ADDON and env[name]._auto]
     rows = {}
     for records in (records for records in tables if not records._transient and records._name not in RENEWED):
         env.flush_all()
@@ -118,7 +160,11 @@ def _rows(env: Any) -> dict[str, dict[int, Any]]:
     return rows
 
 
-def _as_admin(env: Any) -> Any:
+def _files(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def _as_admin(env: Environment) -> Environment:
     return env(user=env.ref("base.user_admin"), su=False)
 
 
@@ -131,7 +177,16 @@ def _draft(names: list[str]) -> Answer:
     return say({"chatResponse": "Got it.", "followUpQuestion": "And then?", "blueprint": {"steps": steps}})
 
 
-def _chat(env: Any, message: str, screen: Any, *script: Answer, conversation_id: int | None = None) -> tuple[Any, Any]:
+def _greet(env: Environment, conversation_id: int | None = None) -> list[dict[str, Any]]:
+    """Have one exchange, and return the messages that the model was sent."""
+    done, sent = _chat(_as_admin(env), "hi", None, say(ANSWER), conversation_id=conversation_id)
+    assert done["message"] == ANSWER, done
+    return sent["messages"]
+
+
+def _chat(
+    env: Environment, message: str, screen: Any, *script: Answer, conversation_id: int | None = None
+) -> tuple[Any, Any]:
     """The outcome, and the last request that the model got."""
     model = ScriptedModel()
     model.script(*script)
