@@ -2,8 +2,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
-
 from odoo import http
 from odoo.http import Response, request
 
@@ -13,44 +11,27 @@ from ..models.chat.events import answer
 from ..models.criteria.res_config_settings import DEFAULT_ORIGINS
 from ..models.keys.res_users_apikeys import KEY_SCOPE
 from .bearer import authenticate
+from .raw import UNEXPECTED, RawDispatcher, read_body
 
 
-class CriteriaDispatcher(http.Dispatcher):
-    """Leaves the body unread and answers every failure in the envelope. Odoo's own dispatchers do neither."""
-
+class CriteriaDispatcher(RawDispatcher):
     routing_type = "sam_criteria"
-
-    def __init__(self, request: Any) -> None:
-        super().__init__(request)
-        self.cors: Json = {}
-
-    @classmethod
-    def is_compatible_with(cls, request: Any) -> bool:
-        return True
+    cors: Json | None = None
 
     def dispatch(self, endpoint: Callable[..., Response], args: Json) -> Response:
         self.cors = _cors_headers()
-        self.request.params = args
-        response = self.request.registry["ir.http"]._dispatch(endpoint)
-        response.headers.update(self.cors)
-        return response
+        return self._with_cors(super().dispatch(endpoint, args))
 
     def handle_error(self, exc: Exception) -> Any:
-        response: Any = _refuse(TurnError("internal", "Unexpected server error. The server's log has the cause."))
-        response.headers.update(self.cors)
+        return self._with_cors(_refuse(TurnError("internal", UNEXPECTED)))
+
+    def _with_cors(self, response: Response) -> Response:
+        response.headers.update(self.cors or {})
         return response
 
 
 class CriteriaController(http.Controller):
-    @http.route(
-        "/webhook/clarioo-criteria-chat",
-        type="sam_criteria",
-        auth="none",
-        readonly=False,
-        save_session=False,
-        # Werkzeug cuts a chunked body off silently at the limit, so one more byte is read to tell.
-        max_content_length=protocol.BODY_LIMIT + 1,
-    )
+    @http.route("/webhook/clarioo-criteria-chat", type="sam_criteria", auth="none", readonly=False, save_session=False)
     def criteria_chat(self) -> Response:
         if request.httprequest.method == "OPTIONS":
             return Response(status=204)
@@ -59,19 +40,11 @@ class CriteriaController(http.Controller):
             return request.make_json_response(body, {"Allow": "POST, OPTIONS"}, status=405)
         try:
             authenticate(KEY_SCOPE)
-            turn = protocol.read_request(_read_body(), request.env["ai.criterion"]._limit())
+            raw = read_body(protocol.BODY_LIMIT, lambda cause, _status: TurnError("invalid_input", cause))
+            turn = protocol.read_request(protocol.decode(raw), request.env["ai.criterion"]._limit())
             return request.make_json_response(protocol.success(answer(request.env, turn, leased=True)))
         except TurnError as error:
             return _refuse(error)
-
-
-def _read_body() -> Any:
-    try:
-        return protocol.decode(request.httprequest.get_data())
-    except RequestEntityTooLarge as error:
-        raise TurnError("invalid_input", protocol.TOO_LARGE) from error
-    except ClientDisconnected as error:
-        raise TurnError("invalid_input", "the body was cut off") from error
 
 
 def _refuse(error: TurnError) -> Response:

@@ -1,14 +1,12 @@
 import re
-from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from typing import Any
-
-from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 
 from odoo import http
 from odoo.http import Response, request
 
-from ..core.flow import Json, TurnError
+from ..core.flow import TurnError
 from ..core.location.url import to_id
 from ..core.mcp import protocol
 from ..core.mcp.protocol import INTERNAL_ERROR, INVALID_REQUEST, Reply, RpcError
@@ -16,6 +14,7 @@ from ..core.mcp.tools import LOOPBACK, host_of
 from ..core.text import shorten, to_json
 from ..models.mcp.res_users_apikeys import CONTEXT_KEY, SCOPES
 from .bearer import authenticate_scoped
+from .raw import UNEXPECTED, RawDispatcher, read_body
 
 HEADERS = {
     HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
@@ -23,40 +22,21 @@ HEADERS = {
 }
 
 
-class McpDispatcher(http.Dispatcher):
-    """Leaves the body unread and answers every failure in JSON-RPC. Odoo's own dispatchers do neither."""
-
+class McpDispatcher(RawDispatcher):
     routing_type = "sam_mcp"
 
-    @classmethod
-    def is_compatible_with(cls, request: Any) -> bool:
-        return True
-
-    def dispatch(self, endpoint: Callable[..., Response], args: Json) -> Response:
-        self.request.params = args
-        return self.request.registry["ir.http"]._dispatch(endpoint)
-
     def handle_error(self, exc: Exception) -> Any:
-        message = "Unexpected server error. The server's log has the cause."
-        return _respond(RpcError(INTERNAL_ERROR, message, HTTPStatus.INTERNAL_SERVER_ERROR).as_reply())
+        return _respond(RpcError(INTERNAL_ERROR, UNEXPECTED, HTTPStatus.INTERNAL_SERVER_ERROR).as_reply())
 
 
 class McpController(http.Controller):
-    @http.route(
-        ["/sam/mcp", "/sam/mcp/"],
-        type="sam_mcp",
-        auth="none",
-        readonly=False,
-        save_session=False,
-        # Werkzeug cuts a chunked body off silently at the limit, so one more byte is read to tell.
-        max_content_length=protocol.MAX_BODY_BYTES + 1,
-    )
+    @http.route(["/sam/mcp", "/sam/mcp/"], type="sam_mcp", auth="none", readonly=False, save_session=False)
     def mcp(self) -> Response:
         try:
             _check_request()
             scope = _authenticate()
             request.update_context(**{CONTEXT_KEY: scope}, allowed_company_ids=_company_ids())
-            body = _read_body()
+            body = read_body(protocol.MAX_BODY_BYTES, partial(RpcError, INVALID_REQUEST))
         except RpcError as error:
             return _respond(error.as_reply())
         return _respond(protocol.answer(request.env["ai.mcp"], body, request.httprequest.headers))
@@ -94,20 +74,6 @@ def _company_ids() -> list[int]:
         choices = "-".join(map(str, own))
         raise RpcError(INVALID_REQUEST, f"cids={shorten(text)} must name this user's companies, such as {choices}.")
     return list(dict.fromkeys(ids))
-
-
-def _read_body() -> bytes:
-    message = f"The body is larger than {protocol.MAX_BODY_BYTES:,} bytes."
-    too_large = RpcError(INVALID_REQUEST, message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    try:
-        body = request.httprequest.get_data()
-    except RequestEntityTooLarge:
-        raise too_large from None
-    except ClientDisconnected:
-        raise RpcError(INVALID_REQUEST, "The body was cut off.") from None
-    if len(body) > protocol.MAX_BODY_BYTES:
-        raise too_large
-    return body
 
 
 def _respond(reply: Reply) -> Response:

@@ -36,3 +36,7 @@ class AiOwnedMixin(models.AbstractModel):
         if {"user_id", "member_ids"} & set(vals) and not self.has_access("unlink"):
             raise AccessError(self.env._("Only its owner can change who has access."))
         return super().write(vals)
+
+    def copy_data(self, default: Json | None = None) -> list[Json]:
+        names = [{"name": self.env._("%s (copy)", record["name"])} for record in self]
+        return [vals | name | (default or {}) for vals, name in zip(super().copy_data(default), names, strict=True)]

@@ -6,13 +6,13 @@ from ..core.flow import Json
 
 
 class AiOwnedPartMixin(models.AbstractModel):
-    """A line whose access follows that of the owned record it belongs to."""
+    """A record whose access follows a link: to its user, or to the owned record that it is a line of."""
 
     _name = "ai.owned.part.mixin"
     _description = "Part of a SAM Owned Record"
 
     def write(self, vals: Json) -> Literal[True]:
         result = super().write(vals)
-        # Odoo checks rules only before a write, which would let a line be moved into somebody else's record.
+        # Odoo checks rules only before a write, which would let it be planted on somebody else.
         self.check_access("write")
         return result

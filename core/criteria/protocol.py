@@ -14,7 +14,6 @@ BODY_LIMIT = 1024 * 1024  # bytes
 MESSAGE_LIMIT = 8_000  # characters
 LIST_LIMITS = {"criteria": 1_000, "chat_history": 5_000}
 CAUSES_SHOWN = 200
-TOO_LARGE = f"the body is too large: the limit is {BODY_LIMIT} bytes"
 
 STATUSES = {
     "INVALID_INPUT": 400,
@@ -73,8 +72,6 @@ class Body(BaseModel):
 
 
 def decode(raw: bytes) -> Any:
-    if len(raw) > BODY_LIMIT:
-        _refuse([TOO_LARGE])
     try:
         return json.loads(raw, parse_constant=lambda name: _refuse([f"the body is not valid JSON: it holds {name}"]))
     except (ValueError, RecursionError) as error:

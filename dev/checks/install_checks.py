@@ -15,7 +15,6 @@ from . import upgrade
 from .probing import expect_quiet, probe
 from .testing import report
 
-PROBES = Path(__file__).with_name("probes.py")
 PRODUCTION = databases.Template("no business app and no demo data", databases.BARE.modules, demo_data=False)
 
 
@@ -59,10 +58,10 @@ def _clone(odoo: Instance, folder: Path) -> None:
 def _life_cycle(odoo: Instance, _folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         expect_quiet(odoo.load(database, f"--init={home.ADDON}", "--with-demo"))
-        probe(odoo, database, PROBES, "use")
+        probe(odoo, database, "use")
         expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
         for name in ("kept_everything", "uninstall", "left_nothing"):
-            probe(odoo, database, PROBES, name)
+            probe(odoo, database, name)
 
 
 def _snapshot(folder: Path) -> Path:
@@ -91,4 +90,4 @@ def _pip_install(odoo: Instance, folder: Path, requirement: str) -> None:
 def _try_out(odoo: Instance, expected: Path, folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, PRODUCTION)) as database:
         expect_quiet(odoo.load(database, f"--init={home.ADDON}"))
-        probe(odoo, database, PROBES, "works", str(expected), str(folder / "snapshot"))
+        probe(odoo, database, "works", str(expected), str(folder / "snapshot"))

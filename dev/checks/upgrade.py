@@ -9,7 +9,6 @@ from ..setup import databases, n8n_packages, release
 from ..setup.instance import Instance
 from .probing import expect_quiet, probe
 
-PROBES = Path(__file__).with_name("probes.py")
 MANIFEST = {"version": "19.0.1.0.0", "author": "SAM contributors", "license": "LGPL-3"}
 # Stands for OCA's ai_tool addon, which has a table under the name that the release gave its tools' base.
 RIVAL = """
@@ -32,11 +31,11 @@ def check(odoo: Instance, folder: Path) -> None:
     after = replace(odoo, exported={"ODOO_ADDONS_PATH": f"{home.addons_path()},{others}"})
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, "--init=sam_countries", "--with-demo")
-        probe(before, database, PROBES, "store", kept)
+        probe(before, database, "store", kept)
         expect_quiet(after.load(database, f"--update={home.ADDON}"))
-        probe(after, database, PROBES, "read_back", kept)
+        probe(after, database, "read_back", kept)
         expect_quiet(after.load(database, "--init=ai_tool", "--update=sam_countries"))
-        probe(after, database, PROBES, "call_as_released")
+        probe(after, database, "call_as_released")
 
 
 def _write_others(folder: Path, released: Path) -> None:

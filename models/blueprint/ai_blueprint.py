@@ -104,10 +104,6 @@ class AiBlueprint(models.Model):
             if not record._snapshot().has_the_flow_of(last._snapshot()):
                 record.with_context(sam_storing=True).is_complete = False
 
-    def copy_data(self, default: Json | None = None) -> list[Json]:
-        names = [{"name": self.env._("%s (copy)", record.name)} for record in self]
-        return [vals | name | (default or {}) for vals, name in zip(super().copy_data(default), names, strict=True)]
-
     def copy(self, default: Json | None = None) -> "AiBlueprint":
         # Odoo would leave the copied branches pointing at the original's steps.
         copies = super().copy(default)

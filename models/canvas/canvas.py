@@ -75,7 +75,7 @@ class Canvas(models.Model):
         for canvas, values in zip(self, copies, strict=True):
             workflow = canvas._workflow()
             renew_identity(workflow)
-            values |= {"name": self.env._("%s (copy)", canvas.name), **self._stored(workflow), **(default or {})}
+            values |= self._stored(workflow) | (default or {})
         return copies
 
     def _parse(self, content: str | bytes | None) -> Workflow:

@@ -17,7 +17,7 @@ class AiConversation(models.Model):
     """Private to its user, administrators included."""
 
     _name = "ai.conversation"
-    _inherit = ["ai.journal.mixin"]
+    _inherit = ["ai.journal.mixin", "ai.owned.part.mixin"]
     _description = "SAM Conversation"
     _order = "last_date desc, id desc"
 
@@ -29,12 +29,6 @@ class AiConversation(models.Model):
     res_model = fields.Char(help="Set where a flow keeps its history for one record.")
     res_id = fields.Integer()
     message_ids = fields.One2many("ai.message", "conversation_id")
-
-    def write(self, vals: dict[str, Any]) -> Literal[True]:
-        result = super().write(vals)
-        # Rules are checked before a write only, so a user could otherwise plant a conversation on somebody else.
-        self.check_access("write")
-        return result
 
     def unlink(self) -> Literal[True]:
         # PostgreSQL clears a turn's two links one by one, and may check the second while its message is already gone.

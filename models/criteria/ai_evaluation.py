@@ -52,13 +52,6 @@ class AiEvaluation(models.Model):
         for evaluation in self:
             evaluation.suggestion_ids = self.env["ai.criteria.template"]._suggest(evaluation._snapshot())
 
-    def copy_data(self, default: Json | None = None) -> list[Json]:
-        copies = super().copy_data(default)
-        for evaluation, values in zip(self, copies, strict=True):
-            if "name" not in (default or {}):
-                values["name"] = self.env._("%s (copy)", evaluation.name)
-        return copies
-
     def action_import_criteria(self) -> Json:
         self.ensure_one()
         wizard = self.env["ai.criteria.import"].with_context(default_evaluation_id=self.id, dialog_size="medium")
