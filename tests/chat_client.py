@@ -49,7 +49,10 @@ class Browser:
 
     def stream(self, **body):
         """One request's events, ending with `done` or `error`. Closing the generator closes the tab."""
-        with suppress(ConnectionError, HTTPException), closing(self._post(self.chat_path, body)) as response:
+        with (
+            suppress(ConnectionError, TimeoutError, HTTPException),
+            closing(self._post(self.chat_path, body)) as response,
+        ):
             if 200 < response.status < 500:
                 raise RpcError(f"HTTP {response.status}")
             for line in response if response.status == 200 else ():

@@ -6,11 +6,9 @@ import shlex
 NAME = "odoo"
 
 
-def settings(url: str, key: str, database: str | None) -> dict[str, str]:
-    """``database`` is for a server that cannot tell it from the address."""
-    headers = {"Authorization": f"Bearer {key}"}
-    if database:
-        headers["X-Odoo-Database"] = database
+def settings(url: str, key: str, database: str) -> dict[str, str]:
+    # Without the database's name Odoo lists its databases on each call, which takes as long as the call itself.
+    headers = {"Authorization": f"Bearer {key}", "X-Odoo-Database": database}
     lines = [f"{name}: {value}" for name, value in headers.items()]
     # Double quotes, which every shell on Windows reads too. Neither a key nor a database's name holds one.
     options = " ".join(f'--header "{line}"' for line in lines)

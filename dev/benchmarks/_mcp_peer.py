@@ -31,12 +31,15 @@ def prepare(env: Any) -> tuple[list[Task], dict[str, str]]:
     return asked, {user.login: make_key(user) for user in users}
 
 
-def compare(asked: list[Task], keys: Mapping[str, str], url: str, peer_of: Callable[[str], Json]) -> None:
+def compare(
+    asked: list[Task], keys: Mapping[str, str], url: str, database: str, peer_of: Callable[[str], Json]
+) -> None:
     python = tool_venv(CLIENT_2) / "python"
     with ExitStack() as stack:
         clients: dict[str, Clients] = {}
         for login, key in keys.items():
-            sam = {"url": url + ROUTE, "headers": {"Authorization": f"Bearer {key}"}}
+            # Both are told the database, as SAM's ready settings do.
+            sam = {"url": url + ROUTE, "headers": {"Authorization": f"Bearer {key}", "X-Odoo-Database": database}}
             ours, theirs = (stack.enter_context(official_client(python, target)) for target in (sam, peer_of(login)))
             clients[login] = ours, theirs
         lists = gpt2_tokens([_introduction(client) for client in clients[asked[0].login]])

@@ -67,7 +67,7 @@ def _compare_tasks(env: Any) -> None:
     asked, keys = _mcp_peer.prepare(env)
     env.cr.commit()
     with odoo_server(env.cr.dbname) as server, tempfile.TemporaryDirectory() as folder:
-        _mcp_peer.compare(asked, keys, server.url, partial(_launch, server.url, env.cr.dbname, folder))
+        _mcp_peer.compare(asked, keys, server.url, env.cr.dbname, partial(_launch, server.url, env.cr.dbname, folder))
 
 
 def _compare_screens(env: Any) -> None:

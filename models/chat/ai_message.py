@@ -72,7 +72,7 @@ class AiMessage(models.Model):
     def _reply(self, exchange: Json, message: Json, step: Json | None = None) -> None:
         if not exchange:
             return
-        drafts = SQL("FALSE")
+        drafts = None
         # What was said before a stop is kept until other words replace it.
         if message["role"] == "assistant" and (message["content"] or not message.get("tool_calls")):
             drafts = SQL("question_id = %s AND is_draft", exchange["question_id"])

@@ -53,8 +53,7 @@ class ResUsersApikeysDescription(models.TransientModel):
         action["context"]["default_sam_use"] = label
         if scope not in SCOPES:
             return action
-        database = None if http.db_list(force=True) == [self.env.cr.dbname] else self.env.cr.dbname
-        settings = clients.settings(self._sam_mcp_url(), action["context"]["default_key"], database)
+        settings = clients.settings(self._sam_mcp_url(), action["context"]["default_key"], self.env.cr.dbname)
         action["context"] |= {f"default_sam_mcp_{name}": text for name, text in settings.items()}
         view = self.env.ref("ai_sam_base.res_users_apikeys_show_view_form_mcp")
         return {**action, "name": self.env._("Connect an Assistant"), "views": [(view.id, "form")]}

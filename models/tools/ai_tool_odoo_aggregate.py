@@ -3,6 +3,7 @@ from odoo import models
 from ...core.flow import Json, ToolResult
 from ...core.tools.arguments import AggregateArguments
 from ...core.tools.context import ToolContext
+from ...core.tools.grouping import COUNT
 from ..location.records.reader import Reader
 from .query.charts import with_chart
 from .query.coverage import Coverage
@@ -40,7 +41,9 @@ class AiToolOdooAggregate(models.AbstractModel):
         if truncated := len(groups) < len(fetched):
             of = len(fetched) if len(fetched) <= context.max_rows else "many"
             reader.cut["groups"] = f"first {len(groups)} of {of}"
-        total = rows.count()
+        may_overlap = any(term.path.is_many or term.path.field.is_property for term in query.keys)
+        is_whole = len(fetched) <= context.max_rows and not may_overlap
+        total = sum(group[COUNT] for group in fetched) if is_whole else rows.count()
         Coverage(rows, total).review()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
         table = None

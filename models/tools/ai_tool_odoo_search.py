@@ -36,7 +36,7 @@ class AiToolOdooSearch(models.AbstractModel):
         names = arguments.fields or self._main_fields(access, rows.model, DEFAULT_FIELDS)
         paths = reader.paths(rows.model, [*names, *(path.name for path, _down in order)])
         limit = min(arguments.limit, context.max_rows)
-        page = self._page(rows, reader, order, arguments.offset, limit) if limit else rows.records
+        page = self._page(rows, reader, paths, order, arguments.offset, limit) if limit else rows.records
         total = len(page) if len(page) < limit and not arguments.offset else rows.count()
         fetched = reader.rows(page, paths)
         records = self._fitting(fetched)
@@ -59,7 +59,9 @@ class AiToolOdooSearch(models.AbstractModel):
             )
         return self._result(data, query_source(rows, total), reader.links, table)
 
-    def _page(self, rows: Rows, reader: Reader, order: list[tuple[Path, bool]], offset: int, limit: int) -> Any:
+    def _page(
+        self, rows: Rows, reader: Reader, paths: list[Path], order: list[tuple[Path, bool]], offset: int, limit: int
+    ) -> Any:
         if many := [
             path.name for path, _down in order if path.is_many or path.field.type in ("binary", "json", "properties")
         ]:
@@ -67,7 +69,8 @@ class AiToolOdooSearch(models.AbstractModel):
         computed = [path for path, _down in order if len(path.steps) > 1 or not path.field.sortable]
         if not computed:
             terms = [f"{path.name} {'desc' if down else 'asc'} nulls last" for path, down in order]
-            return rows.records.search(rows.domain, offset, limit, ", ".join([*terms, "id"]) if terms else None)
+            by = ", ".join([*terms, "id"]) if terms else None
+            return rows.records.search_fetch(rows.domain, reader.columns_for(rows.model.name, paths), offset, limit, by)
         records = rows.load(computed[0].name)
         keys = [(self._sort_values(reader, records, path).get, down) for path, down in order]
         return records.browse(sort_rows(records.ids, keys)[offset : offset + limit])

@@ -30,12 +30,13 @@ class AiJournalMixin(models.AbstractModel):
     def _insert(self: Rows, values: Json) -> Rows:
         return self._fill(SQL("%s RETURNING %s", self._insertion(values), self._columns()))
 
-    def _append(self, values: Json, replacing: SQL) -> None:
+    def _append(self, values: Json, replacing: SQL | None = None) -> None:
         """Insert a row that is not read back, in place of those for which ``replacing`` holds."""
-        table = SQL.identifier(self._table)
-        self.env.cr.execute(
-            SQL("WITH replaced AS (DELETE FROM %s WHERE %s) %s", table, replacing, self._insertion(values))
-        )
+        statement = self._insertion(values)
+        if replacing:
+            table = SQL.identifier(self._table)
+            statement = SQL("WITH replaced AS (DELETE FROM %s WHERE %s) %s", table, replacing, statement)
+        self.env.cr.execute(statement)
 
     def _insertion(self, values: Json) -> SQL:
         self.env.flush_all()

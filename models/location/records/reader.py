@@ -49,8 +49,15 @@ class Reader:
         paths += [resolve(self.access.schema, model, path.currency) for path in paths if path.currency]
         return list({path.name: path for path in paths if path.name not in ("id", "display_name")}.values())
 
+    def columns_for(self, model: str, paths: Sequence[Path]) -> list[str]:
+        """What one query can fetch of these paths and of the records' names."""
+        readable = self.access.schema(model)
+        behind_name = self.access.env["ai.schema"]._columns_behind(model, "display_name")
+        columns = [path.steps[0].name for path in paths if path.steps[0].stored and not path.is_many]
+        return columns + [name for name in behind_name if readable and name in readable.fields]
+
     def rows(self, records: Any, paths: Sequence[Path], named: bool = True) -> list[Json]:
-        records.fetch([path.steps[0].name for path in paths if path.steps[0].stored and not path.is_many])
+        records.fetch(self.columns_for(records._name, paths))
         rows: list[Json] = [{"id": r.id, "display_name": self.link(r)[1]} if named else {} for r in records]
         for path in paths:
             for row, holders in zip(rows, self.reach(records, path, MAX_LISTED), strict=True):

@@ -68,7 +68,7 @@ class Coverage:
         is_named = any("company_id" in path.split(".") for path in paths(rows.filter))
         if not field or not field.groupable or (rows.scope != "all" and not is_named):
             return False
-        others = self.env.user.company_ids - self.env.companies
+        others = self.env["res.company"].browse(self.env.user._get_company_ids()) - self.env.companies
         if not others or self.env["ir.rule"]._compute_domain(rows.model.name, "read").is_true():
             return False
         theirs = self.domain & Domain("company_id", "in", others.ids)
