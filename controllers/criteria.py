@@ -25,7 +25,7 @@ class CriteriaDispatcher(RawDispatcher):
     def handle_error(self, exc: Exception) -> Any:
         return self._with_cors(_refuse(TurnError("internal", UNEXPECTED)))
 
-    def _with_cors(self, response: Response) -> Response:
+    def _with_cors(self, response: Any) -> Response:
         response.headers.update(self.cors or {})
         return response
 

@@ -48,4 +48,4 @@ def _in_turn(serve: Callable[[http.Request], http.Response]) -> Callable[[http.R
 
 
 if _IS_EVENTED:
-    http.Request._serve_db = _in_turn(http.Request._serve_db)  # type: ignore[method-assign,assignment]
+    http.Request._serve_db = _in_turn(http.Request._serve_db)  # type: ignore[method-assign]

@@ -29,11 +29,13 @@ class RawDispatcher(http.Dispatcher):
 def read_body(limit: int, refusal: Callable[[str, HTTPStatus], Exception]) -> bytes:
     # Werkzeug cuts a chunked body off silently at the limit, so one more byte is read to tell.
     request.httprequest.max_content_length = limit + 1
+    too_large = refusal(f"the body is too large: the limit is {limit} bytes", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
     try:
-        if len(body := request.httprequest.get_data()) <= limit:
-            return body
+        body = request.httprequest.get_data()
     except ClientDisconnected:
         raise refusal("the body was cut off", HTTPStatus.BAD_REQUEST) from None
     except RequestEntityTooLarge:
-        pass
-    raise refusal(f"the body is too large: the limit is {limit} bytes", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        raise too_large from None
+    if len(body) > limit:
+        raise too_large
+    return body

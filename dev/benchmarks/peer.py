@@ -21,7 +21,8 @@ from ._questions import Description, Question, coverage, questions, sam_descript
 
 PEER = "mcp-server-odoo==0.9.0"
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "sam-bench", "version": "1"}}
-ROUNDS = 15
+ROUNDS = 7
+RUNS = 3
 
 
 class Peer:
@@ -76,12 +77,16 @@ def _compare_screens(env: Any) -> None:
     with odoo_server(env.cr.dbname) as server, ExitStack() as stack:
         users = {question.env.user for question in asked}
         peers = {user: stack.enter_context(_peer(server.url, env.cr.dbname, user.login)) for user in users}
-        times = [_times(screen, server.url, peers[screen.env.user]) for screen in screens(asked)]
+        runs = [
+            [_times(screen, server.url, peers[screen.env.user]) for screen in screens(asked)] for _run in range(RUNS)
+        ]
         theirs = [peers[question.env.user].describe(question.model) for question in asked]
-    ours, peer, dump = map(median, zip(*times, strict=True))
-    speed = median(row[1] / row[0] for row in times)
-    figure = f"{speed:.2f}x ({peer:.1f} / {ours:.1f} ms)"
-    report(f"Peer's get_fields / introspect over RPC, {len(times)} screens", figure, "at least 3x", speed >= 3)
+    times = [row for run in runs for row in run]
+    ours, peer, dump, empty = map(median, zip(*times, strict=True))
+    speeds = sorted(median(row[1] / row[0] for row in run) for run in runs)
+    figure = f"{median(speeds):.2f}x ({peer:.1f} / {ours:.1f} ms), from {speeds[0]:.2f} to {speeds[-1]:.2f}"
+    report(f"Peer's get_fields / introspect over RPC, {RUNS} runs", figure, "at least 5x", median(speeds) >= 5)
+    report("Peer's get_fields / an RPC that does nothing", f"{peer / empty:.2f}x ({peer:.1f} / {empty:.1f} ms)")
     speed = median(row[2] / row[0] for row in times)
     report("fields_get() / introspect, both over RPC", f"{speed:.2f}x ({dump:.1f} / {ours:.1f} ms)")
     contenders = {"SAM": list(map(sam_description, asked)), PEER: theirs, "fields_get()": list(map(_dump, asked))}
@@ -93,7 +98,8 @@ def _compare_screens(env: Any) -> None:
 def _times(screen: Question, url: str, peer: Peer) -> list[float]:
     call = browser_of(screen.env.user, url).call
     ours = timed(call, "ai.location.introspector", "introspect", {"url": screen.url})
-    return medians(ROUNDS, ours, timed(peer.get_fields, screen.model), timed(call, screen.model, "fields_get"))
+    empty = timed(call, "ai.location.introspector", "resolve_action_to_model", None)
+    return medians(ROUNDS, ours, timed(peer.get_fields, screen.model), timed(call, screen.model, "fields_get"), empty)
 
 
 def _dump(question: Question) -> Description:

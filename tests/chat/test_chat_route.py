@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from itertools import product
 
 from odoo.tests import JsonRpcException, new_test_user, tagged
@@ -57,6 +58,9 @@ class TestChatRoute(SamHttpCase):
     @mute_logger("odoo.http")
     def test_a_deeply_nested_body_is_refused(self):
         self.llm.default = say("Fine")
+        self.post(message="Warm")
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
         for key in ("unsaved", "search_domain", "view_context", "facets"):
             for depth, (opening, closing) in product((100, 400, 900, 100_000), ("[]", ('{"a":', "}"))):
                 nested = opening * depth + "1" + closing * depth
@@ -65,6 +69,7 @@ class TestChatRoute(SamHttpCase):
                 with self.subTest(key=key, depth=depth, opening=opening):
                     is_refused = response.status_code == 400 and "nested too deeply" in response.text
                     self.assertTrue(is_refused or (depth < 1000 and "event: done" in response.text), response.text)
+        self.assertLess(tracemalloc.get_traced_memory()[1], 40_000_000)
 
     def test_the_brain_is_not_callable_over_rpc(self):
         self.assertEqual(

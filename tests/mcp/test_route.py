@@ -98,6 +98,7 @@ class TestMcpRoute(McpCase):
     def test_only_its_own_keys_open_it_and_they_open_nothing_else(self):
         self.authenticate("sam_user", "sam_user")  # nor does the session's cookie
         others = [make_key(self.user, scope) for scope in (None, "rpc", "sam")]
+        self.assertEqual(self.send("tools/list").status_code, 200)  # from now on the genuine key is remembered
         for key in (*others, self.key[:8] + "0" * 32, "", "é"):
             response = self.send("tools/list", Authorization=f"Bearer {key}".strip())
             self.assertRefused(response, 401, -32600, "Connect an Assistant")
