@@ -1,5 +1,6 @@
 """Queues for the gevent process, where any number of messages can arrive in the same instant."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -9,6 +10,7 @@ import odoo
 from odoo import http
 
 from ..models.turns.ai_turn_gate import GEVENT_TURNS
+from ..models.turns.runner import TURNSTILE
 
 # Odoo's documented proxy set-up sends every path under /websocket to the gevent port.
 CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
@@ -41,7 +43,7 @@ def _in_turn(serve: Callable[[http.Request], http.Response]) -> Callable[[http.R
     def serve_in_turn(request: http.Request) -> http.Response:
         if request.httprequest.path not in CHAT_PATHS:
             return serve(request)
-        with _queued(_ARRIVALS):
+        with _queued(_ARRIVALS), TURNSTILE.passing(math.inf):
             return serve(request)
 
     return serve_in_turn

@@ -25,7 +25,11 @@ class AiSchema(models.AbstractModel):
 
     def _viewer(self) -> tuple:
         """All that a schema depends on, so that users with the same rights share cache entries."""
-        return self.env.su, frozenset(self.env.user._get_group_ids()), self.env.lang, self.env.company.id
+        return self.env.su, self._groups(), self.env.lang, self.env.company.id
+
+    @tools.ormcache("self.env.uid")
+    def _groups(self) -> frozenset[int]:
+        return frozenset(self.env.user._get_group_ids())
 
     def _is_readable(self, model: Any) -> bool:
         if not isinstance(model, str) or model not in self.env or self.env[model]._abstract:

@@ -2,7 +2,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from odoo import models
+from odoo import models, tools
 from odoo.tools import config, str2bool
 
 from ..core.flow import TurnError
@@ -37,8 +37,11 @@ class AiSettings(models.AbstractModel):
         return next((value.strip() for value in values if value and value.strip()), "")
 
     def _parameter(self, name: str, unsaved: Unsaved = None) -> str:
-        if unsaved and name in unsaved:
-            return unsaved[name]
+        return unsaved[name] if unsaved and name in unsaved else self._saved(name)
+
+    @tools.ormcache("name")
+    def _saved(self, name: str) -> str:
+        """A turn asks dozens of times, and ``get_param`` checks rights before it looks into its own cache."""
         # sudo: system parameters are readable by administrators only
         return self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}", "")
 

@@ -13,8 +13,6 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-import pydantic_core
-
 from ..flow import Json
 from .address import Address
 from .errors import Fault, ModelError, provider_error
@@ -163,7 +161,7 @@ class _Reader:
 
         send: Callable[..., openai.Stream[object]] = self._client.get
         if body is not None:
-            send = partial(self._client.post, content=pydantic_core.to_json(body))
+            send = partial(self._client.post, body=body)
         options = {"timeout": openai.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))}
         # Untyped on purpose: compatible servers leave out fields that the SDK's types require, and add their own.
         with send(path, cast_to=object, options=options, stream=True, stream_cls=openai.Stream[object]) as stream:

@@ -41,8 +41,13 @@ class AiLocationFilter(models.AbstractModel):
     def _defaults(self, action: Action, active_id: int | None, view_type: str | None) -> Defaults:
         if action.domains is None or action.model is None:
             return Defaults()
+        key = ("defaults", action.id, active_id, view_type, fields.Date.context_today(self))
         try:
-            return self._compute(action, active_id, view_type)
+            # As JSON, since callers get lists that they may change.
+            kept = self.env["ai.location.memory"]._settled(
+                key, lambda: json.dumps(vars(self._compute(action, active_id, view_type)))
+            )
+            return Defaults(**json.loads(kept))
         except (ValueError, TypeError, LookupError, SyntaxError, NameError, UserError, ToolError) as error:
             _logger.debug("The filter of action %s is unknown: %s", action.id, error)
             return Defaults()
@@ -69,10 +74,7 @@ class AiLocationFilter(models.AbstractModel):
 
     def _favourite(self, action: Action) -> Any:
         filters = self.env["ir.filters"]
-        # Few models have a saved default, and this costs a tenth of the search with its record rules.
-        filters.flush_model(["model_id", "is_default"])
-        any_default = tools.SQL("SELECT 1 FROM ir_filters WHERE model_id = %s AND is_default LIMIT 1", action.model)
-        if not self.env.execute_query(any_default):
+        if not filters._sam_may_have_default(action.model):
             return filters
         own = [("model_id", "=", action.model), ("is_default", "=", True), ("user_ids", "in", [self.env.uid, False])]
         found = filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])
@@ -154,6 +156,8 @@ class AiLocationFilter(models.AbstractModel):
         """Only for expressions stored in actions, views and saved filters, with the names the web client offers."""
         with suppress(ValueError):  # most are plain literals, for which safe_eval takes ten times as long
             return ast.literal_eval(expression.strip())
+        if "time" in expression:
+            self.env["ai.location.memory"]._note_clock()
         today = fields.Date.context_today(self)
         names = {
             "context": context,

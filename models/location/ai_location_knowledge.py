@@ -8,6 +8,7 @@ import psycopg2
 from odoo import models
 from odoo.exceptions import UserError
 from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
+from odoo.tools import SQL
 from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json, ToolError
@@ -60,7 +61,11 @@ class AiLocationKnowledge(models.AbstractModel):
             return None
 
     def _count(self, records: Any, domain: list, limit: int = COUNT_LIMIT) -> tuple[int | None, bool | None]:
-        count = self._attempt(lambda: records.search_count(domain, limit=limit + 1))
+        def write() -> SQL:
+            return SQL("SELECT COUNT(*) FROM (%s) found", records._search(domain, limit=limit + 1).select(""))
+
+        key, memory = ("count", records._name, domain, limit), records.env["ai.location.memory"]
+        count = self._attempt(lambda: self.env.execute_query(memory._statement(key, write))[0][0])
         return (None, None) if count is None else (min(count, limit), count > limit)
 
     def _count_screen(self, screen: Screen, limit: int = COUNT_LIMIT) -> None:
@@ -85,12 +90,24 @@ class AiLocationKnowledge(models.AbstractModel):
     def _catalog(self, access: Access, model: str) -> Json | None:
         if not access.schema(model):
             return None
-        catalog = self.env[model]
-        records = catalog.search_fetch([], [catalog._rec_name or "id"], limit=MAX_CATALOG_RECORDS + 1)
-        is_small = len(records) <= MAX_CATALOG_RECORDS
-        count, capped = (len(records), False) if is_small else self._count(catalog, [])
-        names = {str(record.id): access.name_of(record) for record in records} if is_small else {}
-        return {"model": model, "record_count": count, "record_count_capped": capped, "records": names}
+        catalog, memory = self.env[model], self.env["ai.location.memory"]
+        columns = self.env["ai.schema"]._columns_behind(model, "display_name")
+
+        def write() -> SQL:
+            query = catalog._search([], limit=MAX_CATALOG_RECORDS + 1, order=catalog._order)
+            return query.select(*(SQL.identifier(query.table, name) for name in ("id", *columns)))
+
+        rows = self.env.execute_query(memory._statement(("catalog", model), write))
+        if len(rows) > MAX_CATALOG_RECORDS:
+            count, capped = self._count(catalog, [])
+            return {"model": model, "record_count": count, "record_count_capped": capped, "records": {}}
+        records = catalog.browse(row[0] for row in rows)
+        names = memory._settled(
+            ("names", model, rows),
+            lambda: {str(record.id): access.name_of(record) for record in records},
+            load=lambda: records.sudo().fetch(columns),  # sudo: as a name is read
+        )
+        return {"model": model, "record_count": len(rows), "record_count_capped": False, "records": dict(names)}
 
     def _record(self, access: Access, model: ModelInfo, screen: Screen) -> Json:
         record = self.env[model.name].browse(screen.record_id)

@@ -21,6 +21,7 @@ from odoo.tools import config
 from ...core.turns.turn import RunStep
 from .failures import ConnectionLostError
 from .preemption import sharing_the_core
+from .turnstile import Turnstile
 
 _logger = logging.getLogger(__name__)
 
@@ -29,8 +30,7 @@ T = TypeVar("T")
 _POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
 # Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
 _RUNNING_STEPS = threading.BoundedSemaphore(max(2, _POOL_SIZE // 4))
-# New turns queue apart. Behind a burst of them, a running turn could wait until its lease ran out.
-_FIRST_STEPS = threading.BoundedSemaphore(2)
+TURNSTILE = Turnstile()
 POOL_TRIES = 50
 CONNECTION_TRIES = 3
 # An ordinary request, too, runs for a while on one look at whether rights or settings have changed.
@@ -45,11 +45,11 @@ def with_own_cursors(env: api.Environment) -> RunStep:
 class _OwnCursors:
     def __init__(self, env: api.Environment) -> None:
         self._database, self._uid, self._context = env.cr.dbname, env.uid, dict(env.context)
-        self._queues = iter([_FIRST_STEPS])
-        self._signals_seen = time.monotonic()
+        self._started = self._signals_seen = time.monotonic()
 
     def __call__(self, function: Callable[[Any], T], /) -> T:
-        with next(self._queues, _RUNNING_STEPS):
+        # The oldest turn first: behind a burst of new ones, it could wait until its lease ran out.
+        with _RUNNING_STEPS, TURNSTILE.passing(self._started):
             for _try in range(CONNECTION_TRIES - 1):
                 try:
                     return self._attempt(function)

@@ -103,7 +103,9 @@ class TestProviderErrors(ProviderCase):
 
     def test_an_error_as_the_finish_reason(self):
         streamed = Answer(events=[raw_chunk({"content": "Half"}), raw_chunk({}, "error")])
-        self.assertIn("has a problem", self.failure(streamed))
+        self.llm.script(streamed, streamed, streamed)  # it is tried again if its text had not been passed on yet
+        self.assertIn("has a problem", self.failure())
+        self.llm.queue.clear()
         whole = Answer(whole={"choices": [{"message": {"content": "Half"}, "finish_reason": "error"}]})
         self.assertEqual(self.answer(whole, say("Whole")), "Whole")
 

@@ -69,7 +69,7 @@ class TestMcpRoute(McpCase):
             self.assertRefused(self.post(json.dumps(body).encode()), 400, -32600)
         self.assertRefused(self.post(message("ping", [1])), 400, -32602)
         self.assertRefused(self.post(message("tools/call", {"name": ["x"]})), 200, -32602)
-        self.assertRefused(self.post(b" " * (MAX_BODY_BYTES + 1)), 413, -32600, "larger")
+        self.assertRefused(self.post(b" " * (MAX_BODY_BYTES + 1)), 413, -32600, "too large")
         self.assertIn("\ufffd", self.error("odoo_search", model="res\x00\ud800"))
         self.assertEqual(self.post(b"\xef\xbb\xbf" + json.dumps(message("ping")).encode()).json()["result"], {})
         with (

@@ -34,16 +34,35 @@ export function offline() {
     throw new TypeError("Failed to fetch");
 }
 
-/** Answers the chat route with each response in turn, and returns the list of the bodies that it gets. */
+/**
+ * Answers each attempt with the next response, and returns the list of the bodies that it gets.
+ * An attempt that falls back to the plain path fares the same there.
+ */
 export function serve(...responses) {
     const bodies = [];
+    let respond;
     patchWithCleanup(browser, {
-        async fetch(_url, request) {
-            bodies.push(JSON.parse(request.body));
-            return responses.shift()(request);
+        async fetch(path, request) {
+            if (path !== "/sam/chat") {
+                bodies.push(JSON.parse(request.body));
+                respond = responses.shift();
+            }
+            return respond(request);
         },
     });
     return bodies;
+}
+
+/** Answers each path in its own way, and returns the list of the paths that were asked. */
+export function servePaths(responses) {
+    const paths = [];
+    patchWithCleanup(browser, {
+        async fetch(path, request) {
+            paths.push(path);
+            return responses[path](request);
+        },
+    });
+    return paths;
 }
 
 /** Lets the pauses between attempts pass until `promise` has settled. */

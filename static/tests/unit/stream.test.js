@@ -1,7 +1,7 @@
 import { streamTurn } from "@ai_sam_base/chat/stream";
 import { beforeEach, describe, expect, test } from "@odoo/hoot";
 import { allowTranslations } from "@web/../tests/web_test_helpers";
-import { frame, offline, page, serve, stream, withoutPauses } from "./fake_server";
+import { frame, offline, page, serve, servePaths, stream, withoutPauses } from "./fake_server";
 
 describe.current.tags("headless");
 beforeEach(allowTranslations);
@@ -41,6 +41,20 @@ test("a stream cut inside an event is asked for again with its key", async () =>
 test("a busy server, a gateway's error and a lost network are waited out", async () => {
     serve(stream([BUSY]), page(502), offline, stream([DONE]));
     expect(await withoutPauses(turn())).toEqual({ events: [], waits: ["Please wait", "Reconnecting…", "Reconnecting…"], last: DONE });
+});
+
+test("where a proxy bars the way to the gevent port, the plain path answers at once", async () => {
+    for (const barred of [page(400), page(404), page(502), offline]) {
+        const paths = servePaths({ "/websocket/sam/chat": barred, "/sam/chat": stream([TEXT, DONE]) });
+        expect(await turn()).toEqual({ events: [TEXT], waits: [], last: DONE });
+        expect(paths).toEqual(["/websocket/sam/chat", "/sam/chat"]);
+    }
+});
+
+test("an answer that had begun on the gevent port does not move to a worker", async () => {
+    const paths = servePaths({ "/websocket/sam/chat": stream([TEXT]) });
+    expect((await withoutPauses(turn())).last.code).toBe("connection");
+    expect(paths).not.toInclude("/sam/chat");
 });
 
 test("six lost connections end the attempt", async () => {
