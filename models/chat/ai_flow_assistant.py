@@ -154,11 +154,10 @@ class AiFlowAssistant(models.AbstractModel):
         row, messages, function = turn.row(env)._hold(turn), env["ai.message"], call["function"]
         exchange = row._exchange()
         result: ToolResult = env["ai.toolbox"]._call(function["name"], function["arguments"], context)
-        if call is reply.calls[0]:
-            messages._reply(exchange, reply.as_message())
+        request = [reply.as_message()] if call is reply.calls[0] else []
         step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
         step |= {"parts": result.parts, "figures": result.figures}
-        messages._reply(exchange, history.tool_message(call["id"], result.data), step)
+        messages._reply(exchange, *request, {**history.tool_message(call["id"], result.data), "step": step})
         if turn.is_due:
             row._hold(turn)
         return result, row._keep_change(result.change, function["name"])

@@ -69,11 +69,11 @@ class AiMessage(models.Model):
         messages = self._load(SQL("id = %s OR question_id = %s", questions, questions))
         return messages.filtered(lambda message: message.role == "user")
 
-    def _reply(self, exchange: Json, message: Json, step: Json | None = None) -> None:
+    def _reply(self, exchange: Json, *messages: Json) -> None:
         if not exchange:
             return
-        drafts = None
+        drafts, first = None, messages[0]
         # What was said before a stop is kept until other words replace it.
-        if message["role"] == "assistant" and (message["content"] or not message.get("tool_calls")):
+        if first["role"] == "assistant" and (first["content"] or not first.get("tool_calls")):
             drafts = SQL("question_id = %s AND is_draft", exchange["question_id"])
-        self._append({**message, **exchange, "content": storable(message["content"] or ""), "step": step}, drafts)
+        self._append([{**one, **exchange, "content": storable(one["content"] or "")} for one in messages], drafts)

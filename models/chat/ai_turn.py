@@ -69,8 +69,9 @@ class AiTurn(models.Model):
             self.env["ai.message"]._reply(self._exchange(), {"role": "assistant", "content": text, "is_draft": True})
 
     def _keep_change(self, change: Change | None, tool: str | None = None) -> list[Json]:
-        if not (kept := self.env["ai.change"]._keep(change, self.flow, tool)):
+        if not change:
             return []
+        kept = self.env["ai.change"]._keep(change, self.flow, tool)
         kept.question_id = self.question_id
         return [{**kept._as_json(), "type": "changed"}]
 

@@ -38,7 +38,7 @@ class AiToolOdooSearch(models.AbstractModel):
         limit = min(arguments.limit, context.max_rows)
         page = self._page(rows, reader, paths, order, arguments.offset, limit) if limit else rows.records
         total = len(page) if len(page) < limit and not arguments.offset else rows.count()
-        fetched = reader.rows(page, paths)
+        fetched = reader.fetched_rows(page, paths)
         records = self._fitting(fetched)
         end = arguments.offset + len(records)
         if not arguments.fields:
@@ -67,13 +67,16 @@ class AiToolOdooSearch(models.AbstractModel):
         ]:
             raise ToolError(f"Cannot order by {many[0]}, which has no single value to compare.")
         computed = [path for path, _down in order if len(path.steps) > 1 or not path.field.sortable]
+        columns = reader.columns_for(rows.model.name, paths)
         if not computed:
             terms = [f"{path.name} {'desc' if down else 'asc'} nulls last" for path, down in order]
             by = ", ".join([*terms, "id"]) if terms else None
-            return rows.records.search_fetch(rows.domain, reader.columns_for(rows.model.name, paths), offset, limit, by)
+            return rows.records.search_fetch(rows.domain, columns, offset, limit, by)
         records = rows.load(computed[0].name)
         keys = [(self._sort_values(reader, records, path).get, down) for path, down in order]
-        return records.browse(sort_rows(records.ids, keys)[offset : offset + limit])
+        page = records.browse(sort_rows(records.ids, keys)[offset : offset + limit])
+        page.fetch(columns)
+        return page
 
     def _sort_values(self, reader: Reader, records: Any, path: Path) -> dict[int, Any]:
         pairs = zip(records.ids, reader.reach(records, path), strict=True)

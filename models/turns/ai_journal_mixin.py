@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, TypeVar
 
 from odoo import fields, models, tools
@@ -28,23 +28,25 @@ class AiJournalMixin(models.AbstractModel):
         return self._fill(SQL("SELECT %s FROM %s WHERE %s ORDER BY id", self._columns(), table, condition))
 
     def _insert(self: Rows, values: Json) -> Rows:
-        return self._fill(SQL("%s RETURNING %s", self._insertion(values), self._columns()))
+        return self._fill(SQL("%s RETURNING %s", self._insertion([values]), self._columns()))
 
-    def _append(self, values: Json, replacing: SQL | None = None) -> None:
-        """Insert a row that is not read back, in place of those for which ``replacing`` holds."""
-        statement = self._insertion(values)
+    def _append(self, rows: list[Json], replacing: SQL | None = None) -> None:
+        """Insert rows that are not read back, in place of those for which ``replacing`` holds."""
+        statement = self._insertion(rows)
         if replacing:
             table = SQL.identifier(self._table)
             statement = SQL("WITH replaced AS (DELETE FROM %s WHERE %s) %s", table, replacing, statement)
         self.env.cr.execute(statement)
 
-    def _insertion(self, values: Json) -> SQL:
+    def _insertion(self, rows: list[Json]) -> SQL:
         self.env.flush_all()
         defaults = {name: field.default(self) for name, field in self._fields.items() if field.default and field.store}
-        values = {**defaults, **values, "create_uid": self.env.uid, "create_date": fields.Datetime.now()}
-        names, parameters = zip(*self._as_columns(values), strict=True)
-        self._forget_inverses(values)
-        return SQL("INSERT INTO %s (%s) VALUES %s", SQL.identifier(self._table), SQL(", ".join(names)), parameters)
+        defaults |= {"create_uid": self.env.uid, "create_date": fields.Datetime.now()}
+        blank = {name: None for row in rows for name in row}
+        columns = [dict(self._as_columns(blank | defaults | row)) for row in rows]
+        self._forget_inverses(blank | defaults)
+        values = SQL(", ").join(tuple(row.values()) for row in columns)
+        return SQL("INSERT INTO %s (%s) VALUES %s", SQL.identifier(self._table), SQL(", ".join(columns[0])), values)
 
     def _update(self: Rows, values: Json, condition: SQL) -> Rows:
         """This row, or none if ``condition`` does not hold for it. The row stays locked."""
@@ -66,8 +68,8 @@ class AiJournalMixin(models.AbstractModel):
             field = self._fields[name]
             yield f'"{field.name}"', field.convert_to_column_insert(value, self, values)
 
-    def _forget_inverses(self, values: Json) -> None:
-        for name in values:
+    def _forget_inverses(self, names: Iterable[str]) -> None:
+        for name in names:
             for inverse in self.pool.field_inverses[self._fields[name]]:
                 self.env[inverse.model_name].invalidate_model([inverse.name], flush=False)
 

@@ -58,6 +58,10 @@ class Reader:
 
     def rows(self, records: Any, paths: Sequence[Path], named: bool = True) -> list[Json]:
         records.fetch(self.columns_for(records._name, paths))
+        return self.fetched_rows(records, paths, named)
+
+    def fetched_rows(self, records: Any, paths: Sequence[Path], named: bool = True) -> list[Json]:
+        """For what the user's own search has just fetched. To check rights again, Odoo would load every column."""
         rows: list[Json] = [{"id": r.id, "display_name": self.link(r)[1]} if named else {} for r in records]
         for path in paths:
             for row, holders in zip(rows, self.reach(records, path, MAX_LISTED), strict=True):
