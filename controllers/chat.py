@@ -13,7 +13,7 @@ import odoo
 from odoo import http
 from odoo.tools import config
 
-from ..core.chat import markdown
+from ..core.chat.draft import Draft
 from ..core.flow import Events, Json, Request
 from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
@@ -21,7 +21,6 @@ from ..models.turns import runner
 from .crowd import CHAT_PATHS, seat
 
 MAX_BODY_BYTES = 1_000_000
-RENDER_SECONDS = 0.15
 KEEP_ALIVE_SECONDS = 0.4
 
 
@@ -93,7 +92,7 @@ def _is_closed(connection: socket.socket | None) -> bool:
 
 def _as_server_sent(events: Events[None]) -> Iterator[bytes]:
     """Adds the answer so far as HTML to some text events. Comments fill silences: only a write shows a closed tab."""
-    text, rendered, written = "", 0.0, time.monotonic()
+    draft, written = Draft(), time.monotonic()
     with closing(events):
         for event in map(dict[str, Any], events):
             now = time.monotonic()
@@ -102,14 +101,11 @@ def _as_server_sent(events: Events[None]) -> Iterator[bytes]:
                     written = now
                     yield b":\n\n"
                 continue
-            if event["type"] == "tool" and text:
-                text = text.rstrip() + "\n\n"
+            if event["type"] == "tool":
+                draft.end_paragraph()
             if event["type"] == "retract":
-                text = ""
-            if event["type"] == "text":
-                text += event["text"]
-                # The longer the text, the more a rendering costs.
-                if now - rendered > RENDER_SECONDS * (1 + len(text) / 2000):
-                    event["html"], rendered = markdown.render(text), now
+                draft = Draft()
+            if event["type"] == "text" and (html := draft.add(event["text"], now)):
+                event["html"] = html
             written = now
             yield f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()

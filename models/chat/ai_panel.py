@@ -33,7 +33,7 @@ class AiPanel(models.AbstractModel):
         screen = self.env["ai.location.resolver"]._locate(context_data)
         self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
         with read_only(self.env, LIVE_SECONDS):
-            self.env["ai.location.knowledge"]._count_screen(screen, PAGER_LIMIT)
+            self.env["ai.location.counts"]._count_screen(screen, PAGER_LIMIT)
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
         settings = self.env["ai.settings"]

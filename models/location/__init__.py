@@ -1,5 +1,6 @@
 from . import (
     ai_location_action,
+    ai_location_counts,
     ai_location_domain,
     ai_location_filter,
     ai_location_introspector,

@@ -41,13 +41,8 @@ class AiLocationFilter(models.AbstractModel):
     def _defaults(self, action: Action, active_id: int | None, view_type: str | None) -> Defaults:
         if action.domains is None or action.model is None:
             return Defaults()
-        key = ("defaults", action.id, active_id, view_type, fields.Date.context_today(self))
         try:
-            # As JSON, since callers get lists that they may change.
-            kept = self.env["ai.location.memory"]._settled(
-                key, lambda: json.dumps(vars(self._compute(action, active_id, view_type)))
-            )
-            return Defaults(**json.loads(kept))
+            return self._compute(action, active_id, view_type)
         except (ValueError, TypeError, LookupError, SyntaxError, NameError, UserError, ToolError) as error:
             _logger.debug("The filter of action %s is unknown: %s", action.id, error)
             return Defaults()

@@ -9,7 +9,6 @@ from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import ModelInfo
 from ...core.text import estimate_tokens
-from .records.domains import parse_domain, paths
 from .records.read_only import read_only
 
 LIVE_SECONDS = 2
@@ -84,7 +83,7 @@ class AiLocationIntrospector(models.AbstractModel):
 
     def _size(self, model: ModelInfo) -> Json:
         with read_only(self.env, LIVE_SECONDS):
-            count, capped = self.env["ai.location.knowledge"]._count(self.env[model.name], [])
+            count, capped = self.env["ai.location.counts"]._count(self.env[model.name], [])
         return {"record_count": count, "record_count_capped": capped}
 
     def _describe(self, screen: Screen) -> Json:
@@ -94,7 +93,6 @@ class AiLocationIntrospector(models.AbstractModel):
         domain, budget = self._domain(screen.domain), self._budget()
         stable, kept = self._stable_text(domain, screen, budget * (1 - self._live_share(screen)))
         with read_only(self.env, LIVE_SECONDS):
-            live._count_screen(screen)
             knowledge, capabilities = live._gather(screen, domain), live._capabilities(screen)
         parts = prompt.live_parts(screen, knowledge, capabilities)
         return {
@@ -115,7 +113,7 @@ class AiLocationIntrospector(models.AbstractModel):
 
     def _stable_text(self, domain: DomainSpec, screen: Screen, budget: float) -> tuple[str, dict[str, tuple[str, ...]]]:
         heading = prompt.heading(domain, with_guidance=_tokens_of(domain.guidance) < budget / 3)
-        filtered = {path.partition(".")[0] for path in paths(parse_domain(screen.search_domain))}
+        filtered = {str(term[0]).partition(".")[0] for term in screen.search_domain or () if isinstance(term, list)}
         room = int(budget) - _tokens_of(heading + SCHEMA_HEADING)
         schema = self.env["ai.location.outline"]._fit(domain, screen.model, screen.views, tuple(sorted(filtered)), room)
         return "\n".join([heading, SCHEMA_HEADING, schema.text] if schema.text else [heading]), schema.kept

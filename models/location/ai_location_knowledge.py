@@ -1,33 +1,22 @@
-import logging
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar
-
-import psycopg2
+from typing import Any
 
 from odoo import models
-from odoo.exceptions import UserError
-from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
-from odoo.tools import SQL
 from odoo.tools.safe_eval import safe_eval
 
-from ...core.flow import Json, ToolError
+from ...core.flow import Json
 from ...core.location.buttons import Alert, Modifier
-from ...core.location.prompt import COUNT_LIMIT
 from ...core.location.screen import DomainSpec, Screen
 from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ...core.text import shorten
 from .records import currency_table
 from .records.access import Access
-from .records.read_only import recover
+from .records.read_only import attempt
 from .records.reader import Reader
 from .unsaved.wording import Edits
 
-_logger = logging.getLogger(__name__)
-T = TypeVar("T")
-
-MAX_CATALOG_RECORDS = 12
 SUMMARY_CANDIDATES = 48
 SUMMARY_FIELDS = 20
 SUMMARY_TEXT_SIZE = 120
@@ -37,7 +26,7 @@ RIGHTS = ("read", "create", "write", "unlink")
 
 
 class AiLocationKnowledge(models.AbstractModel):
-    """The live half of a location: counts, catalogues, the open record and what the user can do with it.
+    """The live half of a location: the open record and what the user can do with it, beside the counts.
 
     Its methods are called inside ``read_only``.
     """
@@ -49,65 +38,20 @@ class AiLocationKnowledge(models.AbstractModel):
         currency_table.install(self.env.registry["res.currency"])
         return super()._register_hook()
 
-    def _attempt(self, read: Callable[[], T]) -> T | None:
-        """A part that is too slow, or that fails on this user's rights or a client's filter, is just unknown."""
-        try:
-            return read()
-        except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
-            raise
-        except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
-            _logger.debug("A part of the location is unknown", exc_info=True)
-            recover(self.env)
-            return None
-
-    def _count(self, records: Any, domain: list, limit: int = COUNT_LIMIT) -> tuple[int | None, bool | None]:
-        def write() -> SQL:
-            return SQL("SELECT COUNT(*) FROM (%s) found", records._search(domain, limit=limit + 1).select(""))
-
-        key, memory = ("count", records._name, domain, limit), records.env["ai.location.memory"]
-        count = self._attempt(lambda: self.env.execute_query(memory._statement(key, write))[0][0])
-        return (None, None) if count is None else (min(count, limit), count > limit)
-
-    def _count_screen(self, screen: Screen, limit: int = COUNT_LIMIT) -> None:
-        if screen.model and screen.search_domain is not None and not self.env[screen.model]._transient:
-            records = self.env[screen.model].with_context(**screen.view_context)
-            screen.record_count, screen.record_count_capped = self._count(records, screen.search_domain, limit)
-
     def _gather(self, screen: Screen, domain: DomainSpec) -> Json:
+        """Also counts the screen's rows."""
         schema, access = self.env["ai.schema"], Access(self.env)
         model, dialog = schema._describe(screen.model), schema._describe(screen.dialog_model)
         has_record = screen.record_id and access.schema(str(screen.model))
-        catalogs = [self._attempt(partial(self._catalog, access, name)) for name in domain.catalog_models]
+        catalogs = self.env["ai.location.counts"]._survey(screen, domain, access)
         return {
             "model_label": model.label if model else None,
-            "record": self._attempt(lambda: self._record(access, model, screen)) if has_record else None,
+            "record": attempt(self.env, lambda: self._record(access, model, screen)) if has_record else None,
             "warnings": self._warnings(access, model, screen) if has_record else [],
-            "edits": self._attempt(lambda: self._edits(access, model, screen)) if screen.unsaved else [],
+            "edits": attempt(self.env, lambda: self._edits(access, model, screen)) if screen.unsaved else [],
             "dialog": {"model": dialog.name, "label": dialog.label} if dialog else None,
-            "catalogs": [catalog for catalog in catalogs if catalog],
+            "catalogs": catalogs,
         }
-
-    def _catalog(self, access: Access, model: str) -> Json | None:
-        if not access.schema(model):
-            return None
-        catalog, memory = self.env[model], self.env["ai.location.memory"]
-        columns = self.env["ai.schema"]._columns_behind(model, "display_name")
-
-        def write() -> SQL:
-            query = catalog._search([], limit=MAX_CATALOG_RECORDS + 1, order=catalog._order)
-            return query.select(*(SQL.identifier(query.table, name) for name in ("id", *columns)))
-
-        rows = self.env.execute_query(memory._statement(("catalog", model), write))
-        if len(rows) > MAX_CATALOG_RECORDS:
-            count, capped = self._count(catalog, [])
-            return {"model": model, "record_count": count, "record_count_capped": capped, "records": {}}
-        records = catalog.browse(row[0] for row in rows)
-        names = memory._settled(
-            ("names", model, rows),
-            lambda: {str(record.id): access.name_of(record) for record in records},
-            load=lambda: records.sudo().fetch(columns),  # sudo: as a name is read
-        )
-        return {"model": model, "record_count": len(rows), "record_count_capped": False, "records": dict(names)}
 
     def _record(self, access: Access, model: ModelInfo, screen: Screen) -> Json:
         record = self.env[model.name].browse(screen.record_id)
@@ -120,7 +64,7 @@ class AiLocationKnowledge(models.AbstractModel):
         holds = cache(partial(self._holds, record))
         texts = []
         for alert in self.env["ai.schema"]._layout(model, screen.views).alerts:
-            if text := self._attempt(partial(self._warning, access, record, alert, holds)):
+            if text := attempt(self.env, partial(self._warning, access, record, alert, holds)):
                 texts.append(text)
         return list(dict.fromkeys(texts))
 
@@ -162,6 +106,12 @@ class AiLocationKnowledge(models.AbstractModel):
         return summary
 
     def _capabilities(self, screen: Screen) -> list[Json]:
+        if screen.record_id:
+            return self._rights_and_buttons(screen)
+        key = ("capabilities", screen.model, screen.views, screen.view_type)
+        return list(map(dict, self.env["ai.location.memory"]._settled(key, partial(self._rights_and_buttons, screen))))
+
+    def _rights_and_buttons(self, screen: Screen) -> list[Json]:
         schema = self.env["ai.schema"]
         if not (model := schema._describe(screen.model)):
             return []
@@ -169,7 +119,7 @@ class AiLocationKnowledge(models.AbstractModel):
         rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
         buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
         holds = cache(partial(self._holds, record))
-        hidden = [self._attempt(partial(any, map(holds, button.hidden_if))) for button in buttons]
+        hidden = [attempt(self.env, partial(any, map(holds, button.hidden_if))) for button in buttons]
         shown = [button for button, is_hidden in zip(buttons, hidden, strict=True) if is_hidden is False]
         by_label = {button.label: button.name for button in shown}
         listed = [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()]

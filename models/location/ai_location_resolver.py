@@ -1,6 +1,7 @@
+import pickle
 from typing import Any
 
-from odoo import models, tools
+from odoo import fields, models, tools
 from odoo.exceptions import AccessError
 from odoo.fields import Domain
 
@@ -12,7 +13,7 @@ from ...core.location.state import ClientState, parse_state
 from ...core.paths import is_hidden
 from .records.access import Access
 from .records.domains import parse_domain, paths, to_list
-from .records.read_only import read_only
+from .records.read_only import attempt, read_only
 from .unsaved.gate import Gate
 
 MAX_HIDDEN_FILTER_ROWS = 5000
@@ -60,7 +61,12 @@ class AiLocationResolver(models.AbstractModel):
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
-        return self.with_env(self._user_env(state.company_ids))._resolve(state)
+        self = self.with_env(self._user_env(state.company_ids))
+        if not state.is_bare_list:
+            return self._resolve(state)
+        # Pickled, so that each caller gets a copy of its own.
+        key = ("screen", vars(state), fields.Date.context_today(self))
+        return pickle.loads(self.env["ai.location.memory"]._settled(key, lambda: pickle.dumps(self._resolve(state))))
 
     def _name_of(self, screen: Screen) -> str:
         model = self.env["ai.schema"]._describe(screen.model)
@@ -83,7 +89,10 @@ class AiLocationResolver(models.AbstractModel):
             self._add_view(screen, state, action)
         domains = list(self.env["ai.location.domain"]._specs().values())
         screen.domain, screen.domain_reason = detect(
-            domains, state.flags, screen.model, lambda: self._menu_names(screen.menu_id, screen.title)
+            domains,
+            state.flags,
+            screen.model,
+            lambda: [*self._menu_names(screen.menu_id), *filter(None, [screen.title])],
         )
         screen.flags = sorted(state.flags & {flag for domain in domains for flag in domain.context_flags})
         return screen
@@ -167,9 +176,7 @@ class AiLocationResolver(models.AbstractModel):
         """The same rows by a filter that may be shown. A search box tests many fields, hidden ones too."""
         records = self.env[str(screen.model)].with_context(**screen.view_context)
         with read_only(self.env, SEARCH_SECONDS):
-            ids = self.env["ai.location.knowledge"]._attempt(
-                lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids
-            )
+            ids = attempt(self.env, lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids)
         if ids is None or len(ids) > MAX_HIDDEN_FILTER_ROWS:
             return None
         same_rows = Domain("id", "in", ids)
@@ -209,10 +216,10 @@ class AiLocationResolver(models.AbstractModel):
             menu = menus[menu["children"][0]] if menu["children"] else None
         return self.env["ai.location.action"]._find(menu["action_id"]) if menu else None
 
-    def _menu_names(self, menu_id: int | None, title: str | None) -> list[str]:
+    @tools.ormcache("menu_id", "self.env.lang")
+    def _menu_names(self, menu_id: int | None) -> tuple[str, ...]:
         """The app first, in the user's language and in English, which is the one that every domain has words for."""
         # sudo: the menu is one of the user's own, but its parents may be listed for other groups
         menu = self.env["ir.ui.menu"].sudo().browse(menu_id or ())
         chain = menu.browse(map(int, menu.parent_path.split("/")[:-1])) if menu else menu
-        names = [name for item in chain for name in (item.name, item.with_context(lang="en_US").name)]
-        return [*names, title] if title else names
+        return tuple(name for item in chain for name in (item.name, item.with_context(lang="en_US").name))

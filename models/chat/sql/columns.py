@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from lxml import etree
 
@@ -12,6 +13,7 @@ from ....core.chat.sql.table import NAME, Column, Table
 from ....core.location.screen import Screen
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo, ModelInfo
 from ...location.records.access import Access
+from ...location.records.read_only import attempt
 
 MAX_SHOWN = 9
 MAX_RANKED = 70
@@ -29,7 +31,7 @@ class Columns:
         self.model = access.require(str(screen.model))
         self.records = access.env[self.model.name].with_context(**screen.view_context)
         self.layout = access.env["ai.schema"]._layout(self.model, screen.views)
-        self.attempt = access.env["ai.location.knowledge"]._attempt
+        self.attempt = partial(attempt, access.env)
         self.lines = next(filter(self._has_products, self.layout.lines), None)
 
     @property

@@ -72,6 +72,8 @@ class Access:
 
     def _read_name(self, record: Any, field: str) -> object:
         """Left to itself the ORM would fetch every column, and a partner has over a hundred."""
+        if record._name == "res.currency" and (active := record.get_all_currencies().get(record.id)):
+            return active["name"]
         if (
             record.id
             and len(record._fields) > WIDE_MODEL_FIELDS

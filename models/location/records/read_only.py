@@ -1,14 +1,25 @@
+import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+import psycopg2
 
 import odoo
 from odoo import api
+from odoo.exceptions import UserError
+from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
 from odoo.sql_db import Cursor
 from odoo.tools import SQL
 
+from ....core.flow import ToolError
 from ....core.tools.deadline import within
+
+_logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # How far past its limit a call's last statement may run, as a share of that limit.
 OVERRUN = 0.1
@@ -24,10 +35,7 @@ def is_read_only() -> bool:
 @contextmanager
 def read_only(env: api.Environment, seconds: float) -> Iterator[None]:
     """No write succeeds inside, and no statement runs for longer than ``seconds``."""
-    limits = SQL(
-        "SELECT set_config('transaction_read_only', 'on', true), set_config('statement_timeout', %s, true)",
-        str(max(1, int(seconds * 1000))),
-    )
+    limits = SQL("SET LOCAL transaction_read_only = on; SET LOCAL statement_timeout = %s", max(1, int(seconds * 1000)))
     env.cr.flush()
     env.cr.execute(SQL("SAVEPOINT sam_reading; %s", limits))
     token = _limits.set(limits)
@@ -69,6 +77,14 @@ def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
             hooks.remove(after_statement)
 
 
-def recover(env: api.Environment) -> None:
-    """Go on after a failed statement inside ``read_only``. Nothing was written, so one savepoint serves every read."""
-    env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))
+def attempt(env: api.Environment, read: Callable[[], T]) -> T | None:
+    """Inside ``read_only``: what is too slow, or fails on this user's rights or a client's filter, is just unknown."""
+    try:
+        return read()
+    except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
+        raise
+    except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
+        _logger.debug("A part of the location is unknown", exc_info=True)
+        # Nothing was written, so one savepoint serves every read.
+        env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))
+        return None

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import date, datetime
+from types import SimpleNamespace
 from typing import Any
 
 from odoo.api import Environment
@@ -127,9 +128,16 @@ class Tables:
 
     def _number(self, value: float, currency: Any) -> str:
         if isinstance(currency, list) and currency and type(currency[0]) is int:
-            return formatLang(self.env, value, currency_obj=self.env["res.currency"].browse(currency[0]))
+            return formatLang(self.env, value, currency_obj=self._currency(currency[0]))
         decimals = len(f"{value:.4f}".rstrip("0").partition(".")[2])
         return formatLang(self.env, value, digits=decimals if abs(value) < 1 else min(decimals, 2))
+
+    def _currency(self, currency_id: int) -> Any:
+        """From the cached list by which the web client formats amounts too. It lacks the archived ones."""
+        currencies = self.env["res.currency"]
+        if active := currencies.get_all_currencies().get(currency_id):
+            return SimpleNamespace(**active, decimal_places=active["digits"][1])
+        return currencies.browse(currency_id)
 
     def _moment(self, value: str, period: str | None) -> str:
         """Results hold times in the user's zone already."""
