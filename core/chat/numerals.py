@@ -41,6 +41,8 @@ class Numeral:
 
 def numerals(text: str, names: Iterable[str] = ()) -> Iterator[Numeral]:
     """A number inside one of ``names`` is part of that name."""
+    if not re.search(r"\b\d", text):  # what follows tries every month's name at every letter
+        return
     for name in sorted(names, key=len, reverse=True):
         if name in text:
             text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _blank, text)

@@ -26,7 +26,7 @@ def main(env: Any, args: list[str]) -> None:
     with versions(env) as both, closing(ScriptedModel(echo)) as model:
         for options, measure, unit, rounds in (
             ((), _milliseconds, "ms", ROUNDS),
-            (SQL_LOG, _statements, "statements", 1),
+            (SQL_LOG, _statements, "statements", 3),
         ):
             with ExitStack() as stack:
                 sites = [stack.enter_context(site(version, model, options, USERS)) for version in both]

@@ -15,7 +15,7 @@ class AiExchange(models.AbstractModel):
 
     def _of(self, question: Any) -> Json:
         replies = question.reply_ids
-        steps = [reply.step for reply in replies if reply.step]
+        steps = list(filter(None, replies.mapped("step")))
         text = "\n\n".join(reply.content for reply in replies if reply.role == "assistant" and reply.content)
         links = {name: url for step in steps for name, url in step["links"].items()}
         parts = self._parts(question, steps)

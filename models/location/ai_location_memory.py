@@ -36,11 +36,11 @@ class AiLocationMemory(models.AbstractModel):
         text = repr((env.uid, env.su, env.context, key))
         if (kept := entries.get(text)) is not None:
             return kept
+        paths = self._company_paths(tuple(env.companies.ids))
         # With an empty record cache, whatever reads a record has to ask the database, and that shows.
         env.invalidate_all()
         env.cr.cache.clear()
-        # sudo: many rules go by the tree of companies, in which Odoo lets none move
-        env.companies.sudo().fetch(["parent_path"])
+        env.companies._fields["parent_path"]._insert_cache(env.companies, paths)
         load()
         statements, token = env.cr.sql_log_count, _has_read_the_clock.set(False)
         try:
@@ -50,6 +50,12 @@ class AiLocationMemory(models.AbstractModel):
         finally:
             _has_read_the_clock.reset(token)
         return result
+
+    @tools.ormcache("ids")
+    def _company_paths(self, ids: tuple[int, ...]) -> list[str]:
+        """Many rules go by the tree of companies, in which Odoo lets none move."""
+        # sudo: as rules read it
+        return self.env["res.company"].sudo().browse(ids).mapped("parent_path")
 
     def _note_clock(self) -> None:
         _has_read_the_clock.set(True)

@@ -108,10 +108,11 @@ class AiExchange(models.AbstractModel):
 
     def _of(self, question: AiMessage) -> Json:
         exchange = super()._of(question)
-        replies = question.reply_ids.filtered("step")
+        # Once, since each read of a JSON field copies it.
+        parts_of = {reply: (reply.step or {}).get("parts", ()) for reply in question.reply_ids}
         for part in exchange["parts"]:
             if part["type"] in ("table", "chart"):
-                reply = next((reply for reply in replies if part in reply.step.get("parts", ())), None)
+                reply = next((reply for reply, parts in parts_of.items() if part in parts), None)
                 if url := reply and self.env["ai.download"]._url_for(reply):
                     part["download"] = url
         return exchange
