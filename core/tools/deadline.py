@@ -11,6 +11,11 @@ from ..flow import ToolError
 SLICE = 0.005  # seconds of work between two pauses
 # Under gevent a pause lets other users' turns run. It is not zero, since gevent would then look at no socket.
 PAUSE = 0.0001
+# Work that has gone on for this many slices also waits for the others' next statements, as long as they are busy.
+MANY_SLICES = 20
+LONG_PAUSE = 0.001
+MAX_LONG_PAUSES = 8
+BUSY_SECONDS = 0.0002  # of processor time in a pause; waking up takes less
 LOOK_SECONDS = 0.5
 
 # Tells whether the user has stopped the turn. Whoever holds the user's connection sets it.
@@ -26,6 +31,7 @@ class Deadline:
     def __init__(self, seconds: float, pauses: bool) -> None:
         self.seconds = seconds
         self.pauses = pauses
+        self._slices = 0
         self._end = time.monotonic() + seconds
         self._next_pause = time.monotonic() + SLICE
         self._next_look = time.monotonic() + LOOK_SECONDS
@@ -43,7 +49,12 @@ class Deadline:
 
     def give_way(self) -> None:
         if self.pauses and time.monotonic() > self._next_pause:
-            time.sleep(PAUSE)
+            self._slices += 1
+            for seconds in [PAUSE] + [LONG_PAUSE] * MAX_LONG_PAUSES * (self._slices > MANY_SLICES):
+                before = time.process_time()
+                time.sleep(seconds)
+                if time.process_time() - before < BUSY_SECONDS:
+                    break
             self._next_pause = time.monotonic() + SLICE
 
 

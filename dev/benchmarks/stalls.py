@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from hashlib import md5
 from itertools import chain, islice, repeat
 from statistics import median
 from typing import Any
@@ -45,7 +46,7 @@ def _many_calls() -> Answer:
 
 
 def _many_names() -> Answer:
-    names = [f"Nobody {number}" for number in range(300)]
+    names = [f"Contact {md5(str(number).encode()).hexdigest()}" for number in range(1, 301)]
     return call("odoo_search", {"model": "sale.order", "domain": [["partner_id", "in", names]]})
 
 

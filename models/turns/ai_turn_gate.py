@@ -13,7 +13,7 @@ from odoo.tools import SQL, config
 from ...core.flow import Json, TurnError
 from ...core.llm import transport
 
-GEVENT_TURNS = 200
+GEVENT_TURNS = 300
 THREADED_TURNS = 16
 BUSY_RETRY_SECONDS = 2
 
