@@ -1,6 +1,7 @@
 """One HTTP request to the provider, read on a thread so that the turn can notice a stop or a deadline meanwhile."""
 
 import importlib
+import math
 import queue
 import socket
 import struct
@@ -33,8 +34,7 @@ PAUSE_SECONDS = 0.002
 # Waking for each word costs more than all else in a turn, so words gather between two reads: the longer, the more
 # streams there are. Streams wake together, on a common beat.
 BEAT_SECONDS = 0.1
-STREAMS_A_BEAT = 15
-MAX_BEATS = 3
+FEW_STREAMS = 8
 # After an orderly close, a provider that had filled the connection's buffers would wait minutes to write on.
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 
@@ -55,7 +55,7 @@ def stream_chunks(
     try:
         while True:
             try:
-                batch = reader.inbox.get(timeout=TICK_SECONDS)
+                batch = reader.inbox.get(timeout=max(TICK_SECONDS, 1.5 * _interval()))
             except queue.Empty:
                 batch = []
             for item in batch:
@@ -68,6 +68,10 @@ def stream_chunks(
     finally:
         _readers.discard(reader)
         reader.hang_up()
+
+
+def _interval() -> float:
+    return BEAT_SECONDS * (1 + math.isqrt(len(_readers) // FEW_STREAMS))
 
 
 def preload() -> None:
@@ -134,7 +138,7 @@ class _Reader:
         self._first_read = self._first_read or now
         # A short reply, such as a tool call, is not kept waiting.
         if now - self._first_read > BEAT_SECONDS and not stream.get_extra_info("is_readable"):
-            interval = BEAT_SECONDS * min(MAX_BEATS, 1 + len(_readers) // STREAMS_A_BEAT)
+            interval = _interval()
             time.sleep(interval - now % interval)
 
     def _hand_over(self) -> None:

@@ -50,7 +50,7 @@ class Deadline:
     def give_way(self) -> None:
         if self.pauses and time.monotonic() > self._next_pause:
             self._slices += 1
-            for seconds in [PAUSE] + [LONG_PAUSE] * MAX_LONG_PAUSES * (self._slices > MANY_SLICES):
+            for seconds in [LONG_PAUSE] * MAX_LONG_PAUSES if self._slices > MANY_SLICES else [PAUSE]:
                 before = time.process_time()
                 time.sleep(seconds)
                 if time.process_time() - before < BUSY_SECONDS:

@@ -36,6 +36,9 @@ CONNECTION_TRIES = 3
 # An ordinary request, too, runs for a while on one look at whether rights or settings have changed.
 SIGNALS_FRESH_SECONDS = 0.25
 
+# By database. One look serves all the turns of a process, since they share its caches.
+_signals_seen: dict[str, float] = {}
+
 
 def with_own_cursors(env: api.Environment) -> RunStep:
     """For work that outlives ``env``, as a response's body does."""
@@ -45,7 +48,7 @@ def with_own_cursors(env: api.Environment) -> RunStep:
 class _OwnCursors:
     def __init__(self, env: api.Environment) -> None:
         self._database, self._uid, self._context = env.cr.dbname, env.uid, dict(env.context)
-        self._started = self._signals_seen = time.monotonic()
+        self._started = time.monotonic()  # its request has just looked at the signals
 
     def __call__(self, function: Callable[[Any], T], /) -> T:
         # The oldest turn first: behind a burst of new ones, it could wait until its lease ran out.
@@ -73,9 +76,10 @@ class _OwnCursors:
             return retrying(work, env)
 
     def _check_signals(self, cr: BaseCursor) -> None:
-        if time.monotonic() - self._signals_seen > SIGNALS_FRESH_SECONDS:
+        now = time.monotonic()
+        if now - max(self._started, _signals_seen.get(self._database, 0)) > SIGNALS_FRESH_SECONDS:
             Registry(self._database).check_signaling(cr)
-            self._signals_seen = time.monotonic()
+            _signals_seen[self._database] = now
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from itertools import count
 
 from openai.types import responses
@@ -30,7 +31,13 @@ def raw_chunk(delta, finish_reason=None):
 
 
 def _chunk(delta, finish_reason=None):
-    return ChatCompletionChunk(**raw_chunk(delta, finish_reason)).to_dict()
+    return _checked(json.dumps(raw_chunk(delta, finish_reason)))
+
+
+@lru_cache(maxsize=1024)
+def _checked(chunk):
+    """Cached, since in a load run the model shares its cores with the server."""
+    return ChatCompletionChunk(**json.loads(chunk)).to_dict()
 
 
 def _words(text):
