@@ -60,7 +60,7 @@ class AiFlowAssistant(models.AbstractModel):
         context = self.env["ai.toolbox"]._tool_context(brief.screen)
         context.is_admitted = True
         question = self.env["ai.message"].browse(brief.question_id)
-        context.file_ids = question.conversation_id.file_ids.attachment_id.ids
+        context.file_ids = (question.conversation_id if brief.earlier_ids else question).file_ids.attachment_id.ids
         context.document_id = question._document_id()
         return context
 

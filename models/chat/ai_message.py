@@ -56,7 +56,6 @@ class AiMessage(models.Model):
 
     def _load_thread(self, conversation_id: int, count: int) -> Any:
         """This question and up to ``count`` before it, oldest first, read in one go with their replies."""
-        self.env["ai.conversation"]._load(SQL("id = %s", conversation_id))
         questions = SQL(
             """ANY(ARRAY(
                 SELECT id FROM ai_message WHERE conversation_id = %s AND role = 'user' AND id <= %s
@@ -67,6 +66,8 @@ class AiMessage(models.Model):
             count + 1,
         )
         messages = self._load(SQL("id = %s OR question_id = %s", questions, questions))
+        if len(messages) > 1:
+            self.env["ai.conversation"]._load(SQL("id = %s", conversation_id))
         return messages.filtered(lambda message: message.role == "user")
 
     def _reply(self, exchange: Json, *messages: Json) -> None:

@@ -103,11 +103,12 @@ class AiTurnGate(models.AbstractModel):
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
         start = random.randrange(len(slots))
         self.env.flush_all()
+        savepoint = self.env.cr.savepoint(flush=False)  # the step's commit releases it
         for slot in slots[start:] + slots[:start]:
             try:
-                with self.env.cr.savepoint(flush=False):
-                    return self._turns()._insert({**values, "slot_pool": pool, "slot": slot})
+                return self._turns()._insert({**values, "slot_pool": pool, "slot": slot})
             except psycopg2.errors.UniqueViolation as error:
+                savepoint.rollback()
                 if error.diag.constraint_name != "ai_turn_one_per_slot":
                     raise self._still_answering() from None
         raise self._too_many()
