@@ -28,9 +28,9 @@ class Draft:
             return None
         if self._is_in_prose and not _MARKUP.search(self._text, self._rendered_length):
             return None
-        html = markdown.render(self._text)
+        html = markdown.render(self._text).rstrip()  # a line break at the end would split a word
         # A rendering drops the space at its end, and a line's first characters may yet turn into a list.
         last_line = self._text.rpartition("\n")[2]
-        self._is_in_prose = html.rstrip().endswith("</p>") and last_line[:1].isalpha() and not last_line[-1].isspace()
+        self._is_in_prose = html.endswith("</p>") and last_line[:1].isalpha() and not last_line[-1].isspace()
         self._rendered_length, self._rendered_at = len(self._text), now
         return html
