@@ -90,6 +90,11 @@ class TestQueryTools(ToolMixin, SamCase):
         ):
             self.assertIn(cause, self.error("odoo_search", model="res.partner", domain=domain))
 
+    def test_the_limit_counts_the_terms_that_were_sent(self):
+        for count in (251, 500):
+            domain = [OURS, *(["name", "!=", f"Nobody {number}"] for number in range(count - 1))]
+            self.assertEqual(self.ids("res.partner", domain), self.ids("res.partner", [OURS]))
+
     def test_clear_values_are_forgiven(self):
         self.assertEqual(self.found(["type", "=", "Delivery"]), self.bea)
         self.assertEqual(self.found(["color", ">", "3"]), self.labs)
