@@ -56,6 +56,8 @@ class TestMcpOfficial(BaseCase):
 
     def test_each_client_lists_and_calls_every_tool(self):
         self.load_catalogue()
+        # An administrator's login on another test's node moves it there.
+        self.browser.call("ir.config_parameter", "set_param", "web.base.url", self.node.url)
         for line, mode, version in (("1", "", EARLIER[0]), ("2", "legacy", EARLIER[0]), ("2", "auto", CURRENT)):
             target = {"url": self.node.url + ROUTE, "headers": self.headers, "mode": mode}
             with (
