@@ -46,11 +46,10 @@ class AiSettings(models.AbstractModel):
         return self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}", "")
 
     def _variables(self, unsaved: Unsaved = None) -> Mapping[str, str]:
-        provider = self._parameter("base_url", unsaved) or self._parameter("api_key", unsaved)
-        return local_model.variables(has_own_provider=bool(provider))
+        return local_model.variables(lambda: any(self._parameter(name, unsaved) for name in ("base_url", "api_key")))
 
     def _number(self, name: str, *variables: str) -> float:
-        default = getattr(self._profile(), name, DEFAULTS[name])
+        default = getattr(self._profile(), name) if hasattr(FULL, name) else DEFAULTS[name]
         try:
             number = float(self._text(name, *variables))
         except ValueError:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +23,9 @@ class Status:
         return self.state not in ("preparing", "failed")
 
 
-def variables(has_own_provider: bool) -> Mapping[str, str]:
+def variables(has_own_provider: Callable[[], bool]) -> Mapping[str, str]:
     """The environment. Where it describes the local model, a provider in Settings replaces it whole."""
-    if has_own_provider and os.getenv(STATUS_FILE):
+    if os.getenv(STATUS_FILE) and has_own_provider():
         return {}
     return os.environ
 

@@ -9,19 +9,20 @@ from ...core.flow import Json
 from ...core.location.prompt import COUNT_LIMIT
 from ...core.location.screen import DomainSpec, Screen
 from .records.access import Access
-from .records.read_only import attempt
+from .records.read_only import LIVE_SECONDS, attempt, read_only
 
 MAX_CATALOG_RECORDS = 12
 
 
 class AiLocationCounts(models.AbstractModel):
-    """How many rows a screen has, and what its domain's catalogues hold. Called inside ``read_only``."""
+    """How many rows a screen has, and what its domain's catalogues hold."""
 
     _name = "ai.location.counts"
     _description = "SAM Live Counts"
 
-    def _survey(self, screen: Screen, domain: DomainSpec, access: Access) -> list[Json]:
+    def _survey(self, screen: Screen, domain: DomainSpec) -> list[Json]:
         """Counts the screen's rows, and returns the catalogues."""
+        access = Access(self.env)
         names = [name for name in domain.catalog_models if access.schema(name)]
         heads = self._count_screen(screen, along=[attempt(self.env, partial(self._listing, name)) for name in names])
         found = [(name, rows) for name, rows in zip(names, heads, strict=True) if rows is not None]
@@ -30,33 +31,32 @@ class AiLocationCounts(models.AbstractModel):
     def _read_together(self, count: SQL | None, others: list[SQL | None]) -> list[Any]:
         """The statements' values in one round trip. If that fails, the count is taken for the cause."""
 
-        def read(statements: list[SQL | None]) -> list[Any] | None:
-            return attempt(
-                self.env, lambda: list(self.env.execute_query(SQL("SELECT %s", SQL(", ").join(statements)))[0])
-            )
+        def read(statements: list[SQL | None]) -> list[Any]:
+            with read_only(self.env, LIVE_SECONDS, first=SQL("SELECT %s", SQL(", ").join(statements))):
+                return list(self.env.cr.fetchone())
 
         statements = [count, *others]
-        values = read(statements) if any(statements) else None
+        values = attempt(self.env, partial(read, statements)) if any(statements) else None
         if values is None and count and any(others):
-            values = read([None, *others])
+            values = attempt(self.env, partial(read, [None, *others]))
         return values or [None] * len(statements)
 
-    def _counting(self, records: Any, domain: list, limit: int) -> SQL | None:
+    def _counting(self, model: str, domain: list, context: Json, limit: int) -> SQL | None:
         def write() -> SQL:
-            return SQL("(SELECT COUNT(*) FROM (%s) found)", records._search(domain, limit=limit + 1).select(""))
+            query = self.env[model].with_context(**context)._search(domain, limit=limit + 1)
+            return SQL("(SELECT COUNT(*) FROM (%s) found)", query.select(""))
 
-        key = ("count", records._name, domain, limit)
-        return attempt(self.env, partial(records.env["ai.location.memory"]._statement, key, write))
+        key = ("count", model, domain, context, limit)
+        return attempt(self.env, partial(self.env["ai.location.memory"]._statement, key, write))
 
-    def _count(self, records: Any, domain: list) -> tuple[int | None, bool | None]:
-        return _capped(self._read_together(self._counting(records, domain, COUNT_LIMIT), [])[0], COUNT_LIMIT)
+    def _count(self, model: str) -> tuple[int | None, bool | None]:
+        return _capped(self._read_together(self._counting(model, [], {}, COUNT_LIMIT), [])[0], COUNT_LIMIT)
 
     def _count_screen(self, screen: Screen, limit: int = COUNT_LIMIT, along: Sequence[SQL | None] = ()) -> list[Any]:
         """Returns the values of the statements that go ``along``."""
         counting = None
         if screen.model and screen.search_domain is not None and not self.env[screen.model]._transient:
-            records = self.env[screen.model].with_context(**screen.view_context)
-            counting = self._counting(records, screen.search_domain, limit)
+            counting = self._counting(screen.model, screen.search_domain, screen.view_context, limit)
         count, *values = self._read_together(counting, list(along))
         screen.record_count, screen.record_count_capped = _capped(count, limit)
         return values
@@ -74,7 +74,7 @@ class AiLocationCounts(models.AbstractModel):
 
     def _catalog(self, access: Access, model: str, rows: list[list]) -> Json:
         if len(rows) > MAX_CATALOG_RECORDS:
-            count, capped = self._count(self.env[model], [])
+            count, capped = self._count(model)
             return {"model": model, "record_count": count, "record_count_capped": capped, "records": {}}
         records = self.env[model].browse(row[0] for row in rows)
         names = self.env["ai.location.memory"]._settled(

@@ -9,9 +9,7 @@ from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import ModelInfo
 from ...core.text import estimate_tokens
-from .records.read_only import read_only
 
-LIVE_SECONDS = 2
 # The share of the budget kept for live text. It is fixed, so that the schema before it reads the same on every call.
 LIVE_SHARE = 0.15
 FORM_LIVE_SHARE = 0.3
@@ -82,18 +80,16 @@ class AiLocationIntrospector(models.AbstractModel):
         return int(self.env["ai.settings"]._number("prompt_budget"))
 
     def _size(self, model: ModelInfo) -> Json:
-        with read_only(self.env, LIVE_SECONDS):
-            count, capped = self.env["ai.location.counts"]._count(self.env[model.name], [])
+        count, capped = self.env["ai.location.counts"]._count(model.name)
         return {"record_count": count, "record_count_capped": capped}
 
     def _describe(self, screen: Screen) -> Json:
         self = self.with_env(self._env(screen.company_ids))
-        # A name or a record rule needs a column or two of partners and companies, which have hundreds.
-        live = self.env["ai.location.knowledge"].with_context(prefetch_fields=False)
         domain, budget = self._domain(screen.domain), self._budget()
         stable, kept = self._stable_text(domain, screen, budget * (1 - self._live_share(screen)))
-        with read_only(self.env, LIVE_SECONDS):
-            knowledge, capabilities = live._gather(screen, domain), live._capabilities(screen)
+        catalogs = self.env["ai.location.counts"]._survey(screen, domain)
+        knowledge, capabilities = self.env["ai.location.knowledge"]._gather(screen)
+        knowledge["catalogs"] = catalogs
         parts = prompt.live_parts(screen, knowledge, capabilities)
         return {
             "domain": domain.key,

@@ -7,13 +7,13 @@ from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json
 from ...core.location.buttons import Alert, Modifier
-from ...core.location.screen import DomainSpec, Screen
+from ...core.location.screen import Screen
 from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ...core.text import shorten
 from .records import currency_table
 from .records.access import Access
-from .records.read_only import attempt
+from .records.read_only import LIVE_SECONDS, attempt, read_only
 from .records.reader import Reader
 from .unsaved.wording import Edits
 
@@ -26,10 +26,7 @@ RIGHTS = ("read", "create", "write", "unlink")
 
 
 class AiLocationKnowledge(models.AbstractModel):
-    """The live half of a location: the open record and what the user can do with it, beside the counts.
-
-    Its methods are called inside ``read_only``.
-    """
+    """The open record, and what the user can do on the screen."""
 
     _name = "ai.location.knowledge"
     _description = "SAM Live Knowledge"
@@ -38,19 +35,27 @@ class AiLocationKnowledge(models.AbstractModel):
         currency_table.install(self.env.registry["res.currency"])
         return super()._register_hook()
 
-    def _gather(self, screen: Screen, domain: DomainSpec) -> Json:
-        """Also counts the screen's rows."""
+    def _gather(self, screen: Screen) -> tuple[Json, list[Json]]:
+        """What is open, and the capabilities."""
+        if screen.record_id or screen.unsaved:
+            # A name or a record rule needs a column or two of partners and companies, which have hundreds.
+            self = self.with_context(prefetch_fields=False)
+            with read_only(self.env, LIVE_SECONDS):
+                return self._contents(screen), self._capabilities(screen)
+        key = ("capabilities", screen.model, screen.views, screen.view_type)
+        capabilities = self.env["ai.location.memory"]._settled(key, partial(self._capabilities, screen))
+        return self._contents(screen), list(map(dict, capabilities))
+
+    def _contents(self, screen: Screen) -> Json:
         schema, access = self.env["ai.schema"], Access(self.env)
         model, dialog = schema._describe(screen.model), schema._describe(screen.dialog_model)
         has_record = screen.record_id and access.schema(str(screen.model))
-        catalogs = self.env["ai.location.counts"]._survey(screen, domain, access)
         return {
             "model_label": model.label if model else None,
             "record": attempt(self.env, lambda: self._record(access, model, screen)) if has_record else None,
             "warnings": self._warnings(access, model, screen) if has_record else [],
             "edits": attempt(self.env, lambda: self._edits(access, model, screen)) if screen.unsaved else [],
             "dialog": {"model": dialog.name, "label": dialog.label} if dialog else None,
-            "catalogs": catalogs,
         }
 
     def _record(self, access: Access, model: ModelInfo, screen: Screen) -> Json:
@@ -106,12 +111,6 @@ class AiLocationKnowledge(models.AbstractModel):
         return summary
 
     def _capabilities(self, screen: Screen) -> list[Json]:
-        if screen.record_id:
-            return self._rights_and_buttons(screen)
-        key = ("capabilities", screen.model, screen.views, screen.view_type)
-        return list(map(dict, self.env["ai.location.memory"]._settled(key, partial(self._rights_and_buttons, screen))))
-
-    def _rights_and_buttons(self, screen: Screen) -> list[Json]:
         schema = self.env["ai.schema"]
         if not (model := schema._describe(screen.model)):
             return []

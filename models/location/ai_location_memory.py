@@ -8,6 +8,7 @@ from odoo.tools import SQL
 from odoo.tools.lru import LRU
 
 from ..ai_cached_mixin import METADATA_CACHE
+from .records.read_only import LIVE_SECONDS, read_only
 
 T = TypeVar("T")
 
@@ -37,18 +38,20 @@ class AiLocationMemory(models.AbstractModel):
         if (kept := entries.get(text)) is not None:
             return kept
         paths = self._company_paths(tuple(env.companies.ids))
-        # With an empty record cache, whatever reads a record has to ask the database, and that shows.
-        env.invalidate_all()
-        env.cr.cache.clear()
-        env.companies._fields["parent_path"]._insert_cache(env.companies, paths)
-        load()
-        statements, token = env.cr.sql_log_count, _has_read_the_clock.set(False)
+        token = _has_read_the_clock.set(False)
         try:
-            result = work()
-            if env.cr.sql_log_count == statements and not _has_read_the_clock.get() and len(text) <= MAX_KEY_LENGTH:
-                entries[text] = result
+            with read_only(env, LIVE_SECONDS):
+                # With an empty record cache, whatever reads a record has to ask the database, and that shows.
+                env.cr.clear()
+                env.companies._fields["parent_path"]._insert_cache(env.companies, paths)
+                load()
+                statements = env.cr.sql_log_count
+                result = work()
+                is_settled = env.cr.sql_log_count == statements and not _has_read_the_clock.get()
         finally:
             _has_read_the_clock.reset(token)
+        if is_settled and len(text) <= MAX_KEY_LENGTH:
+            entries[text] = result
         return result
 
     @tools.ormcache("ids")

@@ -3,7 +3,9 @@ from unittest.mock import patch
 
 from odoo import Command, fields
 from odoo.tests import freeze_time, new_test_user, tagged
+from odoo.tools import SQL, mute_logger
 
+from ...models.location import ai_location_counts
 from ..common import SamCase
 
 
@@ -99,6 +101,17 @@ class TestMemory(SamCase):
         self.assertEqual(names(), [["Baking"], ["Food / Bread"]])
         industry.name, parent.name = "Milling", "Meals"
         self.assertEqual(names(), [["Milling"], ["Meals / Bread"]])
+
+    @mute_logger("odoo.sql_db")
+    def test_a_slow_count_is_unknown_and_the_catalogues_still_come(self):
+        self.patch(ai_location_counts, "LIVE_SECONDS", 0.5)
+        slow = SQL("(SELECT count(*) FROM (SELECT pg_sleep(20)) slow)")
+        self.patch(self.registry["ai.location.counts"], "_counting", lambda *_arguments: slow)
+        self.env["res.partner.category"].search([]).active = False
+        look = self.look()
+        self.assertIsNone(look["location"]["record_count"])
+        self.assertEqual([catalog["record_count"] for catalog in look["knowledge"]["catalogs"]], [0])
+        self.assertEqual(self.env.execute_query(SQL("SHOW statement_timeout")), [("0",)])
 
     def test_a_caller_cannot_spoil_the_next_result(self):
         self.look()["location"]["facets"].append("Spoilt")

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 # How far past its limit a call's last statement may run, as a share of that limit.
 OVERRUN = 0.1
+LIVE_SECONDS = 2  # for a statement that describes a screen
 
 # The statement that has set the limits in force, if there are any.
 _limits: ContextVar[SQL | None] = ContextVar("sam_read_only", default=None)
@@ -33,13 +34,18 @@ def is_read_only() -> bool:
 
 
 @contextmanager
-def read_only(env: api.Environment, seconds: float) -> Iterator[None]:
-    """No write succeeds inside, and no statement runs for longer than ``seconds``."""
+def read_only(env: api.Environment, seconds: float, first: SQL | None = None) -> Iterator[None]:
+    """No write succeeds inside, and no statement runs for longer than ``seconds``.
+
+    ``first`` runs in the same round trip that sets these limits, and leaves its rows in the cursor.
+    """
     limits = SQL("SET LOCAL transaction_read_only = on; SET LOCAL statement_timeout = %s", max(1, int(seconds * 1000)))
+    # A value that cannot be sent fails here, where there is no savepoint to roll back yet.
+    opening = env.cr.mogrify(SQL("SAVEPOINT sam_reading; %s; %s", limits, first or SQL())).decode()
     env.cr.flush()
-    env.cr.execute(SQL("SAVEPOINT sam_reading; %s", limits))
     token = _limits.set(limits)
     try:
+        env.cr.execute(opening)
         yield
     finally:
         _limits.reset(token)
@@ -78,13 +84,13 @@ def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
 
 
 def attempt(env: api.Environment, read: Callable[[], T]) -> T | None:
-    """Inside ``read_only``: what is too slow, or fails on this user's rights or a client's filter, is just unknown."""
+    """Around or inside ``read_only``: what is too slow, or fails on rights or a client's filter, is just unknown."""
     try:
         return read()
     except PG_CONCURRENCY_EXCEPTIONS_TO_RETRY:
         raise
     except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
         _logger.debug("A part of the location is unknown", exc_info=True)
-        # Nothing was written, so one savepoint serves every read.
-        env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))
+        if is_read_only():  # nothing was written, so one savepoint serves every read
+            env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))
         return None
