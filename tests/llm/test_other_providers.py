@@ -1,4 +1,5 @@
 import json
+import threading
 
 from odoo.tests import tagged
 
@@ -71,12 +72,16 @@ class TestReasoning(ProviderCase):
     def test_the_panel_hears_that_the_model_thinks_but_not_what(self):
         for api, answer in (
             ("chat", say("Hi", reasoning="A secret plan")),
-            ("chat", in_pieces("<think>A secret plan</think>Hi", 3)),
+            ("chat", in_pieces("<think>A secret plan</think>Hi", 10)),
             ("responses", say("Hi", reasoning="A secret plan")),
         ):
             self.configure(api=api)
+            answer.gate, events = threading.Event(), []  # thoughts that came together with the answer would not show
             self.llm.script(answer)
-            events = list(turn_events(with_savepoints(self.env(user=self.user)), Request("Hello"), leased=False))
+            for event in turn_events(with_savepoints(self.env(user=self.user)), Request("Hello"), leased=False):
+                events.append(event)
+                if event["type"] == "thinking":
+                    answer.gate.set()
             kinds = [event["type"] for event in events if event["type"] != "tick"]
             self.assertEqual(kinds, ["status", "thinking", "text", "done"])
             self.assertNotIn("secret", str(events))
