@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from datetime import datetime
 
 from odoo.fields import Command
 from odoo.tests import Form, tagged
@@ -75,7 +76,9 @@ class TestUnsaved(ToolMixin, SamCase):
         form = Form(order)
         with form.order_line.edit(0) as line:
             line.price_unit = 222
-        screen = {"model": order._name, "record_id": order.id, "unsaved": form._get_values("onchange")}
+        # From Python a time is no text. The form, too, has this one whenever a second has passed.
+        unsaved = {**form._get_values("onchange"), "expected_date": datetime(2030, 1, 2, 3, 4)}
+        screen = {"model": order._name, "record_id": order.id, "unsaved": unsaved}
         self.llm.default = say("It goes from 137 to 222, so the total is 422, not 423.")
         self.assertEqual(self.brain(self.admin).chat("What changes?", screen)["unverified"], ["423"])
 

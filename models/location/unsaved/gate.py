@@ -4,6 +4,7 @@ They come as Odoo's web client would save them, and are untrusted: a value of th
 """
 
 import math
+from datetime import date
 from typing import Any
 
 from odoo.fields import Command, Field
@@ -132,5 +133,5 @@ def _plain(field: FieldInfo, value: Any) -> str | float | None:
         return value if math.isfinite(value) else None
     if field.type == "properties" and isinstance(value, list):
         value = {str(item.get("string")): item.get("value") for item in value if isinstance(item, dict)}
-    text = value if isinstance(value, str) else to_json(value)
+    text = str(value) if isinstance(value, str | date) else to_json(value)
     return strip_tokens(storable(text[:MAX_TEXT_LENGTH]))
