@@ -1,6 +1,5 @@
 """Queues for the gevent process, where any number of messages can arrive in the same instant."""
 
-import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -17,7 +16,7 @@ CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
 WAIT_SECONDS = 30  # below the time for which proxies wait for a response by default
 
 _IS_EVENTED = getattr(odoo, "evented", False)
-_ARRIVALS = threading.BoundedSemaphore(8)
+_ARRIVALS = threading.BoundedSemaphore(8)  # a count of their own, so that slow senders take no step's place
 _SEATS = threading.BoundedSemaphore(GEVENT_TURNS)
 
 
@@ -43,7 +42,7 @@ def _in_turn(serve: Callable[[http.Request], http.Response]) -> Callable[[http.R
     def serve_in_turn(request: http.Request) -> http.Response:
         if request.httprequest.path not in CHAT_PATHS:
             return serve(request)
-        with _queued(_ARRIVALS), TURNSTILE.passing(math.inf):
+        with _queued(_ARRIVALS), TURNSTILE.passing():
             return serve(request)
 
     return serve_in_turn

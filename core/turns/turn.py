@@ -12,6 +12,8 @@ from ..llm.types import Prompt, Reply, Sign
 T = TypeVar("T")
 
 PULSE_SECONDS = 4
+# While others queue for the database, saving a draft can wait. The lease is three times as long.
+CROWDED_PULSE_SECONDS = 10
 
 
 class RunStep(Protocol):
@@ -22,10 +24,11 @@ class RunStep(Protocol):
 class Turn:
     """A flow's way to the model and the database while it runs."""
 
-    def __init__(self, turn_id: int, client: Client, run_step: RunStep) -> None:
+    def __init__(self, turn_id: int, client: Client, run_step: RunStep, is_crowded: Callable[[], bool]) -> None:
         self.id = turn_id
         self.client = client
         self.step = run_step
+        self._is_crowded = is_crowded
         self.unsaved_text = ""
         self.tool_calls = 0
         self.first_text_seconds: float | None = None
@@ -38,7 +41,7 @@ class Turn:
     @property
     def is_due(self) -> bool:
         """Whether the lease should be renewed."""
-        return time.monotonic() - self._pulsed > PULSE_SECONDS
+        return time.monotonic() - self._pulsed > (CROWDED_PULSE_SECONDS if self._is_crowded() else PULSE_SECONDS)
 
     def row(self, env: Any) -> Any:
         return env["ai.turn"].browse(self.id)

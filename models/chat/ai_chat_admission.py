@@ -37,12 +37,13 @@ class AiChatAdmission(models.AbstractModel):
         """For a key that was answered already, the answer."""
         self.env["ai.toolbox"]._check_user()
         request, gate = self._checked(request), self.env["ai.turn.gate"]
-        earlier = gate._turns()
-        if request.key:
-            earlier = earlier._load(SQL("user_id = %s AND key = %s", self.env.uid, request.key))[-1:]
+        survey, earlier = gate._survey(request.key, leased), gate._turns()
+        if survey.earlier_id:
+            earlier = earlier._load(SQL("id = %s", survey.earlier_id))
         if earlier.state == "done" and earlier.question_id:
             return earlier._done_event({})
-        pool, slots = gate._free_slots() if leased else (None, gate._reap())
+        if leased and not survey.free_slots:
+            raise gate._too_many()
         question = earlier.question_id._if_retried(request.message)
         if question.location:
             request = replace(request, context_data=for_retry(question.location, request.context_data))
@@ -55,7 +56,7 @@ class AiChatAdmission(models.AbstractModel):
         conversation_id = question.conversation_id.id or to_id(request.conversation_id)
         flow = self._reading_flow(flow, files, conversation_id)
         endpoint = self.env["ai.settings"]._endpoint(flow)
-        gate._check_limits()
+        gate._check_limits(survey)
         conversation = question.conversation_id or self._conversation(request, flow, record_id)
         files._check_free_for(conversation)
         if not leased:
@@ -70,7 +71,7 @@ class AiChatAdmission(models.AbstractModel):
             "domain": flow._key() if request.flow else screen.domain,
             "model": endpoint.model,
         }
-        turn = gate._claim({**values, "key": request.key}, pool, slots) if pool else gate._turns()._insert(values)
+        turn = gate._claim({**values, "key": request.key}, survey) if leased else gate._turns()._insert(values)
         # Only the winner of a race writes to rows that the losers would then wait for.
         question._open(files)
         seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)

@@ -23,7 +23,8 @@ def turn_events(run_step: RunStep, request: Request, leased: bool) -> Events[Non
         yield error.as_event()
         return
     if isinstance(admission, Admission):
-        turn = Turn(admission.turn_id, Client(admission.endpoint, admission.seconds), run_step)
+        client = Client(admission.endpoint, admission.seconds)
+        turn = Turn(admission.turn_id, client, run_step, runner.TURNSTILE.has_queue)
         yield from (yield from _play(turn, admission, leased))
     else:
         yield admission

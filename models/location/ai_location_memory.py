@@ -1,4 +1,4 @@
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextvars import ContextVar
 from datetime import date
 from typing import Any, TypeVar
@@ -31,8 +31,11 @@ class AiLocationMemory(models.AbstractModel):
         """Dropped when rights, rules, views or companies change. One entry there, so as not to crowd out others."""
         return LRU(SIZE)
 
-    def _settled(self, key: Hashable, work: Callable[[], T], load: Callable[[], object] = tuple) -> T:
-        """For this user and context. ``load`` fetches those values that ``work`` reads and ``key`` stands for."""
+    def _settled(self, key: tuple, work: Callable[[], T], load: Callable[[], object] = tuple) -> T:
+        """For this user and context. ``key`` counts by its ``repr``.
+
+        ``load`` fetches those values that ``work`` reads and ``key`` stands for.
+        """
         env, entries = self.env, self._entries()
         text = repr((env.uid, env.su, env.context, key))
         if (kept := entries.get(text)) is not None:
@@ -63,7 +66,7 @@ class AiLocationMemory(models.AbstractModel):
     def _note_clock(self) -> None:
         _has_read_the_clock.set(True)
 
-    def _statement(self, key: Hashable, write: Callable[[], SQL]) -> SQL:
+    def _statement(self, key: tuple, write: Callable[[], SQL]) -> SQL:
         def work() -> SQL:
             statement = write()
             if _holds_a_date(statement.params):  # it may stand for "today"

@@ -13,11 +13,10 @@ from ...core.location.state import ClientState, parse_state
 from ...core.paths import is_hidden
 from .records.access import Access
 from .records.domains import parse_domain, paths, to_list
-from .records.read_only import attempt, read_only
+from .records.read_only import LIVE_SECONDS, attempt, read_only
 from .unsaved.gate import Gate
 
 MAX_HIDDEN_FILTER_ROWS = 5000
-SEARCH_SECONDS = 2
 
 
 class AiLocationResolver(models.AbstractModel):
@@ -175,7 +174,7 @@ class AiLocationResolver(models.AbstractModel):
     def _as_ids(self, screen: Screen, domain: Domain) -> list | None:
         """The same rows by a filter that may be shown. A search box tests many fields, hidden ones too."""
         records = self.env[str(screen.model)].with_context(**screen.view_context)
-        with read_only(self.env, SEARCH_SECONDS):
+        with read_only(self.env, LIVE_SECONDS):
             ids = attempt(self.env, lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids)
         if ids is None or len(ids) > MAX_HIDDEN_FILTER_ROWS:
             return None

@@ -1,7 +1,8 @@
 import math
 import random
 import socket
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 import psycopg2.errors
@@ -16,6 +17,16 @@ from ...core.llm import transport
 GEVENT_TURNS = 300
 THREADED_TURNS = 16
 BUSY_RETRY_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a new message finds at the gate."""
+
+    earlier_id: int | None  # the latest turn with its key
+    pool: str | None  # None for a turn that takes no slot
+    free_slots: list[int]
+    spent: tuple[datetime | None, int]
 
 
 class AiTurnGate(models.AbstractModel):
@@ -34,23 +45,28 @@ class AiTurnGate(models.AbstractModel):
         # sudo: users must not be able to write or delete the rows that their limits are counted from
         return self.env["ai.turn"].sudo()
 
-    def _check_limits(self) -> None:
-        settings, now = self.env["ai.settings"], fields.Datetime.now()
-        turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
+    def _since_midnight(self, now: datetime) -> timedelta:
         local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.location.resolver"]._user_env()), now)
-        today = local - local.replace(hour=0, minute=0, second=0)
+        return local - local.replace(hour=0, minute=0, second=0)
+
+    def _spent(self) -> SQL:
+        """Two columns: when the turn began that fills the user's hour, if one does, and today's tokens."""
+        now = fields.Datetime.now()
         self._turns().flush_model()
-        usage = SQL(
-            """SELECT (SELECT create_date FROM ai_turn WHERE user_id = %(user)s AND create_date > %(hour)s
-                       ORDER BY create_date DESC OFFSET %(allowed)s LIMIT 1),
-                      (SELECT COALESCE(SUM(tokens), 0) FROM ai_turn
-                       WHERE user_id = %(user)s AND create_date >= %(day)s)""",
+        return SQL(
+            """(SELECT create_date FROM ai_turn WHERE user_id = %(user)s AND create_date > %(hour)s
+                ORDER BY create_date DESC OFFSET %(allowed)s LIMIT 1),
+               (SELECT COALESCE(SUM(tokens), 0) FROM ai_turn WHERE user_id = %(user)s AND create_date >= %(day)s)""",
             user=self.env.uid,
             hour=now - timedelta(hours=1),
-            allowed=max(turns_per_hour - 1, 0),
-            day=now - today,
+            allowed=max(int(self.env["ai.settings"]._number("turns_per_hour")) - 1, 0),
+            day=now - self._since_midnight(now),
         )
-        [(oldest, tokens)] = self.env.execute_query(usage)
+
+    def _check_limits(self, survey: Survey | None = None) -> None:
+        settings, now = self.env["ai.settings"], fields.Datetime.now()
+        turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
+        oldest, tokens = survey.spent if survey else self.env.execute_query(SQL("SELECT %s", self._spent()))[0]
         if turns_per_hour and oldest:
             wait = (oldest + timedelta(hours=1) - now).total_seconds()
             text = self.env._(
@@ -61,7 +77,7 @@ class AiTurnGate(models.AbstractModel):
             raise TurnError("rate_limited", text, wait)
         if tokens_per_day and tokens >= tokens_per_day:
             text = self.env._("You have used your %s tokens for today. Try again tomorrow.", tokens_per_day)
-            raise TurnError("rate_limited", text, (timedelta(days=1) - today).total_seconds())
+            raise TurnError("rate_limited", text, (timedelta(days=1) - self._since_midnight(now)).total_seconds())
 
     def _pool(self) -> tuple[str, int]:
         """Turns compete for the workers of one node, so by default each node and kind of server has its own cap."""
@@ -72,11 +88,12 @@ class AiTurnGate(models.AbstractModel):
             return f"gevent {node}", GEVENT_TURNS
         return f"http {node}", max(1, config["workers"] - 1) if config["workers"] else THREADED_TURNS
 
-    def _reap(self, pool: str | None = None) -> list[int]:
-        """End the turns of killed workers, and return the slots that the others hold in ``pool``.
+    def _survey(self, key: str | None, leased: bool) -> Survey:
+        """In one statement, which also ends the turns of killed workers.
 
         Skipping locked rows spares a turn that is in a step, and keeps racers from queueing behind each other.
         """
+        pool, cap = self._pool() if leased else (None, 0)
         self._turns().invalidate_model(["state", "error_code", "lease_until"])
         statement = SQL(
             """WITH dead AS (
@@ -85,22 +102,21 @@ class AiTurnGate(models.AbstractModel):
                        FOR UPDATE SKIP LOCKED
                    ) RETURNING id
                )
-               SELECT ARRAY(
+               SELECT ARRAY(SELECT id FROM ai_turn WHERE user_id = %s AND key = %s), ARRAY(
                    SELECT slot FROM ai_turn WHERE state = 'running' AND slot_pool = %s AND id NOT IN (TABLE dead)
-               )""",
+               ), %s""",
             fields.Datetime.now(),
+            self.env.uid,
+            key,
             pool,
+            self._spent(),
         )
-        return self.env.execute_query(statement)[0][0]
+        [(earlier, taken, oldest, tokens)] = self.env.execute_query(statement)
+        return Survey(max(earlier, default=None), pool, list(set(range(1, cap + 1)) - set(taken)), (oldest, tokens))
 
-    def _free_slots(self) -> tuple[str, list[int]]:
-        pool, cap = self._pool()
-        if not (free := list(set(range(1, cap + 1)) - set(self._reap(pool)))):
-            raise self._too_many()
-        return pool, free
-
-    def _claim(self, values: Json, pool: str, slots: list[int]) -> Any:
+    def _claim(self, values: Json, survey: Survey) -> Any:
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
+        pool, slots = survey.pool, survey.free_slots
         start = random.randrange(len(slots))
         self.env.flush_all()
         savepoint = self.env.cr.savepoint(flush=False)  # the step's commit releases it

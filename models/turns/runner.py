@@ -2,7 +2,6 @@
 
 import logging
 import random
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -29,8 +28,7 @@ T = TypeVar("T")
 
 _POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
 # Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
-_RUNNING_STEPS = threading.BoundedSemaphore(max(2, _POOL_SIZE // 4))
-TURNSTILE = Turnstile()
+TURNSTILE = Turnstile(at_most=max(2, _POOL_SIZE // 4))
 POOL_TRIES = 50
 CONNECTION_TRIES = 3
 # An ordinary request, too, runs for a while on one look at whether rights or settings have changed.
@@ -52,7 +50,7 @@ class _OwnCursors:
 
     def __call__(self, function: Callable[[Any], T], /) -> T:
         # The oldest turn first: behind a burst of new ones, it could wait until its lease ran out.
-        with _RUNNING_STEPS, TURNSTILE.passing(self._started):
+        with TURNSTILE.passing(self._started):
             for _try in range(CONNECTION_TRIES - 1):
                 try:
                     return self._attempt(function)

@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 
 AT_ONCE = 2  # one computes while the other waits for the database
 SLOW_SECONDS = 0.1
+LAST = math.inf
 
 
 @dataclass(order=True)
@@ -17,20 +19,27 @@ class _Ticket:
     rank: float
     number: int
     call: threading.Event = field(default_factory=threading.Event, compare=False)
+    entered: float | None = field(default=None, compare=False)
 
 
 class Turnstile:
-    """Lets a few through at a time, the lowest rank first. One that turns out slow stops holding up the rest."""
+    """Lets a few through at a time, the lowest rank first. One that turns out slow stops holding up the rest.
 
-    def __init__(self, at_once: int = AT_ONCE, slow_seconds: float = SLOW_SECONDS) -> None:
-        self._at_once, self._slow_seconds = at_once, slow_seconds
+    Slow or not, no more than ``at_most`` that have a rank are inside.
+    """
+
+    def __init__(self, at_most: int, at_once: int = AT_ONCE, slow_seconds: float = SLOW_SECONDS) -> None:
+        self._at_most, self._at_once, self._slow_seconds = at_most, at_once, slow_seconds
         self._lock = threading.Lock()
         self._numbers = itertools.count()
         self._waiting: list[_Ticket] = []
-        self._entered: dict[int, float] = {}
+        self._inside: list[_Ticket] = []
+
+    def has_queue(self) -> bool:
+        return bool(self._waiting)
 
     @contextmanager
-    def passing(self, rank: float) -> Iterator[None]:
+    def passing(self, rank: float = LAST) -> Iterator[None]:
         with self._lock:
             ticket = _Ticket(rank, next(self._numbers))
             bisect.insort(self._waiting, ticket)
@@ -41,21 +50,24 @@ class Turnstile:
             yield
         finally:
             with self._lock:
-                if self._entered.pop(ticket.number, None) is None:
-                    self._waiting.remove(ticket)
+                (self._waiting if ticket.entered is None else self._inside).remove(ticket)
                 self._call_next()
 
     def _enter(self, ticket: _Ticket) -> bool:
         with self._lock:
             ticket.call.clear()
             now = time.monotonic()
-            quick = sum(now - entered < self._slow_seconds for entered in self._entered.values())
-            if self._waiting[0] is not ticket or quick >= self._at_once:
+            if self._waiting[0] is not ticket or not self._has_room(ticket, now):
                 return False
-            del self._waiting[0]
-            self._entered[ticket.number] = now
+            ticket.entered = now
+            self._inside.append(self._waiting.pop(0))
             self._call_next()
             return True
+
+    def _has_room(self, ticket: _Ticket, now: float) -> bool:
+        quick = sum(now - (other.entered or now) < self._slow_seconds for other in self._inside)
+        ranked = sum(other.rank < LAST for other in (ticket, *self._inside))
+        return quick < self._at_once and ranked <= self._at_most
 
     def _call_next(self) -> None:
         if self._waiting:
