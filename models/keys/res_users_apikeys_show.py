@@ -1,5 +1,7 @@
 from odoo import fields, models
 
+from ...core.flow import Json
+
 
 class ResUsersApikeysShow(models.AbstractModel):
     _inherit = "res.users.apikeys.show"
@@ -10,3 +12,7 @@ class ResUsersApikeysShow(models.AbstractModel):
     sam_mcp_claude = fields.Text("Claude Code", readonly=True)
     sam_mcp_cursor = fields.Text("Cursor", readonly=True)
     sam_mcp_vscode = fields.Text("VS Code", readonly=True)
+
+    def web_save(self, vals: Json, specification: Json, next_id: int | None = None) -> list[Json]:
+        """A reload saves every open form. This one has no table, and the failed INSERT would put the key in the log."""
+        return [{"id": False}]

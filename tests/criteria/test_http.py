@@ -265,6 +265,13 @@ class TestCriteriaGuards(CriteriaHttpCase):
             )
             self.assertEqual(response.status_code, status)
 
+    def test_a_reload_on_the_new_key_sends_it_to_no_log(self):
+        self.authenticate("sam_user", "sam_user")
+        kwargs = {"context": {"default_key": self.key}, "specification": {}}
+        call = {"model": "res.users.apikeys.show", "method": "web_save", "args": [[], {}], "kwargs": kwargs}
+        with self.assertNoLogs("odoo", "WARNING"):
+            self.assertEqual(self.make_jsonrpc_request("/web/dataset/call_kw", call), [{"id": False}])
+
     def test_cors(self):
         def preflight(origin):
             response = self.url_open(URL, method="OPTIONS", headers={"Origin": origin})
