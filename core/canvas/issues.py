@@ -112,12 +112,19 @@ class Survey:
             yield Issue(None, _lt('n8n would refuse the group "%(name)s", so it is not deployed.', name=name), "note")
 
     def _link_issues(self) -> Iterator[Issue]:
+        crossed = self.workflow.crossed_links
         for link in self.workflow.links:
             if link.from_node not in self.facts or link.to_node not in self.facts:
                 names = {"origin": shorten(link.from_node), "target": shorten(link.to_node)}
                 yield Issue(None, _lt('The link from "%(origin)s" to "%(target)s" lacks a node.', **names), "note")
             elif fault := port_fault(link, self.facts[link.from_node].outputs, self.facts[link.to_node].inputs):
                 yield Issue(link.from_node, fault)
+            elif link in crossed:
+                ends = {"target": shorten(link.to_node), "start": link.type, "end": shorten(crossed[link])}
+                yield Issue(
+                    link.from_node,
+                    _lt('The %(start)s link to "%(target)s" ends as "%(end)s". Remove it and draw it again.', **ends),
+                )
 
     def _wiring_problems(self, node: Json, arriving: Counter[tuple[str, str, int]], used: set[str]) -> Iterator[Text]:
         facts = self.facts[node["name"]]

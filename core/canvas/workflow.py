@@ -99,6 +99,16 @@ class Workflow:
         names = self.by_name
         return [link for link in self.links if link.from_node in names and link.to_node in names]
 
+    @property
+    def crossed_links(self) -> dict[Link, Any]:
+        """The links whose end names another type than their start, each with that type. Only a file brings them."""
+        return {
+            Link(source, end["node"], kind, output, int(end.get("index", 0))): end["type"]
+            for source, kind, output, slot in self._slots()
+            for end in slot
+            if (end.get("type") or kind) != kind
+        }
+
     def complete_links(self) -> None:
         for _source, kind, _output, slot in self._slots():
             for end in slot:

@@ -67,6 +67,20 @@ class TestGraphEdits(EditCase):
             ],
         )
 
+    def test_a_link_that_ends_as_another_type_is_a_problem_until_it_is_drawn_again(self):
+        self.edit(add("manualTrigger", "A"), add("noOp", "B"), connect("A", "B"))
+        [[end]] = self.workflow.data["connections"]["A"]["main"]
+        for written in (None, "", "main"):
+            end["type"] = written
+            self.assertEqual(self.problems(), [])
+        for written in ("mian", "Main", "ai_tool", 0.5):
+            end["type"] = written
+            self.assertEqual(
+                self.problems(), [f'A: The main link to "B" ends as "{written}". Remove it and draw it again.']
+            )
+        self.edit({**connect("A", "B"), "action": "remove_connection"}, connect("A", "B"))
+        self.assertEqual(self.problems(), [])
+
     def test_odd_names_and_code_follow_a_rename(self):
         self.workflow = Workflow.parse(oddities())
         self.edit(rename("🚀 start", "Start"), rename(CALL, "Call"), rename("Err", "Failed"), rename("Loop", "Again"))
