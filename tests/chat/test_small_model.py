@@ -143,6 +143,17 @@ class TestSmallModel(SmallCase):
         done = self.ask("my two biggest", "SELECT SUM(total + 1) FROM t ORDER BY 3 DESC")
         self.assertEqual([total for _name, total in self.rows(done)], [500, 400])
 
+    def test_a_ranking_is_never_answered_with_a_figure_over_all_rows(self):
+        for question, measure, totals in (
+            ("the two biggest", "SUM(total)", [500, 400]),
+            ("the two biggest", "COUNT(*)", [500, 400]),
+            ("the biggest", "AVG(total)", [500]),
+            ("sum of the two biggest", "SUM(total)", [500, 400]),
+        ):
+            with self.subTest(question=question, measure=measure):
+                done = self.ask(question, f"SELECT {measure} FROM t ORDER BY total DESC LIMIT {len(totals)}")
+                self.assertEqual([total for _name, total in self.rows(done)], totals)
+
     def test_in_another_language_the_query_runs_as_written(self):
         done = self.ask("Wie viele liegen über dreihundert?", "SELECT COUNT(*) FROM t WHERE total > 300")
         self.assertIn("**2**", done["message"])

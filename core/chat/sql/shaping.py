@@ -188,8 +188,16 @@ class Shaper:
             elif not (measure.column and measure.column.is_number):
                 measure = Term(amount, "sum")
             select.groups, select.outputs, select.order = [Term(by[0])], [measure], [(measure, descends)]
-        elif term.function and term.column and not any(group.column in by or group.bucket for group in select.groups):
+        elif term.column and self._ranks_rows(term, by):
             select.groups, select.outputs, select.order = [], [self.name], [(Term(term.column), descends)]
+
+    def _ranks_rows(self, term: Term, by: list[Column]) -> bool:
+        """Though the query adds them up. One figure over all rows would ignore the "five biggest"."""
+        select = self.select
+        if term.function:
+            return not any(group.column in by or group.bucket for group in select.groups)
+        wants_a_figure = any(map(self.question.has, (english.SUM, english.AVERAGE, english.COUNT)))
+        return bool(select.measures) and not select.groups and (select.limit != 1 or not wants_a_figure)
 
     def _ranks_by_count(self) -> bool:
         """As in "the most orders", where the word after "most" names the rows."""
