@@ -17,7 +17,7 @@ from ...core.parts import as_text
 from ...tests.shared_cases import case_url, evaluate, load_cases, user_env
 from . import _scoring
 
-SETS = ("everyday", "questions", "unseen")
+SETS = ("everyday", "questions", "more", "unseen")
 
 
 @dataclass(frozen=True)
