@@ -84,14 +84,14 @@ class Workflow:
             for kind, slots in kinds.items():
                 yield from ((source, kind, output, slot) for output, slot in enumerate(slots) if slot)
 
+    def _ends(self) -> Iterator[tuple[Link, Json]]:
+        """Each stored end, with the link that it stands for."""
+        for source, kind, output, slot in self._slots():
+            yield from ((Link(source, end["node"], kind, output, int(end.get("index", 0))), end) for end in slot)
+
     @property
     def links(self) -> list[Link]:
-        found = (
-            Link(source, end["node"], kind, output, int(end.get("index", 0)))
-            for source, kind, output, slot in self._slots()
-            for end in slot
-        )
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(link for link, _end in self._ends()))
 
     @property
     def joined_links(self) -> list[Link]:
@@ -102,17 +102,11 @@ class Workflow:
     @property
     def crossed_links(self) -> dict[Link, Any]:
         """The links whose end names another type than their start, each with that type. Only a file brings them."""
-        return {
-            Link(source, end["node"], kind, output, int(end.get("index", 0))): end["type"]
-            for source, kind, output, slot in self._slots()
-            for end in slot
-            if (end.get("type") or kind) != kind
-        }
+        return {link: end["type"] for link, end in self._ends() if (end.get("type") or link.type) != link.type}
 
     def complete_links(self) -> None:
-        for _source, kind, _output, slot in self._slots():
-            for end in slot:
-                end |= {"type": end.get("type") or kind, "index": int(end.get("index", 0))}
+        for link, end in self._ends():
+            end |= {"type": end.get("type") or link.type, "index": link.to_input}
 
     def connect(self, link: Link) -> None:
         slots = self.data["connections"].setdefault(link.from_node, {}).setdefault(link.type, [])
