@@ -12,6 +12,7 @@ from ..flow import Json
 TRUE = ("1", "True", "true")
 FALSE = ("0", "False", "false")
 EXPRESSIONS = ("readonly", "required", "domain", "context")
+MAX_UNIT_LENGTH = 12
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,23 @@ class Spot:
 
     def get(self, attribute: str) -> str:
         return self.node.get(attribute, "")
+
+    @property
+    def date_range(self) -> tuple[str, str] | None:
+        """The start and the end that one widget edits."""
+        if self.get("widget") != "daterange":
+            return None
+        options, name = literal_items(self.get("options")), self.get("name")
+        start, end = options.get("start_date_field", name), options.get("end_date_field", name)
+        return None if start == end else (start, end)
+
+    def units(self) -> Iterator["Spot"]:
+        """The short texts that follow the field, such as "%" or "days"."""
+        for node in self.node.itersiblings(etree.Element):
+            if node.tag == "span" and not len(node) and 0 < len((node.text or "").strip()) <= MAX_UNIT_LENGTH:
+                yield Spot(node, tuple(filter(None, [node.get("invisible")])))
+            elif node.get("invisible") not in TRUE:
+                return
 
     @property
     def is_status(self) -> bool:
@@ -40,11 +58,12 @@ class Button:
     name: str
     label: str
     type: str
-    hidden_if: tuple[str, ...]
-    context: str
-    confirm: str
-    is_primary: bool
-    is_in_footer: bool
+    hidden_if: tuple[str, ...] = ()
+    context: str = ""
+    confirm: str = ""
+    is_primary: bool = False
+    is_in_footer: bool = False
+    is_for_ticked_rows: bool = False  # if the view is a list
 
 
 @dataclass
@@ -54,10 +73,15 @@ class Arch:
     labels: dict[str, list[Spot]] = field(default_factory=dict)
     buttons: list[Button] = field(default_factory=list)
     alerts: list[Spot] = field(default_factory=list)  # banners, and warning signs with a tooltip
+    paragraphs: list[Spot] = field(default_factory=list)  # other prose, in which a dialog asks its question
 
     def allows(self, operation: str) -> bool:
         """``operation`` is create, edit or delete."""
         return self.root.get(operation) not in FALSE
+
+    @property
+    def has_save_button(self) -> bool:
+        return bool(self.root.xpath(".//footer//button[@special='save']"))
 
     def expressions(self) -> Iterator[str]:
         for spots in (*self.spots.values(), *self.labels.values()):
@@ -78,12 +102,14 @@ def read_arch(root: etree._Element) -> Arch:
     return arch
 
 
-def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...]) -> None:
+def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...], in_prose: bool = False) -> None:
     for node in parent.iterchildren(etree.Element):
         own = (node.get("invisible"), node.get("column_invisible"))
         hidden_if = (*inherited, *filter(None, own))
         if node.tag == "field":
-            arch.spots.setdefault(node.get("name"), []).append(Spot(node, hidden_if))
+            spot = Spot(node, hidden_if)
+            for name in spot.date_range or [node.get("name")]:
+                arch.spots.setdefault(name, []).append(spot)
             continue
         if node.tag == "label" and node.get("string"):
             arch.labels.setdefault(node.get("for"), []).append(Spot(node, hidden_if))
@@ -91,9 +117,17 @@ def _visit(arch: Arch, parent: etree._Element, inherited: tuple[str, ...]) -> No
         if node.tag == "button" and (button := _button(node, hidden_if, classes)):
             arch.buttons.append(button)
         is_sign = "text-warning" in classes and node.get("title")
-        if is_sign or "alert-warning" in classes or "alert-danger" in classes:
+        is_alert = bool(is_sign or "alert-warning" in classes or "alert-danger" in classes)
+        is_paragraph = not in_prose and (node.tag == "p" or "alert" in classes or _is_bare_text(node))
+        if is_alert:
             arch.alerts.append(Spot(node, hidden_if))
-        _visit(arch, node, hidden_if)
+        elif is_paragraph:
+            arch.paragraphs.append(Spot(node, hidden_if))
+        _visit(arch, node, hidden_if, in_prose or is_alert or is_paragraph)
+
+
+def _is_bare_text(node: etree._Element) -> bool:
+    return node.tag in ("div", "span") and len((node.text or "").strip()) > MAX_UNIT_LENGTH
 
 
 def _button(node: etree._Element, hidden_if: tuple[str, ...], classes: list[str]) -> Button | None:
@@ -112,6 +146,7 @@ def _button(node: etree._Element, hidden_if: tuple[str, ...], classes: list[str]
         confirm=node.get("confirm", ""),
         is_primary="btn-primary" in classes or "oe_highlight" in classes,
         is_in_footer=any(True for _footer in node.iterancestors("footer")),
+        is_for_ticked_rows=node.getparent().tag == "header" and node.get("display") != "always",
     )
 
 

@@ -13,8 +13,10 @@ MAX_RECORDS = 500
 
 VALUES_HELP = (
     "By field name. A link is a name or an id. Lines and tags take "
-    '{"add":[...],"update":[{"id":7,...}],"remove":[ids]}. Odoo fills in prices, taxes and defaults. '
-    "note: body. activity: summary, date_deadline, user_id, activity_type_id. button: its dialog's fields."
+    '{"add":[...],"update":[{"id":7,...}],"remove":[ids]}; text also {"add":..} or {"replace":..,"with":..}. '
+    "Percentages as on screen: 5 is 5%. Odoo fills in prices, taxes and defaults. "
+    "note: body. activity: summary, date_deadline, user_id, activity_type_id. button: its dialog's fields, "
+    "and button to pick one of its buttons."
 )
 
 

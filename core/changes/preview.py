@@ -7,9 +7,17 @@ from ..secrets import strip_tokens
 from ..text import shorten
 
 MAX_TOLD_LENGTH = 200
+MAX_TOLD_LINES = 30
 
 
-class Row(TypedDict):
+class Checked(TypedDict, total=False):
+    """How a row is compared with what Odoo then stores."""
+
+    check: str | None  # what must be equal, where that is not the text; None if anything will do
+    matters: bool  # whether it may not change unshown
+
+
+class Row(Checked):
     """A field from old to new. Odoo, not the request, changes one that is not ``asked``."""
 
     field: str
@@ -19,23 +27,49 @@ class Row(TypedDict):
     asked: bool
 
 
-class Line(TypedDict):
+class Stored(TypedDict, total=False):
+    id: int
+
+
+class Line(Stored):
     field: str
     model: str
-    kind: Literal["add", "update", "remove"]
+    kind: Literal["add", "update", "remove", "keep"]
     label: str
     name: str
     asked: bool
     rows: list[Row]
 
 
-class Deed(TypedDict):
+class DialogCard(TypedDict):
+    """A dialog as Odoo fills it."""
+
+    model: str
+    title: str
+    texts: list[str]
+    warnings: list[str]
+    rows: list[Row]
+    lines: list[Line]
+    buttons: list[str]  # the labels of those that SAM may press; none if the dialog is left to the user
+    button: str | None  # the one that it will press, unless the user must choose
+
+
+class Opening(TypedDict, total=False):
+    dialog: DialogCard
+
+
+class Deed(Opening):
     """Something done to a record other than typing in it."""
 
     kind: Literal["archive", "button", "note", "activity", "attachment"]
     label: str
     text: str
     rows: list[Row]
+
+
+class Recipient(TypedDict):
+    id: int | str  # a contact, or a bare address
+    name: str
 
 
 class Item(TypedDict):
@@ -52,7 +86,16 @@ class Item(TypedDict):
     lines: list[Line]
     deeds: list[Deed]
     warnings: list[str]
+    recipients: list[Recipient]  # outsiders whom Odoo emails on saving
     no_undo: str  # what undo will not take back
+
+
+class Selection(TypedDict):
+    """A button that is pressed once, for all of its records that are ticked."""
+
+    key: str
+    keys: list[str]
+    deed: Deed
 
 
 class LeftOut(TypedDict):
@@ -62,22 +105,47 @@ class LeftOut(TypedDict):
 
 def tell(item: Item) -> Json:
     """An item for the language model."""
-    changes = _tell_rows(item["rows"])
-    for line in item["lines"]:
-        changes.append(f"{line['kind']} line {_brief(line['name'])}: {'; '.join(_tell_rows(line['rows']))}")
-    for deed in item["deeds"]:
-        changes.append("; ".join(filter(None, [deed["label"], _brief(deed["text"]), *_tell_rows(deed["rows"])])))
+    changes = [*tell_rows(item["rows"]), *_tell_lines(item["lines"]), *map(tell_deed, item["deeds"])]
     kind = f"new {item['label']}" if item["is_new"] else item["label"]
     told: Json = {"record": f"{kind} {_brief(item['name'])}".strip(), "changes": changes}
     if item["warnings"]:
         # Not their text, which Odoo may have made from excluded fields.
         told["warnings_on_the_card"] = len(item["warnings"])
+    if item["recipients"]:
+        told["odoo_will_email"] = [_brief(one["name"]) for one in item["recipients"][:MAX_TOLD_LINES]]
     if item["no_undo"]:
         told["undo"] = item["no_undo"]
     return told
 
 
-def _tell_rows(rows: list[Row]) -> list[str]:
+def tell_deed(deed: Deed) -> str:
+    parts = [deed["label"], _brief(deed["text"])]
+    if "dialog" in deed:
+        parts.append(tell_dialog(deed["dialog"]))
+    return "; ".join(filter(None, [*parts, *tell_rows(deed["rows"])]))
+
+
+def tell_dialog(dialog: DialogCard) -> str:
+    """With the names of its fields, which no other tool gives."""
+    rows = [f"{row['label']} ({row['field']}): {_brief(row['new']) or '(empty)'}" for row in dialog["rows"]]
+    parts = [*rows, *_tell_lines(dialog["lines"])]
+    if dialog["buttons"]:
+        parts.append(f"buttons: {', '.join(dialog['buttons'])}")
+    parts.append(f"confirmed by: {dialog['button'] or 'the user'}")
+    return f"dialog {_brief(dialog['title'])} [{'; '.join(parts)}]"
+
+
+def _tell_lines(lines: list[Line]) -> list[str]:
+    told = []
+    for line in lines[:MAX_TOLD_LINES]:
+        kind = line["field"] if line["kind"] == "keep" else line["kind"]
+        told.append(f"{kind} line {_brief(line['name'])}: {'; '.join(tell_rows(line['rows']))}")
+    if len(lines) > MAX_TOLD_LINES:
+        told.append(f"{len(lines) - MAX_TOLD_LINES} more lines")
+    return told
+
+
+def tell_rows(rows: list[Row]) -> list[str]:
     told = []
     for row in rows:
         values = [_brief(value) or "(empty)" for value in (row["old"], row["new"]) if value is not None]

@@ -26,6 +26,7 @@ _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, 
 
 @dataclass(frozen=True)
 class ListEdit:
+    is_plain: bool = False  # given as a list, with no word on what to do with it
     add: list[Any] = field(default_factory=list)
     update: list[Any] = field(default_factory=list)
     remove: list[Any] = field(default_factory=list)
@@ -56,6 +57,18 @@ def read_number(info: FieldInfo, value: Any) -> int | float:
     if not number.is_integer() or abs(number) > MAX_INTEGER:
         raise _mismatch(info, value, f"a whole number up to {MAX_INTEGER}")
     return int(number)
+
+
+def read_percentage(info: FieldInfo, value: Any) -> float:
+    """A fraction, from the per cent that the screen shows."""
+    number = read_number(info, value.strip().removesuffix("%") if isinstance(value, str) else value)
+    return round(number / 100, 12)
+
+
+def read_hours(info: FieldInfo, value: Any) -> float:
+    if clock := re.fullmatch(r"(\d{1,6}):([0-5]\d)", str(value).strip()):
+        return int(clock[1]) + int(clock[2]) / 60
+    return read_number(info, value)
 
 
 def read_choice(info: FieldInfo, value: Any) -> str:
@@ -111,7 +124,7 @@ def read_list_edit(info: FieldInfo, value: Any) -> ListEdit:
     if is_empty(value) or parts.keys() - {"add", "update", "remove"}:
         raise ToolError(f"{info.name} is a list. {LIST_HELP}")
     lists = {key: _items(info, items) for key, items in parts.items() if items is not None}
-    return ListEdit(**lists)
+    return ListEdit(is_plain=not is_edit, **lists)
 
 
 def _items(info: FieldInfo, given: Any) -> list[Any]:

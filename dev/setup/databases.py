@@ -32,9 +32,11 @@ class Template:
     title: str
     modules: str
     demo_data: bool = True
+    base: "Template | None" = None  # the one that these modules are added to
 
 
 APPS = Template("the business apps", "crm,sale_management,stock,purchase,project,account,hr,contacts,base_automation")
+MORE = Template("five more apps", "mrp,hr_expense,hr_holidays,hr_timesheet,fleet", base=APPS)
 BARE = Template("no business app", "base_setup,web")
 
 
@@ -44,7 +46,7 @@ def template(odoo: Instance, wanted: Template) -> str:
     with home.lock(name):
         if not _exists(odoo, name):
             say(f"Creating a database with {wanted.title} (once; a few minutes at most)")
-            with scratch(odoo) as draft:
+            with scratch(odoo, wanted.base and template(odoo, wanted.base)) as draft:
                 odoo.load(draft, f"--init={wanted.modules}", "--with-demo" if wanted.demo_data else "--without-demo=1")
                 odoo.execute(draft, OFFLINE_SCRIPT)
                 _rename(odoo, draft, name)

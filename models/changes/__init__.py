@@ -1,1 +1,14 @@
-from . import ai_change, ai_proposal, ai_proposal_actions, ai_tool_odoo_change, ir_sequence, res_config_settings
+from . import (
+    ai_change,
+    ai_dialog_button,
+    ai_proposal,
+    ai_proposal_actions,
+    ai_proposal_apply,
+    ai_proposal_card,
+    ai_proposal_cron,
+    ai_proposal_dialogs,
+    ai_proposal_preview,
+    ai_tool_odoo_change,
+    ir_sequence,
+    res_config_settings,
+)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from odoo import fields, models
+from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ...core.flow import Change, Json
@@ -21,7 +21,24 @@ class AiChange(models.Model):
     res_id = fields.Integer(required=True)
     lines = fields.Json()
     undo_data = fields.Json()
-    is_undone = fields.Boolean()
+    is_undone = fields.Boolean("Undone")
+    summary = fields.Text("Edits", compute="_compute_summary")
+
+    @api.depends("res_model", "res_id")
+    @api.depends_context("uid")
+    def _compute_display_name(self) -> None:
+        for change in self:
+            record = self.env.get(change.res_model, self).browse(change.res_id).exists()
+            is_readable = record._name == change.res_model and record and record.has_access("read")
+            change.display_name = record.display_name if is_readable else self.env._("A record that is gone")
+
+    @api.depends("lines")
+    def _compute_summary(self) -> None:
+        for change in self:
+            change.summary = "\n".join(change.lines or ())
+
+    def action_undo(self) -> None:
+        self.undo()
 
     def undo(self) -> Json:
         self.ensure_one()

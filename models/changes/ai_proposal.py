@@ -1,17 +1,17 @@
+import json
 from datetime import timedelta
 
 from odoo import api, fields, models
+from odoo.exceptions import AccessError
+from odoo.fields import Domain
+from odoo.tools import SQL
 
-from ...core.changes.preview import Item
-from ...core.flow import Json
-from ...core.secrets import strip_tokens
-from ...core.text import shorten
-from ..location.records.access import Access
-from .editing.gate import Gate
+from ...core.text import to_json
 
 LIFETIME = timedelta(days=1)
 GC_BATCH_SIZE = 1000
-MAX_TOLD = 5
+MAX_NAMED = 3
+LOGGED_STATES = ("running", "waiting", "applied", "undone")
 
 
 class AiProposal(models.Model):
@@ -21,127 +21,125 @@ class AiProposal(models.Model):
     _description = "SAM Proposal"
     _order = "id desc"
 
-    name = fields.Char("Records", required=True, help="Which kinds and how many, without their names.")
-    user_id = fields.Many2one("res.users", required=True, index=True, ondelete="cascade")
+    name = fields.Char("Kinds", required=True, help="Which kinds of record and how many, without their names.")
+    record_names = fields.Char("Records", compute="_compute_record_names", search="_search_record_names")
+    user_id = fields.Many2one("res.users", index=True, ondelete="set null")
+    user_name = fields.Char("Asked by", compute="_compute_user_name", store=True, help="It outlives the user.")
     state = fields.Selection(
-        [("proposed", "Proposed"), ("applied", "Applied"), ("discarded", "Discarded"), ("undone", "Undone")],
+        [
+            ("proposed", "Proposed"),
+            ("running", "Being Applied"),
+            ("waiting", "Needs an Answer"),
+            ("applied", "Applied"),
+            ("discarded", "Discarded"),
+            ("undone", "Undone"),
+        ],
         "Status",
         required=True,
         default="proposed",
     )
     create_date = fields.Datetime("Proposed on", readonly=True)
     applied_date = fields.Datetime("Applied on")
+    revision = fields.Integer(help="It grows whenever the card changes, so that a click counts only for what was seen.")
     is_stale = fields.Boolean(help="An attempt to apply it found that its preview no longer holds.")
     successor_id = fields.Many2one("ai.proposal", help="The fresh preview that took its place.")
     # These hold business data, which reaches a reader only through the card, cut to that reader's rights.
     steps = fields.Text(groups=fields.NO_ACCESS, help="JSON as text, which keeps the order that values are typed in.")
     request = fields.Json(groups=fields.NO_ACCESS, help="The screen and the user's context.")
     preview = fields.Json(groups=fields.NO_ACCESS, help="The items, their digests and what was left out.")
+    skipped = fields.Json(groups=fields.NO_ACCESS, help="The keys of the items that are unticked.")
     results = fields.Json(groups=fields.NO_ACCESS, help="What became of each item that was ticked.")
+    questions = fields.Text(groups=fields.NO_ACCESS, help="The dialogs that its buttons opened, as JSON.")
+    outcome = fields.Json(groups=fields.NO_ACCESS, help="What was created, changed and emailed.")
     traces = fields.Json(groups=fields.NO_ACCESS, prefetch=False, help="What undo needs for each item.")
     error = fields.Text(groups=fields.NO_ACCESS, help="Why the last attempt to apply it failed.")
+    named_records = fields.Text(
+        compute="_compute_named_records",
+        store=True,
+        groups=fields.NO_ACCESS,
+        help="Model, id and name of each, as JSON.",
+    )
 
     @api.depends("name")
     def _compute_display_name(self) -> None:
         for proposal in self:
             proposal.display_name = self.env._("Proposal: %s", proposal.name)
 
-    def get_card(self) -> Json:
-        self.ensure_one()
-        self.check_access("read")
-        stored, is_own = self._stored(), self.user_id == self.env.user
-        results = stored.results or {}
-        items = [self._with_result(item, results.get(item["key"])) for item in stored.preview["items"]]
-        company = self.env["res.company"].browse(stored.request["context"]["allowed_company_ids"][0])
-        shows_company = is_own and len(self.env.user.company_ids) > 1 and company in self.env.user.company_ids
-        traces = (stored.traces or {}).values() if self.state == "applied" else ()
-        return {
-            "type": "proposal",
-            "id": self.id,
-            "state": self.state,
-            "is_own": is_own,
-            "is_expired": self._is_expired(),
-            "is_stale": self.is_stale,
-            "can_undo": is_own and any(trace["posts"] or "after" in trace for trace in traces),
-            "url": f"/odoo/sam-proposals/{self.id}",
-            # sudo: one of the user's own companies, which may be switched off in this tab
-            "company": company.sudo().name if shows_company else None,
-            "error": (is_own and stored.error) or None,
-            "successor": self.successor_id.id or None,
-            "items": items if is_own else [self._for_auditor(item) for item in items if item["result"]],
-            "left_out": stored.preview["left_out"] if is_own else [],
-        }
+    @api.depends("user_id")
+    def _compute_user_name(self) -> None:
+        for proposal in self:
+            proposal.user_name = proposal.user_id.name or proposal.user_name
 
-    def _with_result(self, item: Item, result: Json | None) -> Json:
-        if not result:
-            return {**item, "result": None}
-        shown = {key: result.get(key) for key in ("is_undone", "kept", "remark", "action", "opened_dialog")}
-        shown |= {"status": None, "is_waiting": False, "exists": True}
-        has_button = "action" in result
-        if not (has_button or item["is_new"]):
-            return {**item, "result": shown}
-        record = self._readable(item["model"], result["id"])
-        if has_button and record:
-            shown["status"] = self._status_of(record, result)
-            # Nothing tells whether the user completed a dialog. If the record is as it was, they have not.
-            shown["is_waiting"] = result.get("version") == self._version_of(record, result)
-        name = (record and item["is_new"] and Access(record.env).name_of(record)) or item["name"]
-        return {**item, "id": result["id"], "name": name, "result": {**shown, "exists": bool(record)}}
+    @api.depends("preview")
+    def _compute_named_records(self) -> None:
+        for proposal in self:
+            items = proposal.preview["items"]
+            proposal.named_records = to_json([[item["model"], item["id"], item["name"]] for item in items])
 
-    def _readable(self, model: str, id_: int) -> models.BaseModel:
-        if model not in self.env:
-            return self.browse()
-        records = self.env[model].with_context(allowed_company_ids=list(self.env.user._get_company_ids()))
-        return records.browse(id_).exists()._filtered_access("read")
+    @api.depends_context("uid")
+    def _compute_record_names(self) -> None:
+        for proposal in self:
+            names = proposal._readable_names()
+            proposal.record_names = listed(names) or proposal.name
 
-    def _status_of(self, record: models.BaseModel, result: Json) -> str:
-        """Where the record stands now, read back from it: a button's return value says nothing about that."""
-        info = self.env["ai.schema"]._describe(record._name)
-        words = []
-        if info and (field := info.fields.get(result["status_field"] or "")):
-            value = record[field.name]
-            words.append(value.display_name if field.relation else field.selection.get(value))
-        if record._active_name and not record[record._active_name]:
-            words.append(self.env._("Archived"))
-        return ", ".join(filter(None, words))
+    def _search_record_names(self, operator: str, value: str) -> Domain:
+        if operator != "ilike":
+            return NotImplemented
+        # sudo: the names are searched in full, and then cut to those that this user may read
+        found = self.sudo().search([("named_records", "ilike", to_json(value)[1:-1])]).sudo(False)
+        wanted = value.casefold()
+        fitting = [
+            one.id for one in found._filtered_access("read") if wanted in "\n".join(one._readable_names()).casefold()
+        ]
+        return Domain("id", "in", fitting)
 
-    def _version_of(self, record: models.BaseModel, result: Json) -> str:
-        return f"{self._status_of(record, result)} {'write_date' in record._fields and record['write_date']}"
+    def _readable_names(self) -> list[str]:
+        named = json.loads(self._stored().named_records)
+        if self.user_id != self.env.user:
+            readable = self._readable([(model, id_) for model, id_, _name in named])
+            named = [(model, id_, name) for model, id_, name in named if (model, id_) in readable]
+        return [name for _model, _id, name in named if name]
 
-    def _for_auditor(self, item: Json) -> Json:
-        """Reading the log gives no right to read a record or a field."""
-        result = {**item["result"], "action": None, "is_waiting": False, "remark": ""}
-        item = {**item, "result": result, "warnings": [], "facts": ""}
-        if not self._readable(item["model"], item["id"]):
-            name = self.env._("A record that is gone, or that you cannot read")
-            return {**item, "id": None, "name": name, "rows": [], "lines": [], "deeds": []}
-        fields_of = Gate(self.env).fields_of
-
-        def cut(holder: Json) -> Json:
-            return {**holder, "rows": [row for row in holder["rows"] if row["field"] in fields_of(holder["model"])]}
-
-        lines = [line for line in item["lines"] if line["field"] in fields_of(item["model"])]
-        return {**cut(item), "lines": [cut(line) for line in lines if fields_of(line["model"])]}
-
-    def _status(self) -> str:
-        """For the language model."""
-        card = self.get_card()
-        if self.state == "discarded":
-            return "The user discarded it. Nothing was changed."
-        if card["is_expired"]:
-            return "It expired unapplied. Nothing was changed."
-        if card["error"]:
-            return f"The user tried to apply it, and nothing was changed: {shorten(strip_tokens(card['error']), 300)}"
-        if self.state == "proposed":
-            return "Not applied: nothing has changed yet. The user must press Apply; saying yes does nothing."
-        ticked = [item for item in card["items"] if item["result"]]
-        remarks = [remark for item in ticked if (remark := _remark(item))]
-        verb = "applied it" if self.state == "applied" else "applied it and then undid it"
-        return " ".join([f"The user {verb}, for {len(ticked)} of {len(card['items'])} records.", *remarks[:MAX_TOLD]])
+    def _readable(self, pairs: list[tuple[str, int | None]]) -> dict[tuple[str, int], models.BaseModel]:
+        """Those of these records that still exist, and that this user may read in any of their companies."""
+        env = self.with_context(allowed_company_ids=list(self.env.user._get_company_ids())).env
+        readable = {}
+        for model in {model for model, _id in pairs if model in env}:
+            records = env[model].browse({id_ for other, id_ in pairs if other == model and id_})
+            readable |= {(model, record.id): record for record in records.exists()._filtered_access("read")}
+        return readable
 
     def _stored(self) -> "AiProposal":
         # sudo: users can neither write a proposal nor read its data, other than through these methods
         return self.sudo()
+
+    def _revise(self, values: dict) -> None:
+        self._stored().write({**values, "revision": self.revision + 1})
+
+    def _lock(self) -> "AiProposal":
+        """A second worker waits here. Its snapshot is then out of date, so Odoo runs its request again."""
+        self.ensure_one()
+        self.check_access("read")
+        if self.user_id != self.env.user:
+            raise AccessError(self.env._("Only the user who asked for a proposal can act on it."))
+        self.flush_recordset()
+        self.env.cr.execute(SQL("SELECT 1 FROM ai_proposal WHERE id = %s FOR UPDATE", self.id))
+        return self._stored()
+
+    def _owner_env(self) -> api.Environment:
+        """The companies, language and time zone of the preview, whichever tab the click comes from."""
+        context = self._stored().request["context"]
+        env = self.env(context=context)["ai.location.resolver"]._user_env(context["allowed_company_ids"])
+        if env.company.id != context["allowed_company_ids"][0]:
+            raise AccessError(self.env._("You no longer have access to the company of this proposal."))
+        return env
+
+    def _may_propose(self) -> bool:
+        return self.env["ai.toolbox"]._may_use() and self.env.user.has_group("ai_sam_base.group_sam_changes")
+
+    def _check_may_propose(self) -> None:
+        if not self._may_propose():
+            raise AccessError(self.env._("You may not make changes through SAM. An administrator can allow it."))
 
     def _is_expired(self) -> bool:
         return self.state == "proposed" and self.create_date + LIFETIME < fields.Datetime.now()
@@ -151,20 +149,14 @@ class AiProposal(models.Model):
 
     @api.autovacuum
     def _gc_proposals(self) -> tuple[int, int]:
+        """The log of what was applied stays."""
         if not (days := self.env["ai.settings"]._number("retention_days")):
             return 0, 0
-        old = self.search([("write_date", "<", fields.Datetime.now() - timedelta(days=days))], limit=GC_BATCH_SIZE)
+        limit = fields.Datetime.now() - timedelta(days=days)
+        old = self.search([("write_date", "<", limit), ("state", "not in", LOGGED_STATES)], limit=GC_BATCH_SIZE)
         old.unlink()
         return len(old), len(old) == GC_BATCH_SIZE
 
 
-def _remark(item: Json) -> str:
-    result = item["result"]
-    remarks = list(result["kept"] or ())
-    if item["is_new"] and result["exists"]:
-        remarks.append(f"It has the id {item['id']}.")
-    if result["opened_dialog"]:
-        remarks.append("The button only opened a dialog, so its work is not done unless the user completed that.")
-    if result["status"]:
-        remarks.append(f"It is now: {result['status']}.")
-    return f"{shorten(item['name'])}: {shorten(strip_tokens(' '.join(remarks)), 300)}" if remarks else ""
+def listed(names: list[str]) -> str:
+    return ", ".join(names[:MAX_NAMED] + ["…"] * (len(names) > MAX_NAMED))

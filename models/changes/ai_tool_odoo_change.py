@@ -6,7 +6,7 @@ from odoo import models
 from odoo.fields import Domain
 
 from ...core.changes.arguments import MAX_RECORDS, ChangeArguments, Step
-from ...core.changes.preview import tell
+from ...core.changes.preview import tell, tell_deed
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
@@ -118,6 +118,8 @@ class AiToolOdooChange(models.AbstractModel):
             "records": len(items),
             "url": proposal.get_base_url() + card["url"],
         }
+        if card["selections"]:
+            told["once_for_all"] = [tell_deed(selection["deed"]) for selection in card["selections"]]
         if card["left_out"]:
             told["left_out"] = {"count": len(card["left_out"]), "first": card["left_out"][:MAX_TOLD_RECORDS]}
         screen = context.screen

@@ -15,7 +15,7 @@ class AiExchange(models.AbstractModel):
         if part["type"] != "proposal":
             return super()._current(part)
         proposal = self.env["ai.proposal"].browse(part["id"]).exists()
-        return proposal._latest().get_card() if proposal else {**part, "state": "gone", "items": [], "left_out": []}
+        return proposal._latest().get_card() if proposal else {**part, "state": "gone"}
 
 
 class AiMessage(models.Model):

@@ -60,11 +60,14 @@ class AiMcp(models.AbstractModel):
             self._log(None, started, has_failed=True)
             return {"error": self.env["ai.toolbox"]._explain(name, error)}
         result = self.env["ai.toolbox"]._call(name, own, context)
-        self.env["ai.change"]._keep(result.change, context.domain.flow, name)
+        change = self.env["ai.change"]._keep(result.change, context.domain.flow, name)
         self._log(context.domain.key, started, result.failed)
         if result.failed:
             return result.data
-        return self._tell(name, result, context.screen, arguments.get("url"))
+        told = self._tell(name, result, context.screen, arguments.get("url"))
+        if change:
+            told["undo_url"] = f"{self.get_base_url()}/odoo/sam-edits/{change.id}"
+        return told
 
     def _prepare(self, name: str, arguments: Json) -> tuple[ToolContext, Json]:
         """The context that stands in for a screen, and the arguments that the tool itself takes."""

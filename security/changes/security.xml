@@ -19,7 +19,7 @@
     <record id="ai_proposal_rule_log" model="ir.rule">
         <field name="name">SAM: the log of applied proposals</field>
         <field name="model_id" ref="model_ai_proposal"/>
-        <field name="domain_force">[('state', 'in', ('applied', 'undone'))]</field>
+        <field name="domain_force">[('state', 'in', ('running', 'waiting', 'applied', 'undone'))]</field>
         <field name="groups" eval="[Command.link(ref('group_sam_manager'))]"/>
     </record>
 </odoo>

@@ -265,7 +265,7 @@ def shows(record, row):
     field, value, text = record._fields[row["field"]], record[row["field"]], row["new"]
     if field.type in ("float", "monetary"):
         figure = float("".join(char for char in text if char in "-.0123456789"))
-        return abs(figure / (100 if text.endswith("%") else 1) - value) < 0.0051
+        return abs(figure - value) < 0.0051 or (text.endswith("%") and abs(figure / 100 - value) < 0.0051)
     if field.relational:
         return sorted(text.split(", ")) == sorted(", ".join(value.mapped("display_name")).split(", "))
     if field.type in ("date", "datetime"):

@@ -4,11 +4,11 @@
         <field name="name">ai.proposal.form</field>
         <field name="model">ai.proposal</field>
         <field name="arch" type="xml">
-            <form create="0" edit="0" delete="0" duplicate="0">
+            <form create="0" edit="0" delete="0" duplicate="0" disable_autofocus="1">
                 <sheet>
                     <group>
                         <group>
-                            <field name="user_id" widget="many2one_avatar" options="{'no_open': True}"/>
+                            <field name="user_name"/>
                         </group>
                         <group>
                             <field name="create_date"/>
@@ -26,10 +26,11 @@
         <field name="arch" type="xml">
             <list create="0" edit="0" delete="0" decoration-muted="state == 'discarded'">
                 <field name="create_date"/>
-                <field name="user_id" widget="many2one_avatar"/>
-                <field name="name"/>
+                <field name="user_name"/>
+                <field name="record_names"/>
+                <field name="name" optional="show"/>
                 <field name="applied_date"/>
-                <field name="state" widget="badge" decoration-info="state == 'proposed'" decoration-success="state == 'applied'"/>
+                <field name="state" widget="badge" decoration-info="state in ('proposed', 'running')" decoration-warning="state == 'waiting'" decoration-success="state == 'applied'"/>
             </list>
         </field>
     </record>
@@ -38,15 +39,17 @@
         <field name="model">ai.proposal</field>
         <field name="arch" type="xml">
             <search>
+                <field name="record_names"/>
                 <field name="name"/>
-                <field name="user_id"/>
+                <field name="user_name"/>
                 <filter name="proposed" string="Proposed" domain="[('state', '=', 'proposed')]"/>
+                <filter name="waiting" string="Needs an Answer" domain="[('state', '=', 'waiting')]"/>
                 <filter name="applied" string="Applied" domain="[('state', '=', 'applied')]"/>
                 <filter name="undone" string="Undone" domain="[('state', '=', 'undone')]"/>
                 <separator/>
                 <filter name="applied_date" date="applied_date"/>
                 <group>
-                    <filter name="by_user" string="User" context="{'group_by': 'user_id'}"/>
+                    <filter name="by_user" string="User" context="{'group_by': 'user_name'}"/>
                     <filter name="by_state" string="Status" context="{'group_by': 'state'}"/>
                 </group>
             </search>
@@ -68,7 +71,7 @@
         <field name="res_model">ai.proposal</field>
         <field name="path">sam-applied-changes</field>
         <field name="view_mode">list,form</field>
-        <field name="domain">[('state', 'in', ('applied', 'undone'))]</field>
+        <field name="domain">[('state', 'in', ('running', 'waiting', 'applied', 'undone'))]</field>
         <field name="help" type="html">
             <p class="o_view_nocontent_empty_folder">Nobody has applied a proposal yet</p>
         </field>

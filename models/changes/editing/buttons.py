@@ -1,178 +1,150 @@
-"""Finds a button on a form, and later presses it and answers its wizard."""
+"""Finds a button on a form or above a list, previews the dialog that it opens, and later presses it."""
 
-import json
 from dataclasses import dataclass
 
+import psycopg2.errors
+from lxml import etree
+
+from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
-from odoo.service.model import get_public_method
-from odoo.tools import json_default
 
-from odoo.addons.web.controllers.utils import clean_action
-
-from ....core.changes.arch import Button
-from ....core.changes.policy import sends_messages
-from ....core.changes.preview import Deed, Row
+from ....core.changes.arch import Button, read_arch
+from ....core.changes.preview import Deed
 from ....core.flow import Json, ToolError
 from ....core.names import fold
-from ....core.text import shorten, to_json
-from .display import Display
-from .entry import Entry
+from ....core.text import shorten
+from . import actions
+from .dialog import Dialog
 from .form import Form
-from .gate import NEVER, Gate, Refusal
-from .view import View
+from .gate import Gate, Refusal, protected
+from .guards import previewing
 
-WINDOW = "ir.actions.act_window"
-SERVER = "ir.actions.server"
 MAX_DIALOG_VALUES = 30
 
 
 @dataclass(frozen=True)
-class Pressed:
-    """``action`` is what Odoo would open next. ``remark`` says why a wizard's values were not used."""
+class Click:
+    """What one step asks of one record."""
 
-    action: Json | None = None
-    remark: str = ""
-
-    @property
-    def is_dialog(self) -> bool:
-        return bool(self.action and self.action.get("target") == "new" and self.action["type"] != "ir.actions.act_url")
+    step: int
+    button: Button
+    values: Json
+    is_one_of_several: bool
 
 
 class Press:
-    def __init__(self, gate: Gate, form: Form, name: str, values: Json) -> None:
+    """One press of a button: on a form, or on several rows of a list."""
+
+    def __init__(
+        self, gate: Gate, key: str, click: Click, forms: list[Form], list_button: Button | None = None
+    ) -> None:
         self.gate = gate
         self.env = gate.env
-        self.form = form
-        self.values = values
-        self.button = self._find(name)
-        if len(values) > MAX_DIALOG_VALUES:
-            raise ToolError(f"A button's dialog takes at most {MAX_DIALOG_VALUES} values.")
-        self.stored = self._stored_action() if self.button.type == "action" else None
-        # An action's wizard can be previewed. What a method opens shows only when it is pressed.
-        self.wizard = None
-        if self.stored and self.stored["type"] == WINDOW and form.record:
-            self.wizard = self._filled(self._in_context(self.stored, form, form.evaluate(self.button.context) or {}))
+        self.key = key
+        self.forms = forms
+        self.is_selection = bool(list_button)
+        self.button = list_button or click.button
+        self.values = click.values
+        self.is_one_of_several = click.is_one_of_several and not list_button
+        self.dialog_digest: str | None = None
+        self.deed = Deed(kind="button", label=self.env._("Press %s", self.button.label), text="", rows=[])
+        self._preview()
 
-    def describe(self, display: Display) -> Deed:
-        remarks = [self.button.confirm]
-        rows = []
-        if self.wizard:
-            rows = display.rows(self.wizard)
-            remarks += display.warnings(self.wizard)
-        elif self.stored and self.stored["type"] == WINDOW and (self.form.record or not self.values):
-            remarks.append(self.env._("It opens a dialog for you to complete."))
-        elif self.values:
-            remarks.append(self.env._("If it opens a dialog, these are the answers:"))
-            rows = [_raw_row(name, value) for name, value in self.values.items()]
-        label = self.env._("Press %s", self.button.label)
-        return Deed(kind="button", label=label, text="\n".join(filter(None, remarks)), rows=rows)
-
-    def run(self, record: BaseModel) -> Pressed:
-        form = Form(self.form.view, record)
-        # A form may hold one button several times, each for another state.
-        shown = [button for button in form.visible_buttons() if button.name == self.button.name]
-        if not shown:
-            raise UserError(self.env._("After saving, the form has no button %s.", self.button.label))
-        button = self.button if self.button in shown else shown[0]
-        pressed = self._follow(self._click(form, button, self.stored))
-        if not record.exists():
-            raise UserError(self.env._("%s deletes the record, which SAM never does.", self.button.label))
-        return pressed
-
-    def _follow(self, action: Json | None) -> Pressed:
-        try:
-            wizard = action and self._filled(action)
-        except ToolError as error:
-            return Pressed(action, str(error))
-        if not wizard:
-            return Pressed(action)
-        button = _main_button(wizard)
-        [saved] = wizard.record.web_save(wizard.values(to_save=True), {})  # type: ignore[attr-defined]
-        return Pressed(self._click(Form(wizard.view, wizard.record.browse(saved["id"])), button))
-
-    def _click(self, form: Form, button: Button, stored: Json | None = None) -> Json | None:
-        context = form.evaluate(button.context) or {}
-        if stored and stored["type"] == SERVER:
-            action = self.env[SERVER].browse(stored["id"]).with_context(**_active(form) | context).run()
-        elif stored:
-            action = stored
-        else:
-            record = form.record.with_context(**context)
-            action = get_public_method(record, button.name)(record)
-        if not isinstance(action, dict) or action.get("type", "") in ("", "ir.actions.act_window_close"):
-            return None
-        return self._in_context(action, form, context)
-
-    def _in_context(self, action: Json, form: Form, context: Json) -> Json:
-        """The action as the web client would run it from this form."""
-        action = clean_action(dict(action), self.env)
-        context = {**self.env.context, "uid": self.env.uid, **_active(form), **context}
-        own = action.get("context") or {}
-        if isinstance(own, str):
-            own = self.env["ai.location.filter"]._evaluate(own, context)
-        return json.loads(json.dumps({**action, "context": context | own}, default=json_default))
-
-    def _filled(self, action: Json) -> Form | None:
-        """The action's wizard with the step's values in it, unless it is one that the user must complete."""
-        model = action.get("res_model") if action["type"] == WINDOW and action.get("target") == "new" else None
-        if not self.values or not model or not self.env[model]._transient:
-            return None
-        if sends_messages(model) or not self.gate.may_change(model):
-            return None
-        env = self.env(context=action["context"])
-        view_id = next((id_ for id_, kind in action.get("views") or () if kind == "form"), None)
-        wizard = Form(View.form(env, model, view_id or None), env[model].browse(action.get("res_id") or ()))
-        if not wizard.record:
-            wizard.start()
-        Entry(self.gate).fill(wizard, self.values)
-        _main_button(wizard)
-        return wizard
-
-    def _find(self, name: str) -> Button:
-        def is_meant(button: Button) -> bool:
-            return name == button.name or fold(name) == fold(button.label)
-
-        visible = [button for button in self.form.visible_buttons() if button.name != "unlink"]
-        labels = ", ".join(dict.fromkeys(button.label for button in visible)) or "-"
-        meant = list(filter(is_meant, visible))
-        if len({button.name for button in meant}) > 1:
-            raise ToolError(f"Several buttons read {name!r}. Give one of: {', '.join(b.name for b in meant)}.")
-        if meant:
-            return meant[0]
-        if hidden := next(filter(is_meant, self.form.view.arch.buttons), None):
-            raise Refusal(
-                self.env._("The form does not show %(one)s now. It shows: %(all)s", one=hidden.label, all=labels)
-            )
-        raise ToolError(f"This user's form has no button {shorten(name, 60)!r}. It shows: {labels}.")
-
-    def _stored_action(self) -> Json:
-        name = self.button.name
-        # sudo: the web client loads a button's action with sudo too; running it checks the user's rights
-        actions = self.env["ir.actions.actions"].sudo()
-        found = actions.browse(int(name)) if name.isdecimal() else actions.env.ref(name)
-        action = actions.env[found.type].browse(found.id)._get_action_dict()
-        if action["type"] != SERVER and (action["type"] != WINDOW or action["target"] != "new"):
-            raise ToolError(f"{self.button.label} only opens or prints something. Tell the user to press it.")
-        model = action.get("res_model")
-        if model and not self.gate.may_change(model) and not sends_messages(model):
-            raise ToolError(f"Refused: {self.button.label}. {NEVER} Tell the user so.")
+    def run(self, records: BaseModel) -> Json | None:
+        """Returns what Odoo opens."""
+        form = Form(self.forms[0].view, records[:1])
+        button = self.button
+        if not self.is_selection:
+            # A form may hold one button several times, each for another state.
+            shown = [other for other in form.visible_buttons() if other.name == button.name]
+            if not shown:
+                raise UserError(self.env._("After saving, the form has no button %s.", button.label))
+            button = button if button in shown else shown[0]
+        action = actions.click(form, button, records)
+        if len(records.exists()) < len(records):
+            raise UserError(self.env._("%s deletes the record, which SAM never does.", button.label))
         return action
 
+    def _preview(self) -> None:
+        remarks = [self.button.confirm]
+        known = self.env["ai.dialog.button"]._known().get((self.forms[0].view.model, self.button.name))
+        opens = known is not None
+        if self.button.type == "action":
+            opens = actions.stored_action(self.env, self.button)["type"] == actions.WINDOW
+        # Odoo fills a dialog from the saved record, which is not yet what it will be.
+        is_saved = all(form.record and not form.changes for form in self.forms)
+        if opens and is_saved:
+            self._preview_dialog(known)
+        if "dialog" not in self.deed and (opens or self.values):
+            remarks.append(self.env._("If it opens a dialog, Apply stops there and shows it to you."))
+        self.deed["text"] = "\n".join(filter(None, remarks))
 
-def _main_button(wizard: Form) -> Button:
-    """A dialog that offers several ways on, none of them marked, asks a question that only the user can answer."""
-    buttons = [button for button in wizard.visible_buttons() if button.is_in_footer and button.type == "object"]
-    main = [button for button in buttons if button.is_primary] or buttons
-    if len({(button.name, button.context) for button in main}) != 1:
-        raise ToolError("The dialog has no single button that confirms it. Give no values, and the user gets it.")
-    return main[0]
+    def _preview_dialog(self, link: str | None) -> None:
+        form = self.forms[0]
+        records = form.record.concat(*(other.record for other in self.forms[1:]))
+        try:
+            with previewing(self.env, self.env["ai.toolbox"]._timeout()):
+                action = actions.click(form, self.button, records)
+                if not action or not actions.is_dialog(self.env, action):
+                    return
+                dialog = Dialog(self.gate, action)
+                if dialog.takes_values:
+                    dialog.fill(self.values, self.is_one_of_several)
+                self.deed["dialog"], self.dialog_digest = dialog.describe()
+                if link and dialog.button and not self.is_selection:
+                    self.deed["rows"] = dialog.try_out(dialog.button, form, link)
+        except psycopg2.errors.ReadOnlySqlTransaction:
+            return  # it has to write, so the rest shows only once it is pressed
+        except UserError as error:
+            raise Refusal(error.args[0]) from None
 
 
-def _active(form: Form) -> Json:
-    return {"active_model": form.view.model, "active_id": form.record.id, "active_ids": form.record.ids}
+def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
+    if len(values) > MAX_DIALOG_VALUES:
+        raise ToolError(f"A button's dialog takes at most {MAX_DIALOG_VALUES} values.")
+    visible = [button for button in form.visible_buttons() if button.name != "unlink"]
+    labels = ", ".join(dict.fromkeys(button.label for button in visible)) or "-"
+    meant = [button for button in visible if _is_called(button, name)]
+    if len({button.name for button in meant}) > 1:
+        raise ToolError(f"Several buttons read {name!r}. Give one of: {', '.join(b.name for b in meant)}.")
+    if meant:
+        return _checked(gate, meant[0])
+    if hidden := next((button for button in form.view.arch.buttons if _is_called(button, name)), None):
+        raise Refusal(gate.env._("The form does not show %(one)s now. It shows: %(all)s", one=hidden.label, all=labels))
+    raise ToolError(f"This user's form has no button {shorten(name, 60)!r}. It shows: {labels}.")
 
 
-def _raw_row(name: str, value: object) -> Row:
-    label = name.removesuffix("_ids").removesuffix("_id").replace("_", " ").capitalize()
-    return Row(field="id", label=label, old=None, new=value if isinstance(value, str) else to_json(value), asked=True)
+def find_twin(gate: Gate, model: str, button: Button) -> Button | None:
+    """The same button above a list of these records, or in its Action menu."""
+    offered = list_buttons(gate.env, model)
+    twins = [other for other in offered if other.name == button.name]
+    twins += [other for other in offered if fold(other.label) == fold(button.label)]
+    return _checked(gate, twins[0]) if twins else None
+
+
+def list_buttons(env: api.Environment, model: str) -> list[Button]:
+    # sudo: ordinary users cannot search views; each is then read with the user's own groups
+    views = env["ir.ui.view"].sudo().search([("model", "=", model), ("type", "=", "list"), ("mode", "=", "primary")])
+    archs = [read_arch(etree.fromstring(env[model].get_view(view.id, "list")["arch"])) for view in views]
+    buttons = [button for arch in archs for button in arch.buttons if button.is_for_ticked_rows]
+    for action in env["ir.actions.actions"].get_bindings(model).get("action", ()):
+        if "list" in action["binding_view_types"].split(","):
+            buttons.append(Button(name=str(action["id"]), label=action["name"], type="action"))
+    return buttons
+
+
+def _is_called(button: Button, name: str) -> bool:
+    return name == button.name or fold(name) == fold(button.label)
+
+
+def _checked(gate: Gate, button: Button) -> Button:
+    if button.type == "object":
+        return button
+    action = actions.stored_action(gate.env, button)
+    if action["type"] != actions.SERVER and (action["type"] != actions.WINDOW or action["target"] != "new"):
+        raise Refusal(gate.env._("%s only opens or prints something, so it is left to the user.", button.label))
+    model = action.get("res_model")
+    if model and not gate.may_fill(model):
+        raise protected(gate.env, button.label)
+    return button

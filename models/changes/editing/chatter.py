@@ -5,30 +5,34 @@ from markupsafe import Markup
 from odoo import fields
 from odoo.models import BaseModel
 
+from ....core.changes import rich_text
 from ....core.changes.preview import Deed, Row
 from ....core.changes.values import is_empty, read_text
 from ....core.flow import Json, ToolError
 from .display import show_date
-from .entry import as_html, read_moment
 from .gate import Gate, Refusal
+from .inputs import read_moment
 from .links import find_link
+from .texts import as_html
 
 
 class Note:
     def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
         _check(gate, record, "message_ids", values, ("body",))
         self.env = gate.env
-        self.body = read_text("body", values.get("body") or "").strip()
-        if not self.body:
+        self.body = as_html(read_text("body", values.get("body") or "").strip())
+        if not rich_text.to_text(self.body, ""):
             raise ToolError('A note needs "values": {"body": "..."}.')
 
     def describe(self) -> Deed:
-        return Deed(kind="note", label=self.env._("Log an internal note"), text=self.body, rows=[])
+        return Deed(
+            kind="note", label=self.env._("Log an internal note"), text=rich_text.to_text(self.body, ""), rows=[]
+        )
 
     def run(self, record: BaseModel) -> BaseModel:
         origin = Markup('<p class="text-muted small">%s</p>') % self.env._("Logged through SAM")
         return record.message_post(  # type: ignore[attr-defined]
-            body=as_html(self.body) + origin, message_type="comment", subtype_xmlid="mail.mt_note"
+            body=self.body + origin, message_type="comment", subtype_xmlid="mail.mt_note"
         )
 
 
@@ -54,7 +58,7 @@ class Activity:
             field = gate.access.require("mail.activity").fields["date_deadline"]
             self.date = read_moment(gate.access, field, given["date_deadline"])
         self.summary = read_text("summary", given.get("summary", ""))
-        self.note = read_text("note", given.get("note", ""))
+        self.note = as_html(read_text("note", given.get("note", "")))
 
     def describe(self) -> Deed:
         env, name_of = self.env, self.gate.access.name_of
@@ -62,7 +66,7 @@ class Activity:
             env._("Type"): name_of(self.type) if self.type else "",
             env._("Due"): show_date(env, self.date),
             env._("Assigned to"): name_of(self.user),
-            env._("Note"): self.note,
+            env._("Note"): rich_text.to_text(self.note, ""),
         }
         rows = [Row(field="id", label=label, old=None, new=text, asked=True) for label, text in shown.items() if text]
         return Deed(kind="activity", label=env._("Schedule an activity"), text=self.summary, rows=rows)
@@ -71,7 +75,7 @@ class Activity:
         return record.activity_schedule(  # type: ignore[attr-defined]
             date_deadline=fields.Date.to_date(self.date),
             summary=self.summary,
-            note=self.note and as_html(self.note),
+            note=self.note,
             activity_type_id=self.type.id,
             user_id=self.user.id,
             automated=False,

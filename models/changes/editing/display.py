@@ -1,23 +1,25 @@
 """What differs between a form and its stored record, in the words and formats that the form would use."""
 
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Literal
 
 from odoo import api
 from odoo.fields import Datetime
-from odoo.tools import format_date, format_time, formatLang, html2plaintext
+from odoo.models import BaseModel
+from odoo.tools import format_date, format_duration, format_time, formatLang
 
+from ....core.changes import rich_text, widgets
 from ....core.changes.arch import Spot, literal_items
 from ....core.changes.preview import Line, Row
 from ....core.flow import Json
-from ....core.schema import TO_MANY, FieldInfo
+from ....core.schema import NUMERIC, TO_MANY, FieldInfo
 from ....core.text import shorten
 from .form import Form
 from .gate import Gate
+from .view import UNSHOWN_TYPES
 
 MAX_UNASKED_LENGTH = 300
 MAX_NAME_LENGTH = 120
-UNSHOWN_TYPES = ("binary", "json", "properties", "properties_definition", "reference", "many2one_reference")
 TOTALS = "tax_totals"
 
 
@@ -30,9 +32,40 @@ class Display:
         self.basis: list[object] = []
 
     def rows(self, form: Form) -> list[Row]:
-        fields = [field for field in self._fields(form) if field.name in form.changes]
-        rows = [self._row(form, field) for field in fields if self._is_news(form, field)]
+        fields = self._fields(form)
+        names = {field.name for field in fields if field.name in form.changes and self._is_news(form, field)}
+        # One end of a range says little without the other.
+        names |= {name for ends in form.view.date_ranges if names & set(ends) for name in ends}
+        rows = [self._row(form, field) for field in fields if field.name in names]
         return sorted(rows, key=lambda row: not row["asked"]) + self._total_row(form)
+
+    def contents(self, form: Form) -> list[Row]:
+        """All that a dialog or one of its lines shows, changed or not."""
+        rows = []
+        for field in self._fields(form):
+            spots = [spot for spot in form.visible_spots(field.name) if spot.get("optional") != "hide"]
+            spots = [spot for spot in spots if spot.get("widget") != "handle" and not _is_in_prose(form, spot)]
+            is_held = field.name in form.view.spec and field.name not in form.view.lines
+            if not spots or not is_held:
+                continue
+            is_asking = not form.parent and form.input_spot(field.name) and not _is_in_footer(spots[0])
+            if form[field.name] or is_asking or (field.type in NUMERIC and form.input_spot(field.name)):
+                rows.append(self._row(form, field, is_whole=True))
+        return rows
+
+    def listed_lines(self, form: Form) -> list[Line]:
+        lines = []
+        for field in self._fields(form):
+            if field.name in form.view.lines and form.visible_spots(field.name):
+                for line in form[field.name].values():
+                    shown = self._line(field, line, "keep")
+                    shown["rows"] = [row for row in self.contents(line) if row["new"] != shown["name"]]
+                    lines.append(shown)
+        return lines
+
+    def prose(self, form: Form) -> list[str]:
+        texts = [self._banner(form, one) for one in form.view.arch.paragraphs if not form.hides(one.hidden_if)]
+        return list(dict.fromkeys(filter(None, texts)))
 
     def lines(self, form: Form) -> list[Line]:
         lines = []
@@ -55,7 +88,7 @@ class Display:
             return self.gate.access.name_of(form.record) or ""
         fields = [field for field in self._fields(form) if field.type in ("char", "text", "many2one")]
         fields = [field for field in fields if field.name in form.view.spec and form.visible_spots(field.name)]
-        if not form.record:
+        if not form.record and not form.view.is_dialog:
             fields.sort(key=lambda field: (field.name not in form.asked, field.name != form.record._rec_name))
         for field in fields:
             value = form.saved(field.name) if form.record else form[field.name]
@@ -68,8 +101,16 @@ class Display:
         fields = [field for field in self._fields(form) if field.name in (form.view.status_field, "partner_id")]
         facts = [self.text(form, field, form[field.name]) for field in fields]
         if self._shows_total(form):
-            facts.append(self._total(form[TOTALS]))
+            facts.append(self._old_total(form))
         return " · ".join(filter(None, facts))
+
+    def amount_of(self, record: BaseModel) -> str:
+        """Of an order, an invoice or a payment."""
+        fields = self.gate.fields_of(record._name)
+        for name in ("amount_total", "amount"):
+            if name in fields and fields[name].type == "monetary" and (currency := fields[name].currency_field):
+                return self._amount(record[name], record[currency].id)
+        return ""
 
     def warnings(self, form: Form) -> list[str]:
         banners = [self._banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)]
@@ -78,10 +119,10 @@ class Display:
     def text(self, form: Form, field: FieldInfo, value: Any) -> str:
         if field.type == "boolean":
             return self.env._("Yes") if value else self.env._("No")
-        if field.type in ("float", "monetary"):
-            return self._number(form, field, value or 0)
-        if field.type == "integer":
-            return str(value or 0)
+        if field.type in NUMERIC:
+            units = (unit for spot in form.visible_spots(field.name) for unit in spot.units())
+            unit = next((unit.node.text.strip() for unit in units if not form.hides(unit.hidden_if)), "")
+            return f"{self._number(form, field, value or 0)}{'' if unit == '%' else ' '}{unit}".strip()
         if not value:
             return ""
         if field.relation:
@@ -93,7 +134,7 @@ class Display:
             moment = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
             return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
         if field.type == "html":
-            return html2plaintext(value, include_references=False)
+            return rich_text.to_text(value, self.env._("[picture]"))
         return field.selection.get(value, str(value))
 
     def _fields(self, form: Form) -> list[FieldInfo]:
@@ -107,6 +148,8 @@ class Display:
             return False
         if name in form.asked:
             return True
+        if form.parent and "display_type" in form.view.fields and form["display_type"] in widgets.TEXT_LINES:
+            return False
         if not field.stored or not (form.record or form[name]):
             return False
         # A placeholder, such as "New" for a number that is drawn on saving.
@@ -115,30 +158,52 @@ class Display:
         spots = [spot for spot in form.visible_spots(name) if spot.get("widget") != "handle"]
         return any(spot.get("optional") != "hide" or form.is_saved(name) for spot in spots)
 
-    def _row(self, form: Form, field: FieldInfo) -> Row:
+    def _row(self, form: Form, field: FieldInfo, is_whole: bool = False) -> Row:
         name, is_asked = field.name, field.name in form.asked
         old, new = form.saved(name), form[name]
         row = Row(field=name, label=self._label(form, field), old=None, new=self.text(form, field, new), asked=is_asked)
-        if form.record:
+        if form.record and not is_whole and _comparable(old) != _comparable(new):
             row["old"] = self.text(form, field, old)
         if not is_asked:
             row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
+        if is_asked or self._matters(form, field):
+            row["matters"] = True
         # The time of day, and a number from a sequence, are different whenever one looks.
         if field.type == "datetime" and new:
             new = new.partition(" ")[0]
-        if form.record or is_asked or field.type != "char":
+        if field.relation or (field.type == "datetime" and not is_asked):
+            row["check"] = str(_comparable(new))
+        if form.record or is_asked or is_whole or field.type != "char":
             self.basis.append((name, _comparable(old), _comparable(new)))
+        else:
+            row["check"] = None
         return row
 
+    def _matters(self, form: Form, field: FieldInfo) -> bool:
+        """An amount, a status, or what someone may have typed. Not what merely follows from what is shown."""
+        if form.record and form.input_spot(field.name):
+            return True
+        if field.name == form.view.status_field:
+            return bool(form.record) and not form.record._fields[field.name].compute
+        return field.type == "monetary" and not self._shows_total(form.parent or form)
+
     def _label(self, form: Form, field: FieldInfo) -> str:
+        if any(field.name in ends for ends in form.view.date_ranges):
+            return field.label  # the form has one label for both ends
         labels = [spot for spot in form.view.arch.labels.get(field.name, ()) if not form.hides(spot.hidden_if)]
         named = (spot.get("string").strip() for spot in (*form.visible_spots(field.name), *labels))
         return next(filter(None, named), field.label)
 
     def _number(self, form: Form, field: FieldInfo, value: float) -> str:
-        spots = form.view.spots(field.name)
-        if any(spot.get("widget") == "percentage" for spot in spots):
+        view, spots = form.view, form.view.spots(field.name)
+        if view.has_widget(field.name, widgets.PERCENTAGES):
             return f"{value * 100:g}%"
+        if view.has_widget(field.name, widgets.CLOCKS):
+            return format_duration(value)
+        if view.has_widget(field.name, widgets.DURATIONS):
+            return self.env._("%s hours", format_duration(value))
+        if field.type == "integer":
+            return str(value)
         chosen = (literal_items(spot.get("options")).get("currency_field") for spot in spots)
         currency_field = next(filter(None, chosen), field.currency_field)
         currency = self.env["res.currency"]
@@ -154,9 +219,9 @@ class Display:
         if field.name in form.asked:
             return True
         # An invoice has its lines twice, and its journal items are only worked out on saving.
-        twins = [name for name in form.asked if form.view.lines.get(name) and name != field.name]
-        has_twin = any(form.view.lines[name].model == field.relation for name in twins)
-        return not has_twin and bool(form.visible_spots(field.name))
+        twins = [name for name, view in form.view.lines.items() if view.model == field.relation]
+        shown = [name for name in twins if name in form.asked] or list(filter(form.visible_spots, twins))
+        return shown[:1] == [field.name]
 
     def _lines_of(self, form: Form, field: FieldInfo) -> list[Line]:
         before, after = form.saved(field.name), form[field.name]
@@ -164,26 +229,27 @@ class Display:
         for key, line in {**before, **after}.items():
             if key in after and not line.changes:
                 continue
-            shown = Line(
-                field=field.name,
-                model=line.view.model,
-                kind="update" if line.record else "add",
-                label=field.label,
-                name=self.name(line),
-                asked=bool(line.asked),
-                rows=[],
-            )
+            shown = self._line(field, line, "update" if line.record else "add")
             if key in after:
                 rows = self.rows(line)
                 shown["rows"] = [row for row in rows if line.record or row["new"] != shown["name"]]
             else:
-                shown.update({"kind": "remove", "asked": True, "rows": self._contents(line)})
+                shown.update({"kind": "remove", "asked": True, "rows": self._figures(line)})
             if shown["rows"] or shown["kind"] != "update":
                 self.basis.append((shown["kind"], line.record.id))
                 lines.append(shown)
         return lines
 
-    def _contents(self, line: Form) -> list[Row]:
+    def _line(self, field: FieldInfo, line: Form, kind: Literal["add", "update", "keep"]) -> Line:
+        name, is_asked = self.name(line), bool(line.asked)
+        shown = Line(
+            field=field.name, model=line.view.model, kind=kind, label=field.label, name=name, asked=is_asked, rows=[]
+        )
+        if line.record:
+            shown["id"] = line.record.id
+        return shown
+
+    def _figures(self, line: Form) -> list[Row]:
         """The figures of a line that goes."""
         rows = []
         for field in self._fields(line):
@@ -195,31 +261,34 @@ class Display:
         return rows
 
     def _shows_total(self, form: Form) -> bool:
-        is_allowed = {TOTALS, "amount_total"} <= self.gate.fields_of(form.view.model).keys()
-        return bool(is_allowed and TOTALS in form.view.fields and form[TOTALS])
+        """A journal entry has the widget too, but hides it."""
+        is_allowed = {TOTALS, "amount_total", "currency_id"} <= self.gate.fields_of(form.view.model).keys()
+        return is_allowed and bool(form.visible_spots(TOTALS))
 
     def _total_row(self, form: Form) -> list[Row]:
         """Orders and invoices show their total through a widget, and not every one has it right before saving."""
-        if TOTALS not in form.changes or not self._shows_total(form):
+        if not form.changes.get(TOTALS) or not self._shows_total(form):
             return []
-        old = self._total(form.saved(TOTALS)) if form.record else None
-        new = self._total(form[TOTALS])
+        old = self._old_total(form) if form.record else None
+        new = self._amount(form[TOTALS]["total_amount_currency"], form[TOTALS]["currency_id"])
         if old == new:
             return []
         self.basis.append((old, new))
-        return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False)]
+        return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False, matters=True)]
 
-    def _total(self, totals: Json | None) -> str:
-        if not totals:
-            return ""
-        currency = self.env["res.currency"].browse(totals["currency_id"])
-        return formatLang(self.env, totals["total_amount_currency"], currency_obj=currency)
+    def _old_total(self, form: Form) -> str:
+        return self._amount(form.saved("amount_total"), form.saved("currency_id"))
+
+    def _amount(self, amount: float, currency_id: int) -> str:
+        return formatLang(self.env, amount, currency_obj=self.env["res.currency"].browse(currency_id))
 
     def _banner(self, form: Form, alert: Spot) -> str:
         shown = {field.name: field for field in self._fields(form)}
 
         def words(node: Any) -> list[str]:
-            if node.tag in ("button", "a") or form.evaluate(node.get("invisible", "")):
+            if (node.tag in ("button", "a") and "btn" in node.get("class", "")) or form.evaluate(
+                node.get("invisible", "")
+            ):
                 return []
             if node.tag == "field":
                 field = shown.get(node.get("name"))
@@ -233,6 +302,20 @@ class Display:
 def show_date(env: api.Environment, day: date | str) -> str:
     """With the month's name, where the language has one: 03/01 would hide a model's mix-up of day and month."""
     return format_date(env, day, date_format="medium")
+
+
+def totals_of(record: BaseModel) -> Json:
+    """What the widget for totals would hold of a record, without working out each tax again."""
+    return {"total_amount_currency": record["amount_total"], "currency_id": record["currency_id"]._origin.id}
+
+
+def _is_in_prose(form: Form, spot: Spot) -> bool:
+    prose = {one.node for one in (*form.view.arch.alerts, *form.view.arch.paragraphs)}
+    return not form.input_spot(spot.get("name")) and not prose.isdisjoint(spot.node.iterancestors())
+
+
+def _is_in_footer(spot: Spot) -> bool:
+    return any(True for _footer in spot.node.iterancestors("footer"))
 
 
 def _comparable(value: Any) -> Any:

@@ -1,66 +1,165 @@
-"""Makes the changes that a ``Target`` holds, and keeps what is needed to take them back."""
+"""Makes the changes that targets hold, checks them against their cards, and keeps what Undo needs."""
 
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterable
 
 from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
+from ....core.changes.preview import Item, Recipient
 from ....core.flow import Json
-from . import undo
+from ....core.text import to_json
+from . import undo, verify
+from .display import Display
 from .form import Form
-from .guards import all_or_nothing
+from .gate import Gate
 from .target import Target
-from .uses import count_uses
+from .undo_limits import is_beyond_undo
+from .uses import count_successors, count_uses
 
 
 class Execution:
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, item: Item) -> None:
+        form = target.form
         self.target = target
+        self.item = item
         self.record = target.record
         # Worked out now: the form reads its record lazily, and another target may change that.
-        self.values = target.form.values(to_save=True)
-        self.lists = [name for name in target.form.view.lines if self.values.get(name)]
-        self.result: Json = {"status_field": target.form.view.status_field}
+        self.values = form.values(to_save=True)
+        self.lists = [name for name in form.view.lines if self.values.get(name)]
+        self.result: Json = {"model": self.record._name, "id": self.record.id, "status_field": form.view.status_field}
         self.trace: Json = {"posts": []}
-        self.is_restorable = not target.press and (target.is_edited or target.active is not None)
+        self.is_written = target.is_edited or target.active is not None
+        self.is_restorable = self.is_written and not target.press and not is_beyond_undo(form)
+        if self.is_written:
+            verify.remember(form)
         if self.record and self.is_restorable:
             self.trace["before"] = undo.snapshot(self.record, self.lists)
 
-    def save(self) -> None:
-        if self.values or not self.record:
-            [saved] = self.record.web_save(self.values, {})  # type: ignore[attr-defined]
-            self.record = self.record.browse(saved["id"])
-        if self.target.active:
-            self.record.action_unarchive()
-        elif self.target.active is not None:
-            self.record.action_archive()
-            if self.record[str(self.record._active_name)]:
-                raise UserError(self.record.env._("Odoo asks a question before archiving this. Do it on the form."))
-        self.result["id"] = self.record.id
-
-    def press(self) -> None:
-        if self.target.press:
-            pressed = self.target.press.run(self.record)
-            self.result |= {"action": pressed.action, "opened_dialog": pressed.is_dialog, "remark": pressed.remark}
+    def read_back(self, gate: Gate, recipients: list[Recipient]) -> tuple[Item, list[str]]:
+        display, stored = Display(gate), verify.read_back(self.target.form, self.record)
+        true = self.item.copy()
+        true.update({"rows": display.rows(stored), "lines": display.lines(stored), "recipients": recipients})
+        return verify.compare(gate.env, self.item, true)
 
     def post(self) -> None:
         for post in self.target.posts:
             made = post.run(self.record)
             self.trace["posts"].append({"model": made._name, "id": made.id, "state": undo.post_state(made)})
 
-    def remember(self) -> None:
-        """Call it last, once everything is flushed."""
-        if not self.is_restorable:
-            return
-        form = self.target.form
-        self.trace["after"] = undo.snapshot(self.record, self.lists)
-        if not form.record:
-            self.trace["uses"] = count_uses(self.record)
-            return
-        self.trace["written"] = [*self.values, self.record._active_name]
-        self.trace["columns"] = {name: _columns(form, name) for name in self.lists}
+
+def save(executions: list[Execution]) -> None:
+    """Records that get the same values are written together, as a list does when several rows are edited."""
+    alike: dict[tuple, list[Execution]] = defaultdict(list)
+    for execution in executions:
+        if not execution.record:
+            [saved] = execution.record.web_save(execution.values, {})  # type: ignore[attr-defined]
+            execution.record = execution.record.browse(saved["id"])
+            execution.result["id"] = saved["id"]
+        elif execution.values:
+            alone = execution.record.id if execution.lists else None
+            alike[execution.record.browse(), execution.record.env, to_json(execution.values), alone].append(execution)
+    for group in alike.values():
+        records_of(group).web_save(group[0].values, {})  # type: ignore[attr-defined]
+    for group in by_model(one for one in executions if one.target.active):
+        records_of(group).action_unarchive()
+    for group in by_model(one for one in executions if one.target.active is False):
+        records = records_of(group)
+        records.action_archive()
+        if any(records.mapped(str(records._active_name))):
+            raise UserError(records.env._("Odoo asks a question before archiving this. Do it on the form."))
+
+
+def check(gate: Gate, executions: list[Execution], emails: list[Json]) -> None:
+    """Raises unless each record is stored as its card showed it. Call it once all is flushed."""
+    written = [execution for execution in executions if execution.is_written]
+    for group in by_model(written):
+        _check_still_readable(gate.env, group)
+    recipients = _outsiders(gate, written, emails)
+    items, differences = [], []
+    for execution in written:
+        item, found = execution.read_back(gate, recipients[execution])
+        items.append(item)
+        name = execution.item["name"] if len(written) > 1 else ""
+        differences += [f"{name}: {difference}" if name else difference for difference in found]
+    if differences:
+        raise verify.Untrue(items, differences)
+
+
+def check_totals(env: api.Environment, executions: list[Execution]) -> None:
+    """A card foresees a total only for a dialog that edits nothing else, so that press can be rolled back."""
+    items, differences = [], []
+    for execution in executions:
+        for deed in execution.item["deeds"]:
+            if deed["kind"] != "button" or not deed["rows"]:
+                continue
+            totals = [row for row in execution.result["rows"] if row["field"] == "amount_total"]
+            if found := verify.compare_rows(env, deed["rows"], totals):
+                deed["rows"] = totals
+                items.append(execution.item)
+                differences += found
+    if differences:
+        raise verify.Untrue(items, differences)
+
+
+def remember(executions: list[Execution]) -> None:
+    """Call it last, once everything is flushed."""
+    restorable = [execution for execution in executions if execution.is_restorable]
+    for group in by_model(one for one in restorable if not one.target.record):
+        uses = count_uses(records_of(group))
+        for execution in group:
+            execution.trace["uses"] = dict(uses[execution.record.id])
+    for group in by_model(one for one in restorable if one.target.record):
+        successors = count_successors(records_of(group))
+        for execution in group:
+            execution.trace["successors"] = dict(successors[execution.record.id])
+            execution.trace["written"] = [*execution.values, execution.record._active_name]
+            execution.trace["columns"] = {name: _columns(execution.target.form, name) for name in execution.lists}
+    for execution in restorable:
+        execution.trace["after"] = undo.snapshot(execution.record, execution.lists)
+
+
+def by_model(executions: Iterable[Execution]) -> list[list[Execution]]:
+    groups: dict[str, list[Execution]] = defaultdict(list)
+    for execution in executions:
+        groups[execution.record._name].append(execution)
+    return list(groups.values())
+
+
+def records_of(executions: list[Execution]) -> BaseModel:
+    return executions[0].record.browse([execution.record.id for execution in executions])
+
+
+def _check_still_readable(env: api.Environment, group: list[Execution]) -> None:
+    """Odoo's form fails in the same way, as it reads the record after saving it."""
+    readable = set(records_of(group)._filtered_access("read").ids)
+    if lost := [execution.item["name"] for execution in group if execution.record.id not in readable]:
+        message = env._(
+            "Nothing was applied. After this change you could no longer see %s, so Odoo does not allow it. "
+            "Someone with wider rights can make it.",
+            lost[0],
+        )
+        raise UserError(message)
+
+
+def _outsiders(gate: Gate, executions: list[Execution], emails: list[Json]) -> dict[Execution, list[Recipient]]:
+    """An email about another record is put down to the first."""
+    owners = {(execution.record._name, execution.record.id): execution for execution in executions}
+    recipients: dict[Execution, list[Recipient]] = defaultdict(list)
+    for email in emails:
+        if email["is_addressed_outsider"] and executions:
+            recipient = Recipient(id=email["to"], name=recipient_name(gate, email["to"]))
+            known = recipients[owners.get((email["model"], email["id"]), executions[0])]
+            if recipient not in known:
+                known.append(recipient)
+    return recipients
+
+
+def recipient_name(gate: Gate, to: int | str) -> str:
+    if isinstance(to, str):
+        return to if "email" in gate.fields_of("res.partner") else gate.env._("an outside address")
+    return gate.access.name_of(gate.env["res.partner"].browse(to).exists()) or gate.env._("a contact")
 
 
 def _columns(form: Form, name: str) -> list[str]:
@@ -69,25 +168,3 @@ def _columns(form: Form, name: str) -> list[str]:
     fields = form.record.env[view.model]._fields
     stored = [column for column in view.fields if fields[column].store and not fields[column].readonly]
     return [column for column in stored if column != form.view.fields[name].get("relation_field")]
-
-
-def take_back(env: api.Environment, record: BaseModel, trace: Json) -> tuple[bool, list[str]]:
-    """Whether anything was undone, and what was not. Each part is undone wholly or not at all."""
-    if not record.exists():
-        return False, [env._("The record no longer exists.")]
-    parts: list[Callable[[], str | None]] = [partial(undo.remove_post, env, post) for post in trace["posts"]]
-    if "uses" in trace:
-        # Its notes and activities go with it.
-        parts = [partial(undo.remove_created, record, trace)]
-    elif "after" in trace:
-        parts.append(partial(undo.restore, record, trace))
-    is_undone = False
-    remarks: list[str | None] = []
-    for part in parts:
-        try:
-            with all_or_nothing(env):
-                remarks.append(part())
-            is_undone = True
-        except UserError as error:
-            remarks.append(str(error))
-    return is_undone, list(filter(None, remarks))

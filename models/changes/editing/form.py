@@ -29,12 +29,22 @@ class Form:
         self.changes: Json = {}
         self.asked: set[str] = set()
         self.warnings: list[str] = parent.warnings if parent else []
+        self.in_batch = False
+        self.waiting: Json = {}  # typed in a batch, whose onchange comes later
         self._saved: Json = {}
 
     def __getitem__(self, name: str) -> Any:
+        if name in self.waiting:
+            return self.waiting[name]
         return self.changes[name] if name in self.changes else self.saved(name)
 
+    def copy(self) -> "Form":
+        twin = Form(self.view, self.record, self.parent, self.field)
+        twin.changes, twin.asked, twin._saved = dict(self.changes), set(self.asked), self._saved
+        return twin
+
     def saved(self, name: str) -> Any:
+        """As it was when first asked for, so it outlasts the save."""
         if name not in self._saved:
             value = read_value(self.record, name)
             if name in self.view.lines:
@@ -48,12 +58,16 @@ class Form:
         return self
 
     def set(self, name: str, value: Any) -> None:
-        self.changes[name] = value
-        if self.view.has_onchange(name):
+        if not self.view.has_onchange(name):
+            self.changes[name] = value
+        elif self.in_batch and name not in self.view.lines:
+            self.waiting[name] = value
+        else:
+            self.changes[name] = value
             self._onchange(self.record.with_context(**self.context_of(name)), [name])
 
     def open_line(self, name: str, key: LineKey | None = None, context: Json | None = None) -> "Form":
-        """A copy of a line, or a new one, to edit apart and then hand to ``put_line``."""
+        """A copy of a line, or a new one, to edit apart and then hand to ``put_lines``."""
         lines = self.record.env(context=self.context_of(name, context))[self.view.lines[name].model]
         if key is None:
             return Form(self.view.lines[name], lines, self, name).start()
@@ -62,8 +76,8 @@ class Form:
         line.changes, line.asked = dict(original.changes), set(original.asked)
         return line
 
-    def put_line(self, line: "Form", key: LineKey | None = None) -> None:
-        self.set(line.field, {**self[line.field], key or _new_key(): line})
+    def put_lines(self, name: str, lines: "dict[LineKey, Form]") -> None:
+        self.set(name, {**self[name], **lines})
 
     # What the view says
 
@@ -71,12 +85,17 @@ class Form:
         if expression in TRUE or expression in FALSE or not expression:
             return expression in TRUE
         env, names = self.record.env, names_in(expression)
-        known = {"uid": env.uid, "active_id": self.record.id, "active_ids": self.record.ids, **env.context}
-        known |= {"active_model": self.view.model, "current_company_id": env.company.id, **self._plain(names)}
-        if self.parent:
+        own = self._plain(names)
+        if self.parent and "parent" in names:
             inherited = [name.removeprefix("parent.") for name in names if name.startswith("parent.")]
-            known["parent"] = SimpleNamespace(**self.parent._plain(inherited))
-        return env["ai.location.filter"]._evaluate(expression, known)
+            own["parent"] = SimpleNamespace(**self.parent._plain(inherited))
+        # Hundreds of records or lines mostly ask the same few questions.
+        key = (expression, env, repr(own), "active_id" in expression and self.record.id)
+        if key not in self.view.evaluated:
+            known = {"uid": env.uid, "active_id": self.record.id, "active_ids": self.record.ids, **env.context}
+            known |= {"active_model": self.view.model, "current_company_id": env.company.id, **own}
+            self.view.evaluated[key] = env["ai.location.filter"]._evaluate(expression, known)
+        return self.view.evaluated[key]
 
     def hides(self, conditions: Iterable[str]) -> bool:
         return any(map(self.evaluate, conditions))
@@ -140,11 +159,13 @@ class Form:
             if name in self.view.lines:
                 values[name] = self._line_commands(name, to_save)
             elif self.view.fields[name]["type"] in TO_MANY:
-                before, after = self.saved(name), self[name]
+                before, after = self.saved(name), self.changes[name]
                 values[name] = [Command.link(id_) for id_ in after if id_ not in before]
                 values[name] += [Command.unlink(id_) for id_ in before if id_ not in after]
+                if not self.record and not after and name in self.asked:
+                    values[name] = [Command.clear()]  # with no command, Odoo would fall back on its default
             else:
-                values[name] = self[name]
+                values[name] = self.changes[name]
         return values
 
     def _line_commands(self, name: str, to_save: bool) -> list[tuple]:
@@ -193,7 +214,7 @@ class Form:
                 lines.pop(key, None)
                 continue
             if operation == Command.CREATE:
-                key = _new_key()
+                key = new_key()
             if key not in lines:
                 lines[key] = self._line(name, key)
             if operation != Command.LINK:
@@ -203,13 +224,17 @@ class Form:
     def _line(self, name: str, key: LineKey) -> "Form":
         view = self.view.lines[name]
         record = self.record.env[view.model].browse(key if isinstance(key, int) else ())
+        if record and self.record:
+            record = record.with_prefetch(self.record[name]._prefetch_ids)
         return Form(view, record, self, name)
 
 
 def read_value(record: BaseModel, name: str) -> Any:
     """A field of one record, or of none, in the form of ``read``."""
-    field = record._fields[name]
-    return as_client_holds(field.convert_to_read(record[name], record, use_display_name=False))
+    field, value = record._fields[name], record[name]
+    if field.type == "many2one":
+        return value._origin.id
+    return as_client_holds(field.convert_to_read(value, record, use_display_name=False))
 
 
 def as_client_holds(value: Any) -> Any:
@@ -217,5 +242,5 @@ def as_client_holds(value: Any) -> Any:
     return str(value).partition(".")[0] if isinstance(value, date) else value
 
 
-def _new_key() -> str:
+def new_key() -> str:
     return f"virtual_{next(_new_lines)}"

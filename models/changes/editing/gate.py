@@ -4,19 +4,44 @@ import time
 from odoo import api
 from odoo.fields import Field
 
-from ....core.changes.policy import is_linkable, is_protected
+from ....core.changes.policy import is_linkable, is_protected, sends_messages
+from ....core.chat.markdown import record_url
 from ....core.flow import ToolError
 from ....core.paths import resolve
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.text import split_names
 from ...location.records.access import Access
+from .form import Form
 from .view import View
 
-NEVER = "Users, rights, settings, bank accounts and technical records are never changed through SAM."
+
+class PlainError(ToolError):
+    """In words for a person, and translated, so that a card may show it. Other errors are for the model alone."""
 
 
-class Refusal(ToolError):
-    """What a person could not do on this one record either. The card shows the text, so it is translated."""
+class Refusal(PlainError):
+    """What a person could not do on this one record either."""
+
+
+def protected(env: api.Environment, what: str) -> PlainError:
+    return PlainError(
+        env._(
+            "Refused: %s. Users, rights, settings, bank accounts and technical records are never changed through SAM.",
+            what,
+        )
+    )
+
+
+def needs_form(form: Form, reason: str) -> PlainError:
+    """For what only the browser can do."""
+    while form.parent:
+        form = form.parent
+    env = form.record.env
+    if form.view.is_dialog:
+        return PlainError(reason)
+    path = record_url(form.view.model, form.record.id) if form.record else f"/odoo/{form.view.model}/new"
+    link = form.record.browse().get_base_url() + path
+    return PlainError(env._("%(reason)s It can be done on the form: %(link)s", reason=reason, link=link))
 
 
 class Gate:
@@ -30,22 +55,29 @@ class Gate:
         settings = env["ai.settings"]
         self.only = split_names(settings._parameter("change_models"))
         self.never = split_names(settings._parameter("no_change_models"))
+        self._schemas: dict[str, ModelInfo | None] = {}
+        self._fields_in: dict[View, dict[str, FieldInfo]] = {}
 
     def require(self, model: str) -> ModelInfo:
         """A model that a step names."""
         info = self.access.require(model)
         self._check_model(info.name)
         if self.only and info.name not in self.only:
-            raise ToolError(f"An administrator lets SAM change only {', '.join(self.only)}. Tell the user so.")
+            raise PlainError(self.env._("An administrator lets SAM change only %s.", ", ".join(self.only)))
         return info
 
     def may_change(self, model: str) -> bool:
         is_sams_own = self.env[model]._original_module == "ai_sam_base"
         return not (is_protected(model) or is_sams_own or model in self.never)
 
+    def may_fill(self, dialog_model: str) -> bool:
+        return sends_messages(dialog_model) or self.may_change(dialog_model)
+
     def schema(self, model: str) -> ModelInfo | None:
         """Unlike ``Access``, it describes wizards too."""
-        return self.env["ai.schema"]._describe(model)
+        if model not in self._schemas:
+            self._schemas[model] = self.env["ai.schema"]._describe(model)
+        return self._schemas[model]
 
     def fields_of(self, model: str) -> dict[str, FieldInfo]:
         info = self.schema(model)
@@ -53,8 +85,10 @@ class Gate:
 
     def fields_in(self, view: View) -> dict[str, FieldInfo]:
         """Less secret and excluded ones."""
-        known = self.fields_of(view.model)
-        return {name: known[name] for name in view.fields if name in known}
+        if view not in self._fields_in:
+            known = self.fields_of(view.model)
+            self._fields_in[view] = {name: known[name] for name in view.fields if name in known}
+        return self._fields_in[view]
 
     def field(self, model: str, name: str) -> FieldInfo:
         """A field that a step gives a value for."""
@@ -68,19 +102,22 @@ class Gate:
 
     def check_time(self) -> None:
         if time.monotonic() > self.deadline:
-            raise ToolError(f"The preview took longer than {self.seconds:g} s. Propose fewer records or lines at once.")
+            message = self.env._(
+                "The preview took longer than %s s. Propose fewer records or lines at once.", self.seconds
+            )
+            raise PlainError(message)
 
     def _check_model(self, model: str) -> None:
         if model in self.never:
-            raise ToolError(f"An administrator does not let SAM change {model}. Tell the user so.")
+            raise PlainError(self.env._("An administrator does not let SAM change %s.", model))
         if not self.may_change(model):
-            raise ToolError(f"Refused: {model}. {NEVER} Tell the user so.")
+            raise protected(self.env, model)
 
     def _check_field(self, field: Field) -> None:
         if field.type == "one2many":
             self._check_model(str(field.comodel_name))
         elif field.relational and not is_linkable(str(field.comodel_name)):
-            raise ToolError(f"Refused: {field.name}. {NEVER} Tell the user so.")
+            raise protected(self.env, field.name)
         if field.related:
             # Writing it writes the record at the end of its path.
             target = self.env["ai.schema"]._follow(field.model_name, field.related)[-1]

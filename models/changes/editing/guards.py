@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-import psycopg2
+import psycopg2.errors
 
 from odoo import api
 from odoo.exceptions import RedirectWarning, UserError, ValidationError
@@ -22,42 +22,52 @@ def previewing(env: api.Environment, statement_seconds: float) -> Iterator[None]
     token = is_previewing.set(True)
     queued = _Queued(env.cr)
     try:
-        with _contained(env.cr), read_only(env, statement_seconds):
+        with read_only(env, statement_seconds):
             yield
+    except RedirectWarning as warning:
+        raise UserError(warning.args[0]) from warning
     finally:
         queued.drop_later_ones()
         is_previewing.reset(token)
 
 
+class PartlyCommitted(UserError):
+    """Odoo's code committed, as some does once it has called an outside service, and failed afterwards."""
+
+
 @contextmanager
 def all_or_nothing(env: api.Environment) -> Iterator[None]:
-    """Also for a caller that catches the error and commits its own transaction."""
-    env.cr.flush()
-    queued = _Queued(env.cr)
-    try:
-        with _contained(env.cr), env.cr.savepoint():
-            yield
-    except Exception as error:
-        queued.drop_later_ones()
-        if isinstance(error, psycopg2.IntegrityError):
-            raise ValidationError(_explain(env, error)) from error
-        raise
-
-
-@contextmanager
-def _contained(cr: BaseCursor) -> Iterator[None]:
-    """Some buttons commit halfway. Their work is committed with the rest instead. A redirect becomes an error."""
-    attributes = cr.__dict__
-    own = attributes.get("commit")
-    attributes["commit"] = cr.flush
+    """Also for a caller that catches the error and commits its own transaction. A commit inside it stands."""
+    cr = env.cr
+    savepoint, queued = cr.savepoint(), _Queued(cr)
+    transaction = _transaction_id(cr)
     try:
         yield
-    except RedirectWarning as warning:
-        raise UserError(warning.args[0]) from warning
-    finally:
-        del attributes["commit"]
-        if own:
-            attributes["commit"] = own
+        cr.flush()
+    except Exception as error:
+        try:
+            savepoint.close(rollback=True)
+        except psycopg2.errors.InvalidSavepointSpecification:
+            cr.rollback()
+            if isinstance(error, (UserError, RedirectWarning)):
+                raise PartlyCommitted(error.args[0]) from error
+            raise error from None
+        queued.drop_later_ones()
+        # They may have been filled with what is now undone.
+        if cleared := env.registry.cache_invalidated:
+            env.registry.clear_cache(*cleared)
+        if isinstance(error, psycopg2.IntegrityError):
+            raise ValidationError(_explain(env, error)) from error
+        if isinstance(error, RedirectWarning):
+            raise UserError(error.args[0]) from error
+        raise
+    if _transaction_id(cr) == transaction:
+        savepoint.close(rollback=False)
+
+
+def _transaction_id(cr: BaseCursor) -> int:
+    cr.execute("SELECT txid_current()")
+    return cr.fetchall()[0][0]
 
 
 class _Queued:

@@ -16,6 +16,8 @@ from ...location.records.access import Access
 MAX_CANDIDATES = 80
 MAX_LISTED = 8
 MAX_NAME_LENGTH = 300
+# What Odoo's dropdowns search besides the fields that a model declares for that.
+IDENTIFIERS = ("code", "default_code", "barcode", "login")
 _CODE = re.compile(r"^\[[^\]]*\]\s*")
 _VARIANT = re.compile(r"\s*\([^()]*\)$")
 
@@ -32,46 +34,64 @@ def find_link(access: Access, field: str, choices: BaseModel, domain: Domain | l
     if "display_name" not in info.fields:
         raise ToolError(f"Records of {choices._name} can only be given by id.")
     name = given[:MAX_NAME_LENGTH]
-    found = _search(access, choices, domain, name)
+    found, partly = _search(access, choices, domain, name)
     if len(found) == 1:
         return found.ids[0]
     if found:
         problem = f"{shorten(name, 60)!r} fits several records for {field}."
         raise ToolError(f"{problem} Give the id, or ask the user: {_listed(access, found)}")
     problem = f"The form offers nothing named {shorten(name, 60)!r} for {field}."
+    if choices._active_name and _search(access, choices.with_context(active_test=False), domain, name)[0]:
+        problem += " A record of that name is archived."
+    if partly:
+        raise ToolError(f"{problem} If the user means one of these, give its id: {_listed(access, partly)}")
     raise ToolError(f"{problem} {_offer(access, choices, domain, name)}")
 
 
-def _search(access: Access, choices: BaseModel, domain: Domain, name: str) -> BaseModel:
-    """The records with exactly this name, or else all that the dropdown would list."""
+def fitting(records: BaseModel, name: str) -> BaseModel:
+    """Those that bear this whole name: as it is shown, as it is stored, or as a code or a login."""
+    for spellings in (_shown_name, _name_without_code, _own_name, _identifiers):
+        if exact := records.filtered(lambda one, read=spellings: name.casefold() in map(str.casefold, read(one))):
+            return exact
+    return records.filtered(lambda record: fold(name) in map(fold, _name_without_code(record)))
+
+
+def _search(access: Access, choices: BaseModel, domain: Domain, name: str) -> tuple[BaseModel, BaseModel]:
+    """The records with this name, and those that the dropdown would list for it."""
 
     def dropdown(text: str, operator: str = "ilike") -> BaseModel:
-        pairs = choices.name_search(escape_psql(text), domain, operator, MAX_CANDIDATES)
+        pairs = choices.name_search(text, domain, operator, MAX_CANDIDATES)
         # Without the field's context, which may add an address to each name.
         return access.env[choices._name].browse(id_ for id_, _name in pairs)
 
-    listed = dropdown(name, "=ilike") | dropdown(name)
-    candidates = listed
+    listed = dropdown(escape_psql(name), "=ilike")
+    if exact := fitting(listed, name):
+        return exact, listed
+    # Not escaped: a tax reads the text in its own way.
+    listed |= dropdown(name)
     # A name may be shown with parts that cannot be searched for, as in "[CODE] Sofa (Velvet)".
     bare = _VARIANT.sub("", _CODE.sub("", name))
     if bare and bare != name:
-        candidates |= dropdown(bare)
-    for spelling in (_shown_name, _name_without_code, _own_name):
-        if exact := [record.id for record in candidates if spelling(record).casefold() == name.casefold()]:
-            return candidates.browse(exact)
-    return candidates.filtered(lambda record: fold(_name_without_code(record)) == fold(name)) or listed
+        listed |= dropdown(bare)
+    return fitting(listed, name), listed
 
 
-def _shown_name(record: BaseModel) -> str:
-    return record.display_name or ""
+def _shown_name(record: BaseModel) -> list[str]:
+    return [record.display_name or ""]
 
 
-def _name_without_code(record: BaseModel) -> str:
-    return _CODE.sub("", _shown_name(record))
+def _name_without_code(record: BaseModel) -> list[str]:
+    return [_CODE.sub("", record.display_name or "")]
 
 
-def _own_name(record: BaseModel) -> str:
-    return str(record[record._rec_name or "display_name"])
+def _own_name(record: BaseModel) -> list[str]:
+    return [str(record[record._rec_name or "display_name"])]
+
+
+def _identifiers(record: BaseModel) -> list[str]:
+    schema = record.env["ai.schema"]._describe(record._name)
+    names = [name for name in (*IDENTIFIERS, *(record._rec_names_search or ())) if name in schema.fields]
+    return [record[name] for name in names if schema.fields[name].type == "char" and record[name]]
 
 
 def _offer(access: Access, choices: BaseModel, domain: Domain, name: str) -> str:

@@ -1,5 +1,6 @@
 """Plays a proposal's steps on forms in memory. It runs twice: for the preview, and again just before applying."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -9,11 +10,11 @@ from ....core.changes.preview import LeftOut
 from ....core.changes.values import read_boolean
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
-from .buttons import Press
+from .buttons import Click, Press, find_button, find_twin
 from .chatter import POSTS
 from .entry import Entry
 from .form import Form
-from .gate import NEVER, Gate, Refusal
+from .gate import Gate, PlainError, Refusal, protected
 from .target import Target
 from .view import View
 
@@ -41,36 +42,87 @@ class Planner:
 
     def play(self, steps: list[Json], only: Collection[str] | None = None) -> list[Target]:
         for number, step in enumerate(steps, 1):
-            keys = [key for key in step["keys"] if only is None or key in only]
+            keys = [key for key in step["keys"] if (only is None or key in only) and key not in self.left_out]
             try:
-                self._play_step(step, keys)
+                self._play_step(number, step, keys)
             except ToolError as error:
                 if len(steps) == 1:
                     raise
-                raise ToolError(f"Step {number}: {error}") from None
+                raise type(error)(self.env._("Step %(number)s: %(error)s", number=number, error=error)) from None
+        self._prepare_presses()
         return list(self.targets.values())
 
-    def _play_step(self, step: Json, keys: list[str]) -> None:
+    def _play_step(self, number: int, step: Json, keys: list[str]) -> None:
         """A record that refuses the step is left out whole, unless every record does."""
         self.gate.require(step["model"])
-        keys = [key for key in keys if key not in self.left_out]
-        for key in keys:
+        targets = self._targets_of(step, keys)
+        edits: dict[Form, Json] = {}
+        for target in targets:
             self.gate.check_time()
-            target = self.targets.get(key) or self._open(key, step)
-            # The user may have lost it since the preview.
-            if target.record and not target.record.exists()._filtered_access("read"):
-                self.left_out[key] = LeftOut(name="", reason=self.env._("A record no longer exists."))
-                continue
             try:
-                self._do(target, step)
-                self.targets[key] = target
+                if step["op"] in ("create", "update"):
+                    edits[target.form] = self._start_edit(target, step["values"])
+                else:
+                    self._do(target, number, step)
             except Refusal as refusal:
-                self.targets.pop(key, None)
-                name = self.gate.access.name_of(target.record) if target.record else None
-                self.left_out[key] = LeftOut(name=name or "", reason=str(refusal))
+                self._leave_out(target, refusal)
+        refusals = self.entry.fill_each(list(edits.items()))
+        for target in targets:
+            if target.form in refusals:
+                self._leave_out(target, refusals[target.form])
+            elif target.form in edits:
+                _check_login(target.form)
+        self._check_any_left(keys, self._kind_advice(step))
+
+    def _targets_of(self, step: Json, keys: list[str]) -> list[Target]:
+        model, unopened = step["model"], [key for key in keys if key not in self.targets]
+        if step["op"] == "create":
+            self.targets |= {key: Target(key, self._blank(step)) for key in unopened}
+        elif unopened:
+            context = self.place.context if model == self.place.model else {}
+            context = {name: value for name, value in context.items() if not name.startswith("default_")}
+            # The user may have lost some since the preview.
+            records = self.env[model].with_context(**context).browse(map(id_of, unopened)).exists()
+            for record in records._filtered_access("read"):
+                self.targets[key_of(model, record.id)] = Target(
+                    key_of(model, record.id), Form(self._view(model), record)
+                )
+        for key in set(keys) - self.targets.keys():
+            self.left_out[key] = LeftOut(name="", reason=self.env._("A record no longer exists."))
+        return [self.targets[key] for key in keys if key in self.targets]
+
+    def _prepare_presses(self) -> None:
+        """Last, since only now is it known which records a selection holds."""
+        by_step: dict[int, list[tuple[Target, Click]]] = defaultdict(list)
+        for target in self.targets.values():
+            if target.click:
+                by_step[target.click.step].append((target, target.click))
+        for number, clicks in by_step.items():
+            targets, click = [target for target, _click in clicks], clicks[0][1]
+            twin = find_twin(self.gate, targets[0].record._name, click.button) if click.is_one_of_several else None
+            if twin:
+                press = Press(self.gate, f"step,{number}", click, [target.form for target in targets], twin)
+                for target in targets:
+                    target.press = press
+                continue
+            for target, click in clicks:
+                self.gate.check_time()
+                try:
+                    target.press = Press(self.gate, target.key, click, [target.form])
+                except Refusal as refusal:
+                    self._leave_out(target, refusal)
+            self._check_any_left([target.key for target in targets])
+
+    def _leave_out(self, target: Target, refusal: Refusal) -> None:
+        del self.targets[target.key]
+        name = self.gate.access.name_of(target.record) if target.record else None
+        self.left_out[target.key] = LeftOut(name=name or "", reason=str(refusal))
+
+    def _check_any_left(self, keys: list[str], advice: str = "") -> None:
         if keys and all(key in self.left_out for key in keys):
             first = self.left_out[keys[0]]
-            raise ToolError(": ".join(filter(None, (first["name"], first["reason"]))) + self._kind_advice(step))
+            message = ": ".join(filter(None, (first["name"], first["reason"])))
+            raise ToolError(message + advice) if advice else PlainError(message)
 
     def _kind_advice(self, step: Json) -> str:
         """The form of a journal entry has no customer, and nothing else would tell the model why."""
@@ -80,43 +132,42 @@ class Planner:
         unsaid = {name: choices for name, choices in kinds.items() if name not in step["values"]}
         return f" The form depends on the kind of record, which these values set: {to_json(unsaid)}" if unsaid else ""
 
-    def _open(self, key: str, step: Json) -> Target:
+    def _blank(self, step: Json) -> Form:
         model = step["model"]
         view = self._view(model)
-        context = self.place.context if model == self.place.model else {}
-        if step["op"] != "create":
-            context = {name: value for name, value in context.items() if not name.startswith("default_")}
-            return Target(key, Form(view, self.env[model].with_context(**context).browse(id_of(key))))
         if not self.env[model].has_access("create") or not view.arch.allows("create"):
             raise ToolError(f"This user cannot create {model} on its form.{self._parent_advice(model)}")
+        context = self.place.context if model == self.place.model else {}
         context = context | self.entry.defaults_for(model, step["values"], self._menu_contexts(model))
-        return Target(key, Form(view, self.env[model].with_context(**context)).start())
+        return Form(view, self.env[model].with_context(**context)).start()
 
-    def _do(self, target: Target, step: Json) -> None:
+    def _do(self, target: Target, number: int, step: Json) -> None:
         op, values = step["op"], step["values"]
         if op in POSTS:
             target.posts.append(POSTS[op](self.gate, target.record, values))
             return
-        if target.press:
+        self._check_changeable(target)
+        button = find_button(self.gate, target.form, step["name"], values)
+        target.click = Click(number, button, values, is_one_of_several=len(step["keys"]) > 1)
+
+    def _start_edit(self, target: Target, values: Json) -> Json:
+        """Returns the values to type."""
+        self._check_changeable(target)
+        record, values = target.record, dict(values)
+        if not target.form.view.arch.allows("edit") and record:
+            raise ToolError(f"The form of {record._name} is read-only.{self._parent_advice(record._name)}")
+        if record._active_name in values:
+            self._archive(target, values.pop(record._active_name))
+        return values
+
+    def _check_changeable(self, target: Target) -> None:
+        if target.click:
             raise ToolError(
-                f"What {target.press.button.label} does is not known before it is pressed. "
+                f"What {target.click.button.label} does is not known before it is pressed. "
                 "Put this step before it, or propose it once that is applied."
             )
         if target.record and not target.record.has_access("write"):
             raise Refusal(self.env._("You may not change this record."))
-        if op == "button":
-            target.press = Press(self.gate, target.form, step["name"], values)
-        else:
-            self._edit(target, dict(values))
-
-    def _edit(self, target: Target, values: Json) -> None:
-        form, record = target.form, target.record
-        if not form.view.arch.allows("edit") and record:
-            raise ToolError(f"The form of {record._name} is read-only.{self._parent_advice(record._name)}")
-        if record._active_name in values:
-            self._archive(target, values.pop(record._active_name))
-        self.entry.fill(form, values)
-        _check_login(form)
 
     def _archive(self, target: Target, value: object) -> None:
         """Archiving is in a form's menu, not among its fields."""
@@ -149,7 +200,7 @@ class Planner:
             for lines in self.env[link.comodel_name]._fields.values():
                 if lines.type == "one2many" and (lines.comodel_name, lines.inverse_name) == (model, link.name):
                     return f' Update its {link.comodel_name} with {{"{lines.name}": {{"add" or "update": [...]}}}}.'
-        return " Tell the user so."
+        return ""
 
 
 def _check_login(form: Form) -> None:
@@ -157,7 +208,8 @@ def _check_login(form: Form) -> None:
     for name in form.asked & {"email", "email_from", "work_email"}:
         addresses = _contacts_of(form).filtered("user_ids").mapped("email")
         if form[name] != form.saved(name) and any(address != form[name] for address in addresses):
-            raise ToolError(f"Refused: {name} is the address of someone who logs in. {NEVER} Tell the user so.")
+            env = form.record.env
+            raise protected(env, env._("the address of someone who logs in"))
     for name in form.view.lines.keys() & form.asked:
         for line in form[name].values():
             _check_login(line)

@@ -5,12 +5,13 @@ from odoo.models import BaseModel
 
 from ....core.changes.preview import Deed, Item
 from ....core.text import to_json
-from .buttons import Press
+from .buttons import Click, Press
 from .chatter import Post
 from .display import Display
 from .form import Form
 from .gate import Gate
-from .undo import way_to_remove
+from .recipients import foreseen_recipients
+from .undo_limits import undo_limit
 
 
 @dataclass
@@ -20,7 +21,8 @@ class Target:
     key: str
     form: Form
     active: bool | None = None
-    press: Press | None = None
+    click: Click | None = None
+    press: Press | None = None  # made from the click, and shared by a selection
     posts: list[Post] = field(default_factory=list)
 
     @property
@@ -44,35 +46,30 @@ class Target:
             facts=display.facts(form) if self.press and self.record else "",
             rows=display.rows(form),
             lines=display.lines(form),
-            deeds=self._deeds(display),
+            deeds=self._deeds(),
             warnings=display.warnings(form) if self.is_edited or self.press else [],
+            recipients=foreseen_recipients(gate, form),
             no_undo=self._no_undo(),
         )
         basis: list[object] = [display.basis, item["facts"], item["warnings"], self.record and item["name"]]
         basis += [(deed["label"], deed["text"]) for deed in item["deeds"]]
-        basis += [deed["rows"] for deed in item["deeds"] if deed["kind"] == "activity"]
+        basis += [deed["rows"] for deed in item["deeds"]]
+        basis += [item["no_undo"], self.press and not self.press.is_selection and self.press.dialog_digest]
         return item, hashlib.sha256(to_json(basis).encode()).hexdigest()
 
-    def _deeds(self, display: Display) -> list[Deed]:
-        env, deeds = display.env, []
+    def _deeds(self) -> list[Deed]:
+        env, deeds = self.record.env, []
         if self.active is not None:
             label = env._("Unarchive") if self.active else env._("Archive")
             deeds.append(Deed(kind="archive", label=label, text="", rows=[]))
-        if self.press:
-            deeds.append(self.press.describe(display))
+        if self.press and not self.press.is_selection:
+            deeds.append(self.press.deed)
         return deeds + [post.describe() for post in self.posts]
 
     def _no_undo(self) -> str:
         env = self.record.env
-        if self.press and self.is_edited:
-            return env._("%s cannot be undone, nor can the edits before it.", self.press.button.label)
-        if self.press:
-            return env._("%s cannot be undone.", self.press.button.label)
-        if self.record:
-            return ""
-        return {
-            "delete": "",
-            "archive": env._("You may not delete such a record, so Undo archives it."),
-            "cancel": env._("You may not delete such a record, so Undo cancels it."),
-            None: env._("You may not delete such a record, so this cannot be undone."),
-        }[way_to_remove(self.record)]
+        if self.click and self.is_edited:
+            return env._("%s cannot be undone, nor can the edits before it.", self.click.button.label)
+        if self.click:
+            return env._("%s cannot be undone.", self.click.button.label)
+        return undo_limit(self.form)

@@ -1,6 +1,8 @@
 """Remembers a record before and after a proposal, and takes back the difference."""
 
-from typing import Literal
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
 
 from odoo import api
 from odoo.exceptions import UserError
@@ -8,14 +10,36 @@ from odoo.fields import Command, Field
 from odoo.models import LOG_ACCESS_COLUMNS, BaseModel
 
 from ....core.flow import Json
-from ....core.schema import TO_MANY
+from ....core.schema import TEMPORAL, TO_MANY
 from ....core.secrets import is_secret_field
 from .form import Form, read_value
+from .guards import all_or_nothing
+from .undo_limits import CANCEL_BUTTONS, way_to_remove
 from .uses import count_uses
 from .view import View
 
 UNKEPT_TYPES = ("one2many", "binary", "properties", "properties_definition")
-CANCEL_BUTTONS = ("action_cancel", "button_cancel")
+
+
+def take_back(record: BaseModel, trace: Json, successors: Counter[str]) -> tuple[bool, list[str]]:
+    """Whether anything was undone, and what was not. Each part is undone wholly or not at all."""
+    env = record.env
+    parts: list[Callable[[], str | None]] = [partial(remove_post, env, post) for post in trace["posts"]]
+    if "uses" in trace:
+        # Its notes and activities go with it.
+        parts = [partial(remove_created, record, trace)]
+    elif "after" in trace:
+        parts.append(partial(restore, record, trace, successors))
+    is_undone = False
+    remarks: list[str | None] = []
+    for part in parts:
+        try:
+            with all_or_nothing(env):
+                remarks.append(part())
+            is_undone = True
+        except UserError as error:
+            remarks.append(str(error))
+    return is_undone, list(filter(None, remarks))
 
 
 def snapshot(record: BaseModel, lists: list[str]) -> Json:
@@ -44,15 +68,6 @@ def _is_kept(record: BaseModel, field: Field) -> bool:
     return bool(field.store or field.inverse or field.company_dependent)
 
 
-def way_to_remove(records: BaseModel) -> Literal["delete", "archive", "cancel"] | None:
-    """Many users may create an order or a lead, but not delete one."""
-    if records.has_access("unlink"):
-        return "delete"
-    if records._active_name:
-        return "archive"
-    return "cancel" if any(hasattr(records, name) for name in CANCEL_BUTTONS) else None
-
-
 def remove_created(record: BaseModel, trace: Json) -> str:
     """Returns a remark if the record had to stay."""
     env = record.env
@@ -62,9 +77,7 @@ def remove_created(record: BaseModel, trace: Json) -> str:
     changed = [name for name in moved if name in typed or name in ("state", record._active_name)]
     changed += _differing(now["lines"], after["lines"])
     _refuse_if_changed(record, changed)
-    for model, count in count_uses(record).items():
-        if count > trace["uses"].get(model, 0):
-            raise UserError(env._("It has been used since, in: %s.", env["ir.model"]._get(model).name))
+    _refuse_if_used(env, count_uses(record)[record.id], trace["uses"])
     way = way_to_remove(record)
     if way == "delete":
         record.unlink()
@@ -79,7 +92,7 @@ def remove_created(record: BaseModel, trace: Json) -> str:
     return env._("You may not delete it, so it was cancelled.")
 
 
-def restore(record: BaseModel, trace: Json) -> str:
+def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
     """Returns a remark that names the fields which Odoo would not set back."""
     before, after = trace["before"], trace["after"]
     now = snapshot(record, list(after["lines"]))
@@ -90,6 +103,7 @@ def restore(record: BaseModel, trace: Json) -> str:
     conflicts = [name for name in edited_since if name in typed or name == "state"]
     conflicts += [name for name in after["lines"] if _lines_conflict(name, before, after, now)]
     _refuse_if_changed(record, conflicts)
+    _refuse_if_used(record.env, successors, trace["successors"])
 
     wanted = now["values"] | {name: before["values"][name] for name in moved if name not in edited_since}
     active = record._active_name
@@ -104,8 +118,12 @@ def restore(record: BaseModel, trace: Json) -> str:
     record.write(values)
     if active in typed and not wanted[active]:
         record.action_archive()
-    editable = [name for name, field in record._fields.items() if field.store and not field.readonly]
-    left = _settle(record, wanted, typed + editable)
+    stored = [field for field in record._fields.values() if field.store]
+    # Odoo's own notes of when something happened, such as a closing date, go back with it.
+    writable = [
+        field.name for field in stored if not field.readonly or (field.type in TEMPORAL and field.name in moved)
+    ]
+    left = _settle(record, wanted, typed + writable)
     for name, lines in before["lines"].items():
         columns = trace["columns"][name]
         for line in record[name]:
@@ -149,13 +167,17 @@ def _lines_conflict(name: str, before: Json, after: Json, now: Json) -> bool:
 def _line_commands(lines: BaseModel, before: Json, after: Json, columns: list[str]) -> list[tuple]:
     commands: list[tuple] = [Command.delete(int(key)) for key in after if key not in before]
     for key, old in before.items():
-        names = _differing(old, after[key]) if key in after else list(old)
-        values = _to_write(lines, {name: old[name] for name in names if name in columns})
         if key not in after:
-            commands.append(Command.create(values))
-        elif values:
-            commands.append(Command.update(int(key), values))
+            names = [name for name in old if name in columns or _is_given(lines._fields[name])]
+            commands.append(Command.create(_to_write(lines, {name: old[name] for name in names})))
+        elif names := [name for name in _differing(old, after[key]) if name in columns]:
+            commands.append(Command.update(int(key), _to_write(lines, {name: old[name] for name in names})))
     return commands
+
+
+def _is_given(field: Field) -> bool:
+    """What Odoo cannot work out again for a line that comes back, such as its link to an order."""
+    return bool(field.store and not field.compute)
 
 
 def _to_write(records: BaseModel, values: Json) -> Json:
@@ -170,6 +192,11 @@ def _differing(one: Json, other: Json) -> list[str]:
 def _refuse_if_changed(record: BaseModel, names: list[str]) -> None:
     if names:
         raise UserError(record.env._("It has been changed since: %s.", _labels(record, names)))
+
+
+def _refuse_if_used(env: api.Environment, now: Counter[str], then: dict[str, int]) -> None:
+    for model in now - Counter(then):
+        raise UserError(env._("It has been used since, in: %s.", env["ir.model"]._get(model).name))
 
 
 def _labels(record: BaseModel, names: list[str]) -> str:

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from lxml import etree
 
@@ -9,27 +10,32 @@ from ....core.flow import Json
 
 ATTRIBUTES = ("type", "readonly", "required", "domain", "relation_field")
 LINE_DEPTH = 2
+UNSHOWN_TYPES = ("binary", "json", "properties", "properties_definition", "reference", "many2one_reference")
 
 
 class View:
     """A form, or the view that its lines are edited in, as one user gets it."""
 
-    def __init__(self, env: api.Environment, model: str, root: etree._Element, depth: int = LINE_DEPTH) -> None:
+    def __init__(
+        self, env: api.Environment, model: str, root: etree._Element, depth: int = LINE_DEPTH, is_dialog: bool = False
+    ) -> None:
         self.env = env
         self.model = model
+        self.is_dialog = is_dialog
+        self.evaluated: dict[tuple, Any] = {}  # by expression and the values that it reads
         self.arch = read_arch(root)
         self.fields: dict[str, Json] = {}
         if self.arch.spots:
             self.fields = env[model].fields_get(list(self.arch.spots), ATTRIBUTES)
         self.lines = {
-            name: View(env, env[model]._fields[name].comodel_name, self._line_root(name), depth - 1)
+            name: View(env, env[model]._fields[name].comodel_name, self._line_root(name), depth - 1, is_dialog)
             for name, field in self.fields.items()
             if field["type"] == "one2many" and depth
         }
 
     @classmethod
-    def form(cls, env: api.Environment, model: str, view_id: int | None = None) -> "View":
-        return cls(env, model, etree.fromstring(env[model].get_view(view_id, "form")["arch"]))
+    def form(cls, env: api.Environment, model: str, view_id: int | None = None, is_dialog: bool = False) -> "View":
+        return cls(env, model, etree.fromstring(env[model].get_view(view_id, "form")["arch"]), is_dialog=is_dialog)
 
     def spots(self, name: str) -> list[Spot]:
         return self.arch.spots[name] if name in self.fields else []
@@ -38,12 +44,28 @@ class View:
         """The view's expression, or else what the model says."""
         return spot.get(attribute) or str(self.fields[name].get(attribute) or "")
 
+    def has_widget(self, name: str, widgets: tuple[str, ...]) -> bool:
+        return any(spot.get("widget") in widgets for spot in self.spots(name))
+
     def has_onchange(self, name: str) -> bool:
         return any(spot.get("on_change") in TRUE for spot in self.spots(name))
 
     @cached_property
     def status_field(self) -> str | None:
         return next((name for name in self.fields if any(spot.is_status for spot in self.spots(name))), None)
+
+    @cached_property
+    def stored_names(self) -> list[str]:
+        """Those that a card can show, and that hold no lines."""
+        fields = self.env[self.model]._fields
+        return [
+            name for name in self.spec if fields[name].store and fields[name].type not in ("one2many", *UNSHOWN_TYPES)
+        ]
+
+    @cached_property
+    def date_ranges(self) -> list[tuple[str, str]]:
+        ranges = (spot.date_range for name in self.fields for spot in self.spots(name))
+        return [ends for ends in dict.fromkeys(ranges) if ends and set(ends) <= self.fields.keys()]
 
     @cached_property
     def names_read(self) -> frozenset[str]:
@@ -72,6 +94,9 @@ class View:
         field = records._fields[name]
         if name == "id":
             return False
+        if self.is_dialog:
+            # A composer prints its attachments as soon as they are computed.
+            return field.type != "binary" and field.comodel_name != "ir.attachment"
         if field.store or not field.readonly or name in self.names_read or name in records._onchange_methods:
             return True
         is_total = name == "tax_totals"
@@ -84,7 +109,7 @@ class View:
         node = (shown or self.spots(name))[-1].node
         if node.get("mode", "list").split(",")[0] == "list":
             root = self._subview(name, node, "list", bool(shown))
-            if root.get("editable"):
+            if root.get("editable") or self.is_dialog:
                 return root
         return self._subview(name, node, "form", bool(shown))
 

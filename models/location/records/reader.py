@@ -168,7 +168,7 @@ class Reader:
         text = to_json(value) if isinstance(value, dict | list) else str(value)
         size = len(text)
         if field.type == "html":
-            text = _plain_text(text, self.text_size * 50)
+            text = plain_text(text, self.text_size * 50)
         # Tokens go first: half of one would no longer be recognised.
         text = strip_tokens(text[: self.text_size * 2])
         if len(text) > self.text_size:
@@ -176,7 +176,7 @@ class Reader:
         return shorten(text, self.text_size) or None
 
 
-def _plain_text(html: str, size: int) -> str:
+def plain_text(html: str, size: int) -> str:
     """Odoo's conversion alone runs cells, items and blocks together."""
     html = re.sub(r"data:[\w/+.-]+;base64,[\w+/=]+", "", html)[:size]
     html = re.sub(r"</t[dh]>\s*(?=<t[dh]\b)", r" | \g<0>", html)

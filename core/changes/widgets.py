@@ -1,0 +1,12 @@
+"""The widgets of Odoo's client that do more than show a value and take one."""
+
+# They hold a fraction, and show it in per cent.
+PERCENTAGES = ("percentage",)
+# They hold hours, and show them as a clock does.
+CLOCKS = ("float_time", "float_time_selection", "mrp_timer")
+# They hold hours, and show hours or days as the company prefers.
+DURATIONS = ("timesheet_uom", "timesheet_uom_no_toggle", "timesheet_duration_uom")
+# They pick a template's variant, and open a dialog for a product that has choices.
+PRODUCT_PICKERS = ("sol_product_many2one", "pol_product_many2one")
+# The values of ``display_type`` for which a list of lines shows the text alone.
+TEXT_LINES = ("line_section", "line_subsection", "line_note")

@@ -1,0 +1,156 @@
+import json
+
+from odoo import models
+
+from ...core.changes.preview import Item
+from ...core.changes.status import tell_status
+from ...core.flow import Json
+from .editing.display import Display
+from .editing.execution import recipient_name
+from .editing.gate import Gate
+from .editing.outcome import no_outcome
+
+MAX_LISTED = 10  # records of one model, in the outcome
+RESULT_KEYS = ("is_undone", "kept", "remark", "action", "error", "removed_messages")
+
+
+class AiProposal(models.Model):
+    """A proposal as its reader may see it now."""
+
+    _inherit = "ai.proposal"
+
+    def get_card(self) -> Json:
+        self.ensure_one()
+        self.check_access("read")
+        stored, is_own, gate = self._stored(), self.user_id == self.env.user, Gate(self.env)
+        preview, results = stored.preview, stored.results or {}
+        readable = self._readable([(result["model"], result["id"]) for result in results.values()])
+        items = [_with_result(gate, item, results.get(item["key"]), readable) for item in preview["items"]]
+        company = self.env["res.company"].browse(stored.request["context"]["allowed_company_ids"][0])
+        shows_company = is_own and len(self.env.user.company_ids) > 1 and company in self.env.user.company_ids
+        card = {
+            "type": "proposal",
+            "id": self.id,
+            "revision": self.revision,
+            "state": self.state,
+            "is_own": is_own,
+            "is_expired": self._is_expired(),
+            "is_stale": self.is_stale,
+            "can_undo": is_own and self.state == "applied" and any(one.get("can_undo") for one in results.values()),
+            "url": f"/odoo/sam-proposals/{self.id}",
+            # sudo: one of the user's own companies, which may be switched off in this tab
+            "company": company.sudo().name if shows_company else None,
+            "error": stored.error or None,
+            "successor": self.successor_id.id or None,
+            "corrections": preview["corrections"],
+            "items": items,
+            "skipped": stored.skipped or [],
+            "selections": preview["selections"],
+            "questions": [_question_card(question) for question in json.loads(stored.questions or "[]")],
+            "outcome": self._outcome_card(gate),
+            "left_out": preview["left_out"],
+        }
+        return card if is_own else _for_auditor(gate, card)
+
+    def _outcome_card(self, gate: Gate) -> Json:
+        """Besides the proposal's own records, which the card shows anyway."""
+        stored = self._stored()
+        outcome = stored.outcome or no_outcome()
+        own = {(result["model"], result["id"]) for result in (stored.results or {}).values()}
+        groups = []
+        for kind in ("created", "changed"):
+            for model, ids in outcome[kind].items():
+                info = gate.access.schema(model)
+                readable = self._readable([(model, id_) for id_ in ids if (model, id_) not in own])
+                if info and readable:
+                    records = [readable[key] for key in sorted(readable)]
+                    first = [_record_card(gate, record) for record in records[:MAX_LISTED]]
+                    ids = [record.id for record in records]
+                    groups.append({"kind": kind, "model": model, "label": info.label, "ids": ids, "first": first})
+        about = self._readable([(email["model"], email["id"]) for email in outcome["emails"]])
+        emails = [
+            {"to": recipient_name(gate, email["to"]), "subject": email["subject"]}
+            for email in outcome["emails"]
+            if self.user_id == self.env.user or (email["model"], email["id"]) in about
+        ]
+        return {"groups": groups, "emails": emails}
+
+    def _status(self) -> str:
+        """For the language model."""
+        questions = json.loads(self._stored().questions or "[]")
+        errors = [question["error"] for question in questions if question["state"] == "waiting"]
+        return tell_status(self.get_card(), list(filter(None, errors)))
+
+
+def _with_result(gate: Gate, item: Item, result: Json | None, readable: dict) -> Json:
+    if not result:
+        return {**item, "result": None}
+    record = readable.get((result["model"], result["id"]))
+    shown = {key: result.get(key) for key in RESULT_KEYS}
+    shown |= {"rows": result.get("rows", []), "exists": bool(record), "status": None}
+    if record and result.get("is_pressed"):
+        shown["status"] = _status_of(gate, record, result["status_field"])
+    name = (record and item["is_new"] and gate.access.name_of(record)) or item["name"]
+    return {**item, "id": result["id"] or None, "name": name, "result": shown}
+
+
+def _record_card(gate: Gate, record: models.BaseModel) -> Json:
+    facts = [_status_of(gate, record, "state"), Display(gate).amount_of(record)]
+    return {"id": record.id, "name": gate.access.name_of(record) or "", "facts": " · ".join(filter(None, facts))}
+
+
+def _status_of(gate: Gate, record: models.BaseModel, name: str | None) -> str:
+    """Where the record stands now, read back from it: a button's return value says nothing about that."""
+    words = []
+    if field := gate.fields_of(record._name).get(name or ""):
+        value = record[field.name]
+        words.append(value.display_name if field.relation else field.selection.get(value))
+    if record._active_name and not record[record._active_name]:
+        words.append(gate.env._("Archived"))
+    return ", ".join(filter(None, words))
+
+
+def _question_card(question: Json) -> Json:
+    return {key: question[key] for key in ("key", "keys", "label", "state", "card", "answer", "remark")}
+
+
+def _for_auditor(gate: Gate, card: Json) -> Json:
+    """Reading the log gives no right to read a record or a field."""
+
+    def cut(rows: list[Json], model: str) -> list[Json]:
+        return [row for row in rows if row["field"] in gate.fields_of(model)]
+
+    def cut_lines(holder: Json) -> list[Json]:
+        lines = [line for line in holder["lines"] if line["field"] in gate.fields_of(holder["model"])]
+        return [{**line, "rows": cut(line["rows"], line["model"])} for line in lines if gate.fields_of(line["model"])]
+
+    def cut_deed(deed: Json) -> Json:
+        # The dialog that was really answered is among the questions.
+        return {**deed, "dialog": None, "rows": [] if deed["kind"] == "button" else deed["rows"]}
+
+    items = []
+    for item in card["items"]:
+        if not item["result"]:
+            continue
+        result = {**item["result"], "action": None, "remark": "", "error": None}
+        item = {**item, "result": result, "warnings": [], "facts": "", "recipients": []}
+        if result["exists"]:
+            result["rows"] = cut(result["rows"], item["model"])
+            item |= {"rows": cut(item["rows"], item["model"]), "lines": cut_lines(item)}
+            item["deeds"] = list(map(cut_deed, item["deeds"]))
+        else:
+            result["rows"] = []
+            name = gate.env._("A record that is gone, or that you cannot read")
+            item |= {"id": None, "name": name, "rows": [], "lines": [], "deeds": []}
+        items.append(item)
+    readable = {item["key"] for item in items if item["id"]}
+    questions = []
+    for question in card["questions"]:
+        shown = question["card"] if readable.issuperset(question["keys"]) else None
+        if shown:
+            shown = {**shown, "rows": cut(shown["rows"], shown["model"]), "lines": cut_lines(shown)}
+            shown |= {"texts": [], "warnings": []}
+        questions.append({**question, "card": shown, "remark": ""})
+    selections = [{**one, "deed": cut_deed(one["deed"])} for one in card["selections"]]
+    hidden = {"error": None, "corrections": [], "left_out": [], "skipped": []}
+    return {**card, **hidden, "items": items, "selections": selections, "questions": questions}

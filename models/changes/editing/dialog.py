@@ -1,0 +1,169 @@
+"""A dialog that a button opens, in memory: filled in as Odoo fills it, shown, and confirmed."""
+
+import hashlib
+from typing import Any
+
+from ....core.changes import widgets
+from ....core.changes.arch import Button, names_in
+from ....core.changes.policy import sends_messages
+from ....core.changes.preview import DialogCard, Row
+from ....core.flow import Json, ToolError
+from ....core.names import fold
+from ....core.schema import NUMERIC
+from ....core.text import to_json
+from . import actions, verify
+from .display import TOTALS, Display, totals_of
+from .entry import Entry
+from .form import Form
+from .gate import Gate, PlainError
+from .view import View
+
+BUTTON_KEY = "button"
+
+
+class Dialog:
+    def __init__(self, gate: Gate, action: Json) -> None:
+        self.gate = gate
+        self.action = action
+        self.model: str = action["res_model"]
+        self.env = gate.env(context=action["context"])
+        self.view = View.form(self.env, self.model, actions.form_view_id(action), is_dialog=True)
+        self.form = self._blank()
+        self.chosen: Button | None = None
+
+    @property
+    def takes_values(self) -> bool:
+        return self.gate.may_fill(self.model)
+
+    @property
+    def buttons(self) -> list[Button]:
+        """Those that SAM may press. Nobody has seen a message as its recipient will, so the user sends it."""
+        if sends_messages(self.model) or not self.gate.may_change(self.model) or Entry(self.gate).missing(self.form):
+            return []
+        return list({button.label: button for button in reversed(self._footer())}.values())[::-1]
+
+    @property
+    def button(self) -> Button | None:
+        """Several ways on, none of them marked, are a question that only the user can answer."""
+        main = [button for button in self.buttons if button.is_primary] or self.buttons
+        if self.chosen:
+            return self.chosen if self.buttons else None
+        return main[0] if len(main) == 1 else None
+
+    def fill(self, values: Json, is_one_of_several: bool = False) -> None:
+        """``is_one_of_several``: other records get a dialog with these same values."""
+        values = dict(values)
+        if BUTTON_KEY in values:
+            self.chosen = self.find_button(str(values.pop(BUTTON_KEY)))
+        if not values:
+            return
+        if is_one_of_several:
+            self._refuse_amounts(values)
+        Entry(self.gate).fill(self.form, self._with_switches(values))
+
+    def find_button(self, name: str) -> Button:
+        for button in self._footer():
+            if name == button.name or fold(name) == fold(button.label):
+                return button
+        labels = ", ".join(dict.fromkeys(button.label for button in self._footer()))
+        raise ToolError(f"The dialog has no button {name[:60]!r}. It has: {labels}.")
+
+    def describe(self) -> tuple[DialogCard, str]:
+        """What the card shows, and a digest of it that changes when any of that does."""
+        display, form = Display(self.gate), self.form
+        card = DialogCard(
+            model=self.model,
+            title=self.action.get("name") or self.view.arch.root.get("string", ""),
+            texts=display.prose(form),
+            warnings=display.warnings(form),
+            rows=display.contents(form) if self.takes_values else [],
+            lines=display.listed_lines(form) if self.takes_values else [],
+            buttons=[button.label for button in self.buttons],
+            button=self.button.label if self.button else None,
+        )
+        basis = [display.basis, card["texts"], card["warnings"], card["buttons"], card["button"]]
+        return card, hashlib.sha256(to_json(basis).encode()).hexdigest()
+
+    def try_out(self, button: Button, form: Form, link: str) -> list[Row]:
+        """The new total of the record that it was opened from, by confirming it on a copy in memory."""
+        record = form.record.new(origin=form.record)
+        wizard = self.form.record.new({**self.form.values(), link: record})
+        getattr(wizard, button.name)()
+        changed = Form(form.view, form.record)
+        changed.changes[TOTALS] = totals_of(record)
+        return Display(self.gate).rows(changed)
+
+    def confirm(self, button: Button) -> Json | None:
+        """Returns what Odoo opens next: this dialog again, if it did not store what it showed."""
+        form, display = self.form, Display(self.gate)
+        shown = self._stored_rows(display, form)
+        verify.remember(form)
+        wizard: Any = form.record
+        [saved] = wizard.web_save(form.values(to_save=True), {})
+        wizard = wizard.browse(saved["id"])
+        self.env.flush_all()
+        true = self._stored_rows(display, verify.read_back(form, wizard))
+        if [row["new"] for row in shown] != [row["new"] for row in true]:
+            return {**self.action, "res_id": wizard.id}
+        return actions.click(Form(self.view, wizard), button, wizard)
+
+    def defaults(self) -> Json:
+        """The context in which Odoo's own dialog opens with what was filled in."""
+        values = self.form.values(to_save=True)
+        return {f"default_{name}": _without_keys(values[name]) for name in self.form.asked & values.keys()}
+
+    def _blank(self) -> Form:
+        form = Form(self.view, self.env[self.model].browse(self.action.get("res_id") or ()))
+        return form if form.record else form.start()
+
+    def _footer(self) -> list[Button]:
+        return [button for button in self.form.visible_buttons() if actions.confirms(button)]
+
+    def _stored_rows(self, display: Display, form: Form) -> list[Row]:
+        lines = [row for line in display.listed_lines(form) for row in line["rows"]]
+        return [*display.contents(form), *lines]
+
+    def _refuse_amounts(self, values: Json) -> None:
+        for name in values:
+            field = self.gate.field(self.model, name)
+            if field.type in (*NUMERIC, "one2many") and not self.view.has_widget(name, widgets.PERCENTAGES):
+                message = self.env._(
+                    "Each record has a dialog of its own here, so %s would count once for each. "
+                    "Give each record its own amount, in a step of its own.",
+                    field.label,
+                )
+                raise PlainError(message)
+
+    def _with_switches(self, values: Json) -> Json:
+        """Some fields open only once a box is ticked, as one amount for several invoices needs Group Payments.
+
+        Where exactly one such choice opens a field, it is made, and the card shows it.
+        """
+        switches: Json = {}
+        for name in values:
+            if name in self.view.fields and not self.form.input_spot(name):
+                ways = [way for way in self._ways_to_open(name) if way[0] not in values]
+                switches |= dict(ways if len(ways) == 1 else ())
+        return switches | values
+
+    def _ways_to_open(self, name: str) -> list[tuple[str, Any]]:
+        spots = self.view.spots(name)
+        conditions = [text for spot in spots for text in (*spot.hidden_if, spot.get("readonly"))]
+        read = {other for text in conditions for other in names_in(text)}
+        ways = []
+        for field in self.gate.fields_in(self.view).values():
+            if field.name not in read or not self.form.input_spot(field.name):
+                continue
+            for choice in (True, False) if field.type == "boolean" else field.selection:
+                tried = self.form.copy()
+                tried.changes[field.name] = choice
+                if tried.input_spot(name):
+                    ways.append((field.name, choice))
+        return ways
+
+
+def _without_keys(value: Any) -> Any:
+    """A default has no use for the names that the form gave its new lines."""
+    if not isinstance(value, list):
+        return value
+    return [(command[0], 0, command[2]) if isinstance(command[1], str) else command for command in value]

@@ -1,0 +1,132 @@
+"""Types one value into one field of a form, as its widget would take it."""
+
+import re
+from typing import Any
+
+from ....core.changes import values as given
+from ....core.changes import widgets
+from ....core.changes.arch import Spot
+from ....core.flow import ToolError
+from ....core.paths import nearest
+from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
+from ...location.records.access import Access
+from .form import Form, read_value
+from .gate import Gate, Refusal, needs_form
+from .links import find_link
+from .texts import edited_text
+
+
+class Inputs:
+    def __init__(self, gate: Gate) -> None:
+        self.gate = gate
+        self.env = gate.env
+        self._links: dict[str, int] = {}
+
+    def type(self, form: Form, field: FieldInfo, value: object) -> str:
+        """Returns the name of the field that took the value."""
+        self.gate.check_time()
+        spot = form.input_spot(field.name)
+        value = self._read(form, field, spot, value)
+        name = field.name
+        if not spot and (stand_in := self._stand_in(form, field, value)):
+            name, value = stand_in
+        elif not spot and (name not in form.view.fields or value != form[name]):
+            raise self.not_editable(form, field)
+        if value and form.view.has_widget(name, widgets.PRODUCT_PICKERS):
+            name, value = "product_id", self._variant(form, field, value)
+        form.asked.add(name)
+        # Typing a default over itself counts, as it may stop Odoo from replacing it later.
+        if value != form[name] or (spot and not form.record):
+            form.set(name, value)
+        return name
+
+    def retype(self, form: Form, name: str, value: object) -> None:
+        field = self.gate.field(form.view.model, name)
+        spot = self.spot(form, field)
+        if field.type == "many2one" and value:
+            self.link(form, field, spot, value)
+        form.set(name, value)
+
+    def link(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> int:
+        context, domain = self.env.context, []
+        if spot:
+            context, domain = form.context_of(field.name), form.domain_of(field.name, spot)
+        # Many records or lines mostly name the same few.
+        key = repr((field.relation, value, domain, context))
+        if key not in self._links:
+            choices = self.env(context=context)[str(field.relation)]
+            self._links[key] = find_link(self.gate.access, field.name, choices, domain, value)
+        return self._links[key]
+
+    def spot(self, form: Form, field: FieldInfo) -> Spot:
+        if not (spot := form.input_spot(field.name)):
+            raise self.not_editable(form, field)
+        return spot
+
+    def not_editable(self, form: Form, field: FieldInfo) -> ToolError:
+        if form.visible_spots(field.name):
+            return Refusal(self.env._("%s is read-only on the form.", field.label))
+        if any(not set(spot.hidden_if) & {"1", "True"} for spot in form.view.spots(field.name)):
+            return Refusal(self.env._("The form does not show %s on this record.", field.label))
+        editable = {
+            name: other.label for name, other in self.gate.fields_in(form.view).items() if form.input_spot(name)
+        }
+        close = ", ".join(f"{name} ({editable[name]})" for name in nearest(field.name, editable))
+        return ToolError(f"{field.name} is not on this user's form. Nearest editable fields: {close or 'none'}.")
+
+    def _read(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> Any:
+        if field.type == "boolean":
+            return given.read_boolean(field, value)
+        if field.type in NUMERIC:
+            if form.view.has_widget(field.name, widgets.PERCENTAGES):
+                return given.read_percentage(field, value)
+            if form.view.has_widget(field.name, widgets.CLOCKS + widgets.DURATIONS):
+                return given.read_hours(field, value)
+            return given.read_number(field, value)
+        if field.type not in ("char", "text", "html", "selection", "many2one", *TEMPORAL):
+            raise needs_form(form, self.env._("SAM cannot set %s.", field.label))
+        if given.is_empty(value):
+            return False
+        if field.type == "selection":
+            return given.read_choice(field, value)
+        if field.type in TEMPORAL:
+            return read_moment(self.gate.access, field, value)
+        if field.type == "many2one":
+            return self.link(form, field, spot, value)
+        return edited_text(form, field, value)
+
+    def _stand_in(self, form: Form, field: FieldInfo, value: object) -> tuple[str, Any] | None:
+        """A switch that the form shows in the place of a field, as Person or Company stands for ``is_company``."""
+        records = self.env[form.view.model]
+        for name in form.view.fields:
+            switch = records._fields[name]
+            is_mirror = switch.inverse and tuple(self.env.registry.field_depends[switch]) == (field.name,)
+            if is_mirror and switch.type in ("selection", "boolean") and form.input_spot(name):
+                self.gate.field(form.view.model, name)
+                return name, read_value(records.new({field.name: value}), name)
+        return None
+
+    def _variant(self, form: Form, field: FieldInfo, id_: int) -> int:
+        """What the product's configurator would settle without a question."""
+        product: Any = self.env[str(field.relation)].browse(id_)
+        name = self.gate.access.name_of(product)
+        if product._name == "product.template":
+            product = product.product_variant_ids
+        if len(product) != 1:
+            raise ToolError(f"{name} has several variants, or none yet. Name one as product_id.")
+        options = product.attribute_line_ids.filtered(lambda line: line.attribute_id.create_variant == "no_variant")
+        has_options = any(len(line.value_ids) > 1 and line.attribute_id.display_type != "multi" for line in options)
+        is_custom = any(product.product_template_attribute_value_ids.mapped("is_custom"))
+        if product.type == "combo" or has_options or is_custom:
+            raise needs_form(form, self.env._("%s has choices to make, which only Odoo's configurator offers.", name))
+        return product.id
+
+
+def read_moment(access: Access, field: FieldInfo, value: object) -> str:
+    text = str(value).strip()
+    if field.type == "date" and re.match(r"\d{4}-\d\d-\d\d[T ]", text):
+        text = text[:10]  # the day that was written, whichever zone its time is in
+    moment = access.read_moment(field, text)
+    if field.type == "datetime" and " " not in moment:
+        return access.read_moment(field, f"{moment} 00:00")
+    return moment

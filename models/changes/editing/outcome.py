@@ -1,0 +1,123 @@
+"""What a stretch of work created, changed and emailed, as the database tells it."""
+
+from odoo import api
+from odoo.models import BaseModel
+from odoo.tools import SQL, email_split
+
+from ....core.flow import Json
+
+
+class Watch:
+    """Start it right after writing ``marker``, in the savepoint that the work runs in.
+
+    A transaction sees no row that another has written since it began. So a visible row that is younger than the
+    marker is this work's, however it was written: by the ORM, by a computation or in SQL.
+    """
+
+    def __init__(self, marker: BaseModel, models: set[str]) -> None:
+        env = self.env = marker.env
+        env.cr.flush()
+        self.tables = {name: model._table for name, model in env.registry.items() if _is_document(model, models)}
+        self.start = env.cr.now()
+        [(self.marker, self.transaction)] = env.execute_query(
+            SQL("SELECT xmin::text, txid_current() FROM %s WHERE id = %s", SQL.identifier(marker._table), marker.id)
+        )
+        watched = self.tables | {name: env[name]._table for name in ("mail.mail", "mail.notification") if name in env}
+        last_ids = (SQL("(SELECT max(id) FROM %s)", SQL.identifier(table)) for table in watched.values())
+        [row] = env.execute_query(SQL("SELECT %s", SQL(", ").join(last_ids)))
+        self.last_ids = {name: id_ or 0 for name, id_ in zip(watched, row, strict=True)}
+        self.writes = self._count_writes()
+
+    def outcome(self) -> Json:
+        """``created`` and ``changed`` hold ids by model."""
+        self.env.cr.flush()
+        outcome: Json = {"created": {}, "changed": {}, "emails": self.emails()}
+        writes = self._count_writes()
+        # A commit may reset PostgreSQL's counts.
+        has_committed = self.env.execute_query(SQL("SELECT txid_current()")) != [(self.transaction,)]
+        for model, table in self.tables.items():
+            if writes[model] == self.writes[model] and not has_committed:
+                continue
+            query = SQL(
+                """SELECT id FROM %s WHERE write_date >= %s AND age(xmin) <= age(%s::xid) AND write_uid IN %s
+                   ORDER BY id""",
+                SQL.identifier(table),
+                self.start,
+                self.marker,
+                (self.env.uid, api.SUPERUSER_ID),
+            )
+            for (id_,) in self.env.execute_query(query):
+                outcome["created" if id_ > self.last_ids[model] else "changed"].setdefault(model, []).append(id_)
+        return outcome
+
+    def emails(self) -> list[Json]:
+        """One for each recipient. Odoo may delete a mail once it is sent, but it keeps the notification."""
+        if "mail.mail" not in self.env:
+            return []
+        emails = {}
+        for note in self._new("mail.notification").filtered(lambda one: one.notification_type != "inbox"):
+            email = _email(note.mail_message_id, note.res_partner_id, note.mail_email_address or "")
+            emails[note.mail_message_id.id, email["to"]] = email
+        for mail in self._new("mail.mail").filtered(lambda one: one.state != "cancel"):
+            nobody, addresses = mail.recipient_ids.browse(), email_split(f"{mail.email_to or ''},{mail.email_cc or ''}")
+            for partner, address in [*((one, "") for one in mail.recipient_ids), *((nobody, one) for one in addresses)]:
+                email = _email(mail.mail_message_id, partner, address)
+                emails.setdefault((mail.mail_message_id.id, email["to"]), email)
+        return list(emails.values())
+
+    def _new(self, model: str) -> BaseModel:
+        # sudo: these are the mails that this user's own click made, which only administrators can search
+        return self.env[model].sudo().search([("id", ">", self.last_ids[model])], order="id")
+
+    def _count_writes(self) -> dict[str, int]:
+        """Only the tables that this transaction wrote need to be searched."""
+        query = SQL(
+            """SELECT model, pg_stat_get_xact_tuples_inserted(name::regclass)
+                           + pg_stat_get_xact_tuples_updated(name::regclass)
+               FROM unnest(%s::text[], %s::text[]) AS tables (model, name)""",
+            list(self.tables),
+            list(self.tables.values()),
+        )
+        return dict(self.env.execute_query(query))
+
+
+def merged(outcome: Json, more: Json) -> Json:
+    created = _joined(outcome["created"], more["created"])
+    changed = {
+        model: rest
+        for model, ids in _joined(outcome["changed"], more["changed"]).items()
+        if (rest := sorted(set(ids) - set(created.get(model, ()))))
+    }
+    return {"created": created, "changed": changed, "emails": outcome["emails"] + more["emails"]}
+
+
+def no_outcome() -> Json:
+    return {"created": {}, "changed": {}, "emails": []}
+
+
+def _joined(one: Json, other: Json) -> Json:
+    return {model: sorted({*one.get(model, ()), *other.get(model, ())}) for model in one | other}
+
+
+def _is_document(model: type[BaseModel], named: set[str]) -> bool:
+    """What has a chatter or can be archived has a life of its own, unlike a line or a follower."""
+    if model._abstract or model._transient or not model._auto or not model._log_access:
+        return False
+    if model._name.startswith(("ai.", "ir.", "mail.", "bus.")):
+        return False
+    return model._name in named or "message_ids" in model._fields or bool(model._active_name)
+
+
+def _only_follows(partner: BaseModel, message: BaseModel) -> bool:
+    return message["message_type"] == "notification" and partner not in message["partner_ids"]
+
+
+def _email(message: BaseModel, partner: BaseModel, address: str) -> Json:
+    return {
+        "to": partner.id or address,
+        # Unlike a follower, who has asked to hear of each change.
+        "is_addressed_outsider": not partner or (partner["partner_share"] and not _only_follows(partner, message)),
+        "subject": message["subject"] or message["record_name"] or "",
+        "model": message["model"] or None,
+        "id": message["res_id"] or None,
+    }
