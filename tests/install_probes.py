@@ -129,6 +129,40 @@ def call_as_released(env: Environment) -> None:
     assert blueprint.canvas_ids.export_n8n()
 
 
+def store_proposals(env: Environment) -> None:
+    """Runs on version 2."""
+    env = _as_admin(env)
+    order, lead = env.ref("sale.sale_order_1"), env.ref("crm.crm_case_18")
+    contacts = env["res.partner"].create([{"name": f"Kept {number}", "city": "Ghent"} for number in range(2)])
+    lines = {"order_line": [{"product_id": "Screw Driver"}]}
+    steps = [
+        {"op": "update", "model": order._name, "ids": order.ids, "values": lines},
+        {"op": "update", "model": contacts._name, "ids": contacts.ids, "values": {"city": "Lille"}},
+        {"op": "create", "model": contacts._name, "values": {"name": "Kept 2"}},
+        {"op": "button", "model": lead._name, "ids": lead.ids, "name": "Lost"},
+        {"op": "update", "model": lead._name, "ids": lead.ids, "values": {"expected_revenue": 77}},
+    ]
+    ids = [env["ai.brain"].call_tool("odoo_change", {"steps": [step]})["proposal"] for step in steps]
+    for proposal in env["ai.proposal"].browse(ids[:-1]):
+        proposal.apply([f"res.partner,{contacts[1].id}"])
+
+
+def read_proposals(env: Environment) -> None:
+    env = _as_admin(env)
+    adding, moving, creating, losing, still_open = proposals = env["ai.proposal"].search([], order="id")
+    assert all(proposal._status() and proposal.user_name == env.user.name for proposal in proposals)
+    assert env["ai.proposal"].search([("record_names", "ilike", "kept 1")]) == moving
+    card = moving.get_card()
+    assert card["can_undo"] and card["skipped"] == [card["items"][1]["key"]], card
+    assert [question["state"] for question in losing.get_card()["questions"]] == ["unknown"]
+    for proposal in (adding, moving, creating):
+        assert not any(item["result"] and item["result"]["kept"] for item in proposal.undo()["items"])
+    assert env["res.partner"].search([("name", "=like", "Kept _")]).mapped("city") == ["Ghent", "Ghent"]
+    assert len(env.ref("sale.sale_order_1").order_line) == 3
+    env["ai.proposal"].browse(still_open.renew()["id"]).apply()
+    assert env.ref("crm.crm_case_18").expected_revenue == 77
+
+
 def _check_domains(env: Environment) -> None:
     contacts, sales = env.ref(f"{ADDON}.domain_contacts"), env.ref(f"{ADDON}.domain_sales")
     assert (contacts.guidance, sales.name) == (GUIDANCE, "Our Sales"), "The upgrade undid an edit to a domain"

@@ -103,6 +103,8 @@ def patch(html: str, shown: str, wanted: str) -> str:
             trail = wanted[new[new_last - 1].end : new[new_last].start] if new_last < len(new) else "\n"
             before = next((places[index] for index in range(first - 1, -1, -1) if index in places), None)
             after = next((places[index] for index in range(last, len(old)) if index in places), None)
+            if last in places and first - 1 not in places and "\n" not in trail:
+                lead = "\n"  # it follows a mark that stands nowhere, so it belongs with what comes next
             position, text = _inserting(html, before, after, lead, added, trail)
             splices.append((position, position, text))
     for start, end, text in sorted(splices, reverse=True):

@@ -26,6 +26,7 @@ def check() -> int:
         "a clone in an addons path": _clone,
         "install, update and uninstall": _life_cycle,
         f"an upgrade from {release.COMMIT}": upgrade.check,
+        f"an upgrade from {release.SECOND_COMMIT}": upgrade.check_second,
     }
     failures = []
     with instance.prepared() as odoo:

@@ -13,7 +13,8 @@ from . import odoo_log
 
 KEPT_LOGS = 12
 ALL = f"/{home.ADDON}"
-WITHOUT_APPS = f"{ALL},-sam_apps,-sam_once"
+WITHOUT_APPS = f"{ALL},-sam_apps,-sam_once,-sam_more"
+NEEDING_MORE_APPS = {"sam_more", "sweep"}
 SECOND_HALF = ("changes", "chat", "criteria", "files", "mcp")  # folders of tests/
 
 
@@ -27,7 +28,8 @@ def test(tags: str) -> int:
             odoo.exported |= servers.enter_context(n8n_server.running(odoo))
         if "mcp" in tags.split(","):
             odoo.exported |= mcp_tools.variables()
-        runs = [(databases.APPS, tags)] if tags else _whole_suite()
+        template = databases.MORE if NEEDING_MORE_APPS & set(tags.split(",")) else databases.APPS
+        runs = [(template, tags)] if tags else _whole_suite()
         # They share the cores: each spends much of its time waiting for a browser or a server.
         started = [_start(odoo, template, selection, servers) for template, selection in runs]
         tallies = [(template, _tally(*run)) for (template, _tags), run in zip(runs, started, strict=True)]
@@ -58,7 +60,8 @@ def _whole_suite() -> list[tuple[databases.Template, str]]:
     files = [path for name in SECOND_HALF for path in (home.CHECKOUT / "tests" / name).rglob("test_*.py")]
     second = [f"{ALL}/{path.relative_to(home.CHECKOUT)}" for path in files]
     first = [ALL, *(f"-{tag}" for tag in second)]
-    return [(databases.APPS, ",".join(first)), (databases.APPS, ",".join(second)), (databases.BARE, WITHOUT_APPS)]
+    halves = [(databases.APPS, ",".join([*tags, "-sam_more"])) for tags in (first, second)]
+    return [*halves, (databases.BARE, WITHOUT_APPS), (databases.MORE, "sam_more")]
 
 
 def _start(odoo: Instance, template: databases.Template, tags: str, stack: ExitStack) -> tuple[Path, subprocess.Popen]:

@@ -38,6 +38,15 @@ def check(odoo: Instance, folder: Path) -> None:
         probe(after, database, "call_as_released")
 
 
+def check_second(odoo: Instance, _folder: Path) -> None:
+    before = replace(odoo, exported={"ODOO_ADDONS_PATH": str(release.addons_path(release.SECOND_COMMIT))})
+    with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
+        before.load(database, f"--init={home.ADDON}", "--with-demo")
+        probe(before, database, "store_proposals")
+        expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
+        probe(odoo, database, "read_proposals")
+
+
 def _write_others(folder: Path, released: Path) -> None:
     page = (released / "docs" / "extending.md").read_text(encoding="utf-8")
     tool, domain = re.findall(r"(?s)```\w+\n(.*?)```", page)

@@ -1,8 +1,9 @@
-"""The last release, from git history: for the upgrade check, and for benchmarks to run beside today's code."""
+"""The releases, from git history: for the upgrade check, and for benchmarks to run beside today's code."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from .. import home
@@ -10,10 +11,11 @@ from ..process import SetupError, run
 from . import databases, instance
 
 COMMIT = "c280ce2"
+SECOND_COMMIT = "7b9831a"
 
 
-def addons_path() -> Path:
-    return home.built(f"release-{COMMIT}", f"Unpacking the release {COMMIT}", _unpack)
+def addons_path(commit: str = COMMIT) -> Path:
+    return home.built(f"release-{commit}", f"Unpacking the release {commit}", partial(_unpack, commit))
 
 
 @contextmanager
@@ -25,11 +27,11 @@ def database() -> Iterator[str]:
         yield name
 
 
-def _unpack(folder: Path) -> None:
+def _unpack(commit: str, folder: Path) -> None:
     archive = folder / "release.tar"
     try:
-        run(["git", "archive", f"--prefix={home.ADDON}/", f"--output={archive}", COMMIT], cwd=home.CHECKOUT)
+        run(["git", "archive", f"--prefix={home.ADDON}/", f"--output={archive}", commit], cwd=home.CHECKOUT)
     except SetupError as error:
-        raise SetupError(f"{error}\nThis needs the commit {COMMIT}. Try: git fetch --unshallow") from error
+        raise SetupError(f"{error}\nThis needs the commit {commit}. Try: git fetch --unshallow") from error
     run(["tar", "-xf", archive, "-C", folder])
     archive.unlink()

@@ -1,3 +1,4 @@
+from odoo import Command
 from odoo.tests import Form
 
 from ..common import SamCase, ToolMixin
@@ -12,6 +13,11 @@ def step(op, records, values=None, **more):
 
 def rows_of(holder):
     return {row["field"]: (row["old"], row["new"]) for row in holder["rows"]}
+
+
+def values_of(holder):
+    """Of a dialog, or one of its lines."""
+    return {row["field"]: row["new"].replace("\xa0", " ") for row in holder["rows"]}
 
 
 class ChangeMixin(ToolMixin):
@@ -48,7 +54,7 @@ class ChangeCase(ChangeMixin, SamCase):
     pass
 
 
-class AppsCase(ChangeCase):
+class AppsMixin(ChangeMixin):
     """On the demo data of the business apps, as the administrator unless a test says otherwise."""
 
     @classmethod
@@ -69,3 +75,42 @@ class AppsCase(ChangeCase):
                     line.product_uom_qty = quantity
         self.env.cr.flush()
         return form.record.with_env(self.env)
+
+    def lead(self, **values):
+        lead = self.env["crm.lead"].create({"name": "Zeta", "type": "opportunity", "user_id": self.user.id, **values})
+        self.env.cr.flush()
+        return lead
+
+    def invoice(self):
+        line = {"product_id": self.lamp.id, "quantity": 2}
+        values = {"move_type": "Customer Invoice", "partner_id": "Azure Interior", "invoice_line_ids": [line]}
+        return self.created(self.applied(step("create", "account.move", values)))
+
+    def posted_invoices(self, *amounts):
+        lines = [[Command.create({"name": "Work", "price_unit": amount, "tax_ids": []})] for amount in amounts]
+        values = {"move_type": "out_invoice", "partner_id": self.customer.id, "invoice_payment_term_id": False}
+        invoices = self.env["account.move"].create([{**values, "invoice_line_ids": one} for one in lines])
+        invoices.action_post()
+        self.env.cr.flush()
+        return invoices
+
+    def order(self, quantity=2, customer=None):
+        """Confirmed, and ready to invoice."""
+        (self.lamp | self.chair).invoice_policy = "order"
+        order = self.quotation(quantity=quantity)
+        order.partner_id = customer or self.customer
+        order.action_confirm()
+        self.env.cr.flush()
+        return order
+
+    def delivered(self):
+        delivery = self.order().picking_ids
+        for move in delivery.move_ids:
+            move.quantity = 2
+        delivery.button_validate()
+        self.env.cr.flush()
+        return delivery
+
+
+class AppsCase(AppsMixin, SamCase):
+    pass

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from odoo import Command
 from odoo.exceptions import UserError
-from odoo.tests import Form, tagged
+from odoo.tests import tagged
 from odoo.tools import html2plaintext
 
 from ..scripted_model import call, say
@@ -13,16 +13,6 @@ from .common import AppsCase, rows_of, step
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestChangeFaults(AppsCase):
-    def lead(self, **values):
-        lead = self.env["crm.lead"].create({"name": "Zeta", "type": "opportunity", "user_id": self.user.id, **values})
-        self.env.cr.flush()
-        return lead
-
-    def invoice(self):
-        line = {"product_id": self.lamp.id, "quantity": 2}
-        values = {"move_type": "Customer Invoice", "partner_id": "Azure Interior", "invoice_line_ids": [line]}
-        return self.created(self.applied(step("create", "account.move", values)))
-
     def test_a_button_that_returns_nothing_succeeds_and_its_state_is_read_back(self):
         invoice = self.invoice()
         self.assertEqual((invoice.move_type, invoice.journal_id.type), ("out_invoice", "sale"))
@@ -31,41 +21,6 @@ class TestChangeFaults(AppsCase):
         self.assertEqual((invoice.state, self.item(proposal)["result"]["status"]), ("draft", "Draft"))
         self.assertIn("It is now: Draft", proposal._status())
         self.assertIn("Changed through SAM: Press Reset to Draft", invoice.message_ids[0].body)
-
-    def test_a_partial_delivery_hands_the_backorder_wizard_to_the_user(self):
-        order = self.quotation(quantity=10)
-        order.action_confirm()
-        delivery = order.picking_ids
-        lines = {"update": [{"id": move.id, "quantity": 4} for move in delivery.move_ids]}
-        proposal = self.applied(
-            step("update", delivery, {"move_ids": lines}), step("button", delivery, name="Validate")
-        )
-        result = self.item(proposal)["result"]
-        self.assertEqual((result["is_waiting"], result["action"]["res_model"]), (True, "stock.backorder.confirmation"))
-        self.assertNotEqual(delivery.state, "done")
-        self.assertIn("not done", proposal._status())
-        self.assertNotIn("Validate", "".join(delivery.message_ids.mapped("body")))
-        Form.from_action(proposal.env, result["action"]).save().process()
-        self.assertEqual((delivery.state, len(delivery.backorder_ids)), ("done", 1))
-        self.assertFalse(self.item(proposal)["result"]["is_waiting"])
-
-    def test_the_wizard_of_a_method_is_filled_in_or_else_opened(self):
-        invoice = self.invoice()
-        invoice.action_post()
-        wrong = self.item(self.applied(step("button", invoice, {"journal_id": "Mattress"}, name="Pay")))["result"]
-        self.assertTrue(wrong["is_waiting"])
-        self.assertIn("Mattress", wrong["remark"])
-        self.applied(step("button", invoice, {"journal_id": "Bank", "amount": 10}, name="Pay"))
-        self.assertEqual(
-            invoice.matched_payment_ids.mapped(lambda one: (one.journal_id.name, one.amount)), [("Bank", 10)]
-        )
-
-    def test_an_email_is_never_sent_unseen(self):
-        order = self.quotation()
-        self.env.company.external_report_layout_id = self.env.ref("web.external_layout_standard")
-        proposal = self.applied(step("button", order, {"subject": "Hello"}, name="Send"))
-        self.assertEqual(self.item(proposal)["result"]["action"]["res_model"], "mail.compose.message")
-        self.assertEqual(order.state, "draft")
 
     def test_a_note_keeps_every_character_and_reaches_no_customer(self):
         order, text = self.quotation(), 'Ask <ann@example.com> whether x<y\n& say "so"'

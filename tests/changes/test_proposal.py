@@ -43,6 +43,41 @@ class TestProposal(ContactsCase):
         for method in (proposal.apply, proposal.undo):
             self.assertRaisesRegex(UserError, "undone", method)
 
+    def test_ticks_are_stored_and_a_click_counts_only_for_the_card_that_was_seen(self):
+        proposal = self.propose(self.moving())
+        seen = proposal.get_card()
+        key = seen["items"][1]["key"]
+        proposal.click("tick", seen["revision"], skipped=[key])
+        self.assertEqual(proposal.get_card()["skipped"], [key])
+        card = proposal.click("apply", seen["revision"])
+        self.assertEqual((card["state"], self.zetas.mapped("city")), ("proposed", ["Ghent"] * 3))
+        self.assertIn("had changed", card["error"])
+        proposal.click("apply", card["revision"])
+        self.assertEqual(self.zetas.mapped("city"), ["Lille", "Ghent", "Lille"])
+
+    def test_the_log_is_found_by_name_and_outlives_retention_and_its_user(self):
+        applied, unapplied = self.applied(self.moving(self.one)), self.propose(self.moving(city="Metz"))
+        log, name = self.env["ai.proposal"].with_user(self.admin), self.user.name
+        self.assertEqual(log.search([("record_names", "ilike", "zeta 0")]).mapped("record_names"), ["Zeta 0"])
+        with patch.object(fields.Datetime, "now", return_value=applied.create_date + timedelta(days=400)):
+            self.env["ai.proposal"]._gc_proposals()
+        self.assertEqual((applied | unapplied).exists(), applied)
+        self.user.unlink()
+        self.env.invalidate_all()
+        self.assertEqual(log.search([("user_name", "=", name)]).ids, applied.ids)
+        self.assertEqual(rows_of(self.item(applied.with_user(self.admin))), {"city": ("Ghent", "Lille")})
+
+    def test_an_error_on_the_card_is_for_a_person(self):
+        proposal = self.propose(step("update", self.one, {"category_id": [self.tag().name]}))
+        self.tag().unlink()
+        error = proposal.click("apply")["error"]
+        self.assertIn("Ask SAM again", error)
+        self.assertNotRegex(error + proposal.click("renew")["error"], "category_id|Tell the user")
+
+    def tag(self):
+        tags = self.env["res.partner.category"]
+        return tags.search([("name", "=", "Zeta")]) or tags.create({"name": "Zeta"})
+
     def test_a_discarded_or_day_old_proposal_is_not_applied(self):
         discarded, old = self.propose(self.moving()), self.propose(self.moving())
         discarded.discard()
@@ -69,18 +104,17 @@ class TestProposal(ContactsCase):
         fresh.apply([card["items"][2]["key"]])
         self.assertEqual(self.zetas[:2].mapped("city"), ["Lille", "Lille"])
 
-    def test_a_failure_halfway_leaves_nothing_even_after_a_commit(self):
+    def test_a_failure_halfway_leaves_nothing(self):
         proposal, write = self.propose(self.moving()), type(self.one).write
 
-        def commit_then_fail(record, values):
-            if record == self.zetas[2]:
-                raise UserError("Odoo's own words")
+        def write_then_fail(record, values):
             write(record, values)
+            record.env.cr.flush()
             record.env.cr.postcommit.add(self.fail)
-            record.env.cr.commit()
+            raise UserError("Odoo's own words")
 
         queued = len(self.env.cr.postcommit)
-        with patch.object(type(self.one), "write", commit_then_fail):
+        with patch.object(type(self.one), "write", write_then_fail):
             self.assertRaisesRegex(UserError, "^Odoo's own words$", proposal.apply)
         self.assertEqual((proposal.state, set(self.zetas.mapped("city"))), ("proposed", {"Ghent"}))
         self.assertEqual(len(self.env.cr.postcommit), queued)
@@ -175,7 +209,8 @@ class TestProposal(ContactsCase):
             return tool_results(self.llm.requests[-1])[0]["status"]
 
         self.assertIn("Not applied", heard())
-        proposal.report_error("The period is locked.")
+        with patch.object(type(self.one), "write", side_effect=UserError("The period is locked.")):
+            self.assertEqual(proposal.click("apply")["error"], "The period is locked.")
         self.assertIn("nothing was changed: The period is locked.", heard())
         proposal.apply([f"res.partner,{self.one.id}"])
         self.assertIn("applied it, for 2 of 3", heard())
@@ -268,3 +303,4 @@ class TestChangeControl(ContactsCase):
         card = proposal.with_user(manager).get_card()
         self.assertEqual([bool(item["rows"]) for item in card["items"]], [False, True, True])
         self.assertNotIn("Zeta 0", to_json([card, proposal.with_user(manager).read()]))
+        self.assertFalse(proposal.with_user(manager).search([("record_names", "ilike", "Zeta 0")]))

@@ -7,7 +7,7 @@ import psycopg2
 from odoo import sql_db
 from odoo.tests import tagged
 
-from ..real_servers import wait_for
+from ..real_servers import sql, wait_for
 from ..scripted_model import call, say
 from ..server_case import ServerCase
 from .common import step
@@ -50,8 +50,7 @@ class TestChangeServers(ServerCase):
             yield
 
     def waiting(self):
-        query = "SELECT pid FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'"
-        return len(self.sql(query, self.database))
+        return count_waiting(self.database)
 
     def test_two_workers_that_apply_at_once_make_one_change(self):
         with ThreadPoolExecutor(2) as pool:
@@ -73,3 +72,65 @@ class TestChangeServers(ServerCase):
         self.assertEqual(self.outcome(), (0, 0, "proposed"))
         self.assertEqual([self.apply(), self.apply()], ["applied", "applied"])
         self.assertEqual(self.outcome(), (1, 2, "applied"))
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestChangeTransactions(ServerCase):
+    """A server with a cron, and a button that runs each test's own code."""
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        sql(cls.database, "UPDATE ir_cron SET active = cron_name LIKE 'SAM: Finish%%'")
+        cls.browser = browser = cls.log_in(cls.start_node("--max-cron-threads=1").url)
+        _model, group = browser.call("ir.model.data", "check_object_reference", "ai_sam_base", "group_sam_changes")
+        browser.call("res.users", "write", [2], {"group_ids": [[4, group]]})
+        [model] = browser.call("ir.model", "search", [["model", "=", "res.partner"]])
+        cls.action = browser.call("ir.actions.server", "create", {"name": "Run", "model_id": model, "state": "code"})
+        _model, form = browser.call("ir.model.data", "check_object_reference", "base", "view_partner_form")
+        arch = f'<sheet position="before"><button name="{cls.action}" type="action" string="Transmit"/></sheet>'
+        browser.call("ir.ui.view", "create", {"model": "res.partner", "inherit_id": form, "arch": arch})
+
+    def proposal(self, code, count=1):
+        self.browser.call("ir.actions.server", "write", [self.action], {"code": code})
+        self.contacts = self.browser.call("res.partner", "create", [{"name": f"Zeta {n:02}"} for n in range(count)])
+        steps = [step("button", "res.partner", name="Transmit", ids=self.contacts)]
+        self.llm.script(call("odoo_change", {"steps": steps}), say("Ready."))
+        return self.browser.send(**self.question())["parts"][0]["id"]
+
+    def references(self):
+        return [ref for (ref,) in self.sql("SELECT ref FROM res_partner WHERE id = ANY(%s) ORDER BY id", self.contacts)]
+
+    def click(self, proposal):
+        return self.browser.call("ai.proposal", "click", [proposal], "apply")
+
+    def test_a_buttons_commit_stands_and_is_not_repeated(self):
+        send = "record.write({'ref': (record.ref or '') + 'sent'})\nenv.cr.commit()\n"
+        proposal = self.proposal(send + "record.write({'ref': 'lost'})\nraise UserError('Rejected')")
+        card = self.click(proposal)
+        self.assertEqual((card["state"], card["error"]), ("applied", "Rejected"))
+        self.assertIn("saved part", card["items"][0]["result"]["error"])
+        self.click(proposal)
+        self.assertEqual(self.references(), ["sent"])
+
+        card = self.click(self.proposal(send, count=2))
+        self.assertEqual((card["state"], card["items"][1]["result"]["error"]), ("applied", None))
+        self.assertEqual(self.references(), ["sent", "sent"])
+
+    def test_a_long_proposal_that_meets_another_users_edit_ends_in_the_cron(self):
+        proposal = self.proposal("record.write({'ref': (record.ref or '') + 'sent'})", count=25)
+        with ThreadPoolExecutor(1) as pool:
+            with closing(psycopg2.connect(**sql_db.connection_info_for(self.database)[1])) as other:
+                other.cursor().execute("UPDATE res_partner SET city = 'Metz' WHERE id = %s", self.contacts[-1:])
+                attempt = pool.submit(self.click, proposal)
+                wait_for(lambda: count_waiting(self.database), "the worker to reach the lock")
+                other.commit()
+            self.assertEqual(attempt.result()["state"], "running")
+        wait_for(lambda: self.click(proposal)["state"] == "applied", "the cron to finish")
+        self.assertEqual(self.references(), ["sent"] * 25)
+
+
+def count_waiting(database):
+    return len(
+        sql(database, "SELECT pid FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'", database)
+    )

@@ -43,8 +43,19 @@ class TestProposalTours(ProposalTourCase):
         self.script(
             step("update", "crm.lead", {"expected_revenue": 4321}, scope="screen"), step("button", lead, name="Lost")
         )
+        self.script(step("button", self.env.ref("crm.crm_case_19"), name="Lost"))
         self.tour("/odoo/crm?view_type=list", "sam_proposal_on_a_list")
         self.assertEqual((lead.expected_revenue, lead.lost_reason_id.name), (4321, "Too expensive"))
+        self.assertTrue(self.env.ref("crm.crm_case_19").active)
+
+    def test_an_undone_note_leaves_the_open_chatter(self):
+        self.script(step("note", "sale.order", {"body": "They called"}))
+        self.tour(f"/odoo/sales/{self.env.ref('sale.sale_order_1').id}", "sam_proposal_note")
+
+    def test_a_page_keeps_its_ticks_and_does_not_focus_apply(self):
+        leads = self.env.ref("crm.crm_case_18") | self.env.ref("crm.crm_case_19")
+        proposal = self.propose(step("update", leads, {"expected_revenue": 7}), user=self.env.ref("base.user_demo"))
+        self.tour(f"/odoo/sam-proposals/{proposal.id}", "sam_proposal_page")
 
 
 @tagged("post_install", "-at_install", "sam_apps")

@@ -143,10 +143,15 @@ class TestMcpApps(McpCase):
         read = self.ok("canvas_read", workflow=canvas.id)
         self.assertTrue(read["url"].endswith(f"/{canvas.id}"))
         edit = {"workflow": canvas.id, "revision": read["revision"], "operations": [add("noOp", "End")]}
-        self.assertGreater(self.ok("canvas_edit", **edit)["revision"], read["revision"])
+        edited = self.ok("canvas_edit", **edit)
+        self.assertGreater(edited["revision"], read["revision"])
         self.assertIn("meanwhile", self.error("canvas_edit", **edit))
         self.assertIn("whole number", self.error("canvas_edit", **{**edit, "revision": "last"}))
         self.assertEqual(canvas.node_ids.mapped("name"), ["End"])
+        change = self.env["ai.change"].with_user(self.user).browse(int(edited["undo_url"].split("/odoo/sam-edits/")[1]))
+        self.assertEqual((change.display_name, "End" in change.summary), (canvas.display_name, True))
+        change.action_undo()
+        self.assertFalse(canvas.node_ids)
         foreign = self.env["canvas"].with_user(self.env.ref("base.user_demo")).create({})
         for workflow in (foreign.id, None, "mine"):
             self.assertIn('"workflow"', self.error("canvas_read", workflow=workflow))

@@ -30,28 +30,39 @@ def settle(forms: list[Form]) -> None:
         finally:
             env.transaction.clear()
         for form in left:
-            waiting, form.waiting, form.in_batch = form.waiting, {}, False
+            form.set_apart()
+            waiting, form.waiting = form.waiting, {}
             for name, value in waiting.items():
                 form.set(name, value)
 
 
 def _settle_together(forms: list[Form], names: tuple[str, ...]) -> list[Form]:
     """Returns those whose lines change too."""
-    view, records = forms[0].view, _in_memory(forms)
+    view, model = forms[0].view, forms[0].record.browse()
+    typed = {model._fields[name] for name in names}
+    reached = typed | {dependent for field in typed for dependent in model.pool.get_dependent_fields(field)}
+    own = {field.name for field in reached if field.model_name == model._name}
+    # An onchange method may set any field.
+    has_methods = any(model._onchange_methods.get(name) for name in own)
+    records = _in_memory(forms, is_whole=has_methods)
     for name in names:
         # A person sees Odoo's value before typing over it, and computing that may set other fields.
         records.mapped(name)
         _assign(records, name, [form.waiting[name] for form in forms])
         _run_methods(forms, records, name)
-    reacting = [name for name in view.spec if records._onchange_methods.get(name) and name not in names]
-    for name in reacting:
-        if name not in view.lines:
+    for name in view.spec if has_methods else ():
+        if model._onchange_methods.get(name) and name not in names and name not in view.lines:
             moved = [(form, one) for form, one in zip(forms, records, strict=True) if _differs(form, one, name)]
             _run_methods([form for form, _one in moved], [one for _form, one in moved], name)
 
-    shown = [name for name in _affected(forms[0], records, names) if name not in view.lines]
+    affected = [name for name in view.spec if name != forms[0].link and (has_methods or name in own)]
+    shown = [name for name in affected if name not in view.lines]
+    models = {field.model_name for field in reached}
+    lists = [
+        name for name in view.spec if name in view.lines and (name in affected or view.lines[name].model in models)
+    ]
     outcomes = [{name: read_value(record, name) for name in shown} for record in records]
-    left = [form for form, record in zip(forms, records, strict=True) if _lines_differ(form, record)]
+    left = [form for form, record in zip(forms, records, strict=True) if _lines_differ(form, record, lists)]
     for form, values in zip(forms, outcomes, strict=True):
         if form not in left:
             form.changes |= form.waiting
@@ -60,13 +71,19 @@ def _settle_together(forms: list[Form], names: tuple[str, ...]) -> list[Form]:
     return left
 
 
-def _in_memory(forms: list[Form]) -> BaseModel:
+def _in_memory(forms: list[Form], is_whole: bool) -> BaseModel:
+    """``is_whole``: with the stored values, which Odoo would otherwise compute anew, and so seem to change."""
     model, parent = forms[0].record.browse(), forms[0].parent
-    link = parent and parent.view.fields[forms[0].field].get("relation_field")
     shared = {}
-    if parent and link:
-        shared[link] = parent.record.new(parent.values(), origin=parent.record or None)
-    records = [model.new({**form.values(), **shared}, origin=form.record or None) for form in forms]
+    if parent and forms[0].link:
+        shared[forms[0].link] = parent.record.new(parent.values(), origin=parent.record or None)
+    computed = [name for name in forms[0].view.stored_names if model._fields[name].compute and is_whole]
+    records = []
+    for form in forms:
+        stored = {name: form.record[name] for name in computed if form.record}
+        record = model.new(stored, origin=form.record or None)
+        record._update_cache({**form.values(), **shared}, validate=False)
+        records.append(record)
     return model.concat(*records)
 
 
@@ -89,27 +106,13 @@ def _run_methods(forms: list[Form], records: BaseModel | list[BaseModel], name: 
         form.warnings += ["\n".join(filter(None, (title, text))) for title, text, _type in result["warnings"]]
 
 
-def _affected(form: Form, records: BaseModel, names: tuple[str, ...]) -> list[str]:
-    """The fields that can have changed. An onchange method may set any."""
-    link = form.parent and form.parent.view.fields[form.field].get("relation_field")
-    fields = {records._fields[name] for name in names}
-    fields |= {dependent for field in fields for dependent in records.pool.get_dependent_fields(field)}
-    own = {field.name for field in fields if field.model_name == records._name}
-    has_methods = any(records._onchange_methods.get(name) for name in own)
-    return [name for name in form.view.spec if name != link and (has_methods or name in own)]
-
-
-def _lines_differ(form: Form, record: BaseModel) -> bool:
-    for name in form.view.lines.keys() & form.view.spec.keys():
+def _lines_differ(form: Form, record: BaseModel, lists: list[str]) -> bool:
+    for name in lists:
         lines, held = form[name], record[name]
         if len(lines) != len(held):
             return True
         for line, one in zip(lines.values(), held, strict=True):
-            columns = [
-                column for column in line.view.spec if one._fields[column].store and one._fields[column].column_type
-            ]
-            link = form.view.fields[name].get("relation_field")
-            if any(_differs(line, one, column) for column in columns if column != link):
+            if any(_differs(line, one, column) for column in line.view.stored_names if column != line.link):
                 return True
     return False
 

@@ -82,6 +82,7 @@ class Press:
 
     def _preview_dialog(self, link: str | None) -> None:
         form = self.forms[0]
+        form.set_apart()
         records = form.record.concat(*(other.record for other in self.forms[1:]))
         try:
             with previewing(self.env, self.env["ai.toolbox"]._timeout()):

@@ -16,6 +16,7 @@ from .display import TOTALS, Display, totals_of
 from .entry import Entry
 from .form import Form
 from .gate import Gate, PlainError
+from .guards import drawing_no_numbers, number_placeholder
 from .view import View
 
 BUTTON_KEY = "button"
@@ -59,7 +60,8 @@ class Dialog:
             return
         if is_one_of_several:
             self._refuse_amounts(values)
-        Entry(self.gate).fill(self.form, self._with_switches(values))
+        with drawing_no_numbers():
+            Entry(self.gate).fill(self.form, self._with_switches(values))
 
     def find_button(self, name: str) -> Button:
         for button in self._footer():
@@ -96,14 +98,17 @@ class Dialog:
     def confirm(self, button: Button) -> Json | None:
         """Returns what Odoo opens next: this dialog again, if it did not store what it showed."""
         form, display = self.form, Display(self.gate)
-        shown = self._stored_rows(display, form)
+        placeholder = number_placeholder(self.env)
+        drawn = [name for name, value in form.changes.items() if isinstance(value, str) and placeholder in value]
+        shown = [row["new"] for row in self._stored_rows(display, form) if row["field"] not in drawn]
         verify.remember(form)
         wizard: Any = form.record
-        [saved] = wizard.web_save(form.values(to_save=True), {})
+        values = form.values(to_save=True)
+        [saved] = wizard.web_save({name: value for name, value in values.items() if name not in drawn}, {})
         wizard = wizard.browse(saved["id"])
         self.env.flush_all()
         true = self._stored_rows(display, verify.read_back(form, wizard))
-        if [row["new"] for row in shown] != [row["new"] for row in true]:
+        if shown != [row["new"] for row in true if row["field"] not in drawn]:
             return {**self.action, "res_id": wizard.id}
         return actions.click(Form(self.view, wizard), button, wizard)
 
@@ -114,7 +119,8 @@ class Dialog:
 
     def _blank(self) -> Form:
         form = Form(self.view, self.env[self.model].browse(self.action.get("res_id") or ()))
-        return form if form.record else form.start()
+        with drawing_no_numbers():
+            return form if form.record else form.start()
 
     def _footer(self) -> list[Button]:
         return [button for button in self.form.visible_buttons() if actions.confirms(button)]

@@ -41,7 +41,8 @@ class Display:
 
     def contents(self, form: Form) -> list[Row]:
         """All that a dialog or one of its lines shows, changed or not."""
-        rows = []
+        rows = {}
+        positions = {node: position for position, node in enumerate(form.view.arch.root.iter())}
         for field in self._fields(form):
             spots = [spot for spot in form.visible_spots(field.name) if spot.get("optional") != "hide"]
             spots = [spot for spot in spots if spot.get("widget") != "handle" and not _is_in_prose(form, spot)]
@@ -50,8 +51,8 @@ class Display:
                 continue
             is_asking = not form.parent and form.input_spot(field.name) and not _is_in_footer(spots[0])
             if form[field.name] or is_asking or (field.type in NUMERIC and form.input_spot(field.name)):
-                rows.append(self._row(form, field, is_whole=True))
-        return rows
+                rows[positions[spots[0].node], field.name] = self._row(form, field, is_whole=True)
+        return [rows[place] for place in sorted(rows)]
 
     def listed_lines(self, form: Form) -> list[Line]:
         lines = []
@@ -102,6 +103,9 @@ class Display:
         facts = [self.text(form, field, form[field.name]) for field in fields]
         if self._shows_total(form):
             facts.append(self._old_total(form))
+            due = self.gate.fields_in(form.view).get("amount_residual")
+            if due and form.visible_spots(due.name) and form[due.name] != form.saved("amount_total"):
+                facts.append(f"{due.label} {self.text(form, due, form[due.name])}")
         return " · ".join(filter(None, facts))
 
     def amount_of(self, record: BaseModel) -> str:
@@ -119,6 +123,8 @@ class Display:
     def text(self, form: Form, field: FieldInfo, value: Any) -> str:
         if field.type == "boolean":
             return self.env._("Yes") if value else self.env._("No")
+        if field.type == "monetary":
+            return self._number(form, field, value or 0)
         if field.type in NUMERIC:
             units = (unit for spot in form.visible_spots(field.name) for unit in spot.units())
             unit = next((unit.node.text.strip() for unit in units if not form.hides(unit.hidden_if)), "")
@@ -126,7 +132,7 @@ class Display:
         if not value:
             return ""
         if field.relation:
-            linked = self.env[field.relation].browse(list(value) if field.type in TO_MANY else value)
+            linked = self.gate.browse(field.relation, list(value) if field.type in TO_MANY else [value])
             return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
         if field.type == "date":
             return show_date(self.env, value)

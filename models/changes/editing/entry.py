@@ -31,6 +31,8 @@ class Entry:
         """Forms of one view. They take turns, so that many can share each round of onchanges."""
         refusals: dict[Form, Refusal] = {}
         filling = {form: self._filling(form, values) for form, values in jobs}
+        if jobs:
+            self.inputs.expect(jobs[0][0].view.model, [values for _form, values in jobs])
         for form in filling:
             form.in_batch = len(jobs) >= BATCH_FROM
         while filling:
@@ -135,11 +137,12 @@ class Entry:
             removed = form[field.name]  # only Odoo's defaults
         added = [self.inputs.link(form, field, spot, item) for item in edit.add]
         ids = list(dict.fromkeys([*(id_ for id_ in form[field.name] if id_ not in removed), *added]))
-        if set(ids) != set(form[field.name]):
+        if set(ids) != set(form[field.name]) or not form.record:
             form.set(field.name, ids)
 
     def _fill_lines(self, form: Form, field: FieldInfo, spot: Spot, edit: given.ListEdit) -> None:
         name, view = field.name, form.view.lines[field.name]
+        form.set_apart()
         if form.view.is_dialog and edit.is_plain and form[name]:
             # A dialog lists what there is to choose from. A line of one's own would be tied to none of that.
             edit = given.ListEdit(update=edit.add)

@@ -38,6 +38,11 @@ class Form:
             return self.waiting[name]
         return self.changes[name] if name in self.changes else self.saved(name)
 
+    @property
+    def link(self) -> str | None:
+        """A line's own field that points to its parent."""
+        return self.parent.view.fields[self.field].get("relation_field") if self.parent else None
+
     def copy(self) -> "Form":
         twin = Form(self.view, self.record, self.parent, self.field)
         twin.changes, twin.asked, twin._saved = dict(self.changes), set(self.asked), self._saved
@@ -51,6 +56,11 @@ class Form:
                 value = {id_: self._line(name, id_) for id_ in value}
             self._saved[name] = value
         return self._saved[name]
+
+    def set_apart(self) -> None:
+        """Before work that empties the cache. Each read after it would fetch all of the step's records again."""
+        self.record = self.record.with_prefetch()
+        self.in_batch = False
 
     def start(self) -> "Form":
         """Give a new record its defaults."""
@@ -115,7 +125,7 @@ class Form:
     def is_missing(self, name: str) -> bool:
         if self[name] is not False or self.view.fields[name]["type"] == "boolean":
             return False
-        if self.parent and name == self.parent.view.fields[self.field].get("relation_field"):
+        if name == self.link:
             return False
         spots = self.visible_spots(name)
         return any(self._holds(name, spot, "required") and not self._holds(name, spot, "readonly") for spot in spots)
@@ -183,7 +193,7 @@ class Form:
 
     def _onchange(self, record: BaseModel, names: list[str]) -> None:
         values = self.values()
-        if self.parent and (link := self.parent.view.fields[self.field].get("relation_field")):
+        if self.parent and (link := self.link):
             values[link] = self.parent.values()
             if self.parent.record:
                 values[link]["id"] = self.parent.record.id

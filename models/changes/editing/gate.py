@@ -1,8 +1,11 @@
 import math
 import time
+from collections import defaultdict
 
 from odoo import api
 from odoo.fields import Field
+from odoo.models import BaseModel
+from odoo.tools import OrderedSet
 
 from ....core.changes.policy import is_linkable, is_protected, sends_messages
 from ....core.chat.markdown import record_url
@@ -55,6 +58,7 @@ class Gate:
         settings = env["ai.settings"]
         self.only = split_names(settings._parameter("change_models"))
         self.never = split_names(settings._parameter("no_change_models"))
+        self.alike: dict[str, OrderedSet[int]] = defaultdict(OrderedSet)  # ids that are best read together
         self._schemas: dict[str, ModelInfo | None] = {}
         self._fields_in: dict[View, dict[str, FieldInfo]] = {}
 
@@ -72,6 +76,9 @@ class Gate:
 
     def may_fill(self, dialog_model: str) -> bool:
         return sends_messages(dialog_model) or self.may_change(dialog_model)
+
+    def browse(self, model: str, ids: list[int]) -> BaseModel:
+        return self.env[model].browse(ids).with_prefetch(self.alike[model])
 
     def schema(self, model: str) -> ModelInfo | None:
         """Unlike ``Access``, it describes wizards too."""

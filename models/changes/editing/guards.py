@@ -13,22 +13,34 @@ from odoo.sql_db import BaseCursor
 from ...location.records.read_only import read_only
 
 # Not a key of the context, which the code that runs may replace.
-is_previewing: ContextVar[bool] = ContextVar("sam_is_previewing", default=False)
+gives_placeholders: ContextVar[bool] = ContextVar("sam_gives_placeholders", default=False)
+
+
+def number_placeholder(env: api.Environment) -> str:
+    return env._("(next number)")
+
+
+@contextmanager
+def drawing_no_numbers() -> Iterator[None]:
+    """Some forms draw a number as a default, and no rollback would give it back."""
+    token = gives_placeholders.set(True)
+    try:
+        yield
+    finally:
+        gives_placeholders.reset(token)
 
 
 @contextmanager
 def previewing(env: api.Environment, statement_seconds: float) -> Iterator[None]:
     """PostgreSQL refuses every write, so no mail is queued. Webhooks, which wait for the commit, are dropped."""
-    token = is_previewing.set(True)
     queued = _Queued(env.cr)
     try:
-        with read_only(env, statement_seconds):
+        with drawing_no_numbers(), read_only(env, statement_seconds):
             yield
     except RedirectWarning as warning:
         raise UserError(warning.args[0]) from warning
     finally:
         queued.drop_later_ones()
-        is_previewing.reset(token)
 
 
 class PartlyCommitted(UserError):

@@ -6,13 +6,14 @@ from typing import Any
 from ....core.changes import values as given
 from ....core.changes import widgets
 from ....core.changes.arch import Spot
-from ....core.flow import ToolError
+from ....core.flow import Json, ToolError
 from ....core.paths import nearest
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 from ...location.records.access import Access
+from .batch import BATCH_FROM
 from .form import Form, read_value
 from .gate import Gate, Refusal, needs_form
-from .links import find_link
+from .links import find_link, find_links
 from .texts import edited_text
 
 
@@ -21,6 +22,16 @@ class Inputs:
         self.gate = gate
         self.env = gate.env
         self._links: dict[str, int] = {}
+        self._expected: dict[str, set[int | str]] = {}
+        self._found_together: dict[str, dict[int | str, int]] = {}
+
+    def expect(self, model: str, values: list[Json]) -> None:
+        """Many different links that are about to be typed are looked up together."""
+        for name, field in self.gate.fields_of(model).items():
+            given = {one[name] for one in values if field.type == "many2one" and type(one.get(name)) in (int, str)}
+            if len(given) >= BATCH_FROM and self.gate.access.schema(str(field.relation)):
+                self._expected[name] = given
+                self._found_together.clear()
 
     def type(self, form: Form, field: FieldInfo, value: object) -> str:
         """Returns the name of the field that took the value."""
@@ -51,10 +62,16 @@ class Inputs:
         context, domain = self.env.context, []
         if spot:
             context, domain = form.context_of(field.name), form.domain_of(field.name, spot)
+        choices = self.env(context=context)[str(field.relation)]
+        if isinstance(value, int | str) and value in self._expected.get(field.name, ()):
+            if (search := repr((field.relation, domain))) not in self._found_together:
+                self._found_together[search] = find_links(choices, domain, self._expected[field.name])
+                self.gate.alike[choices._name].update(self._found_together[search].values())
+            if id_ := self._found_together[search].get(value):
+                return id_
         # Many records or lines mostly name the same few.
         key = repr((field.relation, value, domain, context))
         if key not in self._links:
-            choices = self.env(context=context)[str(field.relation)]
             self._links[key] = find_link(self.gate.access, field.name, choices, domain, value)
         return self._links[key]
 
@@ -108,7 +125,7 @@ class Inputs:
 
     def _variant(self, form: Form, field: FieldInfo, id_: int) -> int:
         """What the product's configurator would settle without a question."""
-        product: Any = self.env[str(field.relation)].browse(id_)
+        product: Any = self.gate.browse(str(field.relation), [id_])
         name = self.gate.access.name_of(product)
         if product._name == "product.template":
             product = product.product_variant_ids

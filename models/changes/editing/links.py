@@ -1,6 +1,7 @@
 """From a name or an id to the one record that a field's dropdown would offer for it."""
 
 import re
+from collections import defaultdict
 
 from odoo.fields import Domain
 from odoo.models import BaseModel
@@ -48,9 +49,27 @@ def find_link(access: Access, field: str, choices: BaseModel, domain: Domain | l
     raise ToolError(f"{problem} {_offer(access, choices, domain, name)}")
 
 
+def find_links(choices: BaseModel, domain: Domain | list, given: set[int | str]) -> dict[int | str, int]:
+    """Those of many ids and names that one search settles. The rest are for ``find_link``."""
+    names = [name for name in given if isinstance(name, str)]
+    columns = [name for name in _identifying_fields(choices) if choices._fields[name]._description_searchable]
+    spelt = {spelling for name in names for spelling in (name, _CODE.sub("", name))}
+    wanted = Domain("id", "in", [id_ for id_ in given if isinstance(id_, int)])
+    wanted |= Domain.OR(Domain(column, "=ilike", escape_psql(name)) for column in columns for name in spelt)
+    records = choices.search(Domain(domain or []) & wanted, limit=2 * len(given) + MAX_CANDIDATES)
+    if len(records) == 2 * len(given) + MAX_CANDIDATES:
+        return {}  # a namesake may have been cut off
+    found: dict[int | str, int] = {id_: id_ for id_ in given & set(records.ids) if isinstance(id_, int)}
+    bearers = defaultdict(list)
+    for record in records if names else ():
+        for spelling in {text.casefold() for read in _SPELLINGS for text in read(record)}:
+            bearers[spelling].append(record.id)
+    return found | {name: bearers[name.casefold()][0] for name in names if len(bearers[name.casefold()]) == 1}
+
+
 def fitting(records: BaseModel, name: str) -> BaseModel:
     """Those that bear this whole name: as it is shown, as it is stored, or as a code or a login."""
-    for spellings in (_shown_name, _name_without_code, _own_name, _identifiers):
+    for spellings in _SPELLINGS:
         if exact := records.filtered(lambda one, read=spellings: name.casefold() in map(str.casefold, read(one))):
             return exact
     return records.filtered(lambda record: fold(name) in map(fold, _name_without_code(record)))
@@ -89,9 +108,16 @@ def _own_name(record: BaseModel) -> list[str]:
 
 
 def _identifiers(record: BaseModel) -> list[str]:
-    schema = record.env["ai.schema"]._describe(record._name)
-    names = [name for name in (*IDENTIFIERS, *(record._rec_names_search or ())) if name in schema.fields]
-    return [record[name] for name in names if schema.fields[name].type == "char" and record[name]]
+    return [record[name] for name in _identifying_fields(record) if record[name]]
+
+
+_SPELLINGS = (_shown_name, _name_without_code, _own_name, _identifiers)
+
+
+def _identifying_fields(model: BaseModel) -> list[str]:
+    fields = model.env["ai.schema"]._describe(model._name).fields
+    names = dict.fromkeys((model._rec_name, *IDENTIFIERS, *(model._rec_names_search or ())))
+    return [name for name in names if name in fields and fields[name].type == "char"]
 
 
 def _offer(access: Access, choices: BaseModel, domain: Domain, name: str) -> str:

@@ -1,6 +1,6 @@
 """What a stretch of work created, changed and emailed, as the database tells it."""
 
-from odoo import api
+from odoo import api, sql_db
 from odoo.models import BaseModel
 from odoo.tools import SQL, email_split
 
@@ -46,9 +46,25 @@ class Watch:
                 self.marker,
                 (self.env.uid, api.SUPERUSER_ID),
             )
-            for (id_,) in self.env.execute_query(query):
-                outcome["created" if id_ > self.last_ids[model] else "changed"].setdefault(model, []).append(id_)
+            ids = [id_ for (id_,) in self.env.execute_query(query)]
+            older = [id_ for id_ in ids if id_ <= self.last_ids[model]]
+            if created := ids[len(older) :]:
+                outcome["created"][model] = created
+            if changed := older if has_committed or not older else self._really_changed(table, older):
+                outcome["changed"][model] = changed
         return outcome
+
+    def _really_changed(self, table: str, ids: list[int]) -> list[int]:
+        """Odoo writes a recomputed value even if it is the same. Another connection still sees the row as it was."""
+        query = SQL(
+            "SELECT id, md5((to_jsonb(t) - 'write_date' - 'write_uid')::text) FROM %s t WHERE id = ANY(%s)",
+            SQL.identifier(table),
+            ids,
+        )
+        with sql_db.db_connect(self.env.cr.dbname).cursor() as other:
+            other.execute(query)
+            before = set(other.fetchall())
+        return sorted(id_ for id_, _digest in set(self.env.execute_query(query)) - before)
 
     def emails(self) -> list[Json]:
         """One for each recipient. Odoo may delete a mail once it is sent, but it keeps the notification."""

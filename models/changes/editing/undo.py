@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from odoo import api
 from odoo.exceptions import UserError
@@ -103,7 +104,8 @@ def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
     conflicts = [name for name in edited_since if name in typed or name == "state"]
     conflicts += [name for name in after["lines"] if _lines_conflict(name, before, after, now)]
     _refuse_if_changed(record, conflicts)
-    _refuse_if_used(record.env, successors, trace["successors"])
+    if trace["successors"] is not None:
+        _refuse_if_used(record.env, successors, trace["successors"])
 
     wanted = now["values"] | {name: before["values"][name] for name in moved if name not in edited_since}
     active = record._active_name
@@ -131,6 +133,7 @@ def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
             is_touched = old and old != after["lines"][name].get(str(line.id))
             if is_touched and set(_settle(line, old, columns)) & set(columns):
                 left.append(name)
+        _put_in_place(record[name], lines, after["lines"][name])
     shown = _shown(record, left)
     return record.env._("Odoo did not set back: %s.", _labels(record, shown)) if shown else ""
 
@@ -173,6 +176,19 @@ def _line_commands(lines: BaseModel, before: Json, after: Json, columns: list[st
         elif names := [name for name in _differing(old, after[key]) if name in columns]:
             commands.append(Command.update(int(key), _to_write(lines, {name: old[name] for name in names})))
     return commands
+
+
+def _put_in_place(lines: BaseModel, before: Json, after: Json) -> None:
+    """Lines of equal rank go by id, so one that came back would stand last."""
+    removed = [key for key in before if key not in after]
+    if not removed or "sequence" not in before[removed[0]]:
+        return
+    newest = lines.sorted("id")[-len(removed) :]
+    by_key = {str(line.id): line for line in lines - newest} | dict(zip(removed, newest, strict=True))
+    keys = sorted(before.keys() & by_key.keys(), key=lambda key: (before[key]["sequence"], int(key)))
+    for earlier, later in pairwise(by_key[key] for key in keys):
+        if (later["sequence"], later.id) < (earlier["sequence"], earlier.id):
+            later["sequence"] = earlier["sequence"] + (later.id < earlier.id)
 
 
 def _is_given(field: Field) -> bool:

@@ -70,11 +70,43 @@ tours.add("sam_proposal_on_a_list", {
         press(".o_sam_apply"),
         { content: "The list reloads", trigger: ".o_data_row:first:contains('4,321')" },
         ...ask("We lost the first"),
-        press(".o_sam_apply"),
-        { content: "No reason was given, so the wizard opens", trigger: ".modal .o_selection_badge:contains(Too expensive)", run: "click" },
+        { trigger: `${CARD} .o_sam_dialog:contains(Lost Reason)` },
+        press(".o_sam_open_dialog"),
+        { content: "Odoo's own dialog opens", trigger: ".modal .o_selection_badge:contains(Too expensive)", run: "click" },
         { trigger: ".modal button[name=action_lost_reason_apply]", run: "click" },
         status("Applied"),
         { trigger: `${CARD} .o_sam_proposal_result:contains(Archived)` },
+        { trigger: `${CARD} .o_sam_question[data-state=completed]:contains(Too expensive)` },
+        ...ask("And the second"),
+        press(".o_sam_open_dialog"),
+        { trigger: ".modal button[special=cancel]", run: "click" },
+        status("Cancelled"),
+    ],
+});
+
+tours.add("sam_proposal_note", {
+    steps: () => [
+        ...openPanel(),
+        ...ask("Note that they called"),
+        press(".o_sam_apply"),
+        { trigger: ".o-mail-Message:contains(They called)" },
+        press(".o_sam_undo"),
+        { trigger: ".o-mail-Chatter:contains(Undone through SAM):not(:contains(They called))" },
+    ],
+});
+
+tours.add("sam_proposal_page", {
+    steps: () => [
+        { trigger: ".o_sam_proposal_item:last .o-checkbox", run: "click" },
+        { trigger: ".o_sam_apply:text(Apply 1 of 2)" },
+        {
+            content: "The ticks outlive a reload",
+            trigger: ".o_sam_proposal[data-revision='1']",
+            run: () => location.reload(),
+            expectUnloadPage: true,
+        },
+        { trigger: ".o_sam_apply:text(Apply 1 of 2)" },
+        { content: "No key would press a button", trigger: ".o_sam_proposal:not(:focus-within)" },
     ],
 });
 

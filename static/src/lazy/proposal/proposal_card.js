@@ -1,32 +1,42 @@
-import { Component, onWillStart, onWillUpdateProps, useRef, useState, xml } from "@odoo/owl";
+import { Component, onWillStart, onWillUpdateProps, useEffect, useRef, useState, xml } from "@odoo/owl";
+import { browser } from "@web/core/browser/browser";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
+import { Mutex } from "@web/core/utils/concurrency";
 import { useBus, useService } from "@web/core/utils/hooks";
 import { ProposalItem } from "./proposal_item";
+import { ProposalOutcome } from "./proposal_outcome";
 import { ViewBehind } from "./view_behind";
 
 const FIRST_ITEMS = 5;
+const PROGRESS_MS = 2000;
 const STATE_EVENT = "SAM:PROPOSAL";
-// Keys by proposal. Not in the card, which is drawn anew whenever the panel opens or catches up.
-const UNTICKED = {};
 
 /** Shows what the server says of a proposal, and holds the only buttons that act on it. */
 export class ProposalCard extends Component {
     static template = "ai_sam_base.ProposalCard";
-    static components = { CheckBox, ProposalItem };
+    static components = { CheckBox, ProposalItem, ProposalOutcome };
     static props = { card: Object, isPage: { type: Boolean, optional: true }, onChange: { type: Function, optional: true } };
 
     setup() {
         this.sam = useService("sam");
         this.view = new ViewBehind(this.sam.navigator, useService("notification"));
         this.heading = useRef("heading");
-        this.unticked = useState(UNTICKED);
-        this.state = useState({ card: this.props.card, isBusy: false, error: null, showsAll: Boolean(this.props.isPage) });
+        this.calls = new Mutex();
+        // `skipped` holds the ticks that are on their way to the server.
+        this.state = useState({ card: this.props.card, skipped: null, isBusy: false, error: null, showsAll: Boolean(this.props.isPage) });
         onWillUpdateProps(({ card }) => (this.state.card = card));
         // The panel and the page may show one proposal side by side.
         useBus(this.env.bus, STATE_EVENT, ({ detail }) => detail.id === this.card.id && Object.assign(this.card, detail.card));
+        useEffect(
+            (isRunning) => {
+                const timer = isRunning && browser.setInterval(() => this.refresh(), PROGRESS_MS);
+                return () => browser.clearInterval(timer);
+            },
+            () => [this.card.state === "running"]
+        );
     }
 
     get card() {
@@ -34,7 +44,7 @@ export class ProposalCard extends Component {
     }
 
     get skipped() {
-        return this.unticked[this.card.id] || [];
+        return this.state.skipped || this.card.skipped;
     }
 
     get isOpen() {
@@ -49,39 +59,69 @@ export class ProposalCard extends Component {
         return this.card.items.filter(({ key }) => !this.skipped.includes(key));
     }
 
+    get done() {
+        return this.card.items.filter(({ result }) => result);
+    }
+
     get shownItems() {
         return this.state.showsAll ? this.card.items : this.card.items.slice(0, FIRST_ITEMS);
     }
 
+    get selections() {
+        const counted = this.card.selections.map((one) => ({ ...one, count: one.keys.filter((key) => !this.skipped.includes(key)).length }));
+        return counted.filter(({ count }) => count);
+    }
+
+    get waiting() {
+        return this.card.questions.filter(({ state }) => state === "waiting");
+    }
+
+    get shownQuestions() {
+        const { questions } = this.card;
+        return this.state.showsAll ? questions : [...new Set([...questions.slice(0, FIRST_ITEMS), ...this.waiting.slice(0, 1)])];
+    }
+
+    /** Whether Apply would answer a dialog, and only one, which the user may prefer to fill in. */
+    get answersOneDialog() {
+        const deeds = [...this.selections.map(({ deed }) => deed), ...this.ticked.flatMap(({ deeds }) => deeds)];
+        return deeds.filter(({ dialog }) => dialog?.button).length === 1;
+    }
+
     get error() {
-        return this.state.error || (this.isOpen && this.card.error);
+        return this.state.error || this.card.error;
     }
 
     /** What undo will not take back, also on records that are folded away. */
     get limits() {
-        const items = this.isOpen ? this.ticked : this.card.items.filter(({ result }) => result);
+        const items = this.isOpen ? this.ticked : this.done;
         return [...new Set(items.map((item) => item.no_undo).filter(Boolean))];
     }
 
     get foldedRemarks() {
         const folded = this.card.items.slice(this.shownItems.length);
-        return folded.filter(({ warnings, result }) => (result ? result.kept?.length || result.is_waiting : warnings.length)).length;
+        return folded.filter(({ warnings, recipients, result }) => (result ? result.kept?.length || result.error : warnings.length || recipients.length)).length;
     }
 
     get status() {
-        const { state, is_expired, items } = this.card;
+        const { state, is_expired, questions } = this.card;
         if (state === "proposed") {
             return is_expired ? { text: _t("Expired"), color: "secondary" } : { text: _t("Not applied yet"), color: "info" };
         }
+        if (state === "running") {
+            return { text: _t("Applying: %(done)s of %(total)s", { done: this.done.length, total: this.ticked.length }), color: "info" };
+        }
+        if (state === "waiting") {
+            return { text: _t("Needs your answer"), color: "warning" };
+        }
         if (state === "applied") {
-            const isWaiting = items.some(({ result }) => result?.is_waiting);
-            return isWaiting ? { text: _t("Needs your answer"), color: "warning" } : { text: _t("Applied"), color: "success" };
+            const isWhole = this.ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed");
+            return isWhole ? { text: _t("Applied"), color: "success" } : { text: _t("Partly applied"), color: "warning" };
         }
         if (state === "undone") {
-            const isPartial = items.some(({ result }) => result?.kept?.length);
+            const isPartial = this.done.some(({ result }) => result.kept?.length);
             return isPartial ? { text: _t("Partly undone"), color: "warning" } : { text: _t("Undone"), color: "secondary" };
         }
-        return { text: state === "gone" ? _t("No longer kept") : _t("Discarded"), color: "secondary" };
+        return { text: questions.length ? _t("Cancelled") : _t("Discarded"), color: "secondary" };
     }
 
     get applyLabel() {
@@ -89,99 +129,148 @@ export class ProposalCard extends Component {
         return total > 1 ? _t("Apply %(count)s of %(total)s", { count, total }) : _t("Apply");
     }
 
-    tick(items, isTicked) {
+    selectionLabel({ count }) {
+        return count === 1 ? _t("For the ticked record") : _t("Once, for the %s records together", count);
+    }
+
+    questionTitle({ key, label }) {
+        const item = this.card.items.length > 1 && this.card.items.find((one) => one.key === key);
+        return item ? `${item.name}: ${label}` : label;
+    }
+
+    async tick(items, isTicked) {
         const keys = items.map(({ key }) => key);
         const others = this.skipped.filter((key) => !keys.includes(key));
-        this.unticked[this.card.id] = isTicked ? others : [...others, ...keys];
-    }
-
-    apply() {
-        return this.run(async () => {
-            if (!(await this.view.settleEdits(this.ticked))) {
-                return;
+        this.state.skipped = isTicked ? others : [...others, ...keys];
+        const skipped = this.state.skipped;
+        try {
+            await this.click("tick", { skipped });
+        } catch (error) {
+            this.explain(error);
+        } finally {
+            if (this.state.skipped === skipped) {
+                this.state.skipped = null;
             }
-            await this.call("apply", [this.skipped]);
-            await this.view.reload();
-            const waiting = this.card.items.find(({ result }) => result?.is_waiting);
-            if (waiting) {
-                await this.openResult(waiting);
-            }
-        });
-    }
-
-    undo() {
-        return this.run(async () => {
-            if (await this.view.settleEdits(this.card.items.filter(({ result }) => result))) {
-                await this.call("undo");
-                await this.view.reload(this.card.items.filter(({ result }) => result && !result.exists));
-            }
-        });
-    }
-
-    discard() {
-        return this.run(() => this.call("discard"));
-    }
-
-    renew() {
-        return this.run(() => this.call("renew"));
-    }
-
-    async openResult({ result: { action, opened_dialog } }) {
-        const { navigator } = this.sam;
-        if (!opened_dialog) {
-            return navigator.open(action);
         }
+    }
+
+    apply(event, opensDialog = false) {
+        return this.run(event, async () => {
+            if (await this.view.settleEdits(this.ticked)) {
+                await this.click("apply", { open_dialogs: opensDialog });
+                await this.afterChange(opensDialog);
+            }
+        });
+    }
+
+    continueDialog(event, { key, keys }, button) {
+        return this.run(event, async () => {
+            if (await this.view.settleEdits(this.card.items.filter((item) => keys.includes(item.key)))) {
+                await this.click("continue_dialog", { key, button });
+                await this.afterChange();
+            }
+        });
+    }
+
+    /** A dialog that only the user can answer opens by itself. */
+    async afterChange(opensDialog = false) {
+        if (this.card.state === "proposed") {
+            return;
+        }
+        await this.view.reload();
+        if (this.waiting.length === 1 && !this.card.error && (opensDialog || !this.waiting[0].card.buttons.length)) {
+            await this.openDialog(this.waiting[0]);
+        }
+    }
+
+    async openDialog({ key }) {
+        const { navigator } = this.sam;
         if ((await navigator.screen.hasEditsInDialog()) && !(await navigator.mayDropDialog())) {
             return;
         }
+        const action = await this.env.services.orm.call("ai.proposal", "get_dialog_action", [[this.card.id], key]);
+        // The server has seen it if the dialog was confirmed. If it is still waiting, it was not.
         const onClose = async () => {
-            await this.call("get_card");
+            await this.call("click", () => ({ name: "cancel_dialog", key }));
             await this.view.reload();
         };
         return this.env.services.action.doAction(action, { onClose });
+    }
+
+    undo(event) {
+        return this.run(event, async () => {
+            if (await this.view.settleEdits(this.done)) {
+                await this.click("undo");
+                this.view.forgetMessages(this.done.flatMap(({ result }) => result.removed_messages || []));
+                await this.view.reload(this.done.filter(({ result }) => !result.exists));
+            }
+        });
+    }
+
+    /** For the buttons that change no record. They hold whatever else has happened to the card. */
+    press(event, name, parameters) {
+        return this.run(event, () => this.call("click", () => ({ name, ...parameters })));
+    }
+
+    async refresh() {
+        if (this.isRefreshing) {
+            return;
+        }
+        this.isRefreshing = true;
+        // The next attempt follows in a moment.
+        await this.call("get_card").catch(() => {});
+        this.isRefreshing = false;
+        if (this.card.state !== "running") {
+            await this.view.reload();
+        }
     }
 
     openPage() {
         return this.sam.navigator.openRecord("ai.proposal", this.card.id);
     }
 
-    async call(method, args = []) {
-        const id = this.card.id;
-        // Not the hook's service, which never answers once the panel is closed: the view must still be reloaded.
-        const card = await this.env.services.orm.call("ai.proposal", method, [[id], ...args]);
-        this.unticked[card.id] = this.skipped;
-        Object.assign(this.card, card);
-        this.env.bus.trigger(STATE_EVENT, { id, card });
-        await this.props.onChange?.(card);
+    /** It counts only for the card as this tab has shown it. */
+    click(name, parameters) {
+        return this.call("click", () => ({ name, revision: this.card.revision, ...parameters }));
     }
 
-    async run(work) {
-        if (this.state.isBusy) {
+    /** One at a time, so that each knows the revision that the last one left. */
+    call(method, getParameters = () => ({})) {
+        return this.calls.exec(async () => {
+            const id = this.card.id;
+            // Not the hook's service, which never answers once the panel is closed: the view must still be reloaded.
+            const card = await this.env.services.orm.silent.call("ai.proposal", method, [[id]], getParameters());
+            Object.assign(this.card, card);
+            this.env.bus.trigger(STATE_EVENT, { id, card });
+            await this.props.onChange?.(card);
+        });
+    }
+
+    async run(event, work) {
+        // The second half of a double click may land on a button that has only just appeared.
+        if (this.state.isBusy || event.detail > 1) {
             return;
         }
         Object.assign(this.state, { isBusy: true, error: null });
+        // A key that is held down must not find the next button.
+        this.heading.el?.focus({ preventScroll: true });
         try {
             await work();
         } catch (error) {
-            await this.explain(error);
+            this.explain(error);
         } finally {
             this.state.isBusy = false;
-            // The button that had the focus is gone.
-            this.heading.el?.focus({ preventScroll: true });
         }
     }
 
-    async explain(error) {
+    explain(error) {
         if (error instanceof ConnectionLostError) {
             this.state.error = _t("The connection was lost. It is safe to try again: nothing is done twice.");
-            return;
-        }
-        if (!(error instanceof RPCError) || !error.data?.name?.match(/^odoo\.(exceptions|addons)\./)) {
+        } else if (error instanceof RPCError && error.data?.name?.match(/^odoo\.(exceptions|addons)\./)) {
+            this.state.error = error.data.message;
+        } else {
             throw error;
         }
-        this.state.error = error.data.message;
-        // This also brings in what another tab may have done with it.
-        await this.call("report_error", [error.data.message, error.data.name.endsWith(".StaleProposal")]);
     }
 }
 

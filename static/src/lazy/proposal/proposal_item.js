@@ -2,6 +2,10 @@ import { Component } from "@odoo/owl";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { useService } from "@web/core/utils/hooks";
 
+export function recordUrl(model, id) {
+    return `/odoo/${model.includes(".") ? "" : "m-"}${model}/${id}`;
+}
+
 /** One record of a proposal: its fields from old to new, its lines, and what became of it. */
 export class ProposalItem extends Component {
     static template = "ai_sam_base.ProposalItem";
@@ -11,7 +15,6 @@ export class ProposalItem extends Component {
         state: String,
         isTicked: Boolean,
         onTick: { type: Function, optional: true },
-        onOpenResult: Function,
     };
 
     setup() {
@@ -22,8 +25,23 @@ export class ProposalItem extends Component {
         return this.props.item;
     }
 
+    /** It was unticked, or the proposal was stopped before it. */
     get wasSkipped() {
-        return ["applied", "undone"].includes(this.props.state) && !this.item.result;
+        return ["waiting", "applied", "undone"].includes(this.props.state) && !this.item.result;
+    }
+
+    get isDimmed() {
+        return this.wasSkipped || this.props.state === "discarded" || !this.props.isTicked || Boolean(this.item.result?.error);
+    }
+
+    get recipients() {
+        return this.item.result ? "" : this.item.recipients.map(({ name }) => name).join(", ");
+    }
+
+    /** Unless a row of the result has just said so. */
+    get status() {
+        const { status, rows } = this.item.result;
+        return rows.some((row) => row.new === status) ? "" : status;
     }
 
     get canOpen() {
@@ -48,7 +66,7 @@ export class ProposalItem extends Component {
     }
 
     get url() {
-        return `/odoo/${this.item.model.includes(".") ? "" : "m-"}${this.item.model}/${this.item.id}`;
+        return recordUrl(this.item.model, this.item.id);
     }
 
     open(event) {

@@ -22,6 +22,14 @@ export class ViewBehind {
         return (await this.navigator.maySave()) && record.save();
     }
 
+    /** A chatter that reloads only adds messages to those it has. */
+    forgetMessages(ids) {
+        const messages = this.screen.view?.env.services["mail.store"]?.["mail.message"];
+        for (const id of messages ? ids : []) {
+            messages.get(id)?.delete();
+        }
+    }
+
     /** `removed` are the items whose records no longer exist. */
     async reload(removed = []) {
         const view = this.screen.view;

@@ -1,0 +1,234 @@
+"""Each model with a menu: a new record and each button, once through a proposal and once in ``odoo.tests.Form``.
+
+Both start from the same rows and sequences, and every business table is compared afterwards.
+"""
+
+import logging
+import re
+from collections import Counter
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+
+from odoo.exceptions import RedirectWarning, UserError
+from odoo.tests import Form, tagged
+from odoo.tools import SQL, mute_logger
+from odoo.tools.safe_eval import safe_eval
+
+from ...models.changes.editing import form as memory
+from ...models.changes.editing.view import View
+from ..shared_cases import user_env
+from .common import AppsCase, step
+from .test_property import as_json, type_into
+
+_logger = logging.getLogger(__name__)
+
+# SAM logs in the chatter, and keeps its own records.
+UNCOMPARED = re.compile(r"(ai|ir|bus)_|mail_(message|tracking|notification|mail)")
+STATES_A_MODEL = 4
+STARTED = datetime.now()
+SAME, CORRECTED = "stored the same", "stored the same, after a corrected card"
+LEFT, REFUSED = "the same up to a dialog that is left to the user", "refused beforehand"
+BOTH_FAIL, NO_REFERENCE = "refused by Odoo on both ways", "not possible in Form"
+
+
+@tagged("post_install", "-at_install", "-standard", "sweep")
+class TestSweep(AppsCase):
+    @mute_logger("odoo.sql_db", "odoo.tests.form.onchange")
+    def test_both_store_the_same_or_sam_refuses(self):
+        self.admin, self.counts = user_env(self.env, "admin"), Counter()
+        self.env.company.external_report_layout_id = self.env.ref("web.external_layout_standard")
+        actions = self.actions()
+        for model, action in actions.items():
+            with self.subTest(model), self.env.cr.savepoint() as start:
+                self.sweep(model, action)
+                start.rollback()
+        lines = [f"{kind}: {count} {verdict}" for (kind, verdict), count in sorted(self.counts.items())]
+        _logger.warning("Swept %s models.\n%s", len(actions), "\n".join(lines))
+
+    def actions(self):
+        menus = self.admin["ir.ui.menu"].load_menus(False).values()
+        ids = [menu["action_id"] for menu in menus if menu.get("action_model") == "ir.actions.act_window"]
+        actions = {}
+        for action in self.env["ir.actions.act_window"].browse(ids):
+            records = self.admin[action.res_model]
+            if records._auto and not records._transient and records.has_access("read"):
+                actions.setdefault(action.res_model, action)
+        return actions
+
+    def sweep(self, model, action):
+        screen = {"url": f"/odoo/action-{action.id}"}
+        context = self.env["ai.location.resolver"].with_env(self.admin)._locate(screen).view_context
+        blank = self.admin[model].with_context(**context)
+        records, values = self.admin[model], self.values_for(blank)
+
+        def create(_stops=False):
+            with Form(blank) as form:
+                type_into(form, values)
+            return form.record
+
+        if self.compare("New records", step("create", model, as_json(values)), create, screen) in (SAME, CORRECTED):
+            records = create().with_env(self.admin)
+        for record in records | self.one_of_each_state(model):
+            form = memory.Form(View.form(self.admin, model), record)
+            for button in {button.name: button for button in reversed(form.visible_buttons())}.values():
+                context = form.evaluate(button.context) or {}
+                self.compare("Buttons", step("button", record, name=button.name), self.presser(record, button, context))
+
+    def one_of_each_state(self, model):
+        records = self.admin[model].search([], limit=200)
+        states = records.grouped("state").values() if "state" in records._fields else [records]
+        return records.browse([alike[0].id for alike in states if alike][:STATES_A_MODEL])
+
+    def values_for(self, blank):
+        """What the form requires, and one line where it has a list of products."""
+        values = {}
+        try:
+            form = memory.Form(View.form(blank.env, blank._name), blank).start()
+            self.require(form, values)
+            for name, view in form.view.lines.items():
+                if "product_id" in view.fields and form.input_spot(name) and view.arch.allows("create"):
+                    line, typed = form.open_line(name), {}
+                    self.require(line, typed, also="product_id")
+                    values[name] = {"add": [typed]}
+                    break
+        except UserError:
+            return values
+        return values or ({"name": "Sweep"} if "name" in form.view.fields and form.input_spot("name") else {})
+
+    def require(self, form, values, also=None):
+        for name in form.view.fields:
+            if name in form.changes and (form.is_missing(name) or name == also) and form.input_spot(name):
+                field = form.record._fields[name]
+                if field.type == "many2one":
+                    choices = self.admin[field.comodel_name].with_context(form.context_of(name))
+                    value = choices.search(form.domain_of(name, form.input_spot(name)), limit=1, order="id")
+                elif field.type == "selection":
+                    value = field.get_values(self.admin)[0]
+                else:
+                    day = date.today() + timedelta(days=35 - date.today().weekday())
+                    value = {"date": day, "datetime": datetime.combine(day, datetime.min.time())}.get(
+                        field.type, "Sweep"
+                    )
+                if value:
+                    values[name] = value
+                    form.set(name, value.id if field.type == "many2one" else memory.as_client_holds(value))
+
+    def presser(self, record, button, context):
+        def press(stops):
+            """``stops``: after how many dialogs the proposal left the rest to the user."""
+            active = {"active_model": record._name, "active_id": record.id, "active_ids": record.ids}
+            if button.type == "object":
+                action = getattr(record.with_context(**context), button.name)()
+            else:
+                found = self.env["ir.actions.actions"].browse(int(button.name))
+                stored = self.admin[found.type].browse(found.id).with_context(**active, **context)
+                action = stored.run() if found.type == "ir.actions.server" else stored._get_action_dict()
+            for label in stops or ():
+                own = action.get("context") or {}
+                known = {**self.admin.context, "uid": self.admin.uid, **active, **context}
+                own = safe_eval(own, {**known, "context": known}) if isinstance(own, str) else own
+                views = [view for view in action.get("views") or [(action.get("view_id"), "form")] if view[1] == "form"]
+                dialog = Form.from_action(self.admin, {**action, "views": views, "context": known | own})
+                wizard = dialog.save().with_context(known | own)
+                [node, *_twins] = dialog._view["tree"].xpath(
+                    "//footer//button[@string=$s or normalize-space()=$s]", s=label
+                )
+                action = getattr(wizard.with_context(**safe_eval(node.get("context", "{}"))), node.get("name"))()
+
+        return press
+
+    def compare(self, kind, one_step, by_hand, screen=None):
+        with self.trial() as ours:
+            verdict, answers = self.by_proposal(one_step, screen)
+        if verdict != REFUSED:
+            theirs, again = [self.by_form(by_hand, answers) for _attempt in range(2)]
+            if isinstance(theirs, Exception):
+                is_odoos = isinstance(theirs, UserError | RedirectWarning) or "psycopg" in str(type(theirs))
+                if verdict != BOTH_FAIL:
+                    _logger.info("Only Form fails on %s: %r", one_step, theirs)
+                    verdict = "DIFFERENT" if is_odoos else NO_REFERENCE
+            elif verdict == BOTH_FAIL or (differing := _differing(ours, theirs) - _differing(theirs, again)):
+                shown = verdict == BOTH_FAIL or {key: (ours.get(key), theirs.get(key)) for key in sorted(differing)[:6]}
+                _logger.info("%s differs: %s %s", one_step, shown, self.error_of_apply)
+                verdict = "DIFFERENT"
+        self.counts[kind, verdict] += 1
+        with self.subTest(one_step):
+            self.assertNotEqual(verdict, "DIFFERENT")
+        return verdict
+
+    def by_proposal(self, one_step, screen):
+        """The verdict if nothing differs, and the buttons that answered its dialogs."""
+        result, self.error_of_apply = self.tool("odoo_change", None, screen, steps=[one_step]), None
+        if "error" in result:
+            self.assertNotIn("internal error", result["error"])
+            _logger.info("Refused %s: %s", one_step, result["error"])
+            return REFUSED, []
+        proposal = self.admin["ai.proposal"].browse(result["proposal"])
+        foreseen = [deed["dialog"]["button"] for deed in self.item(proposal)["deeds"] if deed.get("dialog")]
+        card, verdict = proposal.click("apply"), SAME
+        if card["corrections"]:
+            _logger.info("Corrected %s: %s", one_step, card["corrections"])
+            proposal, verdict = proposal._latest(), CORRECTED
+            card = proposal.click("apply")
+        while card["state"] == "waiting" and not card["error"] and card["questions"][-1]["card"]["button"]:
+            card = proposal.click("continue_dialog", key=card["questions"][-1]["key"])
+        answers = [one["answer"] or one["card"]["button"] for one in card["questions"]] or foreseen
+        if card["error"] or card["state"] == "proposed":
+            self.error_of_apply, verdict = card["error"] or card["corrections"], BOTH_FAIL
+        return LEFT if verdict != BOTH_FAIL and card["state"] == "waiting" else verdict, list(filter(None, answers))
+
+    def by_form(self, by_hand, answers):
+        try:
+            with self.trial() as cells:
+                by_hand(answers)
+        except Exception as error:
+            return error
+        return cells
+
+    @contextmanager
+    def trial(self):
+        """Yields what its work writes, by table, row and column. All of it is rolled back, sequences too."""
+        cr, cells = self.env.cr, {}
+        sequences = self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences"))
+        writes = self.writes()
+        with cr.savepoint() as start:
+            try:
+                yield cells
+                cr.flush()
+                tables = {table for table, _count in self.writes() - writes if not UNCOMPARED.match(table)}
+                tables -= {model._table for model in self.registry.values() if model._transient}
+                after = self.cells(tables)
+            finally:
+                start.rollback()
+                cr.postcommit.clear()
+                self.registry.clear_all_caches()
+                now = self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences"))
+                for name, last, first in set(sequences) - set(now):
+                    cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
+        before = self.cells(tables)
+        cells |= {key: after.get(key) for key in _differing(before, after)}
+
+    def writes(self):
+        query = SQL("SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_xact_user_tables")
+        return set(self.env.execute_query(query))
+
+    def cells(self, tables):
+        cells = {}
+        for table in tables:
+            query = SQL("SELECT to_jsonb(t) - 'write_date' - 'write_uid' FROM %s t", SQL.identifier(table))
+            for (row,) in self.env.execute_query(query):
+                key = str(row.get("id", row))
+                cells |= {(table, key, column): _timeless(value) for column, value in row.items() if value}
+        return cells
+
+
+def _differing(one, other):
+    return {key for key in one | other if one.get(key) != other.get(key)}
+
+
+def _timeless(value):
+    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.]+", value):
+        moment = datetime.fromisoformat(value[:19])
+        # A time that is counted from now differs by the seconds between the two ways.
+        return moment.date() if moment.second or abs(moment - STARTED) < timedelta(hours=1) else value
+    return value
