@@ -10,3 +10,5 @@ DURATIONS = ("timesheet_uom", "timesheet_uom_no_toggle", "timesheet_duration_uom
 PRODUCT_PICKERS = ("sol_product_many2one", "pol_product_many2one")
 # The values of ``display_type`` for which a list of lines shows the text alone.
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
+# Their numbers mean nothing to a reader, and a new record's colour is drawn at random.
+UNTOLD = ("handle", "color", "color_picker", "kanban_color_picker")

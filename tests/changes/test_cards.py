@@ -72,6 +72,10 @@ class TestTrueCards(AppsCase):
         [group] = [group for group in proposal.get_card()["outcome"]["groups"] if group["model"] == "res.partner"]
         self.assertEqual((group["kind"], group["ids"]), ("changed", self.customer.ids))
 
+    def test_a_random_default_does_not_make_the_card_stale(self):
+        for number in range(3):
+            self.assertEqual(self.applied(step("create", "crm.tag", {"name": f"Zeta {number}"})).state, "applied")
+
     def test_both_ends_of_a_range_can_be_set(self):
         project = self.env["project.project"].create({"name": "Zeta", "date_start": "2027-01-04", "date": "2027-02-01"})
         proposal = self.applied(step("update", project, {"date": "2027-03-01"}))

@@ -93,10 +93,11 @@ class TestSweep(AppsCase):
                     break
         except UserError:
             return values
-        return values or ({"name": "Sweep"} if "name" in form.view.fields and form.input_spot("name") else {})
+        texts = [name for name in form.view.stored_names if form.view.fields[name]["type"] in ("char", "text")]
+        return values or dict.fromkeys([name for name in texts if form.input_spot(name)][:1], "Sweep")
 
     def require(self, form, values, also=None):
-        for name in form.view.fields:
+        for name in sorted(form.view.fields, key=lambda name: name != also):
             if name in form.changes and (form.is_missing(name) or name == also) and form.input_spot(name):
                 field = form.record._fields[name]
                 if field.type == "many2one":
@@ -201,7 +202,9 @@ class TestSweep(AppsCase):
             finally:
                 start.rollback()
                 cr.postcommit.clear()
-                self.registry.clear_all_caches()
+                if cleared := self.registry.cache_invalidated:
+                    self.registry.clear_cache(*cleared)
+                    cleared.clear()
                 now = self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences"))
                 for name, last, first in set(sequences) - set(now):
                     cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
@@ -213,12 +216,17 @@ class TestSweep(AppsCase):
         return set(self.env.execute_query(query))
 
     def cells(self, tables):
+        """Not an activity's copy of its record's name, whose wording depends on the context that is flushed in."""
         cells = {}
         for table in tables:
             query = SQL("SELECT to_jsonb(t) - 'write_date' - 'write_uid' FROM %s t", SQL.identifier(table))
             for (row,) in self.env.execute_query(query):
                 key = str(row.get("id", row))
-                cells |= {(table, key, column): _timeless(value) for column, value in row.items() if value}
+                cells |= {
+                    (table, key, column): _timeless(value)
+                    for column, value in row.items()
+                    if value and column != "res_name"
+                }
         return cells
 
 

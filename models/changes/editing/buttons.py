@@ -92,7 +92,9 @@ class Press:
                 dialog = Dialog(self.gate, action)
                 if dialog.takes_values:
                     dialog.fill(self.values, self.is_one_of_several)
-                self.deed["dialog"], self.dialog_digest = dialog.describe()
+                self.deed["dialog"], digest = dialog.describe()
+                # One that is left to the user may differ: they will see it as it then is.
+                self.dialog_digest = digest if dialog.button else None
                 if link and dialog.button and not self.is_selection:
                     self.deed["rows"] = dialog.try_out(dialog.button, form, link)
         except psycopg2.errors.ReadOnlySqlTransaction:

@@ -13,6 +13,7 @@ from ....core.changes.arch import Spot, literal_items
 from ....core.changes.preview import Line, Row
 from ....core.flow import Json
 from ....core.schema import NUMERIC, TO_MANY, FieldInfo
+from ....core.secrets import strip_tokens
 from ....core.text import shorten
 from .form import Form
 from .gate import Gate
@@ -45,7 +46,9 @@ class Display:
         positions = {node: position for position, node in enumerate(form.view.arch.root.iter())}
         for field in self._fields(form):
             spots = [spot for spot in form.visible_spots(field.name) if spot.get("optional") != "hide"]
-            spots = [spot for spot in spots if spot.get("widget") != "handle" and not _is_in_prose(form, spot)]
+            spots = [
+                spot for spot in spots if spot.get("widget") not in widgets.UNTOLD and not _is_in_prose(form, spot)
+            ]
             is_held = field.name in form.view.spec and field.name not in form.view.lines
             if not spots or not is_held:
                 continue
@@ -140,7 +143,7 @@ class Display:
             moment = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
             return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
         if field.type == "html":
-            return rich_text.to_text(value, self.env._("[picture]"))
+            return strip_tokens(rich_text.to_text(value, self.env._("[picture]")))
         return field.selection.get(value, str(value))
 
     def _fields(self, form: Form) -> list[FieldInfo]:
@@ -161,7 +164,7 @@ class Display:
         # A placeholder, such as "New" for a number that is drawn on saving.
         if not form.record and field.type == "char" and not form.is_saved(name):
             return False
-        spots = [spot for spot in form.visible_spots(name) if spot.get("widget") != "handle"]
+        spots = [spot for spot in form.visible_spots(name) if spot.get("widget") not in widgets.UNTOLD]
         return any(spot.get("optional") != "hide" or form.is_saved(name) for spot in spots)
 
     def _row(self, form: Form, field: FieldInfo, is_whole: bool = False) -> Row:
@@ -170,7 +173,7 @@ class Display:
         row = Row(field=name, label=self._label(form, field), old=None, new=self.text(form, field, new), asked=is_asked)
         if form.record and not is_whole and _comparable(old) != _comparable(new):
             row["old"] = self.text(form, field, old)
-        if not is_asked:
+        if not is_asked and not is_whole:
             row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
         if is_asked or self._matters(form, field):
             row["matters"] = True

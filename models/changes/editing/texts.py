@@ -33,7 +33,7 @@ def edited_text(form: Form, field: FieldInfo, value: Any) -> str:
         return current
     if field.type != "html":
         return text.strip() if field.type == "char" else text
-    if not form.record or not rich_text.is_rich(current):
+    if not rich_text.is_rich(current):
         return str(as_html(text))
     wanted = _as_read(as_html(text)) if rich_text.is_html(text) else text
     if rich_text.is_rewritten(shown, wanted):
