@@ -46,7 +46,7 @@ def template(odoo: Instance, wanted: Template) -> str:
     with home.lock(name):
         if not _exists(odoo, name):
             say(f"Creating a database with {wanted.title} (once; a few minutes at most)")
-            with scratch(odoo, wanted.base and template(odoo, wanted.base)) as draft:
+            with scratch(odoo, template(odoo, wanted.base) if wanted.base else None) as draft:
                 odoo.load(draft, f"--init={wanted.modules}", "--with-demo" if wanted.demo_data else "--without-demo=1")
                 odoo.execute(draft, OFFLINE_SCRIPT)
                 _rename(odoo, draft, name)

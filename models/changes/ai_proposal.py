@@ -103,7 +103,7 @@ class AiProposal(models.Model):
     def _readable(self, pairs: list[tuple[str, int | None]]) -> dict[tuple[str, int], models.BaseModel]:
         """Those of these records that still exist, and that this user may read in any of their companies."""
         env = self.with_context(allowed_company_ids=list(self.env.user._get_company_ids())).env
-        readable = {}
+        readable: dict[tuple[str, int], models.BaseModel] = {}
         for model in {model for model, _id in pairs if model in env}:
             records = env[model].browse({id_ for other, id_ in pairs if other == model and id_})
             readable |= {(model, record.id): record for record in records.exists()._filtered_access("read")}

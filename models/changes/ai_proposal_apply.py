@@ -156,7 +156,7 @@ class AiProposal(models.Model):
             self._log(execution.records_of(group), texts)
 
     def _log(self, records: models.BaseModel, texts: dict[int, str]) -> None:
-        records = records.filtered(lambda record: texts[record.id])
+        records = records.filtered(lambda record: bool(texts[record.id]))
         if records and hasattr(records, "_message_log_batch"):
             records._message_log_batch(bodies=texts)
 

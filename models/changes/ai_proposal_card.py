@@ -132,7 +132,7 @@ def _for_auditor(gate: Gate, card: Json) -> Json:
     for item in card["items"]:
         if not item["result"]:
             continue
-        result = {**item["result"], "action": None, "remark": "", "error": None}
+        result: Json = {**item["result"], "action": None, "remark": "", "error": None}
         item = {**item, "result": result, "warnings": [], "facts": "", "recipients": []}
         if result["exists"]:
             result["rows"] = cut(result["rows"], item["model"])
@@ -152,5 +152,5 @@ def _for_auditor(gate: Gate, card: Json) -> Json:
             shown |= {"texts": [], "warnings": []}
         questions.append({**question, "card": shown, "remark": ""})
     selections = [{**one, "deed": cut_deed(one["deed"])} for one in card["selections"]]
-    hidden = {"error": None, "corrections": [], "left_out": [], "skipped": []}
+    hidden: Json = {"error": None, "corrections": [], "left_out": [], "skipped": []}
     return {**card, **hidden, "items": items, "selections": selections, "questions": questions}

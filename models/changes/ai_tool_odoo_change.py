@@ -15,7 +15,7 @@ from ...core.tools.context import ToolContext
 from ..location.records.domains import parse_domain
 from ..location.records.read_only import read_only
 from ..tools.query.rows import Rows
-from .ai_proposal import AiProposal
+from .ai_proposal_card import AiProposal
 from .editing.gate import Gate
 from .editing.planner import Place, key_of
 

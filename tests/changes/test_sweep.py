@@ -182,7 +182,7 @@ class TestSweep(AppsCase):
         try:
             with self.trial() as cells:
                 by_hand(answers)
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             return error
         return cells
 

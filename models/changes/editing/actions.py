@@ -36,15 +36,15 @@ def as_opened(action: object, records: BaseModel, button_context: Json) -> Json 
     if not isinstance(action, dict) or action.get("type", "") in ("", "ir.actions.act_window_close"):
         return None
     env = records.env
-    action = clean_action(dict(action), env)
+    opened: Json = clean_action(dict(action), env)
     inherited = {
         key: value for key, value in env.context.items() if not key.startswith(("default_", "search_default_"))
     }
     context = {**inherited, "uid": env.uid, **_active(records), **button_context}
-    own = action.get("context") or {}
+    own = opened.get("context") or {}
     if isinstance(own, str):
         own = env["ai.location.filter"]._evaluate(own, context)
-    return json.loads(json.dumps({**action, "context": context | own}, default=json_default))
+    return json.loads(json.dumps({**opened, "context": context | own}, default=json_default))
 
 
 def stored_action(env: api.Environment, button: Button) -> Json:

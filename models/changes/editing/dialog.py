@@ -161,7 +161,7 @@ class Dialog:
             if field.name not in read or not self.form.input_spot(field.name):
                 continue
             for choice in (True, False) if field.type == "boolean" else field.selection:
-                tried = self.form.copy()
+                tried = self.form.clone()
                 tried.changes[field.name] = choice
                 if tried.input_spot(name):
                     ways.append((field.name, choice))

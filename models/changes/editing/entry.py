@@ -182,7 +182,7 @@ class Entry:
             if repr(context) not in blanks:
                 blanks[repr(context)] = form.open_line(name, context=context)
                 _put_last(blanks[repr(context)], list(form[name].values()))
-            jobs[new_key()] = (blanks[repr(context)].copy(), item)
+            jobs[new_key()] = (blanks[repr(context)].clone(), item)
         return jobs
 
     def _check_removable(self, field: FieldInfo) -> None:

@@ -43,7 +43,7 @@ class Form:
         """A line's own field that points to its parent."""
         return self.parent.view.fields[self.field].get("relation_field") if self.parent else None
 
-    def copy(self) -> "Form":
+    def clone(self) -> "Form":
         twin = Form(self.view, self.record, self.parent, self.field)
         twin.changes, twin.asked, twin._saved = dict(self.changes), set(self.asked), self._saved
         return twin

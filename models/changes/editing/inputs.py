@@ -59,7 +59,7 @@ class Inputs:
         form.set(name, value)
 
     def link(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> int:
-        context, domain = self.env.context, []
+        context, domain = dict(self.env.context), []
         if spot:
             context, domain = form.context_of(field.name), form.domain_of(field.name, spot)
         choices = self.env(context=context)[str(field.relation)]

@@ -70,8 +70,8 @@ def find_links(choices: BaseModel, domain: Domain | list, given: set[int | str])
 def fitting(records: BaseModel, name: str) -> BaseModel:
     """Those that bear this whole name: as it is shown, as it is stored, or as a code or a login."""
     for spellings in _SPELLINGS:
-        if exact := records.filtered(lambda one, read=spellings: name.casefold() in map(str.casefold, read(one))):
-            return exact
+        if exact := [record.id for record in records if name.casefold() in map(str.casefold, spellings(record))]:
+            return records.browse(exact)
     return records.filtered(lambda record: fold(name) in map(fold, _name_without_code(record)))
 
 
@@ -116,7 +116,7 @@ _SPELLINGS = (_shown_name, _name_without_code, _own_name, _identifiers)
 
 def _identifying_fields(model: BaseModel) -> list[str]:
     fields = model.env["ai.schema"]._describe(model._name).fields
-    names = dict.fromkeys((model._rec_name, *IDENTIFIERS, *(model._rec_names_search or ())))
+    names = dict.fromkeys((model._rec_name or "name", *IDENTIFIERS, *(model._rec_names_search or ())))
     return [name for name in names if name in fields and fields[name].type == "char"]
 
 

@@ -1,5 +1,7 @@
 """What a stretch of work created, changed and emailed, as the database tells it."""
 
+from typing import Any
+
 from odoo import api, sql_db
 from odoo.models import BaseModel
 from odoo.tools import SQL, email_split
@@ -81,7 +83,7 @@ class Watch:
                 emails.setdefault((mail.mail_message_id.id, email["to"]), email)
         return list(emails.values())
 
-    def _new(self, model: str) -> BaseModel:
+    def _new(self, model: str) -> Any:
         # sudo: these are the mails that this user's own click made, which only administrators can search
         return self.env[model].sudo().search([("id", ">", self.last_ids[model])], order="id")
 

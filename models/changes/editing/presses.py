@@ -125,7 +125,7 @@ class Presses:
     @contextmanager
     def reading_back(self, keys: list[str]) -> Iterator[None]:
         """Notes what becomes of the records' own fields."""
-        forms = {}
+        forms: dict[str, Form] = {}
         for model in {self.results[key]["model"] for key in keys}:
             own = [key for key in keys if self.results[key]["model"] == model]
             view = View.form(self.env, model)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from odoo.fields import Domain
+from odoo.fields import Domain, Many2one, One2many
 from odoo.models import BaseModel
 
 # What people add to a record without linking to it: the model, its link to the record's model, and a filter.
@@ -37,8 +37,10 @@ def count_successors(records: BaseModel) -> Uses:
         return defaultdict(Counter)
     uses = count_links(records)
     for field in records._fields.values():
-        inverse = field.type == "one2many" and records.env[field.comodel_name]._fields.get(field.inverse_name)
-        if inverse and field.store and inverse.type == "many2one" and inverse.ondelete == "cascade":
+        if not isinstance(field, One2many) or not field.store:
+            continue
+        inverse = records.env[field.comodel_name]._fields.get(field.inverse_name or "")
+        if isinstance(inverse, Many2one) and inverse.ondelete == "cascade":
             # sudo: as above
             _add_through(uses, records.sudo(), field.name)
             for counts in uses.values():

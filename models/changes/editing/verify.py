@@ -37,7 +37,7 @@ def remember(form: Form) -> None:
 
 def read_back(form: Form, record: BaseModel) -> Form:
     """The form with what Odoo stored in the place of what it foresaw."""
-    stored = form.copy()
+    stored = form.clone()
     stored.changes |= {name: read_value(record, name) for name in _stored_names(form)}
     if _has_total(form):
         stored.changes[TOTALS] = totals_of(record)

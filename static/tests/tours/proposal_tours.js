@@ -76,7 +76,7 @@ tours.add("sam_proposal_on_a_list", {
         { trigger: ".modal button[name=action_lost_reason_apply]", run: "click" },
         status("Applied"),
         { trigger: `${CARD} .o_sam_proposal_result:contains(Archived)` },
-        { trigger: `${CARD} .o_sam_question[data-state=completed]:contains(Too expensive)` },
+        { trigger: `${CARD} .o_sam_proposal_question[data-state=completed]:contains(Too expensive)` },
         ...ask("And the second"),
         press(".o_sam_open_dialog"),
         { trigger: ".modal button[special=cancel]", run: "click" },

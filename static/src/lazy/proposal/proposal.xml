@@ -36,7 +36,7 @@
                     <t t-set="isPreview" t-value="card.state === 'proposed'"/>
                 </t>
             </div>
-            <div t-foreach="shownQuestions" t-as="question" t-key="question_index" class="o_sam_question d-flex flex-column gap-2 border-top p-2" t-att-data-state="question.state">
+            <div t-foreach="shownQuestions" t-as="question" t-key="question_index" class="o_sam_proposal_question d-flex flex-column gap-2 border-top p-2" t-att-data-state="question.state">
                 <div>
                     <strong t-esc="questionTitle(question)"/>
                     <div t-if="question.state === 'waiting'" class="text-warning-emphasis">Odoo asks this. The step is done only once it is answered.</div>
