@@ -5,6 +5,7 @@ from odoo import models
 from ...core.changes.preview import Item
 from ...core.changes.status import tell_status
 from ...core.flow import Json
+from ...core.schema import ModelInfo
 from .editing.display import Display
 from .editing.execution import recipient_name
 from .editing.gate import Gate
@@ -66,7 +67,8 @@ class AiProposal(models.Model):
                     records = [readable[key] for key in sorted(readable)]
                     first = [_record_card(gate, record) for record in records[:MAX_LISTED]]
                     ids = [record.id for record in records]
-                    groups.append({"kind": kind, "model": model, "label": info.label, "ids": ids, "first": first})
+                    label = _kind_of(info, records[:MAX_LISTED])
+                    groups.append({"kind": kind, "model": model, "label": label, "ids": ids, "first": first})
         about = self._readable([(email["model"], email["id"]) for email in outcome["emails"]])
         emails = [
             {"to": recipient_name(gate, email["to"]), "subject": email["subject"]}
@@ -92,6 +94,12 @@ def _with_result(gate: Gate, item: Item, result: Json | None, readable: dict) ->
         shown["status"] = _status_of(gate, record, result["status_field"])
     name = (record and item["is_new"] and gate.access.name_of(record)) or item["name"]
     return {**item, "id": result["id"] or None, "name": name, "result": shown}
+
+
+def _kind_of(info: ModelInfo, records: list[models.BaseModel]) -> str:
+    """An invoice knows a better word for itself than its model's."""
+    kinds = {str(record["type_name"] or info.label) for record in records if "type_name" in info.fields}
+    return kinds.pop() if len(kinds) == 1 else info.label
 
 
 def _record_card(gate: Gate, record: models.BaseModel) -> Json:

@@ -1,5 +1,6 @@
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from odoo import models
 from odoo.exceptions import UserError
@@ -36,7 +37,8 @@ class AiProposal(models.Model):
         chosen = next((one for one in dialog.buttons if one.label == button), None) if button else dialog.button
         if question.error or not chosen:
             raise UserError(self.env._("Choose one of the dialog's buttons, or open it in Odoo."))
-        self._answer(presses, question, chosen.label, lambda: dialog.confirm(chosen))
+        with self._answering(presses, question):
+            presses.confirm(question, dialog, chosen)
         return self.get_card()
 
     def cancel_dialog(self, key: str) -> Json:
@@ -72,24 +74,21 @@ class AiProposal(models.Model):
         # The log shows what the user made of it.
         question.action = {**asked, "res_id": wizard.id}
         question.card, label = presses.as_answered(question, name)
-        returned: list[Json] = []
-
-        def confirm() -> Json | None:
-            returned.append(call())
-            return actions.as_opened(returned[0], wizard, {})
-
-        self._answer(presses, question, label, confirm)
+        with self._answering(presses, question):
+            returned = call()
+            presses.completed(question, label, actions.as_opened(returned, wizard, {}))
         following = presses.questions[-1]
         if following.key == key and following.state == "waiting":
             return self._action_of(presses, following)
-        return returned[0]
+        return returned
 
     def _presses(self) -> Presses:
         stored = self._lock()
         self._check_may_propose()
         return Presses(Gate(self._owner_env()), stored.results or {}, json.loads(stored.questions or "[]"))
 
-    def _answer(self, presses: Presses, question: Question, label: str, confirm: Callable[[], Json | None]) -> None:
+    @contextmanager
+    def _answering(self, presses: Presses, question: Question) -> Iterator[None]:
         try:
             with all_or_nothing(self.env):
                 # Now, so that a button which commits cannot leave it open to be answered twice.
@@ -98,7 +97,7 @@ class AiProposal(models.Model):
                 self._revise({"state": state, "questions": json.dumps(presses.stored_questions()), "error": False})
                 watch = self._watch(presses.results, question.keys)
                 with presses.reading_back(question.keys):
-                    presses.completed(question, label, confirm())
+                    yield
                 if question.keys[0] in presses.finished:
                     records = presses.records(question.keys)
                     text = presses.env._("Changed through SAM: %s.", presses.env._("Press %s", question.label))

@@ -33,6 +33,7 @@ class TestDialogs(AppsCase):
             payment = invoices.matched_payment_ids
             self.assertEqual((payment.mapped("amount"), card["state"]), ([3275], "applied"))
             self.assertEqual(outcome_of(card)["account.payment"], payment.ids)
+            self.assertEqual(values_of(card["questions"][0]["card"])["communication"], payment.memo)
             self.assertIn(f"{payment.name} (id {payment.id})", proposal._status())
 
     def test_a_selections_dialog_follows_the_ticks(self):

@@ -175,10 +175,11 @@ def type_lines(form, name, edit):
         with form[name].edit(form[name].ids.index(values["id"].id)) as line:
             type_into(line, {key: value for key, value in values.items() if key != "id"})
     for values in edit.get("add", ()):
-        last = max((line["sequence"] for line in form[name]._records), default=0)
+        last = max((line.get("sequence", 0) for line in form[name]._records), default=0)
         with form[name].new() as line:
             # The web client puts a new line last, which Form does not.
-            line._values["sequence"] = max(last, line._values["sequence"])
+            if "sequence" in line._values:
+                line._values["sequence"] = max(last, line._values["sequence"])
             type_into(line, values)
 
 

@@ -64,6 +64,8 @@ class TestSweep(AppsCase):
         def create(_stops=False):
             with Form(blank) as form:
                 type_into(form, values)
+                # As a person does with a value that a later one has overwritten.
+                type_into(form, {name: value for name, value in values.items() if isinstance(value, str)})
             return form.record
 
         if self.compare("New records", step("create", model, as_json(values)), create, screen) in (SAME, CORRECTED):
@@ -170,6 +172,7 @@ class TestSweep(AppsCase):
         if card["corrections"]:
             _logger.info("Corrected %s: %s", one_step, card["corrections"])
             proposal, verdict = proposal._latest(), CORRECTED
+            self.rewind_sequences(kept="ai_")
             card = proposal.click("apply")
         while card["state"] == "waiting" and not card["error"] and card["questions"][-1]["card"]["button"]:
             card = proposal.click("continue_dialog", key=card["questions"][-1]["key"])
@@ -190,8 +193,7 @@ class TestSweep(AppsCase):
     def trial(self):
         """Yields what its work writes, by table, row and column. All of it is rolled back, sequences too."""
         cr, cells = self.env.cr, {}
-        sequences = self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences"))
-        writes = self.writes()
+        self.start_sequences, writes = self.sequences(), self.writes()
         with cr.savepoint() as start:
             try:
                 yield cells
@@ -205,18 +207,24 @@ class TestSweep(AppsCase):
                 if cleared := self.registry.cache_invalidated:
                     self.registry.clear_cache(*cleared)
                     cleared.clear()
-                now = self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences"))
-                for name, last, first in set(sequences) - set(now):
-                    cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
+                self.rewind_sequences()
         before = self.cells(tables)
         cells |= {key: after.get(key) for key in _differing(before, after)}
+
+    def sequences(self):
+        return set(self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences")))
+
+    def rewind_sequences(self, kept="$"):
+        for name, last, first in self.start_sequences - self.sequences():
+            if not re.match(kept, name):
+                self.env.cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
 
     def writes(self):
         query = SQL("SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_xact_user_tables")
         return set(self.env.execute_query(query))
 
     def cells(self, tables):
-        """Not an activity's copy of its record's name, whose wording depends on the context that is flushed in."""
+        """Not a random colour, nor an activity's copy of a name, whose wording depends on the context of the flush."""
         cells = {}
         for table in tables:
             query = SQL("SELECT to_jsonb(t) - 'write_date' - 'write_uid' FROM %s t", SQL.identifier(table))
@@ -225,7 +233,7 @@ class TestSweep(AppsCase):
                 cells |= {
                     (table, key, column): _timeless(value)
                     for column, value in row.items()
-                    if value and column != "res_name"
+                    if value and column not in ("res_name", "color")
                 }
         return cells
 

@@ -31,6 +31,7 @@ class Dialog:
         self.view = View.form(self.env, self.model, actions.form_view_id(action), is_dialog=True)
         self.form = self._blank()
         self.chosen: Button | None = None
+        self.stored_card: DialogCard | None = None  # as it was saved, once it is confirmed
 
     @property
     def takes_values(self) -> bool:
@@ -107,7 +108,9 @@ class Dialog:
         [saved] = wizard.web_save({name: value for name, value in values.items() if name not in drawn}, {})
         wizard = wizard.browse(saved["id"])
         self.env.flush_all()
-        true = self._stored_rows(display, verify.read_back(form, wizard))
+        self.form = verify.read_back(form, wizard)
+        self.stored_card = self.describe()[0]
+        true = self._stored_rows(display, self.form)
         if shown != [row["new"] for row in true if row["field"] not in drawn]:
             return {**self.action, "res_id": wizard.id}
         return actions.click(Form(self.view, wizard), button, wizard)

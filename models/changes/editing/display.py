@@ -69,7 +69,8 @@ class Display:
 
     def prose(self, form: Form) -> list[str]:
         texts = [self._banner(form, one) for one in form.view.arch.paragraphs if not form.hides(one.hidden_if)]
-        return list(dict.fromkeys(filter(None, texts)))
+        loose = " ".join(" ".join(form.view.arch.root.xpath("text() | sheet/text()")).split())
+        return list(dict.fromkeys(filter(None, [loose, *texts])))
 
     def lines(self, form: Form) -> list[Line]:
         lines = []

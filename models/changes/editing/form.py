@@ -18,6 +18,13 @@ LineKey = int | str  # text for a line that is not stored yet
 _new_lines = count(1)
 
 
+class _Ids(list):
+    @property
+    def length(self) -> int:
+        """Views are written for the browser, where a list has this."""
+        return len(self)
+
+
 class Form:
     """``changes`` holds a list of ids for tags, and for lines a dictionary of their forms by key."""
 
@@ -65,6 +72,10 @@ class Form:
     def start(self) -> "Form":
         """Give a new record its defaults."""
         self._onchange(self.record, [])
+        # The client sends an empty list too, which makes Odoo check the constraints on it.
+        for name in self.view.spec.keys() - self.changes.keys():
+            if self.view.fields[name]["type"] in TO_MANY:
+                self.changes[name] = self.saved(name)
         return self
 
     def set(self, name: str, value: Any) -> None:
@@ -153,10 +164,8 @@ class Form:
         for name in names:
             if name == "id":
                 values[name] = self.record.id
-            elif name in self.view.lines:
-                values[name] = list(self[name])
             elif name in self.view.fields:
-                values[name] = self[name]
+                values[name] = _Ids(self[name]) if self.view.fields[name]["type"] in TO_MANY else self[name]
         return values
 
     # What goes to the model

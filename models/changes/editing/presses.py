@@ -8,6 +8,7 @@ from typing import Literal
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
+from ....core.changes.arch import Button
 from ....core.changes.preview import DialogCard, Row
 from ....core.flow import Json, ToolError
 from . import actions, verify
@@ -66,7 +67,12 @@ class Presses:
         question.is_one_of_several = press.is_one_of_several
         dialog = self.follow(question, press.run(self.records(keys)))
         if dialog and dialog.button and may_answer and question.digest == press.dialog_digest and not question.error:
-            self.completed(question, dialog.button.label, dialog.confirm(dialog.button))
+            self.confirm(question, dialog, dialog.button)
+
+    def confirm(self, question: Question, dialog: Dialog, button: Button) -> None:
+        action = dialog.confirm(button)
+        question.card = dialog.stored_card
+        self.completed(question, button.label, action)
 
     def follow(self, question: Question, action: Json | None) -> Dialog | None:
         if action and actions.is_dialog(self.env, action):
@@ -76,7 +82,7 @@ class Presses:
             return self.open(question)
         for key in question.keys:
             self.finished[key] = question.label
-            self.results[key]["action"] = action
+            self.results[key]["action"] = action if key == question.keys[-1] else None
             if question.values:
                 self.results[key]["remark"] = self.env._("No dialog opened, so the answers for one were not used.")
         return None
