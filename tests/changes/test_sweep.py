@@ -57,15 +57,16 @@ class TestSweep(AppsCase):
 
     def sweep(self, model, action):
         screen = {"url": f"/odoo/action-{action.id}"}
-        context = self.env["ai.location.resolver"].with_env(self.admin)._locate(screen).view_context
-        blank = self.admin[model].with_context(**context)
-        records, values = self.admin[model], self.values_for(blank)
+        located = self.admin["ai.location.resolver"]._locate(screen)
+        blank, view_id = self.admin[model].with_context(**located.view_context), located.view_id("form") or None
+        records, values = self.admin[model], self.values_for(blank, view_id)
 
         def create(_stops=False):
-            with Form(blank) as form:
+            with Form(blank, view_id) as form:
                 type_into(form, values)
                 # As a person does with a value that a later one has overwritten.
-                type_into(form, {name: value for name, value in values.items() if isinstance(value, str)})
+                texts = {name: value for name, value in values.items() if isinstance(value, str)}
+                type_into(form, {name: text for name, text in texts.items() if form[name] != text})
             return form.record
 
         if self.compare("New records", step("create", model, as_json(values)), create, screen) in (SAME, CORRECTED):
@@ -81,11 +82,11 @@ class TestSweep(AppsCase):
         states = records.grouped("state").values() if "state" in records._fields else [records]
         return records.browse([alike[0].id for alike in states if alike][:STATES_A_MODEL])
 
-    def values_for(self, blank):
+    def values_for(self, blank, view_id):
         """What the form requires, and one line where it has a list of products."""
         values = {}
         try:
-            form = memory.Form(View.form(blank.env, blank._name), blank).start()
+            form = memory.Form(View.form(blank.env, blank._name, view_id), blank).start()
             self.require(form, values)
             for name, view in form.view.lines.items():
                 if "product_id" in view.fields and form.input_spot(name) and view.arch.allows("create"):
