@@ -29,9 +29,17 @@ def as_context(place: Json) -> Json:
 def for_retry(place: Json, context_data: object) -> Json:
     """The place that was asked about, with the edits of now if its form is still the open one."""
     context = as_context(place)
-    if isinstance(context_data, dict) and _record_of(context_data) == _record_of(context):
+    if not isinstance(context_data, dict):
+        return context
+    if is_new_form(place) and context_data.get("model") == place["model"]:
+        context["record_id"] = context_data.get("record_id")  # it may have been saved since
+    if _record_of(context_data) == _record_of(context):
         context["unsaved"] = context_data.get("unsaved")
     return context
+
+
+def is_new_form(place: Json) -> bool:
+    return place.get("view_type") == "form" and not place.get("record_id")
 
 
 def is_same(one: Json, other: Json) -> bool:

@@ -6,7 +6,7 @@ from odoo.tools import SQL
 
 from ...core.flow import Json, Request, TurnError
 from ...core.llm.types import Endpoint
-from ...core.location.place import for_retry
+from ...core.location.place import for_retry, is_new_form
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.text import storable
@@ -74,6 +74,8 @@ class AiChatAdmission(models.AbstractModel):
         turn = gate._claim({**values, "key": request.key}, survey) if leased else gate._turns()._insert(values)
         # Only the winner of a race writes to rows that the losers would then wait for.
         question._open(files)
+        if screen.record_id and is_new_form(question.location or {}):
+            question.location = conversation._place(screen)
         seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
         return Admission(
             turn.id, conversation.id or None, question.id or None, flow._name, request, screen, endpoint, seconds

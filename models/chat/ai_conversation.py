@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 from odoo import api, fields, models
 
-from ...core.flow import Request, TurnError
+from ...core.flow import Json, Request, TurnError
 from ...core.location.place import place_of
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
@@ -58,9 +58,11 @@ class AiConversation(models.Model):
         return found or self._insert({"name": shorten(" ".join(name.split()), MAX_NAME_LENGTH), **place})
 
     def _ask(self, text: str, screen: Screen) -> Any:
-        location = place_of(screen, self.env["ai.location.resolver"]._name_of(screen))
-        values = {"conversation_id": self.id, "role": "user", "content": text, "location": location}
+        values = {"conversation_id": self.id, "role": "user", "content": text, "location": self._place(screen)}
         return self.env["ai.message"]._insert(values)
+
+    def _place(self, screen: Screen) -> Json:
+        return place_of(screen, self.env["ai.location.resolver"]._name_of(screen))
 
     def _questions(self, limit: int, before: int | None = None) -> Any:
         """The newest first."""

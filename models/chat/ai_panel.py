@@ -3,7 +3,6 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError
 from odoo.fields import Domain
-from odoo.tools import escape_psql
 
 from ...core.flow import Json, Request
 from ...core.llm import local_model
@@ -11,6 +10,7 @@ from ...core.location.place import as_context
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.text import storable
+from .search import mentioning
 
 PAGER_LIMIT = 10_000  # where the web client's pager stops counting too
 MAX_STARTERS = 4
@@ -60,9 +60,7 @@ class AiPanel(models.AbstractModel):
         self._check_user()
         domain = Domain("message_ids", "!=", False)
         if search:
-            literal = escape_psql(storable(search))
-            said = Domain("role", "!=", "tool") & Domain("content", "ilike", literal)
-            domain &= Domain("name", "ilike", literal) | Domain("message_ids", "any", said)
+            domain &= mentioning(storable(search))
         found = self.env["ai.conversation"]._mine([domain], CONVERSATIONS_A_PAGE + 1, to_id(offset) or 0)
         conversations = found[:CONVERSATIONS_A_PAGE].read(["name", "last_date", "res_model", "res_id"])
         return {"conversations": conversations, "has_more": len(found) > CONVERSATIONS_A_PAGE}
@@ -74,7 +72,7 @@ class AiPanel(models.AbstractModel):
     ) -> Json | None:
         """The newest exchanges between two ids. The last has the ``context_data`` to ask it again with."""
         self._check_user()
-        if not (conversation := self.env["ai.conversation"]._mine([("id", "=", to_id(conversation_id) or 0)])):
+        if not (conversation := self._conversation(conversation_id)):
             return None
         questions = conversation._questions(EXCHANGES_A_PAGE + 1, to_id(before))
         questions = questions.filtered(lambda question: question.id > (to_id(after) or 0))
@@ -82,6 +80,20 @@ class AiPanel(models.AbstractModel):
         if exchanges:
             exchanges[-1]["context_data"] = as_context(questions[0].location or {})
         return {"exchanges": exchanges, "has_more": len(questions) > EXCHANGES_A_PAGE}
+
+    @api.model
+    def rename_conversation(self, conversation_id: int, name: str) -> bool:
+        """Whether it still exists."""
+        self._check_user()
+        conversation = self._conversation(conversation_id)
+        conversation.name = storable(name)
+        return bool(conversation)
+
+    @api.model
+    def delete_conversation(self, conversation_id: int) -> None:
+        """Another tab may have been first."""
+        self._check_user()
+        self._conversation(conversation_id).unlink()
 
     @api.model
     def remove_file(self, file_id: int) -> None:
@@ -92,6 +104,9 @@ class AiPanel(models.AbstractModel):
     def _check_user(self) -> None:
         if not self.env["ai.toolbox"]._may_use():
             raise AccessError(self.env._("You have no access to SAM. An administrator can grant it."))
+
+    def _conversation(self, conversation_id: int) -> Any:
+        return self.env["ai.conversation"]._mine([("id", "=", to_id(conversation_id) or 0)])
 
     def _details(self, screen: Screen) -> list[str]:
         env, count = self.env, screen.record_count

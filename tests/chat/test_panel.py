@@ -56,3 +56,12 @@ class TestPanel(SamHttpCase):
         self.panel.start_conversation("Never sent, right?", {})
         for search, count in (("%", 1), ("_", 1), ("\\", 1), ("right", 3), ("", 3)):
             self.assertEqual(len(self.panel.list_conversations(search)["conversations"]), count, search)
+
+    def test_history_is_searched_by_place_and_without_accents(self):
+        self.llm.default = say("Yes")
+        self.brain().chat("Is it paid?", {"model": "res.partner", "record_id": self.zetas[1].id})
+        for message in ("La Réunion de demain", "Søren in Lodz", "会議はいつ"):
+            self.brain().chat(message)
+        for search in ("zeta 1", "reunion", "RÉUNION", "soren", "Łódź", "会議"):
+            self.assertEqual(len(self.panel.list_conversations(search)["conversations"]), 1, search)
+        self.assertEqual(self.panel.list_conversations("Zeta 2")["conversations"], [])

@@ -6,12 +6,13 @@ import { registry } from "@web/core/registry";
 import { session } from "@web/session";
 import { Uploads } from "../composer/uploads";
 import { BackButton } from "../panel/back_button";
+import { TOGGLE_HOTKEY } from "../panel/keys";
 import { ScreenReader } from "../screen/screen_reader";
 import { Navigator } from "./navigator";
+import { NewForms } from "./new_forms";
 import { recall, remember } from "./tab_memory";
 import { Threads } from "./threads";
 
-const HOTKEY = "alt+shift+s";
 const NOTICE_REFRESH_MS = 5000;
 
 export class Sam {
@@ -29,10 +30,11 @@ export class Sam {
         const screen = new ScreenReader(services);
         const navigator = new Navigator(services, screen, () => env.isSmall && self.close());
         const backButton = new BackButton(() => self.close());
-        const { draft = "", files, threads } = recall("panel") || {};
+        const { draft = "", files, threads, newForms } = recall("panel") || {};
         this.deps = markRaw({ ...services, env, screen, navigator, backButton });
         this.watched = markRaw({ signature: null, request: null });
         this.draft = draft;
+        this.newForms = new NewForms(newForms);
         this.uploads = new Uploads(services.orm, files);
         this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
         return self;
@@ -44,6 +46,15 @@ export class Sam {
 
     get thread() {
         return this.threadAt(this.description);
+    }
+
+    /** In characters as the server counts them: an emoji is one. */
+    get draftLength() {
+        return [...this.draft.trim()].length;
+    }
+
+    get isDraftTooLong() {
+        return this.draftLength > session.sam_max_message_length;
     }
 
     /** A flow that works on a record has one conversation for it; everywhere else the general one goes on. */
@@ -115,7 +126,7 @@ export class Sam {
         }
         const [text, files] = [this.draft, this.uploads.ready];
         const question = text.trim() || (files.length ? _t("What is in this?") : "");
-        if (question && (await this.ask(question, files))) {
+        if (question && !this.isDraftTooLong && (await this.ask(question, files))) {
             this.uploads.forget(files);
             this.draft = this.draft.startsWith(text) ? this.draft.slice(text.length) : this.draft;
         }
@@ -153,6 +164,7 @@ export class Sam {
             await Promise.allSettled(saves);
         }
         const contextData = this.readScreen();
+        const form = this.deps.screen.record;
         const unsaved = this.deps.screen.readUnsaved(contextData);
         const description = await this.follow().finally(() => (this.isSending = false));
         const thread = this.threadAt(description);
@@ -160,6 +172,9 @@ export class Sam {
             return false;
         }
         thread.ask(text.trim(), description.place, contextData, unsaved, files);
+        if (form && !contextData.record_id) {
+            this.newForms.add(thread.exchanges.at(-1), form);
+        }
         return true;
     }
 
@@ -169,16 +184,22 @@ export class Sam {
         if (thread.running) {
             return;
         }
-        const unsaved = this.deps.screen.readUnsaved(exchange.contextData);
-        if (exchange.state === "done") {
-            await thread.ask(exchange.question, exchange.place, exchange.contextData, unsaved, exchange.files);
-        } else {
-            await thread.run(exchange, unsaved);
+        const form = this.newForms.recordOf(exchange);
+        if (form?.resId) {
+            exchange.contextData = { ...exchange.contextData, record_id: form.resId };
         }
+        const { question, place, contextData, files } = exchange;
+        const unsaved = this.deps.screen.readUnsaved(contextData);
+        const answer = exchange.state === "done" ? thread.ask(question, place, contextData, unsaved, files) : thread.run(exchange, unsaved);
+        if (form) {
+            this.newForms.add(thread.exchanges.at(-1), form);
+        }
+        await answer;
     }
 
     async undo(change) {
         Object.assign(change, await this.deps.orm.call("ai.change", "undo", [[change.id]]));
+        this.threads.announce(this.thread);
         await this.showChange(change);
     }
 
@@ -222,7 +243,7 @@ export class Sam {
     }
 
     remember() {
-        remember("panel", { draft: this.draft, files: this.uploads.ready, threads: this.threads.snapshots });
+        remember("panel", { draft: this.draft, files: this.uploads.ready, threads: this.threads.snapshots, newForms: this.newForms.snapshot });
     }
 }
 
@@ -231,7 +252,7 @@ export const samService = {
     start(env, services) {
         const sam = new Sam(env, services);
         if (session.sam_enabled) {
-            services.hotkey.add(HOTKEY, () => sam.toggle(), { global: true, bypassEditableProtection: true });
+            services.hotkey.add(TOGGLE_HOTKEY, () => sam.toggle(), { global: true, bypassEditableProtection: true });
             sam.threads.onActivityElsewhere((thread) => sam.catchUp(thread));
             // Another device sends no word, so coming back to this one is the moment to look.
             browser.addEventListener("focus", () => sam.catchUp());

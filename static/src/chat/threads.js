@@ -44,10 +44,15 @@ export class Threads {
         this.deps.channel.addEventListener("message", ({ data }) => this.find(data) && listener(this.get(data)));
     }
 
+    /** Tells the other tabs of a change that was no turn. */
+    announce(thread) {
+        this.deps.onActivity(thread);
+    }
+
     async delete(id) {
         const thread = this.find({ id });
         thread?.stop();
-        await this.deps.orm.unlink("ai.conversation", [id]);
+        await this.deps.orm.call("ai.panel", "delete_conversation", [id]);
         if (thread) {
             Object.assign(thread, { id: null, exchanges: [], hasMore: false });
         }

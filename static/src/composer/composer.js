@@ -1,6 +1,9 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
 import { useDropzone } from "@web/core/dropzone/dropzone_hook";
+import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
+import { session } from "@web/session";
+import { formatInteger } from "@web/views/fields/formatters";
 import { FileChip } from "./file_chip";
 import { isWorkflow, mayBeWorkflow } from "./workflow_file";
 
@@ -20,6 +23,13 @@ export class Composer extends Component {
         );
         // After every rendering: a text that is typed and sent within one frame leaves the template as it was.
         useEffect(() => this.showDraft());
+    }
+
+    get lengthWarning() {
+        return _t("This message has %(length)s characters, and the limit is %(limit)s. Shorten it, or add the text as a file.", {
+            length: formatInteger(this.sam.draftLength),
+            limit: formatInteger(session.sam_max_message_length),
+        });
     }
 
     showDraft() {

@@ -14,6 +14,7 @@ export class History extends Component {
         this.sam = useService("sam");
         this.orm = useService("orm");
         this.dialog = useService("dialog");
+        this.notification = useService("notification");
         this.state = useState({ search: "", conversations: [], hasMore: false, renaming: null });
         this.keepLast = new KeepLast();
         this.onSearch = useDebounced(() => this.load(), 250);
@@ -39,10 +40,19 @@ export class History extends Component {
     async rename(conversation, text) {
         const name = this.state.renaming && text.trim();
         this.state.renaming = null;
-        if (name && name !== conversation.name) {
-            await this.orm.write("ai.conversation", [conversation.id], { name });
-            conversation.name = name;
+        if (!name || name === conversation.name) {
+            return;
         }
+        if (await this.orm.call("ai.panel", "rename_conversation", [conversation.id, name])) {
+            conversation.name = name;
+        } else {
+            this.notification.add(_t("This conversation was deleted."), { type: "info" });
+            this.drop(conversation);
+        }
+    }
+
+    drop(conversation) {
+        this.state.conversations = this.state.conversations.filter(({ id }) => id !== conversation.id);
     }
 
     onRenameKeydown(event) {
@@ -60,7 +70,7 @@ export class History extends Component {
             confirmLabel: _t("Delete"),
             confirm: async () => {
                 await this.sam.threads.delete(conversation.id);
-                this.state.conversations = this.state.conversations.filter(({ id }) => id !== conversation.id);
+                this.drop(conversation);
             },
             cancel: () => {},
         };

@@ -9,7 +9,8 @@ import { Composer } from "../composer/composer";
 import { History } from "../history/history";
 import { Transcript } from "../transcript/transcript";
 import { useDock } from "./dock";
-import { useKeptFocus, useTabBesideDialog } from "./focus";
+import { useKeptFocus, useTabBesideDialog, useUninterruptedTyping } from "./focus";
+import { keepFromView } from "./keys";
 
 // Views announce neither a ticked row nor an edit, so the open panel looks. Looking costs no request.
 const FOLLOW_MS = 300;
@@ -26,6 +27,7 @@ class Panel extends Component {
         useDock(this.root);
         useKeptFocus(this.root, () => this.root.el.querySelector(this.focusTarget));
         useTabBesideDialog(this.root);
+        useUninterruptedTyping(this.root);
         let timer;
         onMounted(() => {
             this.sam.follow();
@@ -46,16 +48,13 @@ class Panel extends Component {
 
     inspect() {
         const location = JSON.stringify({ ...this.sam.readScreen(), seen_by: user.userId });
-        remember("inspector", { location, userId: user.userId });
+        remember("inspector", { location, userId: user.userId, message: this.sam.draft.trim(), conversationId: this.sam.thread.id });
         this.sam.navigator.open("ai_sam_base.location_debugger_action");
     }
 
     onKeydown(event) {
-        // Odoo's own hotkeys would act on the view behind: Escape discards a form, the arrows move in a list.
-        if (!event.altKey && !event.ctrlKey && !event.metaKey) {
-            event.stopPropagation();
-        }
-        if (event.key === "Escape") {
+        keepFromView(event);
+        if (event.key === "Escape" && !event.isComposing) {
             this.sam.showsHistory ? (this.sam.showsHistory = false) : this.sam.close();
         }
     }

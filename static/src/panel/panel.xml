@@ -5,7 +5,7 @@
     </t>
 
     <t t-name="ai_sam_base.Panel">
-        <aside class="o_sam_panel position-fixed end-0 bottom-0 d-flex flex-column border-start bg-view d-print-none" aria-label="SAM assistant" t-ref="root" t-on-keydown="onKeydown">
+        <aside class="o_sam_panel position-fixed end-0 bottom-0 d-flex flex-column border-start bg-view d-print-none" aria-label="SAM assistant" tabindex="-1" t-ref="root" t-on-keydown="onKeydown">
             <header class="d-flex align-items-center gap-1 px-3 py-2 border-bottom">
                 <h2 class="fs-4 fw-bold m-0 me-auto">SAM</h2>
                 <button t-if="!sam.description?.record" class="o_sam_new btn btn-light" title="New conversation" aria-label="New conversation" t-on-click="() => sam.startConversation()">

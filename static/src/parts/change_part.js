@@ -8,6 +8,19 @@ export class ChangePart extends Component {
 
     setup() {
         this.sam = useState(useService("sam"));
+        this.isUndoing = false;
+    }
+
+    async undo() {
+        if (this.isUndoing || this.props.part.undone) {
+            return;
+        }
+        this.isUndoing = true;
+        try {
+            await this.sam.undo(this.props.part);
+        } finally {
+            this.isUndoing = false;
+        }
     }
 }
 

@@ -6,7 +6,7 @@
                 <li t-foreach="props.part.lines" t-as="line" t-key="line_index" t-esc="line"/>
             </ul>
             <small t-if="props.part.undone" class="text-muted">Undone</small>
-            <button t-else="" class="o_sam_undo btn btn-sm btn-secondary text-nowrap" t-on-click="() => sam.undo(props.part)">
+            <button t-else="" class="o_sam_undo btn btn-sm btn-secondary text-nowrap" t-on-click="undo">
                 <i class="fa fa-undo me-1" aria-hidden="true"/>Undo
             </button>
         </div>
