@@ -2,5 +2,5 @@ from . import ai_cached_mixin, ai_exclusion, ai_owned_mixin, ai_owned_part_mixin
 
 # isort: off
 # Each builds on those before it, and Odoo registers models in import order.
-from . import location, tools, turns, changes, chat, ai_brain, res_config_settings
+from . import privacy, location, tools, turns, changes, chat, ai_brain, res_config_settings
 from . import blueprint, canvas, criteria, mcp, keys

@@ -7,6 +7,7 @@ from odoo.tools import config, str2bool
 
 from ..core.flow import TurnError
 from ..core.llm import local_model
+from ..core.llm.address import origin_of
 from ..core.llm.profile import FULL, SMALL, Profile
 from ..core.llm.types import OPENAI_URL, Api, Endpoint
 
@@ -20,6 +21,15 @@ DEFAULTS = {
     "tokens_per_day": 2_000_000,
     "retention_days": 90,
 }
+# Far above real use, and within what dates, sockets and PostgreSQL take.
+MAXIMA = {
+    "deadline": 86_400,
+    "query_timeout": 86_400,
+    "max_running_turns": 100_000,
+    "tokens_per_day": 10**15,
+    "retention_days": 36_500,
+}
+OTHER_MAXIMUM = 10**9
 # Leaves a turn the time to store its answer before Odoo's own limit kills the worker.
 LIMIT_MARGIN = 0.85
 
@@ -54,7 +64,7 @@ class AiSettings(models.AbstractModel):
             number = float(self._text(name, *variables))
         except ValueError:
             return default
-        return number if 0 <= number < math.inf else default
+        return min(number, MAXIMA.get(name, OTHER_MAXIMUM)) if 0 <= number < math.inf else default
 
     def _count(self, name: str, default: int, *variables: str) -> int:
         """For a limit that cannot be switched off: anything but a positive whole number gives the default."""
@@ -67,16 +77,35 @@ class AiSettings(models.AbstractModel):
     def _endpoint(self, flow: Any, unsaved: Unsaved = None) -> Endpoint:
         if problem := self._unavailable(unsaved):
             raise TurnError("not_configured", problem)
+        return self._endpoint_as_set(flow, unsaved)
+
+    def _endpoint_as_set(self, flow: Any, unsaved: Unsaved = None) -> Endpoint:
         model = self._text(f"model_{flow._settings_key()}", *flow._model_variables, unsaved=unsaved)
         model = model or self._text("model", "SAM_MODEL", unsaved=unsaved)
         api = self._text("api", unsaved=unsaved)
         return Endpoint(
-            base_url=self._text("base_url", "OPENAI_BASE_URL", unsaved=unsaved) or OPENAI_URL,
-            api_key=self._text("api_key", "OPENAI_API_KEY", unsaved=unsaved),
+            base_url=self._base_url(unsaved),
+            api_key=self._api_key(unsaved),
             model=model or flow._default_model,
             json_tools=str2bool(self._text("json_tools", unsaved=unsaved), False),
             api=next((known for known in Api if known.value == api), None),
+            effort=self._text("reasoning_effort", unsaved=unsaved),
         )
+
+    def _base_url(self, unsaved: Unsaved = None) -> str:
+        return self._text("base_url", "OPENAI_BASE_URL", unsaved=unsaved) or OPENAI_URL
+
+    def _api_key(self, unsaved: Unsaved = None) -> str:
+        """Each key belongs to the address that it came with: in the form, in Settings, or in the environment."""
+        if unsaved and unsaved.get("api_key"):
+            return unsaved["api_key"]
+        url, keys = self._base_url(unsaved), self.env["ai.provider.key"]
+        if origin_of(url) == (keys._host("api_key") or origin_of(self._base_url())) and self._text("api_key"):
+            return self._text("api_key")
+        variables = self._variables(unsaved)
+        if origin_of(url) == origin_of(variables.get("OPENAI_BASE_URL") or OPENAI_URL):
+            return variables.get("OPENAI_API_KEY", "").strip()
+        return ""
 
     def _deadline(self, flow: Any, in_worker: bool) -> float:
         seconds = self._number("deadline", "SAM_DEADLINE") or DEFAULTS["deadline"]

@@ -1,15 +1,15 @@
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
+from odoo.tools import formatLang
 
 from ..core.flow import Json
-from ..core.llm.types import DEFAULT_MODEL, Api
-from .ai_settings import DEFAULTS
+from ..core.llm.address import origin_of
+from ..core.llm.types import DEFAULT_MODEL, MODELS_OWN_EFFORT, Api
+from .ai_settings import DEFAULTS, MAXIMA, OTHER_MAXIMUM
 from .turns.connection import Connection
-
-API_KEY = "ai_sam_base.api_key"
 
 
 class ResConfigSettings(models.TransientModel):
@@ -22,9 +22,24 @@ class ResConfigSettings(models.TransientModel):
         config_parameter="ai_sam_base.api",
         help="Empty: Responses for OpenAI itself and for a model that needs it, otherwise Chat Completions.",
     )
+    sam_reasoning_effort = fields.Selection(
+        [
+            ("none", "None"),
+            ("minimal", "Minimal"),
+            ("low", "Low"),
+            ("medium", "Medium"),
+            ("high", "High"),
+            ("xhigh", "Very High"),
+            (MODELS_OWN_EFFORT, "The Model's Own"),
+        ],
+        "Reasoning Effort",
+        config_parameter="ai_sam_base.reasoning_effort",
+        help="Empty: none for the default model and for Ollama, otherwise the model's own.",
+    )
     # Write-only, so that the key never travels back to a browser.
     sam_api_key = fields.Char("API Key", compute="_compute_sam_api_key", inverse="_inverse_sam_api_key")
     sam_has_api_key = fields.Boolean(compute="_compute_sam_api_key_is_set")
+    sam_api_key_host = fields.Char(compute="_compute_sam_api_key_is_set")
     sam_model = fields.Char("Model", config_parameter="ai_sam_base.model")
     sam_default_model = fields.Char(compute="_compute_sam_default_model")
     sam_model_assistant = fields.Char("Assistant Model", config_parameter="ai_sam_base.model_assistant")
@@ -37,24 +52,38 @@ class ResConfigSettings(models.TransientModel):
     sam_history_budget = fields.Integer("History Tokens")
     sam_max_running_turns = fields.Integer("Running Turns")
     sam_turns_per_hour = fields.Integer("Turns an Hour")
-    sam_tokens_per_day = fields.Integer("Tokens a Day")
+    sam_tokens_per_day = fields.Float("Tokens a Day", digits=(16, 0))  # an Integer ends at two billion
     sam_retention_days = fields.Integer("Days to Keep")
+
+    @api.model_create_multi
+    def create(self, vals_list: list[Json]) -> Any:
+        for vals in vals_list:
+            self._validate_sam_limits(vals)
+        return super().create(vals_list)
+
+    def write(self, vals: Json) -> Literal[True]:
+        self._validate_sam_limits(vals)
+        return super().write(vals)
 
     def _compute_sam_api_key(self) -> None:
         self.sam_api_key = False
 
     @api.depends("company_id")
     def _compute_sam_api_key_is_set(self) -> None:
-        self.sam_has_api_key = bool(self.env["ai.settings"]._text("api_key"))
+        settings = self.env["ai.settings"]
+        self.sam_has_api_key = bool(settings._text("api_key"))
+        self.sam_api_key_host = self.env["ai.provider.key"]._host("api_key") or origin_of(settings._base_url())
 
     @api.depends("company_id")
     def _compute_sam_default_model(self) -> None:
         self.sam_default_model = self.env["ai.settings"]._variables().get("SAM_MODEL") or DEFAULT_MODEL
 
     def _inverse_sam_api_key(self) -> None:
-        for key in filter(None, self.mapped("sam_api_key")):
+        for settings in self.filtered("sam_api_key"):
+            key = settings.sam_api_key
             self._validate_sam_key(key)
-            self.env["ir.config_parameter"].set_param(API_KEY, key.strip())
+            url = self.env["ai.settings"]._base_url({"base_url": settings.sam_base_url or "", "api_key": key})
+            self.env["ai.provider.key"]._store("api_key", key, url)
         self.invalidate_recordset(["sam_api_key"])
 
     @api.constrains("sam_base_url")
@@ -70,10 +99,16 @@ class ResConfigSettings(models.TransientModel):
         if url and not _is_web_address(url):
             raise ValidationError(self.env._("The endpoint must be a web address, such as http://localhost:11434/v1."))
 
-    @api.constrains(*(f"sam_{name}" for name in DEFAULTS))
-    def _check_sam_limits(self) -> None:
-        if any(settings[f"sam_{name}"] < 0 for settings in self for name in DEFAULTS):
-            raise ValidationError(self.env._("SAM's limits cannot be negative."))
+    def _validate_sam_limits(self, vals: Json) -> None:
+        """Not a constraint: PostgreSQL would refuse a huge number before that ran."""
+        for name, value in vals.items():
+            if not name.startswith("sam_") or name not in self._fields or not isinstance(value, int | float):
+                continue
+            maximum = MAXIMA.get(name.removeprefix("sam_"), OTHER_MAXIMUM)
+            if not 0 <= value <= maximum:
+                label = self._fields[name]._description_string(self.env)
+                most = formatLang(self.env, maximum, digits=0)
+                raise ValidationError(self.env._("%(limit)s must be between 0 and %(most)s.", limit=label, most=most))
 
     @api.model
     def get_values(self) -> Json:
@@ -82,14 +117,15 @@ class ResConfigSettings(models.TransientModel):
     def set_values(self) -> Any:
         # Not config_parameter fields: those drop a 0, which here means "no limit", and would pin today's defaults.
         changed = [name for name in DEFAULTS if self[f"sam_{name}"] != int(self.env["ai.settings"]._number(name))]
+        self.env["ai.provider.key"]._bind("api_key", self.env["ai.settings"]._base_url())
         result = super().set_values()
         for name in changed:
-            self.env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", str(self[f"sam_{name}"]))
+            self.env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", str(int(self[f"sam_{name}"])))
         return result
 
-    def action_sam_remove_key(self) -> Json:
-        self.env["ir.config_parameter"].set_param(API_KEY, False)
-        return {"type": "ir.actions.client", "tag": "soft_reload"}
+    def action_sam_remove_key(self) -> None:
+        self.check_access("write")
+        self.env["ai.provider.key"]._remove("api_key")
 
     def action_sam_test_connection(self, values: Json | None = None) -> Json:
         """``values`` are the form's, saved or not. Nothing is stored."""

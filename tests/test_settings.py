@@ -23,7 +23,7 @@ class TestSettings(SamCase):
     def test_settings_come_before_the_environment(self):
         with patch.dict(os.environ, OPENAI_BASE_URL="http://127.0.0.1:1/v1", OPENAI_API_KEY="other", SAM_MODEL="env"):
             self.assertEqual((self.endpoint().base_url, self.endpoint().model), (self.llm.url, "env"))
-            self.configure(api_key=False, model="general")
+            self.configure(base_url=False, api_key=False, model="general")
             self.assertEqual((self.endpoint().api_key, self.endpoint().model), ("other", "general"))
             self.configure(model_assistant="own")
             self.assertEqual(self.endpoint().model, "own")
@@ -45,6 +45,14 @@ class TestSettings(SamCase):
         for values in ({"sam_base_url": "localhost:11434"}, {"sam_deadline": -1}, {"sam_api_key": "sk-é\n1"}):
             with self.assertRaises(ValidationError):
                 self.settings(**values)
+
+    def test_a_huge_limit_is_kept_or_refused_by_its_name(self):
+        self.settings(sam_tokens_per_day=5_000_000_000).set_values()
+        self.assertEqual(self.settings().sam_tokens_per_day, 5_000_000_000)
+        for name in ("sam_turns_per_hour", "sam_retention_days", "sam_max_running_turns", "sam_criteria_limit"):
+            label = self.settings()._fields[name].string
+            self.assertRaisesRegex(ValidationError, f"{label} must be between", self.settings, **{name: 5 * 10**9})
+            self.assertRaises(ValidationError, self.settings().write, {name: 5 * 10**9})
 
     def test_the_connection_test(self):
         self.llm.script(call("ping", {"word": "hello"}), say("No tools here"))

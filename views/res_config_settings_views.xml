@@ -8,7 +8,7 @@
             <xpath expr="//form" position="inside">
                 <app string="SAM" name="ai_sam_base" groups="base.group_system">
                     <block title="Language Model" name="sam_model">
-                        <setting string="Connection" help="OpenAI or a compatible server. Empty fields fall back to OPENAI_BASE_URL and OPENAI_API_KEY.">
+                        <setting string="Connection" help="OpenAI or a compatible server. Without an endpoint, SAM uses OPENAI_BASE_URL and OPENAI_API_KEY. A new host needs its own key.">
                             <div class="content-group mt-2">
                                 <div class="row">
                                     <label for="sam_base_url" class="col-lg-3 o_light_label"/>
@@ -22,10 +22,7 @@
                                     <label for="sam_api_key" class="col-lg-3 o_light_label"/>
                                     <field name="sam_api_key" password="True" autocomplete="new-password"/>
                                 </div>
-                                <div class="text-muted" invisible="not sam_has_api_key">
-                                    A key is stored. It is never shown.
-                                    <button name="action_sam_remove_key" type="object" string="Remove it" class="btn-link p-0 align-baseline"/>
-                                </div>
+                                <widget name="sam_stored_key" invisible="not sam_has_api_key"/>
                                 <widget name="sam_test_connection"/>
                             </div>
                         </setting>
@@ -40,6 +37,9 @@
                                     <field name="sam_model_assistant" widget="sam_model" placeholder="The general model"/>
                                 </div>
                             </div>
+                        </setting>
+                        <setting help="How long a model thinks before it answers. More is slower and costs more.">
+                            <field name="sam_reasoning_effort" placeholder="Automatic"/>
                         </setting>
                         <setting help="Shorter prompts, history and results, for a small local model">
                             <field name="sam_compact_prompt"/>

@@ -3,7 +3,7 @@ from odoo import fields, models
 from ...core.canvas.client import base_url
 from .errors import for_user
 
-KEY = "ai_sam_base.n8n_api_key"
+KEY = "n8n_api_key"
 
 
 class ResConfigSettings(models.TransientModel):
@@ -20,18 +20,24 @@ class ResConfigSettings(models.TransientModel):
 
     def _inverse_sam_n8n_api_key(self) -> None:
         for settings in self.filtered("sam_n8n_api_key"):
-            self.env["ir.config_parameter"].set_param(KEY, settings.sam_n8n_api_key.strip())
+            self.env["ai.provider.key"]._store(KEY, settings.sam_n8n_api_key, settings.sam_n8n_url or "")
+            # The address may have been saved earlier, when there was no key to ask that server with.
+            self._follow_n8n_server()
         self.invalidate_recordset(["sam_n8n_api_key"])
 
     def set_values(self) -> None:
+        deployments = self.env["workflow.deployment"]
+        former = deployments._server()
+        self.env["ai.provider.key"]._bind(KEY, former)
         if self.sam_n8n_url:
             with for_user(self.env):
                 self.sam_n8n_url = base_url(self.sam_n8n_url)
         elif self.sam_n8n_has_api_key:
-            self.env["ir.config_parameter"].set_param(KEY, False)
-        deployments = self.env["workflow.deployment"]
-        former = deployments._server()
+            self.env["ai.provider.key"]._remove(KEY)
         result = super().set_values()
         if deployments._server() != former:
-            deployments.search([("is_gone", "=", False)])._follow_server()
+            self._follow_n8n_server()
         return result
+
+    def _follow_n8n_server(self) -> None:
+        self.env["workflow.deployment"].search([("is_gone", "=", False)])._follow_server()

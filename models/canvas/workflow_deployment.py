@@ -77,7 +77,16 @@ class WorkflowDeployment(models.Model):
         """The only way to n8n, so the only place that checks the group."""
         if not self.env.user.has_group("ai_sam_base.group_sam_deployer"):
             raise AccessError(self.env._('Only members of the group "Workflow Deployer" can act on n8n.'))
-        key = self.env["ai.settings"]._text("n8n_api_key")
+        keys = self.env["ai.provider.key"]
+        key, host = keys._for("n8n_api_key", self._server()), keys._host("n8n_api_key")
+        if self._server() and host and not key:
+            raise UserError(
+                self.env._(
+                    "The saved n8n API key is for %s, and goes to no other host. "
+                    "An administrator enters the key for the new URL in Settings > SAM.",
+                    host,
+                )
+            )
         if not self._server() or not key:
             raise UserError(
                 self.env._("No n8n is connected. An administrator sets its URL and API key in Settings > SAM.")

@@ -17,7 +17,7 @@
                                 <label for="sam_n8n_api_key" string="API Key" class="col-lg-3 o_light_label"/>
                                 <field name="sam_n8n_api_key" password="True" autocomplete="new-password"/>
                             </div>
-                            <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it.</div>
+                            <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it. A URL on another host needs its key typed again.</div>
                         </div>
                     </setting>
                     <setting string="Catalogue" help="The node types that SAM builds with.">

@@ -1,10 +1,11 @@
 import { Component, useState } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { registry } from "@web/core/registry";
 import { useService } from "@web/core/utils/hooks";
 import { CharField, charField } from "@web/views/fields/char/char_field";
 import { standardWidgetProps } from "@web/views/widgets/standard_widget_props";
 
-const CONNECTION_FIELD = /^sam_(base_url|api|api_key|json_tools|model|model_\w+)$/;
+const CONNECTION_FIELD = /^sam_(base_url|api|api_key|json_tools|reasoning_effort|model|model_\w+)$/;
 
 /** As they stand in the form. A plain button would save them first, or ask to discard them. */
 async function connectionValues(record) {
@@ -38,6 +39,26 @@ class TestConnection extends Component {
     }
 }
 
+/** Acts at once. A plain button would first ask to save the form, and on "Save" do nothing else. */
+class StoredKey extends Component {
+    static template = "ai_sam_base.StoredKey";
+    static props = standardWidgetProps;
+
+    setup() {
+        this.orm = useService("orm");
+        this.state = useState({ isRemoved: false });
+    }
+
+    get note() {
+        return _t("A key is stored for %s. It is never shown, and goes to no other host.", this.props.record.data.sam_api_key_host);
+    }
+
+    async remove() {
+        await this.orm.call("res.config.settings", "action_sam_remove_key", [[]]);
+        this.state.isRemoved = true;
+    }
+}
+
 /** Any name can be typed; the endpoint's own models are suggested. */
 class ModelField extends CharField {
     static template = "ai_sam_base.ModelField";
@@ -56,4 +77,8 @@ class ModelField extends CharField {
 }
 
 registry.category("view_widgets").add("sam_test_connection", { component: TestConnection });
+registry.category("view_widgets").add("sam_stored_key", {
+    component: StoredKey,
+    fieldDependencies: [{ name: "sam_api_key_host", type: "char" }],
+});
 registry.category("fields").add("sam_model", { ...charField, component: ModelField });

@@ -7,6 +7,15 @@
         <div t-if="state.result" t-attf-class="o_sam_test_result alert alert-{{ state.result.type }} text-break p-2 mb-0" role="status" t-esc="state.result.message"/>
     </t>
 
+    <t t-name="ai_sam_base.StoredKey">
+        <div class="o_sam_stored_key text-muted" role="status">
+            <t t-if="state.isRemoved">The key was removed.</t>
+            <t t-else="">
+                <t t-esc="note"/> <button type="button" class="btn btn-link p-0 align-baseline" t-on-click="remove">Remove it</button>
+            </t>
+        </div>
+    </t>
+
     <t t-name="ai_sam_base.ModelField" t-inherit="web.CharField" t-inherit-mode="primary">
         <xpath expr="//input" position="attributes">
             <attribute name="t-attf-list">{{ props.name }}_suggestions</attribute>
