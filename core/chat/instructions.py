@@ -33,11 +33,13 @@ def full(may_change: bool) -> str:
     return FULL.replace("{changes}", CHANGES if may_change else NO_CHANGES)
 
 
-def closing(user: str, company: str, language: str, now: str) -> str:
-    return (
-        f"User and company: {user}, {company}. It is {now}. "
-        f"Answer in {language}, unless the user writes in another language."
-    )
+def closing(user: str, company: str, language: str) -> str:
+    return f"User and company: {user}, {company}. Answer in {language}, unless the user writes in another language."
+
+
+def with_time(question: str, now: str) -> str:
+    """The time changes with each message, so it follows the history, which a provider can then take from its cache."""
+    return f"{question}\n\n[From the server: it is {now}.]"
 
 
 def correction(figures: list[str]) -> str:

@@ -20,6 +20,7 @@ class Assembly:
         self.usage = Usage()
         self.replay: Json = {}  # what the provider wants back with this message
         self.failure: object = None  # an error that came as part of the answer
+        self.is_from_ollama = False
         self.is_thinking = False
         self.has_thought = False
         self.is_full = False  # nothing that follows would be used

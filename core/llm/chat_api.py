@@ -29,6 +29,7 @@ class ChatAssembly(Assembly):
         if usage := chunk.get("usage"):
             self.usage = Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0)
         self.failure = chunk.get("error")
+        self.is_from_ollama |= chunk.get("system_fingerprint") == "fp_ollama"
         for choice in (chunk.get("choices") or [])[:1]:
             self._add_delta(choice.get("delta") or choice.get("message") or {})
             reason = choice.get("finish_reason")

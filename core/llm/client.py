@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from ..flow import Json
 from ..text import to_json
-from . import history, json_tools, structured
+from . import history, json_tools, structured, truncation
 from .assembly import Assembly, cut_at_stop
 from .dialect import Dialect
 from .errors import TRANSIENT, Fault, ModelError, provider_error
@@ -49,6 +49,7 @@ class Client:
             request, assembly = self.dialect.speak(body)
             try:
                 reply = yield from self._attempt(prompt, request, assembly)
+                yield from self._check_all_was_read(body, assembly)
                 if self._lacked_room(reply, assembly, prompt):
                     continue
                 _check(reply)
@@ -58,7 +59,10 @@ class Client:
                     raise
                 if history.files_in(body["messages"]) and refuses_files(error):
                     raise ModelError(Fault.NO_IMAGES, error.detail) from None
-                if error.fault is Fault.OVERFLOW and (shorter := history.drop_older_half(prompt.messages)):
+                if error.fault is Fault.KEY and not self.endpoint.api_key:
+                    raise ModelError(Fault.NO_KEY) from None
+                is_too_long = error.fault in (Fault.OVERFLOW, Fault.PROMPT_CUT)
+                if is_too_long and (shorter := history.drop_older_half(prompt.messages)):
                     prompt = replace(prompt, messages=shorter)
                 elif error.fault is Fault.REJECTED and self.dialect.learn_from(error, body):
                     continue
@@ -149,6 +153,18 @@ class Client:
             raise ModelError(Fault.SERVER, "its answer is not in the form of this API") from error
         if assembly.failure:
             raise provider_error(assembly.failure, None, self.endpoint.api_key)
+
+    def _check_all_was_read(self, body: Json, assembly: Assembly) -> Pieces[None]:
+        """The count comes last, so an answer to half a prompt has been shown by then, and is taken back."""
+        if assembly.is_from_ollama:
+            self.dialect.learn(Lesson.OLLAMA)
+        read = assembly.usage.prompt_tokens
+        if not self.dialect.is_local or not truncation.was_cut(body["messages"], read, self.dialect.is_ollama):
+            return
+        if self._shown:
+            self._shown = ""
+            yield Sign.RETRACTED
+        raise ModelError(Fault.PROMPT_CUT, str(read))
 
     def _lacked_room(self, reply: Reply, assembly: Assembly, prompt: Prompt) -> bool:
         """A flow's token limit is meant for the answer, but reasoning counts against it too."""

@@ -8,10 +8,12 @@ from .address import Address
 from .assembly import Assembly
 from .errors import ModelError
 from .lessons import Lesson, holds_for_others, lessons_from
-from .types import Api, Endpoint, Prompt
+from .types import DEFAULT_MODEL, MODELS_OWN_EFFORT, Api, Endpoint, Prompt
 
 MEMORY_SECONDS = 600
 THINKING_TOKENS = 8000
+# Left to itself, Ollama samples at 1, whatever the model's own file says.
+LOCAL_TEMPERATURE = 0.2
 
 
 class Dialect:
@@ -37,6 +39,21 @@ class Dialect:
         source = f"{self._address.base} {self.endpoint.model} {self.api.value}"
         return hashlib.sha256(source.encode()).hexdigest()[:12]
 
+    @property
+    def is_ollama(self) -> bool:
+        return self._address.has_ollamas_port or Lesson.OLLAMA in self.lessons
+
+    @property
+    def is_local(self) -> bool:
+        return self.is_ollama or self._address.is_local
+
+    @property
+    def effort(self) -> str | None:
+        """Unasked, only those get one that are known to take it. The server does the sums, so "none" is enough."""
+        if self.endpoint.effort:
+            return None if self.endpoint.effort == MODELS_OWN_EFFORT else self.endpoint.effort
+        return "none" if self.endpoint.model == DEFAULT_MODEL or self.is_ollama else None
+
     def emulates_tools(self, prompt: Prompt) -> bool:
         return bool(prompt.tools) and (self.endpoint.json_tools or Lesson.NO_TOOLS in self.lessons)
 
@@ -44,6 +61,10 @@ class Dialect:
         """In the terms of Chat Completions."""
         body = {"model": self.endpoint.model, "messages": self._messages(prompt), **prompt.parameters}
         body |= {"stream": True, "stream_options": {"include_usage": True}}
+        if self.effort:
+            body.setdefault("reasoning_effort", self.effort)
+        if self.is_local:
+            body.setdefault("temperature", LOCAL_TEMPERATURE)
         if self.emulates_tools(prompt):
             body["response_format"] = json_tools.response_format(prompt.tools, prompt.must_answer)
         elif prompt.tools:

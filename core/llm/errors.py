@@ -9,6 +9,8 @@ MAX_COMPLAINT = 2000  # characters
 
 class Fault(Enum):
     KEY = auto()
+    NO_KEY = auto()
+    FORBIDDEN = auto()
     CREDIT = auto()
     NOT_FOUND = auto()
     RATE = auto()
@@ -18,6 +20,8 @@ class Fault(Enum):
     STALLED = auto()
     DEADLINE = auto()
     OVERFLOW = auto()
+    PROMPT_CUT = auto()  # an overflow that the server did not report
+    MALFORMED = auto()  # the provider could not parse what its model wrote
     REJECTED = auto()
     NO_IMAGES = auto()  # nor PDF files, which are read as images
     REFUSED = auto()
@@ -27,26 +31,35 @@ class Fault(Enum):
     LOOPING = auto()
 
 
-TRANSIENT = (Fault.RATE, Fault.SERVER, Fault.UNREACHABLE, Fault.BROKEN, Fault.EMPTY)
+TRANSIENT = (Fault.RATE, Fault.SERVER, Fault.UNREACHABLE, Fault.BROKEN, Fault.EMPTY, Fault.MALFORMED)
 
 # Words go before the status: llama.cpp has reported an overflow and a missing option as a 500,
 # Gemini a bad key as a 400, and OpenRouter a feature that the model lacks as a 404.
 _FAULT_BY_WORDS = {
+    Fault.MALFORMED: r"tool_use_failed|json_validate_failed|output_parse_failed|error parsing tool call",
     Fault.CREDIT: r"insufficient.(quota|balance|credits)|credit balance",
     Fault.OVERFLOW: r"context[ _](length|window|size)|(prompt|input) is too long|exceeds the maximum number of tokens",
     Fault.KEY: r"api.key.(not.valid|invalid)|(pass a valid|invalid).api.key",
-    Fault.REFUSED: r"content_filter|policy_violation|requires moderation",
+    Fault.REFUSED: r"content_filter|_policy\b|policy_violation|requires moderation",
     Fault.REJECTED: r"no endpoints found that|only supported in v1/responses|requires --jinja|roles must alternate",
 }
 _FAULT_BY_STATUS = {
     401: Fault.KEY,
     402: Fault.CREDIT,
-    403: Fault.KEY,
+    403: Fault.FORBIDDEN,
     404: Fault.NOT_FOUND,
     408: Fault.SERVER,
     410: Fault.NOT_FOUND,
     413: Fault.OVERFLOW,
     429: Fault.RATE,
+}
+# An error inside a stream has no status, only a code. One that is not known may pass, so it counts as the server's.
+_STATUS_BY_CODE = {
+    r"rate_limit": 429,
+    r"authentication": 401,
+    r"permission|forbidden|unsupported_country|data_residency": 403,
+    r"invalid|image|unsupported|bad_?request": 400,
+    r"not_found": 404,
 }
 
 
@@ -122,8 +135,7 @@ def _upstream_status(layers: list[dict]) -> int | None:
 
 
 def _status_of(labels: str) -> int:
-    if "rate_limit" in labels:
-        return 429
-    if re.search(r"invalid|image", labels):
-        return 400
+    for pattern, status in _STATUS_BY_CODE.items():
+        if re.search(pattern, labels, re.IGNORECASE):
+            return status
     return 500

@@ -104,9 +104,12 @@ def files_in(messages: list[Json]) -> list[Json]:
 
 def estimate_size(messages: list[Json]) -> int:
     """In tokens."""
+    return sum(map(estimate_tokens, texts_in(messages))) + TOKENS_A_FILE * len(files_in(messages))
+
+
+def texts_in(messages: list[Json]) -> list[str]:
     texts = [part.get("text", "") for message in messages for part in _parts(message)]
-    texts += [to_json(message.get("tool_calls", "")) for message in messages]
-    return sum(map(estimate_tokens, texts)) + TOKENS_A_FILE * len(files_in(messages))
+    return texts + [to_json(message.get("tool_calls", "")) for message in messages]
 
 
 def _parts(message: Json) -> list[Json]:

@@ -19,6 +19,7 @@ class Lesson(Enum):
     NO_MAX_COMPLETION_TOKENS = "max_completion_tokens"
     NO_FORMAT = "response_format"
     NO_TOOLS = "tools"
+    OWN_EFFORT = "reasoning_effort"
     # Ask in another way.
     NO_SCHEMA = "JSON mode in place of a schema"
     NO_EFFORT = "tools without reasoning"
@@ -27,6 +28,7 @@ class Lesson(Enum):
     BLANK_REASONING = "reasoning on every message"
     NO_REPLAY = "no earlier reasoning"
     ROOM_TO_THINK = "more tokens, for reasoning"
+    OLLAMA = "the defaults that Ollama needs"
 
 
 _PARAMETERS = (
@@ -49,6 +51,7 @@ _BAD_FORMAT = r"response_format|json_schema|text\.format"
 _BAD_HISTORY = r"after role .?tool|roles must alternate|tool.call.id.{0,120}(length of 9|length 9)"
 _WANTS_REASONING = r"reasoning_content.{0,60}(passed back|missing)|missing.{0,20}reasoning_content"
 _BAD_REPLAY = r"encrypted.content|reasoning_(content|details)|type .reasoning.|(invalid|corrupted).{0,20}signature"
+_BAD_EFFORT = r"reasoning.?effort|\breasoning['\"`]|support (thinking|reasoning)|think(ing)? (value|level|mode\.)"
 _NO_FILES = r"image|vision|multi.?modal|\bpdf\b|\bfiles?\b|file_data|content.{0,20}must be a string"
 
 
@@ -56,8 +59,16 @@ def lessons_from(error: ModelError, body: Json) -> Iterator[Lesson]:
     """The changes to ``body`` that may meet the complaint, the mildest first."""
     if "tools" in body and _says(error, "reasoning_effort"):
         # Its words are "tools ... are not supported", but it is the reasoning that they do not go with.
-        yield from (Lesson.NO_EFFORT, Lesson.RESPONSES)
+        if body.get("reasoning_effort") != "none" and _says(error, r"\btools?\b"):
+            if "reasoning_effort" in body:  # somebody chose it, and Responses has room for both
+                yield Lesson.RESPONSES
+            yield Lesson.NO_EFFORT
+        if "reasoning_effort" in body:
+            yield Lesson.OWN_EFFORT
+        yield Lesson.RESPONSES
         return
+    if "reasoning_effort" in body and _says(error, _BAD_EFFORT):
+        yield Lesson.OWN_EFFORT
     if _says(error, "only supported in v1/responses"):
         yield Lesson.RESPONSES
     if _says(error, _BAD_HISTORY):

@@ -23,10 +23,10 @@ _MESSAGES = [
 ]
 
 
-def probe(endpoint: Endpoint, seconds: float) -> bool:
+def probe(client: Client) -> bool:
     """Whether the model calls a tool when told to. Some servers drop tools without a word."""
     prompt = Prompt(_MESSAGES, tools=[{"type": "function", "function": _TOOL}])
-    return bool(outcome(Client(endpoint, seconds).complete(prompt)).calls)
+    return bool(outcome(client.complete(prompt)).calls)
 
 
 def list_models(endpoint: Endpoint) -> dict[str, date | None]:

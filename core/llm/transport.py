@@ -195,12 +195,20 @@ def _client(base_url: str, api_key: str) -> "openai.OpenAI":
         default_query=address.query,
         default_headers=headers,
         max_retries=0,
-        http_client=openai.DefaultHttpxClient(event_hooks={"request": [_trace], "response": [_meter]}),
+        http_client=openai.DefaultHttpxClient(
+            event_hooks={"request": [_trace, _keep_key_at_home], "response": [_meter]}
+        ),
     )
 
 
 def _trace(request: Any) -> None:
     request.extensions["trace"] = _reader.get().trace
+
+
+def _keep_key_at_home(request: Any) -> None:
+    """On a redirect to another host httpx drops Authorization, but it does not know Azure's header."""
+    if "Authorization" not in request.headers:
+        request.headers.pop("api-key", None)
 
 
 def _meter(response: Any) -> None:

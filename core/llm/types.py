@@ -6,6 +6,7 @@ from ..text import json_object
 
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_MODEL = "gpt-6-luna"
+MODELS_OWN_EFFORT = "default"  # none is sent
 
 
 class Api(Enum):
@@ -23,6 +24,7 @@ class Sign(Enum):
     """What a model does besides answering."""
 
     THINKING = auto()
+    RETRACTED = auto()  # the text so far is void
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Endpoint:
     model: str
     json_tools: bool = False
     api: Api | None = None  # None leaves the choice to SAM
+    effort: str = ""  # of reasoning; empty leaves the choice to SAM
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,8 @@ class Turn:
                     if not is_thinking:
                         event = {"type": "thinking"}
                     is_thinking = True
+                elif piece is Sign.RETRACTED:
+                    event, self.unsaved_text = {"type": "retract"}, ""
                 elif piece:
                     event, is_thinking = {"type": "text", "text": piece}, False
                     self._note_text(piece)

@@ -95,7 +95,8 @@ def site(version: Version, model: ScriptedModel, options: Sequence[str] = (), us
 
 def echo(request: Json) -> Answer:
     """Repeats the question, word by word over ``MODEL_SECONDS``. First it calls two tools, if the question asks."""
-    question = [message for message in request["messages"] if message["role"] == "user"][-1]["content"]
+    asked = [message for message in request["messages"] if message["role"] == "user"][-1]
+    question = asked["content"].splitlines()[0]
     results = tool_results(request)
     if errors := [result["error"] for result in results if "error" in result]:
         return say(errors[0])

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from odoo import fields, models
+from odoo import models
 from odoo.tools import get_lang
 
 from ...core.chat import instructions
@@ -66,14 +66,8 @@ class AiFlowAssistant(models.AbstractModel):
 
     def _system_prompt(self, introspection: Json) -> str:
         env = self.env["ai.location.resolver"]._user_env(introspection["location"]["company_ids"])
-        now = fields.Datetime.context_timestamp(self.with_env(env), fields.Datetime.now())
         user, companies = env["ai.location.resolver"]._introduce_user()
-        closing = instructions.closing(
-            user=user,
-            company=companies,
-            language=get_lang(env).name,
-            now=f"{now:%A %Y-%m-%d %H:%M} {env.tz}",
-        )
+        closing = instructions.closing(user, companies, get_lang(env).name)
         tools = env["ai.toolbox"]._available(env["ai.location.domain"]._specs()[introspection["domain"]].tools)
         rules = (
             instructions.COMPACT

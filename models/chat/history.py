@@ -3,6 +3,9 @@
 from itertools import takewhile
 from typing import Any
 
+from odoo import fields
+
+from ...core.chat.instructions import with_time
 from ...core.chat.summary import summarise
 from ...core.flow import Brief, Json
 from ...core.llm.fence import delimit
@@ -35,7 +38,9 @@ def as_prompt(system: str, question: Any, brief: Brief) -> list[Json]:
     if kept_questions < len(brief.earlier_ids) or kept_questions == MAX_EXCHANGES:
         said = _said_before(question, skipped=kept_questions)
         system = "\n\n".join(filter(None, [system, summarise(said, int(budget * SUMMARY_SHARE))]))
-    content = question._with_files(brief.request.message, brief.profile.result_characters, with_pictures=True)
+    now = fields.Datetime.context_timestamp(question, fields.Datetime.now())
+    text = with_time(brief.request.message, f"{now:%A %Y-%m-%d %H:%M} {question.env.tz}")
+    content = question._with_files(text, brief.profile.result_characters, with_pictures=True)
     return [{"role": "system", "content": system}, *kept, {"role": "user", "content": content}]
 
 

@@ -10,8 +10,9 @@ from odoo.tools import format_date
 
 from ...core.flow import Json, TurnError
 from ...core.llm import probe
-from ...core.llm.address import Address
-from ...core.llm.errors import Fault, ModelError
+from ...core.llm.client import Client
+from ...core.llm.errors import ModelError
+from ...core.llm.lessons import Lesson
 from .failures import explain_failure
 
 
@@ -20,27 +21,23 @@ class Connection:
         """The first of ``flows`` is the one whose model is tried."""
         self.env = env
         settings = env["ai.settings"]
-        has_new_key = bool(unsaved.get("api_key"))
-        if not has_new_key:  # the field is empty while a key is stored
+        if not unsaved.get("api_key"):  # the field is empty while a key is stored
             unsaved = {name: value for name, value in unsaved.items() if name != "api_key"}
         try:
             endpoints = [settings._endpoint(flow, unsaved) for flow in flows]
         except TurnError as error:
             raise UserError(str(error)) from None
-        # Halfway through a change of provider, the old one's key must not go to the new one.
-        saved = Address.of(settings._text("base_url", "OPENAI_BASE_URL"))
-        is_elsewhere = Address.of(endpoints[0].base_url).host != saved.host
-        self._withholds_key = is_elsewhere and not has_new_key and bool(endpoints[0].api_key)
-        self.endpoint = replace(endpoints[0], api_key="") if self._withholds_key else endpoints[0]
+        self.endpoint = endpoints[0]
         self._models = list(dict.fromkeys(endpoint.model for endpoint in endpoints))
         self._seconds = settings._deadline(flows[0], in_worker=True)
 
     def test(self) -> list[str]:
         """What an administrator should change. Raises UserError if the model does not answer."""
+        client = Client(self.endpoint, self._seconds)
         try:
-            calls_tools = probe.probe(self.endpoint, self._seconds)
+            calls_tools = probe.probe(client)
         except ModelError as error:
-            raise UserError(self._explain(error)) from None
+            raise UserError(str(explain_failure(self.env, error, self.endpoint.model))) from None
         problems = []
         if not calls_tools:
             problems.append(
@@ -48,6 +45,14 @@ class Connection:
                     "%s answers but called no tool. Switch on Tools Through JSON, or choose another model.",
                     self.endpoint.model,
                 )
+            )
+        if (
+            self.endpoint.effort
+            and client.dialect.effort
+            and client.dialect.lessons & {Lesson.OWN_EFFORT, Lesson.NO_EFFORT}
+        ):
+            problems.append(
+                self.env._("%s does not take this reasoning effort, so SAM leaves it out.", self.endpoint.model)
             )
         for model in self._models:
             if day := probe.shutdown_date(replace(self.endpoint, model=model)):
@@ -72,8 +77,3 @@ class Connection:
         if not shutdown:
             return ""
         return self.env._("Shuts down on %s", format_date(self.env, shutdown))
-
-    def _explain(self, error: ModelError) -> str:
-        if error.fault is Fault.KEY and self._withholds_key:
-            return self.env._("Enter this endpoint's API key. The stored key is not sent to a new endpoint in a test.")
-        return str(explain_failure(self.env, error, self.endpoint.model))

@@ -30,6 +30,16 @@ def _of_model(env: Any, error: ModelError, model: str) -> str:
     detail = error.detail
     return {
         Fault.KEY: env._("The provider refused the API key. An administrator can correct it in Settings > SAM."),
+        Fault.NO_KEY: env._(
+            "The provider wants an API key, and SAM has none for this endpoint: a key goes only to the host that it "
+            "was given for. Enter this endpoint's API key in Settings > SAM, or ask an administrator to."
+        ),
+        Fault.FORBIDDEN: env._(
+            "The provider denied access (%(cause)s). An administrator can check in the provider's account whether "
+            "the model %(model)s may be used, and from where.",
+            cause=detail,
+            model=model,
+        ),
         Fault.CREDIT: env._("The provider account has no credit or quota left. An administrator must top it up."),
         Fault.NOT_FOUND: env._(
             "The provider does not know the model %s, or the endpoint is wrong. "
@@ -53,6 +63,13 @@ def _of_model(env: Any, error: ModelError, model: str) -> str:
             "This is more than the model's context window holds. Shorten the message or ask for fewer records; "
             "an administrator can also switch on the compact prompt in Settings > SAM."
         ),
+        Fault.PROMPT_CUT: env._(
+            "The model's server read only %s tokens of the prompt, so its answer was not used. An administrator can "
+            "enlarge its context window (OLLAMA_CONTEXT_LENGTH for Ollama), or switch on the compact prompt in "
+            "Settings > SAM.",
+            detail,
+        ),
+        Fault.MALFORMED: env._("The model kept writing replies that its provider could not read. Try again."),
         Fault.REJECTED: env._(
             "The provider rejected the request (%s). An administrator can check the model in Settings > SAM.", detail
         ),

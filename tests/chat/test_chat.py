@@ -65,7 +65,8 @@ class TestChat(SamCase):
         conversation_id = self.chat("Summarise this", {"model": "res.partner", "record_id": first.id})
         self.chat("Summarise this", {"model": "res.partner", "record_id": second.id}, conversation_id)
         system, earlier, _answer, question = (message["content"] for message in self.llm.requests[-1]["messages"])
-        self.assertEqual(("Second Firm" in system, "First Firm" in system, question), (True, False, "Summarise this"))
+        self.assertEqual(("Second Firm" in system, "First Firm" in system), (True, False))
+        self.assertTrue(question.startswith("Summarise this\n"), question)
         self.assertRegex(earlier, "another screen.*First Firm")
         page = self.env["ai.panel"].with_user(self.user).load_conversation(conversation_id)
         self.assertEqual(

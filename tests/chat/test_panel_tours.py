@@ -79,7 +79,8 @@ def count_in_scope(request):
     if request["messages"][-1]["role"] == "tool":
         return say(str(tool_results(request)[-1].get("total")))
     model = re.search(r"view of ([\w.]+),", request["messages"][0]["content"])[1]
-    return call("odoo_search", {"model": model, "scope": request["messages"][-1]["content"], "limit": 1})
+    scope = request["messages"][-1]["content"].splitlines()[0]
+    return call("odoo_search", {"model": model, "scope": scope, "limit": 1})
 
 
 @tagged("post_install", "-at_install", "sam_apps")

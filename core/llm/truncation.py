@@ -1,0 +1,30 @@
+"""A local server may cut a prompt to its context window without a word. Only its count of tokens shows it."""
+
+import re
+
+from ..flow import Json
+from .history import texts_in
+
+# Below any context window in use. A smaller count is from a server that counts in some other way.
+MIN_WINDOW = 2000
+MIN_OLLAMA_WINDOW = 250
+MAX_CHARACTERS_A_TOKEN = 5
+_WORD = re.compile(r"[^\W_]+")
+
+
+def was_cut(messages: list[Json], tokens_read: int, is_ollama: bool) -> bool:
+    if tokens_read < (MIN_OLLAMA_WINDOW if is_ollama else MIN_WINDOW):
+        return False
+    if is_ollama and tokens_read >= MIN_WINDOW and _fills_a_window(tokens_read):
+        return True
+    return tokens_read < _fewest_tokens("\n".join(texts_in(messages)))
+
+
+def _fills_a_window(tokens: int) -> bool:
+    """Windows are powers of two, and Ollama may leave one token of room."""
+    return tokens.bit_count() == 1 or (tokens + 1).bit_count() == 1
+
+
+def _fewest_tokens(text: str) -> int:
+    """Fewer than any tokenizer needs: each word is a token at least, in every script."""
+    return min(len(_WORD.findall(text)), len(text) // MAX_CHARACTERS_A_TOKEN)
