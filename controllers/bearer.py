@@ -9,6 +9,10 @@ from ..core.flow import TurnError
 NO_KEY = "Send a valid API key in the header 'Authorization: Bearer <key>'."
 
 
+class NotASamUserError(TurnError):
+    """The key is good, so another one would not help."""
+
+
 def authenticate(scope: str) -> None:
     """Make the request that of the key's owner. A key that opens everything passes too."""
     _become(request.env["res.users.apikeys"]._check_credentials(scope=scope, key=_key()))
@@ -27,7 +31,7 @@ def _become(uid: int | None) -> None:
     request.update_env(user=uid, context={})
     request.update_context(**request.env["res.users"].context_get())
     if not request.env["ai.toolbox"]._may_use():
-        raise TurnError("forbidden", "The owner of this API key may not use SAM.")
+        raise NotASamUserError("forbidden", "The owner of this API key may not use SAM.")
 
 
 def _key() -> str:

@@ -13,7 +13,7 @@ from ..core.mcp.protocol import INTERNAL_ERROR, INVALID_REQUEST, Reply, RpcError
 from ..core.mcp.tools import LOOPBACK, host_of
 from ..core.text import shorten, to_json
 from ..models.mcp.res_users_apikeys import CONTEXT_KEY, SCOPES
-from .bearer import authenticate_scoped
+from .bearer import NotASamUserError, authenticate_scoped
 from .raw import UNEXPECTED, RawDispatcher, read_body
 
 HEADERS = {
@@ -58,6 +58,8 @@ def _check_request() -> None:
 def _authenticate() -> str:
     try:
         return authenticate_scoped(SCOPES)
+    except NotASamUserError as error:
+        raise RpcError(INVALID_REQUEST, f"{error} An administrator can grant it.", HTTPStatus.FORBIDDEN) from None
     except TurnError as error:
         message = f"{error} Only a key from SAM > Connect an Assistant opens this route, until it expires."
         raise RpcError(INVALID_REQUEST, message, HTTPStatus.UNAUTHORIZED) from None

@@ -71,7 +71,9 @@ class RpcError(Exception):
         error: Json = {"code": self.code, "message": str(self)}
         if self.data:
             error["data"] = self.data
-        return Reply(self.status, {"jsonrpc": "2.0", "id": request_id, "error": error})
+        # Unlike JSON-RPC, MCP has no null id.
+        identity = {} if request_id is None else {"id": request_id}
+        return Reply(self.status, {"jsonrpc": "2.0", **identity, "error": error})
 
 
 def answer(server: Server, body: bytes, headers: Mapping[str, str]) -> Reply:

@@ -1,5 +1,6 @@
 """SAM's tools for a client that has neither a screen nor a panel: what they take instead, and what they tell."""
 
+from copy import deepcopy
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +11,8 @@ from ..text import to_json
 
 # These only draw in the panel.
 DRAWING = ("show", "chart")
+# This takes the files of a conversation, and a client has none.
+ATTACH = "attach"
 ON_A_WORKFLOW = ("canvas_read", "canvas_edit")
 ANYWHERE = ("canvas_node_types", "odoo_attachment", "odoo_find", "odoo_proposal", "odoo_schema")
 
@@ -44,8 +47,10 @@ def definition(function: Json, title: str, is_read_only: bool) -> Json:
         properties["url"] = URL
         required = [key for key in required if key not in SUPPLIED]
     annotations = {"readOnlyHint": is_read_only, "openWorldHint": False}
-    if name == "odoo_change":  # it only proposes
-        annotations["destructiveHint"] = False
+    if name == "odoo_change":
+        annotations["destructiveHint"] = False  # it only proposes
+        properties["steps"] = deepcopy(properties["steps"])
+        del properties["steps"]["items"]["properties"][ATTACH]
     return {
         "name": name,
         "title": title,

@@ -62,6 +62,16 @@ class TestMcpRoute(McpCase):
         self.assertNotIn("structuredContent", count["result"])
         self.assertEqual(json.loads(count["result"]["content"][0]["text"])["total"], 1)
 
+    def test_an_error_without_a_request_has_no_id(self):
+        for response in (self.post(b"{"), self.post({"id": 1}), self.send("tools/list", Authorization=None)):
+            self.assertEqual(set(response.json()), {"jsonrpc", "error"})
+
+    def test_a_step_is_not_offered_the_files_of_a_conversation(self):
+        self.user.group_ids |= self.env.ref("ai_sam_base.group_sam_changes")
+        step = self.tools()["odoo_change"]["inputSchema"]["properties"]["steps"]["items"]["properties"]
+        self.assertEqual(("values" in step, "attach" in step), (True, False))
+        self.assertIn('"attach"', json.dumps(self.brain().get_tools()))
+
     def test_bad_requests_get_json_that_names_the_cause(self):
         for body in (b"{", b"\xff\xfe\xfd", b"[" * 100_000, b'{"id": NaN}'):
             self.assertRefused(self.post(body), 400, -32700, "JSON")
@@ -123,7 +133,7 @@ class TestMcpRoute(McpCase):
         self.user.active = False
         self.assertEqual(self.send("tools/list").status_code, 401)
         self.key = make_key(new_test_user(self.env, "mcp_portal", groups="base.group_portal"))
-        self.assertRefused(self.send("tools/list"), 401, -32600, "may not use SAM")
+        self.assertRefused(self.send("tools/list"), 403, -32600, "may not use SAM")
 
     def test_two_keys_in_turn_on_one_connection_get_their_own_rows(self):
         other = new_test_user(self.env, "mcp_other", groups="base.group_user")
