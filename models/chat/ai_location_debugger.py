@@ -6,10 +6,12 @@ from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
 from ...core.canvas.layout import layered
-from ...core.flow import Json
+from ...core.flow import Json, Request, TurnError
+from ...core.llm import preview
 from ...core.location.state import view_context
 from ...core.location.url import to_id
 from ...core.text import estimate_tokens
+from .rehearsal import first_request
 
 NODE_SIZE = (190, 56)
 # What one person did on a screen, or got there by their own defaults.
@@ -21,9 +23,8 @@ class AiLocationDebugger(models.AbstractModel):
     _description = "SAM Location Debugger"
 
     @api.model
-    @api.readonly
-    def explain(self, text: str, user_id: int) -> Json:
-        """What SAM would know at a URL or a JSON context, for the given user."""
+    def explain(self, text: str, user_id: int, message: str = "", conversation_id: int | None = None) -> Json:
+        """What SAM would know at a URL or a JSON context, for the given user, and what it would send for a message."""
         if not self.env.user.has_group("base.group_system"):
             raise AccessError(self.env._("Only administrators can inspect locations."))
         context_data, env = self._parse(text), self._env_of(user_id)
@@ -35,14 +36,20 @@ class AiLocationDebugger(models.AbstractModel):
             start = time.perf_counter()
             result = env["ai.location.introspector"].introspect(context_data)
             timings.append(round((time.perf_counter() - start) * 1000, 1))
-        prompt = env["ai.flow.assistant"]._system_prompt(result)
-        screen = env["ai.location.resolver"]._locate(context_data)
-        tools = env["ai.toolbox"]._definitions(env["ai.toolbox"]._tool_context(screen).domain.tools)
+        asked = Request(message or self.env._("How many are there?"), context_data, conversation_id)
+        try:
+            # Conversations are private, so only the inspector's own are read.
+            flow, request = first_request(env, asked, with_history=env.uid == self.env.uid)
+        except TurnError as error:
+            raise UserError(str(error)) from None
+        prompt = preview.as_text(request) if request else ""
         return {
             **result,
             "models": self.with_env(env)._models(result["knowledge"]["fields_in_prompt"]),
-            "flow": env["ai.flow"]._for_screen(screen)[0]._key(),
-            "tools": [tool["function"] for tool in tools],
+            "flow": flow,
+            "message": asked.message,
+            "request": request,
+            "tools": preview.tools_in(request or {}),
             "prompt": prompt,
             "is_borrowed": is_borrowed,
             "tokens": {"prompt": estimate_tokens(prompt), "section": estimate_tokens(result["prompt_section"])},

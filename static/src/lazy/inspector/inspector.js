@@ -1,5 +1,6 @@
 import { recall, remember } from "@ai_sam_base/chat/tab_memory";
 import { Component, onWillStart, useState } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { RPCError } from "@web/core/network/rpc";
 import { RecordSelector } from "@web/core/record_selectors/record_selector";
 import { registry } from "@web/core/registry";
@@ -18,14 +19,14 @@ export class Inspector extends Component {
         this.orm = useService("orm");
         this.keepLast = new KeepLast();
         const asked = recall("inspector") || { location: "/odoo/contacts", userId: user.userId };
-        this.state = useState({ ...asked, report: null, error: null });
+        this.state = useState({ message: "", conversationId: null, ...asked, report: null, error: null });
         onWillStart(() => this.inspect());
     }
 
     async inspect() {
-        const { location, userId } = this.state;
-        remember("inspector", { location, userId });
-        const request = this.orm.call("ai.location.debugger", "explain", [location, userId]);
+        const { location, userId, message, conversationId } = this.state;
+        remember("inspector", { location, userId, message, conversationId });
+        const request = this.orm.call("ai.location.debugger", "explain", [location, userId, message, conversationId]);
         try {
             Object.assign(this.state, { report: await this.keepLast.add(request), error: null });
         } catch (error) {
@@ -46,6 +47,15 @@ export class Inspector extends Component {
             .filter(([key]) => !key.startsWith("domain"))
             .map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)])
             .filter(([key, text]) => key === "model" || !["null", "false", "[]", "{}"].includes(text));
+    }
+
+    get size() {
+        const { prompt, tokens } = this.state.report;
+        return _t("The messages have %(characters)s characters, or about %(tokens)s tokens.", { characters: prompt.length, tokens: tokens.prompt });
+    }
+
+    get body() {
+        return JSON.stringify(this.state.report.request, null, 2);
     }
 
     get nodes() {

@@ -4,11 +4,15 @@
         <div class="o_action o_sam_inspector">
             <Layout display="{ controlPanel: {} }" className="'p-3 bg-view'">
                 <form class="row g-3 align-items-end mb-4" t-on-submit.prevent="inspect">
-                    <div class="col-lg-7">
+                    <div class="col-lg-4">
                         <label class="o_form_label fw-bold" for="sam_inspector_location">URL or JSON context</label>
                         <input id="sam_inspector_location" class="o_input w-100 font-monospace" t-model="state.location"/>
                     </div>
-                    <div class="o_sam_inspector_user col-8 col-lg-3">
+                    <div class="col-lg-4">
+                        <label class="o_form_label fw-bold" for="sam_inspector_message">Message</label>
+                        <input id="sam_inspector_message" class="o_input w-100" t-att-placeholder="state.report?.message" t-model="state.message"/>
+                    </div>
+                    <div class="o_sam_inspector_user col-8 col-lg-2">
                         <span class="o_form_label fw-bold">As user</span>
                         <RecordSelector resModel="'res.users'" resId="state.userId" domain="[['share', '=', false]]" update.bind="setUser"/>
                     </div>
@@ -48,7 +52,7 @@
             <section class="col-lg-8">
                 <h3>Models</h3>
                 <div t-if="report.models.length" class="o_sam_inspector_diagram position-relative d-flex border rounded mb-3">
-                    <Graph nodes="nodes" edges="edges" fitKey="report.prompt">
+                    <Graph nodes="nodes" edges="edges" fitKey="report.prompt_section">
                         <t t-set-slot="node" t-slot-scope="slot">
                             <div class="h-100 p-2 border rounded bg-view">
                                 <div class="fw-bold text-truncate" t-esc="slot.node.id"/>
@@ -65,12 +69,19 @@
                 </details>
             </section>
             <section class="col-12">
-                <h3>The assistant's prompt</h3>
+                <h3>The request</h3>
                 <p class="o_sam_inspector_size text-muted">
-                    <t t-esc="report.prompt.length"/> characters, about <t t-esc="report.tokens.prompt"/> tokens (<t t-esc="report.tokens.section"/> for the location).
+                    <t t-if="report.request" t-esc="size"/>
                     Introspection took <t t-esc="report.milliseconds[0]"/> ms, then <t t-esc="report.milliseconds[1]"/> ms warm.
                 </p>
-                <pre class="o_sam_inspector_prompt p-3 border rounded bg-100 text-prewrap text-break" t-esc="report.prompt"/>
+                <t t-if="report.request">
+                    <pre class="o_sam_inspector_prompt p-3 border rounded bg-100 text-prewrap text-break" t-esc="report.prompt"/>
+                    <details>
+                        <summary>As it is sent, in JSON</summary>
+                        <pre class="o_sam_inspector_body p-3 border rounded bg-100 text-prewrap text-break" t-esc="body"/>
+                    </details>
+                </t>
+                <p t-else="" class="o_sam_inspector_unsent">SAM does not begin this message by asking the model. Try another one.</p>
             </section>
         </div>
     </t>
