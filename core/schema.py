@@ -29,6 +29,7 @@ class FieldInfo:
     groupable: bool = True
     unit_field: str | None = None  # the path to a quantity's unit
     has_value: bool = True  # false for a field that only lends a widget to a view
+    is_private: bool = False  # its value is sent only to a call that names it
     hint: Hint = field(default_factory=Hint)
 
     @property

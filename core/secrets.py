@@ -11,6 +11,8 @@ SECRET_MODELS = (
     *("mail.mail", "sms.sms", "mail.tracking.value"),
     *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal"),
 )
+# Not secret, but what only HR officers see of these is sent to no call that has not named it.
+PERSONNEL_MODELS = ("hr.employee", "hr.version", "hr.applicant")
 TEXT_TYPES = ("char", "text", "html", "json", "binary")
 
 # Unmistakable inside a longer word too, but for a secretary.

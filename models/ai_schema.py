@@ -8,7 +8,7 @@ from ..core.flow import Json
 from ..core.location.ranking import VIEW_WEIGHTS, Layout, read_layout
 from ..core.location.screen import Views
 from ..core.schema import FieldInfo, ModelInfo
-from ..core.secrets import TEXT_TYPES, is_secret_field, is_secret_model
+from ..core.secrets import PERSONNEL_MODELS, TEXT_TYPES, is_secret_field, is_secret_model
 from ..core.tools.hints import COMPANY_CURRENCY, HINTS, Hint
 from .ai_cached_mixin import METADATA_CACHE
 
@@ -38,6 +38,12 @@ class AiSchema(models.AbstractModel):
 
     def _is_denied(self, model: str) -> bool:
         return is_secret_model(model) or (model, None) in self.env["ai.exclusion"]._excluded()
+
+    @tools.ormcache("with_wizards")
+    def _denied_models(self, with_wizards: bool) -> tuple[str, ...]:
+        concrete = [model for model in self.env.registry.values() if not model._abstract]
+        denied = [model for model in concrete if self._is_denied(model._name) or (with_wizards and model._transient)]
+        return tuple(sorted(model._name for model in denied))
 
     def _describe(self, model: Any) -> ModelInfo | None:
         return self._describe_cached(model) if isinstance(model, str) and model in self.env else None
@@ -98,31 +104,64 @@ class AiSchema(models.AbstractModel):
             return True
         if field.related:
             return any(self._is_hidden(step) for step in self._follow(field.model_name, field.related))
+        if field.search and not field.compute and self._has_exclusions(field.model_name):
+            return True  # it only searches other fields, and nothing says which
         return any(map(self._is_listed, self._text_sources(field)))
 
+    @tools.ormcache("model")
+    def _has_exclusions(self, model: str) -> bool:
+        """Whether one of its fields is excluded, or is a copy of one or text made from one."""
+        if not (excluded := self.env["ai.exclusion"]._excluded()):
+            return False
+        own = self.env[model]._fields.values()
+        fields = {*own, *(source for field in own for source in self._text_sources(field))}
+        return any((field.model_name, field.name) in excluded for field in fields)
+
     def _text_sources(self, field: Any) -> set[Any]:
-        """The fields that a text is computed from, also by way of other texts."""
+        """The fields that a text or a copy is made from, also by way of other texts and copies."""
         sources: set[Any] = set()
         waiting = [field]
         while waiting:
             text = waiting.pop()
-            if text.type not in TEXT_TYPES:
+            if text.type not in TEXT_TYPES and not text.related:
                 continue
-            paths: list[Any] = list(self.env.registry.field_depends[text])
-            if text.name == "display_name":
-                paths.append(self.env[text.model_name]._rec_name or "id")
-            found = {step for path in paths for step in self._follow(text.model_name, path)[-1:]}
-            waiting += found - sources
-            sources |= found
+            paths = [self._follow(text.model_name, path) for path in self._source_paths(text)]
+            waiting += {steps[-1] for steps in paths if steps} - sources
+            waiting += {step for steps in paths for step in steps if step.related} - sources
+            sources.update(step for steps in paths for step in steps)
         return sources
 
+    def _source_paths(self, field: Any) -> list[str]:
+        if field.related:
+            return [field.related]
+        paths: list[Any] = list(self.env.registry.field_depends[field])
+        if field.name != "display_name":
+            return paths
+        records = self.env[field.model_name]
+        # A search by name tests more than the name shows, such as a contact's email and tax id.
+        paths += [records._rec_name or "id", *(records._rec_names_search or ())]
+        # What a name takes from a link is that record's name.
+        links = {path: steps[-1] for path in paths if (steps := self._follow(field.model_name, path))}
+        links = {path: link for path, link in links.items() if link.relational}
+        return paths + [f"{path}.{self.env[link.comodel_name]._rec_name}" for path, link in links.items()]
+
     def _is_listed(self, field: Any) -> bool:
+        excluded = self.env["ai.exclusion"]._excluded()
         return (
             is_secret_field(field.name, field.type)
             or field.name in getattr(self.env[field.model_name], "_hidden_from_sam", ())
-            or (field.model_name, field.name) in self.env["ai.exclusion"]._excluded()
+            or (field.model_name, field.name) in excluded
+            # The same link, seen from its other end.
+            or (field.type == "one2many" and (field.comodel_name, field.inverse_name or "") in excluded)
             or (field.relational and self._is_denied(field.comodel_name))
         )
+
+    def _is_private(self, field: Any) -> bool:
+        """Odoo's HR apps reserve a person's private and pay details for their officers, field by field."""
+        if field.related and any(map(self._is_private, self._follow(field.model_name, field.related)[-1:])):
+            return True
+        is_chatter = (field.comodel_name or "").startswith("mail.")
+        return field.model_name in PERSONNEL_MODELS and bool(field.groups) and not is_chatter
 
     def _follow(self, model: str, path: str) -> list[Any]:
         steps = []
@@ -152,6 +191,7 @@ class AiSchema(models.AbstractModel):
             groupable=bool(described.get("groupable")),
             unit_field=hint.unit or self._unit_field(records, field),
             has_value=self._has_value(field),
+            is_private=self._is_private(field),
             hint=hint,
         )
 

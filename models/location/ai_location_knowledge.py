@@ -50,6 +50,7 @@ class AiLocationKnowledge(models.AbstractModel):
         schema, access = self.env["ai.schema"], Access(self.env)
         model, dialog = schema._describe(screen.model), schema._describe(screen.dialog_model)
         has_record = screen.record_id and access.schema(str(screen.model))
+        has_record = has_record and access.without_hidden(self.env[model.name].browse(screen.record_id))
         return {
             "model_label": model.label if model else None,
             "record": attempt(self.env, lambda: self._record(access, model, screen)) if has_record else None,
@@ -76,8 +77,10 @@ class AiLocationKnowledge(models.AbstractModel):
     def _warning(self, access: Access, record: Any, alert: Alert, holds: Callable[[Modifier], bool]) -> str:
         model = access.require(record._name)
         tested = [name for modifier in alert.hidden_if for name in modifier.fields]
-        # Whether it shows would tell the value of a hidden field.
-        if model.hidden.intersection(tested) or any(map(holds, alert.hidden_if)):
+        # Whether it shows would tell the value of a hidden or private field.
+        if any(name in model.hidden or model.fields[name].is_private for name in tested):
+            return ""
+        if any(map(holds, alert.hidden_if)):
             return ""
         reader, words = Reader(access, WARNING_SIZE), []
         for piece in alert.pieces:
@@ -85,7 +88,7 @@ class AiLocationKnowledge(models.AbstractModel):
                 continue
             if not piece.is_field:
                 words.append(piece.text)
-            elif field := model.fields.get(piece.text):
+            elif (field := model.fields.get(piece.text)) and not field.is_private:
                 words.append(_as_words(field, reader.rows(record, [Path((field,))], named=False)[0][field.name]))
         return shorten(" ".join(" ".join(words).split()), WARNING_SIZE)
 
@@ -97,6 +100,7 @@ class AiLocationKnowledge(models.AbstractModel):
         layout = self.env["ai.schema"]._layout(model, screen.views)
         fields = [model.fields[name] for name in layout.ranked if name not in layout.unseen]
         fields = [field for field in fields if field.stored and field.type not in (*TO_MANY, "html")]
+        fields = [field for field in fields if not field.is_private]
         fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_CANDIDATES]
         record.fetch([field.name for field in fields])
         fields = [field for field in fields if record[field.name]][:SUMMARY_FIELDS]

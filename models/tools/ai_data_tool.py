@@ -34,6 +34,7 @@ class AiDataTool(models.AbstractModel):
         """Stored ones only: computing the others can be slow, or need rights that the user lacks."""
         fields = [model.fields[name] for name in self.env["ai.schema"]._layout(model).ranked]
         fields = [field for field in fields if field.stored and (not field.relation or access.schema(field.relation))]
+        fields = [field for field in fields if not field.is_private]
         return [field.name for field in fields if field.type not in (*TO_MANY, "html", "text")][:count]
 
     def _tables(self, context: ToolContext) -> Tables:

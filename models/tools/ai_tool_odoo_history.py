@@ -99,6 +99,9 @@ class AiToolOdooHistory(models.AbstractModel):
             label, kind = shown["fieldInfo"]["changedField"], shown["fieldInfo"]["fieldType"]
             if field.type == "properties" and not self._is_shown_property(reader, model, field, label):
                 continue
+            if field.is_private and not only:
+                yield {"field": label, "values": f'private; to read them, call again with field "{field.name}"'}
+                continue
             old, new = (self._value(reader, label, kind, shown[side]) for side in ("oldValue", "newValue"))
             currency = {"currency": value.currency_id.name} if value.currency_id else {}
             yield {"field": label, "old": old, "new": new, **currency}

@@ -68,7 +68,8 @@ class AiToolOdooRead(models.AbstractModel):
         lists = [name for name in (*layout.lines, *HISTORY_FIELDS) if name in model.fields]
         lists = [name for name in lists if access.schema(str(model.fields[name].relation))]
         properties = [field.name for field in model.fields.values() if field.type == "properties"]
-        return [*self._main_fields(access, model, DEFAULT_FIELDS), *texts[:DEFAULT_TEXT_FIELDS], *properties, *lists]
+        names = [*self._main_fields(access, model, DEFAULT_FIELDS), *texts[:DEFAULT_TEXT_FIELDS], *properties, *lists]
+        return [name for name in names if not model.fields[name].is_private]
 
     def _columns(self, access: Access, model: ModelInfo) -> dict[str, list[str]]:
         """A document's lines have the columns that its form shows."""
@@ -77,6 +78,7 @@ class AiToolOdooRead(models.AbstractModel):
             if lines := access.schema(str(model.fields[name].relation)):
                 fields = [lines.fields[column] for column in shown if column in lines.fields]
                 fields = [field for field in fields if field.stored and field.type not in ("binary", "json", "html")]
+                fields = [field for field in fields if not field.is_private]
                 units = [field.unit_field for field in fields if field.unit_field in lines.fields]
                 names = [field.name for field in fields if field.name != "sequence"][:MAX_LINE_COLUMNS]
                 columns[name] = list(dict.fromkeys([*names, *map(str, units)]))

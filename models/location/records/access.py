@@ -9,7 +9,7 @@ from odoo.fields import Domain
 from odoo.tools.date_utils import parse_date
 
 from ....core.flow import ToolError
-from ....core.paths import nearest
+from ....core.paths import Path, nearest
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.secrets import strip_tokens
 from ....core.text import shorten
@@ -54,12 +54,36 @@ class Access:
         raise no_such_model(self.env, model)
 
     def hidden_documents(self, model: ModelInfo) -> Domain:
-        """Leaves out the messages, activities and attachments of excluded models, and menus that the user has not."""
+        """Leaves out the messages, activities and attachments of denied models, and menus that the user has not."""
         if model.name == "ir.ui.menu":
             return Domain("id", "in", [id_ for id_ in self.env[model.name].load_menus(False) if id_ != "root"])
-        excluded = [name for name, field in self.env["ai.exclusion"]._excluded() if not field]
+        is_file = model.name == "ir.attachment"
+        denied = list(self.env["ai.schema"]._denied_models(with_wizards=is_file))
         fields = [field for field in self.env[model.name]._fields.values() if field.type == "many2one_reference"]
-        return Domain.AND([(field.model_field, "not in", excluded)] for field in fields if excluded and field.store)
+        domain = Domain.AND([(field.model_field, "not in", denied)] for field in fields if field.store)
+        # The attachment behind a file field is that field's value, which may be secret or excluded.
+        return domain & Domain("res_field", "=", False) if is_file else domain
+
+    def readable(self, records: Any) -> Any:
+        """Those that the user can read, less hidden documents."""
+        return self.without_hidden(records._filtered_access("read"))
+
+    def without_hidden(self, records: Any) -> Any:
+        model = self.schema(records._name)
+        if not model or (domain := self.hidden_documents(model)).is_true():
+            return records
+        # sudo: only to look at what they belong to
+        return records.sudo().filtered_domain(domain).with_env(records.env)
+
+    def by_name_alone(self, path: Path, condition: Any) -> Domain | None:
+        """Odoo matches text against a link by several fields. If one is hidden, this takes the condition's place."""
+        relation = path.field.relation
+        if not relation or self.env["ai.schema"]._may_show(relation, "display_name"):
+            return None
+        name = self.env[relation]._rec_name or "display_name"
+        if condition.operator.startswith("not "):
+            return Domain(path.name, "not any", Domain(name, condition.operator.removeprefix("not "), condition.value))
+        return Domain(f"{path.name}.{name}", condition.operator, condition.value)
 
     def name_of(self, record: Any) -> str | None:
         if self.only is not None and record._name not in self.only:

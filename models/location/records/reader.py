@@ -84,7 +84,7 @@ class Reader:
                 self.cut[path.name] = f"first {limit} of up to {longest}"
                 reached = [holders[:limit] for holders in reached]
             ids = {target.id for targets in reached for target in targets if target}
-            readable = set(records.env[step.relation].browse(ids)._filtered_access("read").ids)
+            readable = set(self.access.readable(records.env[step.relation].browse(ids)).ids)
             reached = [[t if t is None or not t or t.id in readable else None for t in ts] for ts in reached]
         return reached
 
@@ -157,7 +157,7 @@ class Reader:
         records, total = head_of_list(holder, path.field.name, limit)
         if total > limit:
             self.cut[path.name] = f"first {limit} of {total}"
-        shown = records._filtered_access("read")
+        shown = self.access.readable(records)
         if model and expanded:
             return self.rows(shown, self.paths(model, expanded), named=False)
         if model and columns:

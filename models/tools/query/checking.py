@@ -61,6 +61,8 @@ class Checker:
         if condition.operator in NESTING:
             inner = self.check(comodel(self.access.schema, path.field), condition.value, hops)
             return Domain(path.name, condition.operator, inner)
+        if condition.operator in LIKE and (by_name := self.access.by_name_alone(path, condition)):
+            return self.check(model, by_name, hops - len(path.steps))
         if condition.operator == "=?" and not condition.value:
             return Domain.TRUE
         self._check_not_a_field(model, path, condition)
