@@ -9,20 +9,17 @@ from .history import texts_in
 MIN_WINDOW = 2000
 MIN_OLLAMA_WINDOW = 250
 MAX_CHARACTERS_A_TOKEN = 5
+# Windows are powers of two. By its version, Ollama cuts to the window, to one less, or to half of it and two more.
+_OLLAMA_CUTS = {size for window in (2**n for n in range(11, 21)) for size in (window, window - 1, window // 2 + 2)}
 _WORD = re.compile(r"[^\W_]+")
 
 
 def was_cut(messages: list[Json], tokens_read: int, is_ollama: bool) -> bool:
     if tokens_read < (MIN_OLLAMA_WINDOW if is_ollama else MIN_WINDOW):
         return False
-    if is_ollama and tokens_read >= MIN_WINDOW and _fills_a_window(tokens_read):
+    if is_ollama and tokens_read in _OLLAMA_CUTS:
         return True
     return tokens_read < _fewest_tokens("\n".join(texts_in(messages)))
-
-
-def _fills_a_window(tokens: int) -> bool:
-    """Windows are powers of two, and Ollama may leave one token of room."""
-    return tokens.bit_count() == 1 or (tokens + 1).bit_count() == 1
 
 
 def _fewest_tokens(text: str) -> int:

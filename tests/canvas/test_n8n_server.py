@@ -150,7 +150,8 @@ class TestRealN8n(RealN8nMixin, SamCase):
         self.go_live()
         client, n8n_id = self.canvas.deployment_id._client(), self.canvas.deployment_id.n8n_id
         alias = os.environ["SAM_N8N_URL"].replace("127.0.0.1", "localhost")
-        self.env["res.config.settings"].create({"sam_n8n_url": alias}).set_values()
+        values = {"sam_n8n_url": alias, "sam_n8n_api_key": os.environ["SAM_N8N_API_KEY"]}
+        self.env["res.config.settings"].create(values).set_values()
         self.env.invalidate_all()
         self.assertEqual(self.canvas.state, "active")
         client.set_active(n8n_id, False)

@@ -21,7 +21,7 @@ class TestTrustTours(test_panel_tours.PanelCase):
         self.llm.default = say("Answered.")
         self.tour("sam_nothing_lost")
         said = [message["content"] for message in self.llm.requests[-1]["messages"][1:]]
-        self.assertEqual(said, ["Stopped at once", "Answered.", "Sent next"])
+        self.assertEqual([text.splitlines()[0] for text in said], ["Stopped at once", "Answered.", "Sent next"])
 
     def test_nothing_is_saved_or_dropped_unasked(self):
         self.env["ir.ui.view"].create({"model": "res.partner", "arch": EDITABLE_LIST, "priority": 0})

@@ -109,7 +109,7 @@ class TestRequestDefaults(ProviderCase):
         self.assertEqual((self.sent("reasoning_effort"), self.sent("temperature")), ([None, "none"], [0.2, 0.2]))
 
     def test_an_answer_to_a_prompt_that_was_cut_is_not_used(self):
-        for tokens in (2048, 4095, 260):
+        for tokens in (2048, 4095, 2050, 260):
             self.assertIn(f"read only {tokens} tokens", self.failure(from_ollama("A guess", tokens)))
         self.assertFalse(self.env["ai.message"].search_count([("content", "=", "A guess")]))
 

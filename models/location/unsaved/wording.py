@@ -27,10 +27,9 @@ class Edits:
         own, lines = [], []
         for name, value in values.items():
             field = model.fields[name]
-            if field.is_private and not record and not value:
-                continue
             if field.is_private:
-                own.append(f"{field.label} was edited; the new value is private until it is saved")
+                if record or value:
+                    own.append(f"{field.label} was edited; the new value is private until it is saved")
             elif field.type in TO_MANY:
                 lines += [f"{field.label}: {edit}" for edit in self._list(field, record, value)]
             elif change := self._change(field, record, value):

@@ -8,11 +8,11 @@
                         <label class="o_form_label fw-bold" for="sam_inspector_location">URL or JSON context</label>
                         <input id="sam_inspector_location" class="o_input w-100 font-monospace" t-model="state.location"/>
                     </div>
-                    <div class="col-lg-4">
+                    <div class="col-lg-3">
                         <label class="o_form_label fw-bold" for="sam_inspector_message">Message</label>
                         <input id="sam_inspector_message" class="o_input w-100" t-att-placeholder="state.report?.message" t-model="state.message"/>
                     </div>
-                    <div class="o_sam_inspector_user col-8 col-lg-2">
+                    <div class="o_sam_inspector_user col-8 col-lg-3">
                         <span class="o_form_label fw-bold">As user</span>
                         <RecordSelector resModel="'res.users'" resId="state.userId" domain="[['share', '=', false]]" update.bind="setUser"/>
                     </div>
