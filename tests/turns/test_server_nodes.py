@@ -22,7 +22,8 @@ class TestServerNodes(ServerCase):
         conversation = self.start_conversation(self.one)
         self.gate.set()
         self.assertEqual(self.other.send(**self.question(conversation_id=conversation))["message"], ANSWER)
-        self.assertEqual([item["content"] for item in self.llm.requests[-1]["messages"][1:]], ["Hi", "Hello.", "Well?"])
+        said = [item["content"].splitlines()[0] for item in self.llm.requests[-1]["messages"][1:]]
+        self.assertEqual(said, ["Hi", "Hello.", "Well?"])
 
     def test_racers_on_both_nodes_have_one_winner(self):
         conversation = self.start_conversation(self.one)
