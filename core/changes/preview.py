@@ -10,14 +10,13 @@ MAX_TOLD_LENGTH = 200
 MAX_TOLD_LINES = 30
 
 
-class Checked(TypedDict, total=False):
-    """How a row is compared with what Odoo then stores."""
-
-    check: str | None  # what must be equal, where that is not the text; None if anything will do
+class RowFlags(TypedDict, total=False):
+    check: str | None  # what must equal the stored value, where that is not the text; None if anything will do
     matters: bool  # whether it may not change unshown
+    is_private: bool  # the model is not told of it
 
 
-class Row(Checked):
+class Row(RowFlags):
     """A field from old to new. Odoo, not the request, changes one that is not ``asked``."""
 
     field: str
@@ -127,7 +126,8 @@ def tell_deed(deed: Deed) -> str:
 
 def tell_dialog(dialog: DialogCard) -> str:
     """With the names of its fields, which no other tool gives."""
-    rows = [f"{row['label']} ({row['field']}): {_brief(row['new']) or '(empty)'}" for row in dialog["rows"]]
+    public = [row for row in dialog["rows"] if not row.get("is_private")]
+    rows = [f"{row['label']} ({row['field']}): {_brief(row['new']) or '(empty)'}" for row in public]
     parts = [*rows, *_tell_lines(dialog["lines"])]
     if dialog["buttons"]:
         parts.append(f"buttons: {', '.join(dialog['buttons'])}")
@@ -148,6 +148,8 @@ def _tell_lines(lines: list[Line]) -> list[str]:
 def tell_rows(rows: list[Row]) -> list[str]:
     told = []
     for row in rows:
+        if row.get("is_private"):
+            continue
         values = [_brief(value) or "(empty)" for value in (row["old"], row["new"]) if value is not None]
         told.append(f"{row['label']}: {' -> '.join(values)}")
     return told

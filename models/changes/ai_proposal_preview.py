@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from odoo import models
 from odoo.exceptions import UserError
+from odoo.tools import SQL
 
 from ...core.changes.preview import LeftOut, Selection
 from ...core.flow import Json, ToolError
@@ -15,6 +16,7 @@ from .editing.planner import Place, Planner
 from .editing.target import Target
 
 PREVIEW_SECONDS = 60
+PREVIEWS_A_USER = 2  # at once
 
 
 class StaleProposal(UserError):
@@ -57,6 +59,7 @@ class AiProposal(models.Model):
         return self._latest().get_card()
 
     def _propose(self, steps: list[Json], place: Place) -> "AiProposal":
+        self._take_preview_slot()
         with previewing(self.env, self.env["ai.toolbox"]._timeout()):
             preview = self._preview(steps, place)
         counts = Counter(item["label"] for item in preview["items"])
@@ -69,6 +72,14 @@ class AiProposal(models.Model):
         }
         # sudo: users only read proposals
         return self.sudo().create(values).sudo(False)
+
+    def _take_preview_slot(self) -> None:
+        """A preview can compute for a minute, so one user must not fill the server with them."""
+        for slot in range(PREVIEWS_A_USER):
+            lock = SQL("SELECT pg_try_advisory_xact_lock(hashtext(%s), %s)", f"sam.preview.{slot}", self.env.uid)
+            if self.env.execute_query(lock) == [(True,)]:
+                return
+        raise PlainError(self.env._("Other previews of yours are still being prepared. Try again when they are done."))
 
     def _preview(self, steps: list[Json], place: Place) -> Json:
         started, gate = time.monotonic(), Gate(self.env, PREVIEW_SECONDS)

@@ -76,6 +76,13 @@ class TestTrueCards(AppsCase):
         for number in range(3):
             self.assertEqual(self.applied(step("create", "crm.tag", {"name": f"Zeta {number}"})).state, "applied")
 
+    def test_a_private_value_that_changes_as_a_result_is_not_told_to_the_model(self):
+        employee = self.env["hr.employee"].create({"name": "Zeta"})
+        result = self.ok("odoo_change", steps=[step("update", employee, {"private_state_id": "Ontario"})])
+        proposal = self.env["ai.proposal"].with_user(self.user).browse(result["proposal"])
+        self.assertEqual(rows_of(self.item(proposal))["private_country_id"][1], "Canada")
+        self.assertNotIn("Canada", str(result))
+
     def test_both_ends_of_a_range_can_be_set(self):
         project = self.env["project.project"].create({"name": "Zeta", "date_start": "2027-01-04", "date": "2027-02-01"})
         proposal = self.applied(step("update", project, {"date": "2027-03-01"}))

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from unittest.mock import patch
 
-from odoo import fields
+from odoo import fields, sql_db
 from odoo.exceptions import AccessError, UserError
 from odoo.tests import Form, new_test_user, tagged
 
@@ -77,6 +77,15 @@ class TestProposal(ContactsCase):
     def tag(self):
         tags = self.env["res.partner.category"]
         return tags.search([("name", "=", "Zeta")]) or tags.create({"name": "Zeta"})
+
+    def test_one_user_cannot_fill_the_server_with_previews(self):
+        lock = "SELECT pg_advisory_xact_lock(hashtext(%s), %s)"
+        with sql_db.db_connect(self.env.cr.dbname).cursor() as others:
+            for slot in range(2):
+                others.execute(lock, [f"sam.preview.{slot}", self.user.id])
+            self.assertIn("still being prepared", self.refused(self.moving()))
+            self.propose(self.moving(), user=self.admin)
+        self.propose(self.moving())
 
     def test_a_discarded_or_day_old_proposal_is_not_applied(self):
         discarded, old = self.propose(self.moving()), self.propose(self.moving())

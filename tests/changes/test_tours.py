@@ -2,6 +2,7 @@ from odoo.tests import tagged
 from odoo.tools import mute_logger
 
 from ..common import SamHttpCase
+from ..real_input import browsing
 from ..scripted_model import call, say
 from .common import ChangeMixin, step
 
@@ -52,10 +53,22 @@ class TestProposalTours(ProposalTourCase):
         self.script(step("note", "sale.order", {"body": "They called"}))
         self.tour(f"/odoo/sales/{self.env.ref('sale.sale_order_1').id}", "sam_proposal_note")
 
-    def test_a_page_keeps_its_ticks_and_does_not_focus_apply(self):
+    def test_a_page_keeps_its_ticks_and_no_stray_key_presses_apply(self):
         leads = self.env.ref("crm.crm_case_18") | self.env.ref("crm.crm_case_19")
         proposal = self.propose(step("update", leads, {"expected_revenue": 7}), user=self.env.ref("base.user_demo"))
-        self.tour(f"/odoo/sam-proposals/{proposal.id}", "sam_proposal_page")
+        with browsing(self, f"/odoo/sam-proposals/{proposal.id}", "demo") as page:
+            page.click(".o_sam_proposal_item .o-checkbox")
+            page.wait_for(".o_sam_proposal[data-revision='1']")
+            page.reload()
+            page.wait_for(".o_sam_apply", "Apply 1 of 2")
+            page.settle()
+            page.type(" ")
+            page.press("Enter")
+            page.settle()
+            self.assertTrue(page.has(".o_sam_proposal[aria-busy=false][data-state=proposed]"))
+            page.click(".o_sam_apply", times=2)
+            page.wait_for(".o_sam_undo")
+        self.assertEqual([lead.expected_revenue == 7 for lead in leads.sorted()], [True, False])
 
 
 @tagged("post_install", "-at_install", "sam_apps")

@@ -77,10 +77,14 @@ def _in_memory(forms: list[Form], is_whole: bool) -> BaseModel:
     shared = {}
     if parent and forms[0].link:
         shared[forms[0].link] = parent.record.new(parent.values(), origin=parent.record or None)
-    computed = [name for name in forms[0].view.stored_names if model._fields[name].compute and is_whole]
+    names = [
+        name
+        for name in forms[0].view.stored_names
+        if model._fields[name].readonly and model._fields[name].store and is_whole
+    ]
     records = []
     for form in forms:
-        stored = {name: form.record[name] for name in computed if form.record}
+        stored = {name: form.record[name] for name in names if form.record}
         record = model.new(stored, origin=form.record or None)
         record._update_cache({**form.values(), **shared}, validate=False)
         records.append(record)

@@ -160,7 +160,7 @@ class Display:
             return True
         if form.parent and "display_type" in form.view.fields and form["display_type"] in widgets.TEXT_LINES:
             return False
-        if not field.stored or not (form.record or form[name]):
+        if name not in form.view.stored_names or not (form.record or form[name]):
             return False
         # A placeholder, such as "New" for a number that is drawn on saving.
         if not form.record and field.type == "char" and not form.is_saved(name):
@@ -178,6 +178,8 @@ class Display:
             row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
         if is_asked or self._matters(form, field):
             row["matters"] = True
+        if field.is_private and not is_asked:
+            row["is_private"] = True
         # The time of day, and a number from a sequence, are different whenever one looks.
         if field.type == "datetime" and new:
             new = new.partition(" ")[0]

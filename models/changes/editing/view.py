@@ -56,11 +56,10 @@ class View:
 
     @cached_property
     def stored_names(self) -> list[str]:
-        """Those that a card can show, and that hold no lines."""
-        fields = self.env[self.model]._fields
-        return [
-            name for name in self.spec if fields[name].store and fields[name].type not in ("one2many", *UNSHOWN_TYPES)
-        ]
+        """Those that a card can show, and that hold no lines. An employee's address is stored in their version."""
+        fields = [self.env[self.model]._fields[name] for name in self.spec]
+        stored = [field for field in fields if field.store or (field.inherited and field.base_field.store)]
+        return [field.name for field in stored if field.type not in ("one2many", *UNSHOWN_TYPES)]
 
     @cached_property
     def date_ranges(self) -> list[tuple[str, str]]:

@@ -95,21 +95,6 @@ tours.add("sam_proposal_note", {
     ],
 });
 
-tours.add("sam_proposal_page", {
-    steps: () => [
-        { trigger: ".o_sam_proposal_item:last .o-checkbox", run: "click" },
-        { trigger: ".o_sam_apply:text(Apply 1 of 2)" },
-        {
-            content: "The ticks outlive a reload",
-            trigger: ".o_sam_proposal[data-revision='1']",
-            run: () => location.reload(),
-            expectUnloadPage: true,
-        },
-        { trigger: ".o_sam_apply:text(Apply 1 of 2)" },
-        { content: "No key would press a button", trigger: ".o_sam_proposal:not(:focus-within)" },
-    ],
-});
-
 tours.add("sam_proposal_on_a_phone", {
     steps: () => [
         ...proposeAndUntick(),
