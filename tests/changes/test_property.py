@@ -49,6 +49,15 @@ def values_of(record, lists=()):
     return values
 
 
+def in_order(record, name):
+    return [(line.name, line.price_unit) for line in record[name].sorted("sequence, id") if line.product_id]
+
+
+def unranked(values, lists):
+    """To put a line back in its place, Undo may have to renumber those after it."""
+    return values | {name: sorted(repr({**line, "sequence": None}) for line in values[name]) for name in lists}
+
+
 class Edits:
     """Each method gives values for one model, with records for links."""
 
@@ -221,6 +230,7 @@ class TestChangeProperty(AppsCase):
 
     def check(self, record, values, lists, expected, numbered):
         before = record and stored(record, lists)
+        order = {name: in_order(record, name) for name in lists}
         proposal = self.propose(step("update", record, values) if record else step("create", record._name, values))
         preview = self.item(proposal)
         self.assertEqual(record and stored(record, lists), before)
@@ -232,7 +242,8 @@ class TestChangeProperty(AppsCase):
 
         remarks = proposal.undo()["items"][0]["result"]["kept"]
         if record:
-            self.assert_same(stored(record, lists), before, STAMPS)
+            self.assert_same(unranked(stored(record, lists), lists), unranked(before, lists), STAMPS)
+            self.assertEqual({name: in_order(record, name) for name in lists}, order)
         else:
             self.assertFalse(changed.exists())
         self.assertEqual(remarks, [])
