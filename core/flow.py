@@ -1,12 +1,13 @@
 """The values that pass between the brain, a flow and a tool. None of them holds a cursor."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 if TYPE_CHECKING:
     from .llm.profile import Profile
     from .location.screen import Screen
+    from .tools.kinds import Figure
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -97,7 +98,7 @@ class ToolResult:
     change: Change | None = None
     links: dict[str, str] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
-    figures: list[float] | None = None  # what an answer may state; by default, the numbers in ``data``
+    figures: "Sequence[Figure | float] | None" = None  # what an answer may state; by default, the numbers in ``data``
     seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
 
     @property

@@ -8,6 +8,8 @@ from .flow import Json, Part
 class _SourceDetails(TypedDict, total=False):
     cautions: list[str]  # why a figure may mislead, in the user's language
     sql: str
+    order: list[Json]  # as Odoo's views take it
+    whole: Json  # of a ranking: the label and the domain of all the rows that were ranked
     url: str  # of a file, which opens in place of the rows
 
 

@@ -28,6 +28,8 @@ class FieldInfo:
     sortable: bool = True
     groupable: bool = True
     unit_field: str | None = None  # the path to a quantity's unit
+    is_share: bool = False  # tools give and take it in per cent
+    is_fraction: bool = False  # a share that Odoo stores as 0.15 and shows as 15%
     has_value: bool = True  # false for a field that only lends a widget to a view
     hint: Hint = field(default_factory=Hint)
 

@@ -27,3 +27,13 @@ def evaluate(env, case, key="oracle"):
     record = case.get("record") and env.ref(case["record"])
     today = fields.Date.context_today(env.user)
     return eval(case[key], {"env": env, "ref": env.ref, "today": today, "record": record})
+
+
+def needed_fields(env, case, model):
+    """The fields of ``model`` that a case's oracle names: as an attribute, or at the start of a path."""
+    oracle = case["oracle"] or ""
+    if f"env['{model}']" not in oracle and not case["record"]:
+        return []
+    own = re.sub(r"env\['[\w.]+'\]|\benv(\.\w+)+|ref\('[\w.]+'\)", "", oracle)
+    names = re.findall(r"(?:\(\s*'|\b(?:record|\w)\.|[)\]]\.)(\w+)", own)
+    return sorted({name for name in names if name in env[model]._fields} - {"id", "display_name"})

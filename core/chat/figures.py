@@ -1,12 +1,14 @@
 """Checks each figure of an answer against the values that the conversation holds."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..flow import Json, Part
-from .numerals import numerals
+from ..tools.kinds import Figure, Kind
+from .claims import Claim, Glossary, claims, figures_in
 
 # What a result says about itself, and what identifies a record, is no evidence.
 _NO_EVIDENCE = re.compile(r"(.*[_.])?ids?|error|notes|cut|labels|(next_)?offset|revision|proposal|url")
@@ -17,15 +19,22 @@ _NAMES = ("display_name", "name")
 class Evidence:
     """Values that an answer may state, the names that it may quote, and the query that they came from."""
 
-    figures: list[float] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     source: Part | None = None
 
     @classmethod
     def of(cls, data: Any) -> "Evidence":
+        """For data of any shape, whose numbers are therefore of no known kind."""
         evidence = cls()
         evidence._collect("", data)
-        return cls(sorted(set(evidence.figures)), sorted(set(evidence.names)))
+        return cls(list(dict.fromkeys(evidence.figures)), sorted(set(evidence.names)))
+
+    def source_of(self, figure: Figure) -> Part | None:
+        """The source of a ranking opens the rows that were shown, but a count is of all the rows."""
+        if self.source and "whole" in self.source and figure.kind == Kind.COUNT:
+            return {**self.source, **self.source["whole"]}
+        return self.source
 
     def _collect(self, key: str, value: Any) -> None:
         if _is_link(value):
@@ -34,7 +43,6 @@ class Evidence:
             for labels in value.values():
                 self.names += filter(_is_worded, labels.values() if isinstance(labels, dict) else ())
         elif isinstance(value, list | tuple) and key != "notes":
-            self.figures.append(len(value))
             for item in value:
                 self._collect(key, item)
         elif isinstance(value, dict) and key != "cut":
@@ -47,9 +55,9 @@ class Evidence:
         if isinstance(value, str) and (key in _NAMES or key.endswith(":year")):
             self._name(value)
         elif isinstance(value, str):
-            self.figures += values_in(value)
+            self.figures += figures_in(value)
         elif isinstance(value, int | float) and not isinstance(value, bool):
-            self.figures.append(value)
+            self.figures.append(Figure(value))
 
     def _name(self, name: str | None) -> None:
         if name and re.search(r"\d", name):
@@ -59,30 +67,52 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The figures of a text as they are written. Each supported one has its source, if a query gave it."""
+    """The figures of a text as they are written. Each supported one has its source, if a query gave it.
+
+    In "15 orders of $15", one 15 can be right and the other wrong. ``spared`` has the places of such right ones,
+    counted from the end of the text.
+    """
 
     unverified: list[str] = field(default_factory=list)
     supported: dict[str, Part | None] = field(default_factory=dict)
+    spared: list[int] = field(default_factory=list)
 
     def as_json(self) -> Json:
-        return {"unverified": self.unverified, "supported": self.supported}
+        return {"unverified": self.unverified, "supported": self.supported, "spared": self.spared}
 
 
-def values_in(text: str) -> Iterator[float]:
-    for numeral in numerals(text):
-        yield from (value for value, _step in numeral.readings)
-
-
-def check(answer: str, evidence: Iterable[Evidence]) -> Verdict:
+def check(answer: str, evidence: Iterable[Evidence], glossary: Glossary | None = None) -> Verdict:
     """The first evidence that holds a figure is its source."""
     evidence, verdict = list(evidence), Verdict()
-    for numeral in numerals(answer, {name for item in evidence for name in item.names}):
-        backing = next((item for item in evidence if any(map(numeral.equals, item.figures))), None)
-        if backing:
-            verdict.supported[numeral.written] = backing.source
-        elif numeral.written not in verdict.unverified:
-            verdict.unverified.append(numeral.written)
+    figures = _grounded(evidence)
+    passed: list[Claim] = []
+    for claim in claims(answer, glossary or Glossary(), {name for item in evidence for name in item.names}):
+        written = claim.numeral.written
+        if backing := next((pair for pair in figures if claim.is_met_by(pair[1])), None):
+            verdict.supported.setdefault(written, backing[0].source_of(backing[1]))
+            passed.append(claim)
+        elif written not in verdict.unverified:
+            verdict.unverified.append(written)
+    verdict.spared.extend(c.numeral.start - len(answer) for c in passed if c.numeral.written in verdict.unverified)
     return verdict
+
+
+def _grounded(evidence: list[Evidence]) -> list[tuple[Evidence, Figure]]:
+    """Without the figures that rest on a constant which neither the user nor the data gave."""
+    pairs = [(item, figure) for item in evidence for figure in item.figures]
+    given = [figure for _item, figure in pairs if not figure.constants]
+    constants = {constant for _item, figure in pairs for constant in figure.constants}
+    known = {constant for constant in constants if any(_gives(figure, constant) for figure in given)}
+    return [(item, figure) for item, figure in pairs if known.issuperset(figure.constants)]
+
+
+def _gives(figure: Figure, constant: float) -> bool:
+    """Whoever says 21% also says 0.21, 1.21, 0.79 and 121."""
+    value = abs(figure.value)
+    forms = [value]
+    if figure.kind in (Kind.SHARE, Kind.BARE):
+        forms += [value / 100, 1 + value / 100, 1 - value / 100, 100 + value, 100 - value]
+    return any(math.isclose(form, constant, rel_tol=1e-6) for form in forms)
 
 
 def _is_link(value: Any) -> bool:

@@ -15,6 +15,8 @@ _RECORD_LINK = re.compile(r"/odoo/(m-\w+|\w+(\.\w+)+)/\d+")
 _WEB_LINK = re.compile(r"(https?://|mailto:)", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*~]|\b_|_\b|\](?=[(:])|&(?=#?\w+;)|<(?=[A-Za-z])|^[#>]|^[+-](?= )")
 MIN_NAME_LENGTH = 3
+# Of private use. While a text is rendered, it stands before a right figure that is written like a wrong one.
+_SPARED = "\ue000"
 
 
 class _Parser(MarkdownIt):
@@ -32,11 +34,15 @@ def record_url(model: str, record_id: int) -> str:
 def render(text: str, links: dict[str, str] | None = None, verdict: Verdict | None = None) -> str:
     """``links`` maps record names to their addresses; each whole occurrence of a name becomes a link."""
     links = {name: url for name, url in (links or {}).items() if len(name) >= MIN_NAME_LENGTH and name in text}
+    verdict = verdict or Verdict()
+    text = text.replace(_SPARED, "\ufffd")
+    for place in sorted(verdict.spared):
+        text = text[:place] + _SPARED + text[place:]
     tokens = _PARSER.parse(text)
     for token in tokens:
         if token.children:
-            token.children = list(_decorated(token.children, links, verdict or Verdict()))
-    return _PARSER.renderer.render(tokens, _PARSER.options, {})
+            token.children = list(_decorated(token.children, links, verdict))
+    return _PARSER.renderer.render(tokens, _PARSER.options, {}).replace(_SPARED, "")
 
 
 def literal(text: str) -> str:
@@ -78,7 +84,7 @@ def _mark_figures(text: str, verdict: Verdict) -> str:
     html, end = "", 0
     for numeral in numerals(text) if verdict.unverified or verdict.supported else ():
         written = escape(numeral.written)
-        if numeral.written in verdict.unverified:
+        if numeral.written in verdict.unverified and not numeral.before.endswith(_SPARED):
             written = f'<mark class="o_sam_unverified">{written}</mark>'
         elif source := verdict.supported.get(numeral.written):
             title = escape(source.get("label", ""))

@@ -1,28 +1,27 @@
 """Finds the figures in a text, in any locale's spelling. Dates, times, codes and list markers are not figures."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
-from babel.dates import get_month_names
+from .vocabulary import Vocabulary, vocabulary_for
 
-MONTH_LOCALES = ("en", "de", "fr", "es", "it", "nl", "pt")
 MAX_DIGITS = 30
-_SCALES = {
-    **dict.fromkeys(("k", "thousand", "tsd", "tausend", "mille"), 1e3),
-    **dict.fromkeys(("M", "mn", "mio", "million", "millions", "millionen", "millones"), 1e6),
-    **dict.fromkeys(("B", "bn", "md", "mrd", "billion", "milliard", "milliards", "milliarden"), 1e9),
-}
-_SCALE = "|".join(word if word.isupper() else f"(?i:{word})" for word in _SCALES)
-_SPACES = " \u00a0\u202f\u2009"
-_FIGURE = re.compile(
-    rf"(?<![\w#/.,])(?<![^\W\d]-)(?P<digits>\d{{1,3}}(?:[{_SPACES}'’]\d{{3}}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)"
-    rf"(?:[{_SPACES}]?(?P<scale>(?:{_SCALE})\b|%))?(?![\d/]|[.,]\d|(?![A-Z]{{3}}\b)\w)"
-)
-_CURRENCY = rf"[{_SPACES}]?(?:[$€£¥₹%]|(?-i:[A-Z]{{3}})\b)"
+REACH = 60  # characters on each side of a figure that can say what it is
+PADDING = " *_`"  # Markdown's emphasis may stand between a figure and its currency
+_SAME_AS = {"٫": ".", "٬": ",", "٪": "%", "％": "%", "−": "-", "–": "-", "’": "'"}
+_SAME_AS |= dict.fromkeys("\u00a0\u202f\u2009\u200e\u200f\u061c", " ")
+_DIGITS = re.compile(r"\d{1,3}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
+# Scripts that put no space between a word and a number are left out.
+_LETTER = "A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
+_CODE_BEFORE = re.compile(rf"(?:[{_LETTER}][-_]?|[#/.])$")
+_CODE_AFTER = re.compile(rf"/\d|_?[{_LETTER}]")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\ud7af]")
 _ROUGHLY = re.compile(
-    r"(?:[~≈]|\b(?:about|around|roughly|approx\w*|nearly|almost|etwa|rund|ca|circa|ungefähr|environ|près de))\W{0,5}$",
+    r"(?:[~≈约約]|\b(?:about|around|roughly|approx\w*|nearly|almost|etwa|rund|ca|circa|ungefähr|environ|près de"
+    r"|unos|cerca de|aprox\w*|ongeveer|около|حوالي|khoảng))\W{0,5}(?:[A-Z]{3} ?)?$",
     re.IGNORECASE,
 )
 
@@ -34,38 +33,81 @@ class Numeral:
     written: str
     start: int
     readings: tuple[tuple[float, float], ...]
+    is_percent: bool
+    before: str
+    after: str
 
     def equals(self, value: float) -> bool:
+        """Whatever the sign."""
         return any(abs(abs(value) - meant) <= step / 2 + 1e-9 for meant, step in self.readings)
 
 
 def numerals(text: str, names: Iterable[str] = ()) -> Iterator[Numeral]:
     """A number inside one of ``names`` is part of that name."""
-    if not re.search(r"\b\d", text):  # what follows tries every month's name at every letter
+    if not re.search(r"\d", text):
         return
-    for name in sorted(names, key=len, reverse=True):
-        if name in text:
-            text = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", _blank, text)
-    text = _not_figures().sub(_blank, text)
-    for match in _FIGURE.finditer(text):
-        is_rough = bool(_ROUGHLY.search(text[max(0, match.start() - 20) : match.start()]))
-        yield Numeral(match[0], match.start(), tuple(_readings(match["digits"], match["scale"] or "", is_rough)))
+    words, plain = vocabulary_for(text), _plain(text)
+    searched = plain
+    for name in sorted((name for name in names if name in text), key=len, reverse=True):
+        searched = re.sub(rf"(?<![\d{_LETTER}]){re.escape(_plain(name))}(?![\d{_LETTER}]|[.,]\d)", _blank, searched)
+    searched = _not_figures(words.months, words.years).sub(_blank, searched)
+    for match in _DIGITS.finditer(searched):
+        before, after = plain[max(0, match.start() - REACH) : match.start()], plain[match.end() : match.end() + REACH]
+        gap = " " if after.startswith(" ") else ""
+        suffix = word_at_start(after[len(gap) :], words.percent) or word_at_start(after[len(gap) :], words.scales)
+        end = match.end() + (len(gap + suffix) if suffix else 0)
+        after = plain[end : end + REACH]
+        if _is_in_code(before, after, words):
+            continue
+        factor = words.scales.get(suffix) or words.scales.get(suffix.lower(), 1)
+        readings = tuple(_readings(match[0], factor, is_rough=bool(_ROUGHLY.search(before))))
+        # Turkish and Chinese put "per cent" first.
+        is_percent = suffix.lower() in words.percent or bool(re.search(r"(?<![\d ])(%|百分之)$| (%|yüzde )$", before))
+        yield Numeral(text[match.start() : end], match.start(), readings, is_percent, before, after)
+
+
+def word_at_start(text: str, words: Container[str]) -> str:
+    """The longest of ``words`` that the text begins with, as it is written there."""
+    for end in range(min(len(text), REACH // 2), 0, -1):
+        word, rest = text[:end], text[end : end + 1]
+        if word in words or word.lower() in words:
+            is_whole = not (word[-1].isalpha() and rest.isalpha()) or _UNSPACED.match(word[-1]) or _UNSPACED.match(rest)
+            if is_whole:
+                return word
+    return ""
+
+
+def symbol_at_end(text: str, symbols: Container[str]) -> str:
+    for start in range(max(0, len(text) - 5), len(text)):
+        is_whole = not re.fullmatch(f"[{_LETTER}]{{2}}", text[max(0, start - 1) : start + 1])
+        if text[start:] in symbols and is_whole:
+            return text[start:]
+    return ""
+
+
+def _is_in_code(before: str, after: str, words: Vocabulary) -> bool:
+    """S00024 and 3rd hold no figure, but USD5000 and 5000kr do."""
+    if _CODE_BEFORE.search(before) and not symbol_at_end(before.rstrip("-."), words.symbols):
+        return True
+    return bool(_CODE_AFTER.match(after)) and not word_at_start(after, words.symbols)
+
+
+def _plain(text: str) -> str:
+    """With Western digits and signs, and the same length."""
+    digits = {character: str(unicodedata.decimal(character)) for character in set(text) if character.isdecimal()}
+    return text.translate({ord(character): same for character, same in (digits | _SAME_AS).items()})
 
 
 def _blank(match: re.Match[str]) -> str:
     return "\n" * len(match[0])
 
 
-def _readings(digits: str, scale: str, is_rough: bool) -> Iterator[tuple[float, float]]:
-    factors = [_SCALES.get(scale) or _SCALES.get(scale.lower(), 1)]
-    if scale == "%":
-        factors.append(0.01)
-    for whole, fraction in _splits(re.sub(rf"[{_SPACES}'’]", "", digits)[:MAX_DIGITS]):
+def _readings(digits: str, factor: float, is_rough: bool) -> Iterator[tuple[float, float]]:
+    for whole, fraction in _splits(re.sub(r"[ ']", "", digits)[:MAX_DIGITS]):
         step = 10.0 ** -len(fraction)
         if is_rough and not fraction:
             step = 10.0 ** max(0, min(len(whole) - len(whole.rstrip("0")), len(whole) - 2))
-        for factor in factors:
-            yield float(f"{whole}.{fraction}") * factor, step * factor
+        yield float(f"{whole}.{fraction}") * factor, step * factor
 
 
 def _splits(digits: str) -> Iterator[tuple[str, str]]:
@@ -78,26 +120,26 @@ def _splits(digits: str) -> Iterator[tuple[str, str]]:
         yield "".join(groups), last
 
 
-@cache
-def _not_figures() -> re.Pattern[str]:
-    names = {
-        name.rstrip(".")
-        for locale in MONTH_LOCALES
-        for width in ("wide", "abbreviated")
-        for name in get_month_names(width, locale=locale).values()
-    }
-    # These short names are also everyday words that follow a count.
-    month = rf"(?:{'|'.join(sorted(names - {'out', 'set', 'ago', 'mag', 'gen', 'des'}))})\b\.?"
-    day = r"(?<![\d.,])(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th|er|\.)?(?!\w|[.,]\d)"
-    year = rf"(?:19|20)\d\d(?![.,]?\d|{_CURRENCY})"
+@lru_cache(maxsize=16)
+def _not_figures(months: frozenset[str], year_words: frozenset[str]) -> re.Pattern[str]:
+    names = "|".join(map(re.escape, sorted(months, key=len, reverse=True)))
+    month = rf"(?:{names}|tháng \d\d?)(?![\d{_LETTER}])\.?"
+    years = "|".join(map(re.escape, year_words))
+    day = r"(?<![\d.,])(?:[12]\d|3[01]|0?[1-9])(?:st|nd|rd|th|er|º|\.)?(?!\w|[.,]\d| ?%)"
+    year = r"(?:19|20)\d\d(?![.,]?\d| ?(?:[$€£¥₹%]|(?-i:[A-Z]{3})\b))"
+    then_year = rf"(?:[,،]? (?:de |{years})? ?{year})?"
     patterns = (
         r"^[ \t>]*\d{1,3}[.)](?=\s)",
         r"\b(?:https?://|mailto:)\S+|\]\([^)\s]*\)",
-        r"\b\d{4}-(?:0[1-9]|1[0-2]|Q[1-4])(?:-\d\d)?(?:T[\d:.]+)?\b",
-        r"\b\d{1,2}([./-])\d{1,2}\1(?:\d{4}|\d\d)\b",
-        r"\b\d{1,2}:\d\d(?::\d\d)?(?:[+-]\d\d:\d\d)?",
-        rf"{day} (?:of |de )?{month}(?:,? (?:de )?{year})?",
-        rf"\b{month} (?:{year}|{day}(?:,? {year})?)",
-        rf"\b(?:in|for|since|during|until|year|quarter of|end of|Q[1-4]|FY|jahr|seit|für|en|depuis|année) {year}",
+        r"(?<!\d)\d{4}-(?:0[1-9]|1[0-2]|Q[1-4])(?:-\d\d)?(?:T[\d:.]+)?(?!\d)",
+        r"(?<![\d.,])\d{1,2}([./-])\d{1,2}\1(?:\d{4}|\d\d)(?!\d)",
+        r"(?<!\d)\d{1,2}:\d\d(?::\d\d)?(?:[+-]\d\d:\d\d)?",
+        r"(?<!\d)(?:\d{4} ?[年년]|\d\d? ?[月월](?: ?\d\d? ?[日号號일])?)",
+        rf"{day} (?:of |de )?{month}{then_year}",
+        rf"\b{month}(?:,? (?:de |{years})? ?{year}| {day}{then_year})",
+        r"\btháng \d\d?\b",
+        rf"\b(?:in|for|since|during|until|quarter of|end of|Q[1-4]|FY|{years}) {year}",
+        rf"\b(?:seit|für|en|em|nel|depuis|année|عام) {year}",
+        rf"(?<![\d.,]){year} (?:{years}|году)\b",
     )
     return re.compile("|".join(patterns), re.IGNORECASE | re.MULTILINE)

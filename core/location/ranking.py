@@ -17,9 +17,10 @@ CONVENTIONAL |= {"partner_id": 4, "amount_total": 3, "amount_untaxed": 3, "amoun
 TYPE_BONUS = {"monetary": 2.5, "float": 1.0, "date": 1.0, "datetime": 1.0, "selection": 0.5, "many2one": 0.5}
 UNLISTED_TYPES = ("binary", "json", "properties", "properties_definition")
 _PLUMBING = re.compile(
-    r"^(id|display_name|sequence|color|write_(uid|date)|(my_)?activity_(?!ids$).*|(website_)?message_.*|has_message"
+    r"^(id|display_name|sequence|color|write_(uid|date)|(website_)?message_.*|has_message"
     r"|rating_ids|is_favorite|access_(url|warning)|(show|hide|can|is_visible)_.*|.*_(warning|warning_text|warn_msg|icon|color))$"
 )
+_OF_ACTIVITIES = re.compile(r"(my_)?activity_(?!ids$)")
 # On many forms, and hardly ever asked about.
 _BACKSTAGE = re.compile(
     r"^(sequence|quick_edit|tax_cash_basis|qr_code|peppol|incoterm|secure|inalterable|properties_base)_|_label$|_search$"
@@ -37,6 +38,7 @@ class Layout:
     lines: dict[str, tuple[str, ...]]
     buttons: dict[str, tuple[Button, ...]]
     alerts: tuple[Alert, ...]
+    prominent: tuple[str, ...]  # what catches the eye on the form
     unseen: frozenset[str]  # ranked, though no view has them and nothing else speaks for them
 
 
@@ -55,7 +57,9 @@ def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
     alerts = next((tuple(read_alerts(root, model)) for root in roots if root.tag == "form"), ())
     ranked = _rank(model, scores, lines)
     unseen = frozenset(name for name in ranked if _is_unseen(model.fields[name], scores))
-    return Layout(ranked, lines, buttons, alerts, unseen if scores else frozenset())
+    seen_first = (name for root in roots if root.tag == "form" for name in _prominent(root))
+    prominent = tuple(name for name in dict.fromkeys(seen_first) if name in ranked)
+    return Layout(ranked, lines, buttons, alerts, prominent, unseen if scores else frozenset())
 
 
 def _is_unseen(field: FieldInfo, scores: Mapping[str, float]) -> bool:
@@ -79,7 +83,9 @@ def _rank(model: ModelInfo, scores: Mapping[str, float], lines: Mapping[str, obj
         return (seen + bonus) * (0.4 if is_helper else 1) + field.required + field.searchable / 2
 
     listed = [f for f in model.fields.values() if f.type not in UNLISTED_TYPES and not _PLUMBING.match(f.name)]
-    listed = [field for field in listed if field.has_value]
+    # The mixin for activities puts its summaries on every model. An activity's own fields are named like those.
+    listed = [field for field in listed if "activity_ids" not in model.fields or not _OF_ACTIVITIES.match(field.name)]
+    listed = [field for field in listed if field.has_value and not field.hint.is_online_only]
     return tuple(field.name for field in sorted(listed, key=score, reverse=True))
 
 
@@ -91,6 +97,16 @@ def _mentions(root: etree._Element) -> Iterator[tuple[str, float]]:
         names += _GROUPED.findall(node.get("context", "")) + [node.get("date")]
         yield from ((name, 1.0) for name in names if name)
         yield from ((name, 0.5) for name in _FILTERED.findall(node.get("filter_domain", "")))
+
+
+def _prominent(form: etree._Element) -> Iterator[str]:
+    """The status bar, what the ribbons tell, and the figures on the buttons above the sheet."""
+    yield from form.xpath(".//field[@widget='statusbar'][not(ancestor::field)]/@name")
+    for condition in form.xpath(".//widget[@name='web_ribbon'][not(ancestor::field)]/@invisible"):
+        yield from re.findall(r"\w+", condition)
+    for node in form.xpath(".//button[contains(@class, 'oe_stat_button')]//field"):
+        if _visibility(node) == 1:
+            yield node.get("name")
 
 
 def _visibility(node: etree._Element) -> float:

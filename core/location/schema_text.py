@@ -52,7 +52,8 @@ def fit_schema(candidates: Sequence[Candidate], budget: int) -> SchemaText:
 def _describe_fields(model: ModelInfo, names: Iterable[str]) -> str:
     by_kind: dict[str, list[str]] = {}
     for field in (model.fields[name] for name in names):
-        by_kind.setdefault(_KINDS.get(field.type, field.type), []).append(_describe(field))
+        kind = "per cent" if field.is_share else _KINDS.get(field.type, field.type)
+        by_kind.setdefault(kind, []).append(_describe(field))
     return "\n".join(f"{kind}: {', '.join(entries)}" for kind, entries in by_kind.items())
 
 

@@ -63,7 +63,16 @@ class QueryArguments(Arguments):
     order: Order = Field("", description='e.g. "amount_total desc"')
 
 
-class SearchArguments(QueryArguments):
+class RankedArguments(QueryArguments):
+    limit: int
+
+    @property
+    def is_ranking(self) -> bool:
+        """Whether the first rows are the answer, as in a top three, and not its first page."""
+        return bool(self.order) and "limit" in self.model_fields_set and 0 < self.limit < MAX_ROWS
+
+
+class SearchArguments(RankedArguments):
     fields: Names = Field([], max_length=MAX_FIELDS, description="Dotted paths work")
     limit: int = Field(20, ge=0)
     offset: int = Field(0, ge=0, le=10**9)
@@ -75,7 +84,7 @@ class ReadArguments(Arguments):
     fields: Names = Field([], max_length=MAX_FIELDS, description="Dotted paths work")
 
 
-class AggregateArguments(QueryArguments):
+class AggregateArguments(RankedArguments):
     group_by: Names = Field([], max_length=4, description='e.g. "partner_id.country_id", "date:month"')
     measures: Names = Field([], max_length=10, description="field:sum|avg|min|max|count_distinct|sum_currency")
     order: Order = Field("", description='e.g. "amount_total:sum desc"')

@@ -17,6 +17,11 @@ class Hint:
     instalments: tuple[str, str, Condition] | None = None  # the list of parts, their date, and which are open
     archived_if: tuple[str, ...] = ()  # the choices that only archived records have
     context_key: str | None = None  # a condition on the field sets this key, and filters nothing
+    ratio: tuple[str, str] | None = None  # the part and the whole of a share, whose sums give its average
+    rate: str | None = None  # of a currency field: the path to the document's own rate of exchange
+    counts_if: Condition | None = None  # the rows that belong in a sum, unless the query chooses by this field
+    dated_by: tuple[str, ...] = ()  # the value is today's, whatever past day these dates are bounded by
+    is_online_only: bool = False  # named like all payments, but has only those made online
 
 
 _PRODUCT_UNIT = Hint(unit="product_id.uom_id")
@@ -30,6 +35,15 @@ _STOCK = Hint(
     note='For one place or a past day, query product.product with ["warehouse_id","=",…], ["location_id","=",…] '
     'or ["to_date","=","2026-01-31"].'
 )
+_PAID_ONLINE = Hint(
+    note="It has only online payments. What was paid is amount_total less amount_residual of the invoices; "
+    "the payments are in account.payment.",
+    is_online_only=True,
+)
+_OPEN_TODAY = Hint(dated_by=("date", "invoice_date"))
+_POSTED = Hint(note="For booked figures, keep only posted ones.", counts_if=("state", "=", "posted"))
+_OWN_RATE = Hint(rate="currency_rate")
+_ORDER_RATE = Hint(rate="order_id.currency_rate")
 
 # By model and field.
 HINTS = {
@@ -39,14 +53,42 @@ HINTS = {
             "with display_type payment_term, by date_maturity.",
             instalments=("line_ids", "date_maturity", ("amount_residual", "!=", 0)),
         ),
+        "amount_paid": _PAID_ONLINE,
+        **dict.fromkeys(("amount_residual", "amount_residual_signed"), _OPEN_TODAY),
+        "currency_id": Hint(rate="invoice_currency_rate"),
     },
-    "account.move.line": dict.fromkeys(("price_subtotal", "price_total", "quantity"), _UNSIGNED_LINE),
+    "account.move.line": {
+        **dict.fromkeys(("price_subtotal", "price_total", "quantity"), _UNSIGNED_LINE),
+        **dict.fromkeys(("amount_residual", "amount_residual_currency"), _OPEN_TODAY),
+        "currency_id": Hint(rate="move_id.invoice_currency_rate"),
+        "parent_state": Hint(note=_POSTED.note, counts_if=("parent_state", "=", "posted")),
+    },
+    "sale.order": {
+        "amount_paid": _PAID_ONLINE,
+        "currency_id": _OWN_RATE,
+        "margin_percent": Hint(ratio=("margin", "amount_untaxed")),
+    },
+    "sale.order.line": {"currency_id": _ORDER_RATE, "margin_percent": Hint(ratio=("margin", "price_subtotal"))},
+    "purchase.order": {"currency_id": _OWN_RATE},
+    "pos.order": {"currency_id": _OWN_RATE},
+    "stock.quant": {
+        "location_id": Hint(
+            note='Every move has its opposite there. For stock, add ["location_id.usage","=","internal"].',
+            counts_if=("location_id.usage", "in", ["internal", "transit"]),
+        ),
+    },
     "account.invoice.report": {
+        "state": _POSTED,
+        "currency_id": Hint(rate="move_id.invoice_currency_rate"),
         **dict.fromkeys(("price_subtotal", "price_average", "price_margin", "inventory_value"), _CONVERTED),
         "price_total": Hint(currency="company_currency_id"),
     },
     "purchase.report": dict.fromkeys(("price_total", "untaxed_total", "price_average"), _CONVERTED),
-    "purchase.order.line": {"product_qty": Hint(in_product_unit="product_uom_qty"), "product_uom_qty": _PRODUCT_UNIT},
+    "purchase.order.line": {
+        "currency_id": _ORDER_RATE,
+        "product_qty": Hint(in_product_unit="product_uom_qty"),
+        "product_uom_qty": _PRODUCT_UNIT,
+    },
     "mrp.production": {"product_qty": Hint(in_product_unit="product_uom_qty"), "product_uom_qty": _PRODUCT_UNIT},
     "stock.move": {"product_uom_qty": Hint(in_product_unit="product_qty"), "product_qty": _PRODUCT_UNIT},
     "stock.move.line": {

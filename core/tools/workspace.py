@@ -5,24 +5,29 @@ import re
 import sqlite3
 import statistics
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import partial
+from itertools import islice
 
-from ..chat.figures import values_in
 from ..flow import ToolError
 from ..text import shorten
 from .deadline import checkpoint
-from .sql_text import TRUE_DIVISION, written_numbers, written_texts
+from .sql import dates
+from .sql.statement import CHECK, IDS
+from .sql.syntax import ONLY_SELECT
 
 Value = int | float | str | None
+Terms = list[tuple[int, float]]  # of a sum: each record's id, and the sign of what it adds
 
 # SQLite has this limit only for a whole process, so analyses that run at once share it.
 MAX_MEMORY = 256 * 2**20
 MAX_ROW_LENGTH = 1_000_000
 MAX_CELL_LENGTH = 2000
 MAX_COLUMNS = 40
+MAX_TRACED = 2000
 STEPS_A_CHECK = 2000
 FUNCTIONS = frozenset(
     """
@@ -34,7 +39,6 @@ FUNCTIONS = frozenset(
     """.split()  # noqa: SIM905 - a word a line would fill a page
 )
 _LIST_READER = "json_each"
-_ONLY_SELECT = "Only one SELECT over the given tables can run."
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Selection:
     rows: list[tuple[Value, ...]]
     is_cut: bool
     read: frozenset[tuple[str, str]]  # table and column; a table that is only counted has the column ""
+    ids: list[int]  # the records behind the rows; none where they are unknown or too many
 
 
 class Workspace:
@@ -50,6 +55,7 @@ class Workspace:
         self.tables: dict[str, dict[str, str]] = {}
         self._read: set[tuple[str, str]] = set()
         self._refusal = ""
+        self._checks: list[tuple[Callable[[Terms], bool], str]] = []
         self._database = database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         database.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
         database.execute("PRAGMA temp_store = MEMORY")
@@ -57,6 +63,9 @@ class Workspace:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
         database.create_window_function("median", 1, _Median)
         database.create_window_function("stddev", 1, _Deviation)
+        database.create_window_function(CHECK, 3, partial(_Check, self._check))  # type: ignore[arg-type]
+        database.create_aggregate(IDS, 1, _Ids)  # type: ignore[arg-type]
+        database.create_function(dates.SHIFT, -1, self._shift, deterministic=True)
         # SQLite's own know the case of ASCII letters only.
         database.create_function("lower", 1, lambda text: text and str(text).lower(), deterministic=True)
         database.create_function("upper", 1, lambda text: text and str(text).upper(), deterministic=True)
@@ -82,51 +91,61 @@ class Workspace:
         except MemoryError:
             raise _too_large() from None
 
-    def select(self, sql: str, limit: int) -> Selection:
-        """Ends the loading: from here on the database takes nothing but a SELECT."""
+    def select(self, sql: str, limit: int, is_traced: bool = False) -> Selection:
+        """Ends the loading: from here on the database takes nothing but a SELECT.
+
+        The last column of one that ``is_traced`` has the ids behind each row.
+        """
         self._read, self._refusal = set(), ""
         self._database.set_authorizer(self._authorize)
         self._database.set_progress_handler(_must_stop, STEPS_A_CHECK)
         if not re.match(r"[\s(]*(select|with|values)\b", sql, re.IGNORECASE):
-            raise ToolError(_ONLY_SELECT)
+            raise ToolError(ONLY_SELECT)
         try:
             with closing(self._database.execute(sql)) as cursor:
-                columns = [column[0].replace(TRUE_DIVISION, "/") for column in cursor.description]
-                if len(columns) > MAX_COLUMNS:
+                columns = [column[0] for column in cursor.description[: -1 if is_traced else None]]
+                if (width := len(columns)) > MAX_COLUMNS:
                     raise ToolError(f"The result has more than {MAX_COLUMNS} columns. Select fewer.")
-                rows = [tuple(map(_plain, row)) for _count, row in zip(range(limit + 1), cursor, strict=False)]
+                fetched = [tuple(map(_plain, row[:width])) + row[width:] for row in islice(cursor, limit + 1)]
         except MemoryError:
             raise _too_large() from None
         except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
             checkpoint()
             raise ToolError(self._refusal or self._explain(error)) from None
-        return Selection(columns, rows[:limit], len(rows) > limit, frozenset(self._read))
+        if self._refusal:
+            raise ToolError(self._refusal)
+        rows = [row[:width] for row in fetched[:limit]]
+        is_cut = len(fetched) > limit
+        ids = _ids_of([row[-1] for row in fetched]) if is_traced and not is_cut else []
+        return Selection(columns, rows, is_cut, frozenset(self._read), ids)
 
-    def constants(self, sql: str, limit: int) -> set[float]:
-        """The numbers that ``sql`` can give whatever the tables hold: those it wrote, and those it makes of them."""
-        found: list[Value] = [*written_texts(sql)]
-        with closing(Workspace()) as blank:
-            for name, columns in self.tables.items():
-                blank.create(name, columns)
-                blank.insert(name, [[None] * len(columns)])
-            for statement in (sql, *(f"SELECT {number}" for number in set(written_numbers(sql)))):
-                with suppress(ToolError):
-                    found += [value for row in blank.select(statement, limit).rows for value in row]
-        numbers = {value for value in found if isinstance(value, int | float)}
-        numbers.update(number for value in found if isinstance(value, str) for number in values_in(value))
-        # Counting one blank row gives these, and so do real rows.
-        return numbers - {0, 1, 100}
+    def add_check(self, is_wrong: Callable[[Terms], bool], refusal: str) -> int:
+        """The number by which a statement has the terms of each of its sums tested."""
+        self._checks.append((is_wrong, refusal))
+        return len(self._checks) - 1
+
+    def _check(self, number: int, terms: Terms) -> None:
+        is_wrong, refusal = self._checks[number]
+        if not self._refusal and is_wrong(terms):
+            self._refusal = refusal
+
+    def _shift(self, *arguments: Value) -> str | None:
+        try:
+            return dates.shift(*arguments)
+        except ToolError as error:
+            self._refusal = str(error)  # SQLite drops an exception's text
+            raise
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_where: str | None) -> int:
         if action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE):
             return sqlite3.SQLITE_OK
         if action == sqlite3.SQLITE_FUNCTION:
-            if str(second).lower() in FUNCTIONS:
+            if str(second).lower() in FUNCTIONS or second in (CHECK, IDS, dates.SHIFT):
                 return sqlite3.SQLITE_OK
             self._refusal = f"The function {second}() is not available."
         elif action == sqlite3.SQLITE_READ and self._may_read(str(first).lower(), second or ""):
             return sqlite3.SQLITE_OK
-        self._refusal = self._refusal or _ONLY_SELECT
+        self._refusal = self._refusal or ONLY_SELECT
         return sqlite3.SQLITE_DENY
 
     def _may_read(self, table: str, column: str) -> bool:
@@ -143,6 +162,8 @@ class Workspace:
         if "no such column" in text or "no such table" in text:
             tables = "; ".join(f"{name}({', '.join(columns)})" for name, columns in self.tables.items())
             return f"{text} Text goes in 'single quotes'. The tables are: {tables}."
+        if "no such function" in text:
+            return f"{text} {dates.HELP}"
         if "user-defined" in text:
             return f"{text} median() and stddev() take numbers."
         return text
@@ -179,6 +200,48 @@ class _Deviation(_Median):
             return None
         mean = statistics.fmean(self.values)
         return math.sqrt(math.fsum((value - mean) ** 2 for value in self.values) / (len(self.values) - 1))
+
+
+class _Check:
+    """Gathers the terms of one sum, and adds 0 to it. Under a window, these are the terms of the whole partition."""
+
+    def __init__(self, check: Callable[[int, Terms], None]) -> None:
+        self.check = check
+        self.number = 0
+        self.terms: dict[tuple[int, float], None] = {}
+
+    def step(self, number: int, id_: int | None, value: Value) -> None:
+        self.number = number
+        if id_ and value and not isinstance(value, str):
+            self.terms[id_, math.copysign(1, value)] = None
+
+    def inverse(self, *_arguments: Value) -> None:
+        pass
+
+    def value(self) -> int:
+        return 0
+
+    def finalize(self) -> int:
+        if self.terms:
+            self.check(self.number, list(self.terms))
+        return 0
+
+
+class _Ids:
+    def __init__(self) -> None:
+        self.ids: set[int] = set()
+
+    def step(self, id_: int | None) -> None:
+        if id_ and len(self.ids) <= MAX_TRACED:
+            self.ids.add(id_)
+
+    def finalize(self) -> str:
+        return " ".join(map(str, self.ids))
+
+
+def _ids_of(cells: list[Value]) -> list[int]:
+    ids = dict.fromkeys(int(id_) for cell in cells if cell for id_ in str(cell).split())
+    return list(ids) if len(ids) <= MAX_TRACED else []
 
 
 _LIKE_TO_GLOB = str.maketrans({"%": "*", "_": "?", "*": "[*]", "?": "[?]", "[": "[[]"})

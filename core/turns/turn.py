@@ -30,6 +30,7 @@ class Turn:
         self.step = run_step
         self._is_crowded = is_crowded
         self.unsaved_text = ""
+        self.check_figures: Callable[[str], Json] | None = None  # gives the verdict on a text that is not finished
         self.tool_calls = 0
         self.first_text_seconds: float | None = None
         self._started = self._pulsed = time.monotonic()

@@ -16,10 +16,11 @@ class AiExchange(models.AbstractModel):
     def _of(self, question: Any) -> Json:
         replies = question.reply_ids
         steps = list(filter(None, replies.mapped("step")))
-        text = "\n\n".join(reply.content for reply in replies if reply.role == "assistant" and reply.content)
+        said = replies.filtered(lambda reply: reply.role == "assistant" and reply.content)
+        text = "\n\n".join(said.mapped("content"))
         links = {name: url for step in steps for name, url in step["links"].items()}
         parts = self._parts(question, steps)
-        verdict = Verdict(**replies[-1:].verdict or {})
+        verdict = Verdict(**said[-1:].verdict or {})
         cited = {written: source for written, source in verdict.supported.items() if source}
         # sudo: the turn's state and key are the asker's to know, but the model is closed to users
         turn = question.sudo().turn_ids[:1]

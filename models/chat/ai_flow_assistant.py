@@ -6,12 +6,14 @@ from odoo import fields, models
 from odoo.tools import get_lang
 
 from ...core.chat import instructions
+from ...core.chat.claims import Glossary
 from ...core.chat.figures import Evidence, Verdict, check
 from ...core.flow import Brief, Events, Json, Outcome, ToolEvent, ToolResult, status
 from ...core.llm import history
 from ...core.llm.errors import Fault, ModelError
 from ...core.llm.types import Prompt, Reply
 from ...core.tools.context import ToolContext
+from ...core.tools.kinds import Figure
 from ...core.turns.turn import Turn
 from . import evidence
 from .history import as_prompt
@@ -30,6 +32,8 @@ class Plan:
     tools: list[Json]
     context: ToolContext
     evidence: list[Evidence] | None  # grows with each call; None where figures are not about data
+    glossary: Glossary
+    said: list[str]  # the model's words before its calls, which the user reads above the answer
     checking: str  # what the user reads while figures are corrected
 
 
@@ -47,14 +51,18 @@ class AiFlowAssistant(models.AbstractModel):
         messages = as_prompt(self._system_prompt(brief.introspection), question, brief)
         context = self._tool_context(brief)
         tools = self.env["ai.toolbox"]._definitions(context.domain.tools)
-        return Plan(messages, brief.resumed, tools, context, self._evidence(brief), self.env._("Checking the figures"))
+        glossary = self.env["ai.glossary"]._for_screen(brief.screen.model, brief.screen.title)
+        said = [one["content"] for one in brief.resumed if one["role"] == "assistant" and one["content"]]
+        checking = self.env._("Checking the figures")
+        return Plan(messages, brief.resumed, tools, context, self._evidence(brief), glossary, said, checking)
 
     def _evidence(self, brief: Brief) -> list[Evidence] | None:
         if self._record_model:
             return None
         messages = self.env["ai.message"]
         questions = messages.browse(brief.earlier_ids) + messages.browse(brief.question_id)
-        return [*evidence.of_conversation(questions), evidence.of_screen(brief.introspection)]
+        model = self.env["ai.schema"]._describe(brief.screen.model)
+        return [*evidence.of_conversation(questions), evidence.of_screen(brief.introspection, model)]
 
     def _tool_context(self, brief: Brief) -> ToolContext:
         context = self.env["ai.toolbox"]._tool_context(brief.screen)
@@ -85,6 +93,7 @@ class AiFlowAssistant(models.AbstractModel):
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Reply]:
         tail = list(plan.resumed)
+        turn.check_figures = partial(_verdict_on_all, plan)
         reply = yield from cls._converse(plan, turn, tail)
         unverified = _verdict(plan, reply.text).unverified
         # No tool can confirm a figure that was read off a picture. It stays, marked.
@@ -115,6 +124,7 @@ class AiFlowAssistant(models.AbstractModel):
                 break
             results = yield from cls._use_tools(plan.context, turn, reply)
             tail.append(reply.as_message())
+            plan.said.extend([reply.text] if reply.text else [])
             for call, result in zip(reply.calls, results, strict=True):
                 tail.append(history.tool_message(call["id"], result.data))
                 if plan.evidence is not None:
@@ -155,8 +165,11 @@ class AiFlowAssistant(models.AbstractModel):
         exchange = row._exchange()
         result: ToolResult = env["ai.toolbox"]._call(function["name"], function["arguments"], context)
         request = [reply.as_message()] if call is reply.calls[0] else []
+        if request and reply.text and turn.check_figures:
+            request[0]["verdict"] = turn.check_figures(reply.text)
+        figures = None if result.figures is None else [Figure.load(one).as_json() for one in set(result.figures)]
         step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
-        step |= {"parts": result.parts, "figures": result.figures}
+        step |= {"parts": result.parts, "figures": figures}
         messages._reply(exchange, *request, {**history.tool_message(call["id"], result.data), "step": step})
         if turn.is_due:
             row._hold(turn)
@@ -165,11 +178,15 @@ class AiFlowAssistant(models.AbstractModel):
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:
         note = self.env._("The answer was cut off at the model's length limit. Ask me to continue.")
         text = f"{answer.text.rstrip()}\n\n*{note}*" if answer.is_cut_off else answer.text.strip()
-        return Outcome(text, verdict=_verdict(plan, text).as_json())
+        return Outcome(text, verdict=_verdict_on_all(plan, text))
 
 
 def _verdict(plan: Plan, text: str) -> Verdict:
-    return Verdict() if plan.evidence is None else check(text, plan.evidence)
+    return Verdict() if plan.evidence is None else check(text, plan.evidence, plan.glossary)
+
+
+def _verdict_on_all(plan: Plan, text: str) -> Json:
+    return _verdict(plan, "\n\n".join([*plan.said, text])).as_json()
 
 
 def _is_repeating(tail: list[Json]) -> bool:

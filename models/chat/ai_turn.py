@@ -47,7 +47,7 @@ class AiTurn(models.Model):
 
     def _pulse(self, turn: Turn) -> Any:
         row = super()._pulse(turn)
-        row._keep_draft(turn.unsaved_text)
+        row._keep_draft(turn)
         return row
 
     def _finish(self, turn: Turn, screen: Screen, plan: Any, answer: Any) -> list[Json]:
@@ -64,9 +64,12 @@ class AiTurn(models.Model):
             return {}
         return {"conversation_id": self.conversation_id.id, "question_id": self.question_id.id}
 
-    def _keep_draft(self, text: str) -> None:
-        if text:
-            self.env["ai.message"]._reply(self._exchange(), {"role": "assistant", "content": text, "is_draft": True})
+    def _keep_draft(self, turn: Turn) -> None:
+        """With its verdict, since a draft is all that stays of an answer that is stopped or whose worker dies."""
+        if text := turn.unsaved_text:
+            verdict = turn.check_figures(text) if turn.check_figures else None
+            draft = {"role": "assistant", "content": text, "is_draft": True, "verdict": verdict}
+            self.env["ai.message"]._reply(self._exchange(), draft)
 
     def _keep_change(self, change: Change | None, tool: str | None = None) -> list[Json]:
         if not change:
@@ -97,6 +100,6 @@ class AiTurn(models.Model):
         row = self._own()
         # A turn that lost its lease may have been retried since, and must leave that attempt's text alone.
         if row.state == "running":
-            row._keep_draft(turn.unsaved_text)
+            row._keep_draft(turn)
             row.question_id.error = failure and str(failure)
         return super()._end(turn, state, failure)

@@ -1,50 +1,76 @@
 """What an answer's figures may rest on."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
-from ...core.chat.figures import Evidence, values_in
+from ...core.chat.claims import figures_in
+from ...core.chat.figures import Evidence
 from ...core.flow import Json, ToolResult
+from ...core.schema import NUMERIC, ModelInfo
+from ...core.tools.kinds import Figure, Kind, kind_of
 
 
 def of_result(result: ToolResult) -> Evidence:
     """A tool that names no figures vouches for the numbers in its data."""
     evidence = Evidence.of(result.data)
     if result.figures is not None:
-        evidence.figures = list(result.figures)
+        evidence.figures = list(map(Figure.load, result.figures))
     evidence.source = result.source
     return evidence
 
 
-def of_screen(introspection: Json) -> Evidence:
+def of_screen(introspection: Json, model: ModelInfo | None) -> Evidence:
+    """How many teams or stages there are says nothing about the rows on screen, so catalogues give only names."""
     location, knowledge = introspection["location"], introspection["knowledge"]
-    shown = [location["record_count"], location["facets"], *(knowledge["edits"] or ())]
-    shown += [(knowledge["record"] or {}).get("summary"), {"name": location["title"]}, knowledge["warnings"]]
-    for catalog in knowledge["catalogs"]:
-        shown += [catalog["record_count"], *({"name": name} for name in catalog["records"].values())]
-    evidence = Evidence.of(dict(enumerate(filter(None, shown))))
-    if location["record_count"] == 0:
-        evidence.figures.append(0)
+    summary = (knowledge["record"] or {}).get("summary")
+    numbers = _numbers(summary, model) if model and isinstance(summary, dict) else {}
+    if numbers:
+        summary = {name: value for name, value in summary.items() if name not in numbers}  # type: ignore[union-attr]
+    shown = [location["facets"], knowledge["edits"], summary, {"name": location["title"]}, knowledge["warnings"]]
+    shown += [{"name": name} for catalog in knowledge["catalogs"] for name in catalog["records"].values()]
+    evidence = Evidence.of(shown)
+    evidence.figures += [figure for figures in numbers.values() for figure in figures]
+    if location["record_count"] is not None and location["view_type"] != "form":
+        evidence.figures.append(Figure(location["record_count"], Kind.COUNT))
     if location["selected_ids"]:
-        evidence.figures.append(len(location["selected_ids"]))
+        evidence.figures.append(Figure(len(location["selected_ids"]), Kind.COUNT))
     return evidence
 
 
 def of_conversation(questions: Any) -> list[Evidence]:
     """The newest first. An earlier answer counts only for the figures that were supported then."""
     results: list[Evidence] = []
-    said: list[float] = []
+    said: list[Figure] = []
     for asked in questions[::-1]:
-        said += values_in(asked.content)
-        said += [value for file in asked.file_ids for value in values_in(file._excerpt().text)]
+        said += figures_in(asked.content)
+        said += [figure for file in asked.file_ids for figure in figures_in(file._excerpt().text)]
         for reply in asked.reply_ids[::-1]:
             if reply.step:
                 results.append(_of_step(reply))
-            for written in (reply.verdict or {}).get("supported", ()):
-                said += values_in(written)
+            said += _of_answer(reply)
     return [*results, Evidence(said)]
+
+
+def _numbers(summary: Json, model: ModelInfo) -> dict[str, list[Figure]]:
+    """By field. An amount or a share comes as text, with its currency or its sign."""
+    numbers = {}
+    for name, value in summary.items():
+        field = model.fields.get(name)
+        if field and field.type in NUMERIC:
+            numbers[name] = [*figures_in(value)] if isinstance(value, str) else [Figure(value, kind_of(field))]
+    return numbers
 
 
 def _of_step(reply: Any) -> Evidence:
     step = reply.step
     return of_result(ToolResult(json.loads(reply.content), step["source"], figures=step.get("figures")))
+
+
+def _of_answer(reply: Any) -> Iterator[Figure]:
+    """Those from a screen that the user has left. A query's figures are still in its own result."""
+    verdict = reply.verdict or {}
+    kept = {written for written, source in verdict.get("supported", {}).items() if not source}
+    kept -= set(verdict.get("unverified", ()))
+    for figure in figures_in(reply.content, kept) if kept else ():
+        yield Figure(figure.value, Kind.NUMBER) if figure.kind == Kind.BARE else figure

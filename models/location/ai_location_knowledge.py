@@ -7,6 +7,7 @@ from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json
 from ...core.location.buttons import Alert, Modifier
+from ...core.location.ranking import Layout
 from ...core.location.screen import Screen
 from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo, ModelInfo
@@ -19,6 +20,7 @@ from .unsaved.wording import Edits
 
 SUMMARY_CANDIDATES = 48
 SUMMARY_FIELDS = 20
+LEADING_FIELDS = 20
 SUMMARY_TEXT_SIZE = 120
 MAX_BUTTONS = 12
 WARNING_SIZE = 300
@@ -96,19 +98,30 @@ class AiLocationKnowledge(models.AbstractModel):
         """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""
         layout = self.env["ai.schema"]._layout(model, screen.views)
         fields = [model.fields[name] for name in layout.ranked if name not in layout.unseen]
+        computed = self._computed_highlights(model, record, layout)
         fields = [field for field in fields if field.stored and field.type not in (*TO_MANY, "html")]
+        fields.sort(key=lambda field: field.name not in layout.prominent or field.type == "boolean")
         fields = [field for field in fields if not field.relation or access.schema(field.relation)][:SUMMARY_CANDIDATES]
         record.fetch([field.name for field in fields])
-        fields = [field for field in fields if record[field.name]][:SUMMARY_FIELDS]
+        fields = [field for field in fields if record[field.name]]
+        fields = [*computed, *fields][:SUMMARY_FIELDS]
         reader = Reader(access, SUMMARY_TEXT_SIZE)
         row = reader.rows(record, reader.paths(model, [field.name for field in fields]))[0]
         summary = {"name": row["display_name"]}
-        for field in (field for field in fields if row[field.name]):
+        for field in (field for field in fields if row[field.name] or field in computed):
             value = row[field.name]
             if field.currency_field and row[field.currency_field]:
                 value = f"{value} {row[field.currency_field][1]}"
+            elif field.is_share:
+                value = f"{value:g}%"
             summary[field.name] = field.selection.get(value, value) if field.selection else value
         return summary
+
+    def _computed_highlights(self, model: ModelInfo, record: Any, layout: Layout) -> list[FieldInfo]:
+        """Figures such as the quantity on hand. Each can cost many queries, so only those that lists show too."""
+        leading = [model.fields[name] for name in layout.ranked[:LEADING_FIELDS] if name in layout.prominent]
+        fields = [field for field in leading if not field.stored and field.type in ("float", "monetary")]
+        return [field for field in fields if attempt(self.env, partial(record.read, [field.name]))]
 
     def _capabilities(self, screen: Screen) -> list[Json]:
         schema = self.env["ai.schema"]

@@ -8,8 +8,10 @@ from ...core.schema import TO_MANY, ModelInfo
 from ...core.text import to_json
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
+from ...core.tools.kinds import Figure
 from ..location.records.access import Access
 from .query.rows import Rows
+from .query.screen_filter import check_screen_filter
 from .query.tables import RawTables, Tables
 
 Row = TypeVar("Row")
@@ -24,7 +26,9 @@ class AiDataTool(models.AbstractModel):
         return Access(self.env, context.domain.models if context.domain.own_records_only else None)
 
     def _rows(self, access: Access, arguments: QueryArguments, context: ToolContext) -> Rows:
-        return Rows(access, arguments, context, corrects=True)
+        rows = Rows(access, arguments, context, corrects=True)
+        check_screen_filter(rows)
+        return rows
 
     def _subject(self, arguments: Json) -> str:
         model = self.env["ai.schema"]._describe(arguments.get("model"))
@@ -39,11 +43,13 @@ class AiDataTool(models.AbstractModel):
     def _tables(self, context: ToolContext) -> Tables:
         return RawTables(self.env) if context.is_download else Tables(self.env)
 
-    def _result(self, data: Json, source: Source, links: dict[str, str], table: Table | None) -> ToolResult:
+    def _result(
+        self, data: Json, source: Source, links: dict[str, str], table: Table | None, figures: list[Figure]
+    ) -> ToolResult:
         """The totals that the user sees are the model's to quote too."""
         if table and table["totals"]:
             data["table_totals"] = [[cell["text"] for cell in row if "value" in cell] for row in table["totals"]]
-        return ToolResult(data, source, links=links, parts=[table] if table else [])
+        return ToolResult(data, source, links=links, parts=[table] if table else [], figures=figures)
 
     def _fitting(self, rows: list[Row]) -> list[Row]:
         """As many rows as a result may hold, and at least one."""

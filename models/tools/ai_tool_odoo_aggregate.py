@@ -1,14 +1,17 @@
 from odoo import models
+from odoo.fields import Domain
 
 from ...core.flow import Json, ToolResult
 from ...core.tools.arguments import AggregateArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.grouping import COUNT
+from ...core.tools.kinds import Figure, Kind
 from ..location.records.reader import Reader
 from .query.charts import with_chart
 from .query.coverage import Coverage
+from .query.group_filters import GroupFilters
 from .query.groups import Groups
-from .query.sources import query_source
+from .query.sources import grouped_source, narrowed
 
 TEXT_SIZE = 120
 
@@ -46,10 +49,18 @@ class AiToolOdooAggregate(models.AbstractModel):
         total = sum(group[COUNT] for group in fetched) if is_whole else rows.count()
         Coverage(rows, total).review()
         data = {"groups": groups, "total": total, "truncated": truncated, **rows.summary(), **reader.extras()}
-        table = None
+        figures = [Figure(total, Kind.COUNT), *query.figures(groups), *rows.remarks.figures]
+        if len(query.asked) == 1 and len(fetched) <= context.max_rows:
+            [term] = query.asked
+            different = {str(group[term.key]) for group in fetched if group[term.key]}
+            figures.append(Figure(len(different), Kind.COUNT, of=term.suffix or term.path.field.label))
+        table, tables, is_cut = None, self._tables(context), len(fetched) > limit
         if (arguments.show or arguments.chart) and groups and query.asked:
             is_counted = len(query.measures) < len(arguments.measures) or not query.measures
-            is_cut = len(fetched) > limit
-            table = self._tables(context).of_groups(query.asked, query.measures, fetched[:limit], is_cut, is_counted)
-        result = self._result(data, query_source(rows, total, query.asked, query.measures), reader.links, table)
-        return with_chart(result, arguments.chart, query, fetched[:limit]) if arguments.chart else result
+            table = tables.of_groups(query.sums, query.asked, query.measures, fetched[:limit], is_cut, is_counted)
+        source, filters = grouped_source(query, total, fetched), GroupFilters(query, fetched)
+        if arguments.is_ranking and is_cut and (shown := filters.of_any(fetched[:limit])):
+            count = rows.records.search_count(Domain(rows.domain, internal=True) & shown)
+            source = narrowed(self.env, source, shown, count, total)
+        result = self._result(data, source, reader.links, table, figures + tables.figures)
+        return with_chart(result, arguments.chart, query, fetched[:limit], filters) if arguments.chart else result

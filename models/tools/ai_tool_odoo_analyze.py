@@ -1,27 +1,27 @@
-import re
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
 
 from odoo import fields, models
+from odoo.fields import Domain
 
-from ...core.chat.figures import Evidence
+from ...core.chat.claims import figures_in
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.parts import Source, Table
-from ...core.paths import Path
-from ...core.schema import TO_MANY, FieldInfo
-from ...core.tools import sql_text
+from ...core.schema import FieldInfo
 from ...core.tools.arguments import AnalyzeArguments, QueryArguments, TableArguments
 from ...core.tools.context import ToolContext
-from ...core.tools.hints import COMPANY_CURRENCY
+from ...core.tools.kinds import Figure, Kind
+from ...core.tools.sql.dates import type_of_text
+from ...core.tools.sql.meaning import Meaning, Type
+from ...core.tools.sql.statement import Statement
 from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
+from .query.analysis import AnalysedTable
 from .query.attachments import Attachments
-from .query.coverage import Coverage
 from .query.loading import Column, Loader
 from .query.sheets import SheetLoader
-from .query.sources import query_source
-from .query.sums import Sums
+from .query.sources import narrowed, query_source
 from .query.tables import Heading
 
 MAX_LOADED_ROWS = 200_000
@@ -36,7 +36,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
     _purpose = (
         "Load records as tables and run one SQLite SELECT: ratios, median(), differences, HAVING, comparing fields, "
         "joins. Columns are id and the fields, with __ for dots; a link is an id, named in <field>__name. "
-        "Division keeps fractions."
+        "Division keeps fractions; a date minus a date is days."
     )
     _arguments = AnalyzeArguments
 
@@ -48,44 +48,57 @@ class AiToolOdooAnalyze(models.AbstractModel):
             raise ToolError("Two tables have the same name.")
         if any(name.lower().startswith("sqlite_") for name in arguments.tables):
             raise ToolError("A table's name cannot start with sqlite_.")
-        sql = sql_text.prepare(arguments.sql, fields.Datetime.context_timestamp(self, fields.Datetime.now()))
+        statement = Statement(arguments.sql, fields.Datetime.context_timestamp(self, fields.Datetime.now()))
         reader = Reader(self._access(context), context.text_size or TEXT_SIZE)
-        loaders = {name: self._loader(t, reader, sql, context) for name, t in arguments.tables.items() if t.model}
+        given = arguments.tables.items()
+        loaders = {name: self._loader(table, reader, statement, context) for name, table in given if table.model}
         attachments = Attachments(reader.access, context)
-        sheets = {name: SheetLoader(attachments, table) for name, table in arguments.tables.items() if not table.model}
+        sheets = {name: SheetLoader(attachments, table) for name, table in given if not table.model}
+        tables = {name: AnalysedTable(name, loader, statement) for name, loader in loaders.items()}
         with closing(Workspace()) as workspace:
             self._load(workspace, loaders)
             for name, sheet in sheets.items():
                 sheet.load(workspace, name)
-            selection = workspace.select(sql, context.max_rows)
-            constants = workspace.constants(sql, context.max_rows)
+            columns = {name: loader.meanings() for name, loader in loaders.items()}
+            statement.bind(columns | {name: sheet.meanings() for name, sheet in sheets.items()})
+            for table in tables.values():
+                table.check_screen_filter()
+            self._guard(statement, tables, workspace)
+            statement.trace(set(loaders))
+            selection = workspace.select(statement.sql(), context.max_rows, is_traced=bool(statement.traced))
 
         rows = self._fitting([list(row) for row in selection.rows])
         is_cut = selection.is_cut or len(rows) < len(selection.rows)
         if is_cut:
             reader.cut["rows"] = f"first {len(rows)}; add them up in SQL, or page with LIMIT and OFFSET"
         used = {name: loader for name, loader in loaders.items() if name in dict(selection.read)}
-        tables = {name: self._about(name, loader, selection, sql) for name, loader in used.items()}
         sheets = {name: sheet for name, sheet in sheets.items() if name in dict(selection.read)}
-        tables |= {name: sheet.about() for name, sheet in sheets.items()}
-        data = {"columns": selection.columns, "rows": rows, "truncated": is_cut, "tables": tables, **reader.extras()}
-        figures = self._figures(selection, constants, data) if tables else []
-        if not tables:
-            data["notes"] = ["The SQL reads no table, so its figures are not data and must not be stated."]
-            return ToolResult(data, figures=figures)
-        sources: list[Source] = [query_source(loader.rows, loader.size) for loader in used.values()]
+        about = {name: tables[name].about(selection) for name in used}
+        about |= {name: sheet.about() for name, sheet in sheets.items()}
+        data = {"columns": selection.columns, "rows": rows, "truncated": is_cut, "tables": about, **reader.extras()}
+        meanings = statement.meanings(selection.columns)
+        if not about or (rows and not any(meaning.has_data for meaning in meanings)):
+            data["notes"] = ["The SQL takes no value from a table, so its figures are not data and must not be stated."]
+        if not about:
+            return ToolResult(data, figures=[])
+        figures = [*self._figures(rows, meanings), *(Figure(table["rows"], Kind.COUNT) for table in about.values())]
+        figures += [figure for loader in used.values() for figure in loader.rows.remarks.figures]
+        if not is_cut and statement.lists_all_rows:
+            figures.append(Figure(len(rows), Kind.COUNT))
+        sources = [self._source(name, loader, statement, selection) for name, loader in used.items()]
         sources += [sheet.source for sheet in sheets.values()]
         sources[0]["sql"] = arguments.sql
+        self._name_constants(sources[0], meanings)
         parts: list[Table | Source] = [*sources[1:]]
         if arguments.show and len(rows) * len(selection.columns) > 1:
-            parts.insert(0, self._draw(selection, used, reader, context))
+            parts.insert(0, self._draw(selection, meanings, used, reader, context))
         texts = {value for row in rows for value in row}
         links = {name: url for name, url in reader.links.items() if name in texts}
         return ToolResult(data, sources[0], links=links, parts=list(parts), figures=figures)
 
-    def _loader(self, table: TableArguments, reader: Reader, sql: str, context: ToolContext) -> Loader:
+    def _loader(self, table: TableArguments, reader: Reader, statement: Statement, context: ToolContext) -> Loader:
         query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "include_archived"}))
-        return Loader(self._rows(reader.access, query, context), reader, table.fields, sql)
+        return Loader(self._rows(reader.access, query, context), reader, table.fields, statement.may_read)
 
     def _load(self, workspace: Workspace, loaders: dict[str, Loader]) -> None:
         room, found = MAX_LOADED_ROWS, {}
@@ -100,67 +113,58 @@ class AiToolOdooAnalyze(models.AbstractModel):
         for name, loader in loaders.items():
             loader.load(workspace, name, found[name])
 
-    def _about(self, name: str, loader: Loader, selection: Selection, sql: str) -> Json:
-        """What the model must know of a table to read the result."""
-        rows = loader.rows
-        read = {key: column for key, column in loader.columns.items() if (name, key) in selection.read}
-        apart_by = [column.path.name for column in read.values()]
-        shown = {value for row in selection.rows for value in row}
-        about: Json = {"rows": loader.size}
-        for key, column in read.items():
-            path = column.path
-            # Loosely: in the brackets of a function that adds, at any depth.
-            is_added = bool(re.search(rf"(?is)\b(sum|total|avg|median)\s*\((?:(?!\bfrom\b).)*?\b{key}\b", sql))
-            if is_added and len(path.steps) == 1:
-                self._review_sum(loader, path.field, apart_by)
-            if path.currency_key:
-                about[path.currency_key] = self._currencies(loader, path, path.currency in apart_by)
-            if path.field.type in TO_MANY:
-                rows.remarks.add(f"{key} is a JSON list: use json_each({key}) or json_array_length({key}).")
-            for value in shown & path.field.selection.keys():
-                loader.reader.show(key, path.field, value)
-        if loader.has_gaps:
-            rows.remarks.add("A path through a record that this user cannot read is NULL.")
-        Coverage(rows, loader.size).review()
-        return about | rows.summary()
+    def _guard(self, statement: Statement, tables: dict[str, AnalysedTable], workspace: Workspace) -> None:
+        """Which rows meet in one sum shows only as the SQL runs, so that is when they are checked."""
+        for addition in statement.reading.additions:
+            hazard = tables[addition.origin.table].hazard(addition.origin.column, addition.aspect)
+            if not hazard:
+                continue
+            refusal = f"This {addition.node.name}() would be wrong: {hazard.advice}"
+            if not addition.is_direct:
+                raise ToolError(f"{refusal} Or narrow the table's domain, or add up in the SELECT that reads it.")
+            statement.guard(addition, workspace.add_check(hazard.holds_for, refusal))
 
-    def _review_sum(self, loader: Loader, field: FieldInfo, apart_by: list[str]) -> None:
-        sums, add = Sums(loader.rows), loader.rows.remarks.add
-        sums.check_sign(field, apart_by)
-        unit = sums.mixed_unit(field)
-        if unit and not any(name.startswith(unit.name) for name in apart_by):
-            way = field.hint.in_product_unit or f"a group for each {unit.name}"
-            add(f"{field.name} is in several units. Use {way}.", self.env._("%s is in several units.", field.label))
-        parent = field.hint.includes_children
-        if parent and loader.rows.records.search_count([*loader.rows.domain, (parent, "!=", False)], limit=1):
-            add(
-                f"{field.name} of a record covers those under it. To count each once, keep rows without {parent}.",
-                self.env._("%s of a record includes those under it, which may be counted twice.", field.label),
-            )
+    def _figures(self, rows: list[list], meanings: list[Meaning]) -> Iterator[Figure]:
+        for row in rows:
+            for value, meaning in zip(row, meanings, strict=True):
+                currencies = tuple(sorted(meaning.currencies.intersection(row) or meaning.currencies))
+                if isinstance(value, int | float):
+                    yield from meaning.figures(value, currencies)
+                elif value and meaning.kind:  # a number that the SQL formatted
+                    yield from (one for text in figures_in(value) for one in meaning.figures(text.value, currencies))
+                elif value and meaning.is_prose:
+                    constants = tuple(meaning.constants)
+                    yield from (replace(figure, constants=constants) for figure in figures_in(value))
 
-    def _currencies(self, loader: Loader, path: Path, is_apart: bool) -> str:
-        if path.currency_key == COMPANY_CURRENCY:
-            return self.env.company.currency_id.name
-        key = str(path.currency).replace(".", "__")
-        found = self.env["res.currency"].browse(sorted(loader.currencies.get(key, ())))
-        if len(found) > 1 and not is_apart:
-            loader.rows.remarks.add(
-                f"The amounts are in several currencies. Never add or rank them together: group by {key}__name.",
-                self.env._("The amounts are in several currencies, and were not converted."),
-            )
-        return ", ".join(found.mapped("name"))
+    def _source(self, name: str, loader: Loader, statement: Statement, selection: Selection) -> Source:
+        source = query_source(loader.rows, loader.size)
+        if name != statement.traced or not selection.ids or len(selection.ids) == loader.size:
+            return source
+        known = [(loader.columns.get(key), down) for key, down in statement.order]
+        order = [(column.path, down) for column, down in known if column]
+        return narrowed(self.env, source, Domain("id", "in", selection.ids), len(selection.ids), loader.size, order)
 
-    def _figures(self, selection: Selection, constants: set[float], data: Json) -> list[float]:
-        cells = [dict(zip(selection.columns, row, strict=True)) for row in data["rows"]]
-        figures = [figure for figure in Evidence.of(cells).figures if figure not in constants]
-        return [*figures, len(cells), *(table["rows"] for table in data["tables"].values())]
+    def _name_constants(self, source: Source, meanings: list[Meaning]) -> None:
+        """The table's cells cannot be marked, since only the conversation knows where such a number came from."""
+        constants = {constant for meaning in meanings if meaning.type == Type.NUMBER for constant in meaning.constants}
+        if constants:
+            numbers = ", ".join(f"{constant:.12g}" for constant in sorted(constants))
+            caution = self.env._("These numbers were written into the calculation: %s.", numbers)
+            source["cautions"] = [*source.get("cautions", ()), caution]
 
-    def _draw(self, selection: Selection, loaders: dict[str, Loader], reader: Reader, context: ToolContext) -> Table:
+    def _draw(
+        self,
+        selection: Selection,
+        meanings: list[Meaning],
+        loaders: dict[str, Loader],
+        reader: Reader,
+        context: ToolContext,
+    ) -> Table:
         known = {key: column for loader in loaders.values() for key, column in loader.columns.items()}
         headings = []
-        for index, name in enumerate(selection.columns):
+        for index, (name, meaning) in enumerate(zip(selection.columns, meanings, strict=True)):
             values = [row[index] for row in selection.rows if row[index] is not None]
-            headings.append(self._heading(str(index), name, known.get(name), values))
+            headings.append(self._heading(str(index), name, known.get(name), meaning, values))
         rows = [{str(index): value for index, value in enumerate(row)} for row in selection.rows]
         table = self._tables(context).table(headings, rows, selection.is_cut)
         links = reader.links
@@ -168,21 +172,15 @@ class AiToolOdooAnalyze(models.AbstractModel):
             cell["url"] = links[cell["text"]]
         return table
 
-    def _heading(self, key: str, name: str, column: Column | None, values: list) -> Heading:
+    def _heading(self, key: str, name: str, column: Column | None, meaning: Meaning, values: list) -> Heading:
         """An alias may take a column's name, so only the label and the choices of its field are trusted."""
         is_figure = all(isinstance(value, int | float) for value in values)
         is_id = name == "id" or name.endswith("_id")
-        field = FieldInfo(name, "float" if is_figure and not is_id else "char", name)
-        if values and all(isinstance(value, str) and _is_moment(value) for value in values):
+        is_share = meaning.kind == Kind.SHARE and meaning.hundreds == 1
+        field = FieldInfo(name, "float" if is_figure and not is_id else "char", name, is_share=is_share)
+        if meaning.is_temporal and meaning.has_data and all(type_of_text(str(one)) != Type.TEXT for one in values):
             field = replace(field, type="datetime")
         if not column:
             words = " ".join(name.replace("_", " ").split())
             return Heading(key, words[:1].upper() + words[1:], field)
         return Heading(key, column.path.label, replace(field, selection=column.path.field.selection))
-
-
-def _is_moment(text: str) -> bool:
-    try:
-        return bool(re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", text) and datetime.fromisoformat(text))
-    except ValueError:
-        return False

@@ -2,11 +2,12 @@ from pydantic import Field
 
 from odoo import models
 
-from ...core.chat.figures import values_in
+from ...core.chat.claims import figures_in
 from ...core.files import prompt
 from ...core.files.reading import read_text
 from ...core.files.shapes import Kind
 from ...core.flow import Json, ToolResult
+from ...core.tools import kinds
 from ...core.tools.arguments import Arguments
 from ...core.tools.context import ToolContext
 from .query.attachments import Attachments, name_of
@@ -48,4 +49,5 @@ class AiToolOdooAttachment(models.AbstractModel):
             ]
         elif excerpt.kind in (Kind.CSV, Kind.XLSX):
             data["notes"] = [prompt.as_table(file.id)]
-        return ToolResult(data, attachments.source(file), figures=[*values_in(excerpt.text), excerpt.pages or 0])
+        pages = kinds.Figure(excerpt.pages or 0, kinds.Kind.COUNT, of=self.env._("pages"))
+        return ToolResult(data, attachments.source(file), figures=[*figures_in(excerpt.text), pages])

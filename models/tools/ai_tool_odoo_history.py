@@ -5,12 +5,14 @@ from odoo import models
 from odoo.fields import Domain
 from odoo.models import BaseModel
 
+from ...core.chat.figures import Evidence
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
 from ...core.paths import properties_of, resolve
 from ...core.schema import FieldInfo, ModelInfo
 from ...core.tools.arguments import HistoryArguments
 from ...core.tools.context import ToolContext
+from ...core.tools.kinds import Figure, Kind
 from ..location.records.access import Access
 from ..location.records.reader import Reader
 from .query.sources import source
@@ -57,7 +59,15 @@ class AiToolOdooHistory(models.AbstractModel):
         subject = self.env._("History of %s", reader.link(record)[1] or model.label)
         origin = source(self.env, subject, model.name, [["id", "in", record.ids]], 1, {"active_test": False})
         origin["label"] = subject
-        return ToolResult(data, origin, links=reader.links)
+        return ToolResult(data, origin, links=reader.links, figures=list(self._figures(data["entries"])))
+
+    def _figures(self, entries: list[Json]) -> Iterator[Figure]:
+        for entry in entries:
+            if "currency" not in entry:
+                yield from Evidence.of(entry).figures
+                continue
+            for amount in (entry["old"], entry["new"]):
+                yield Figure(amount or 0, Kind.AMOUNT, (entry["currency"],))
 
     def _messages(self, record: BaseModel, field: FieldInfo | None) -> BaseModel:
         domain = [("model", "=", record._name), ("res_id", "=", record.id), ("message_type", "!=", "user_notification")]

@@ -4,6 +4,7 @@ from odoo.fields import Domain
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
 from ...core.schema import ModelInfo
+from ...core.tools import stated
 from ...core.tools.arguments import ReadArguments
 from ...core.tools.context import ToolContext
 from ..location.records.access import Access
@@ -54,11 +55,14 @@ class AiToolOdooRead(models.AbstractModel):
             Attachments(access, context).add_to(model.name, rows)
         if not arguments.fields:
             reader.cut["fields"] = "only the main ones; name others in fields"
-        data = {"records": rows, **({"notes": [unseen]} if len(found) < len(wanted) else {}), **reader.extras()}
+        notes = [unseen] if len(found) < len(wanted) else []
+        notes += [f"{path.name}: {path.field.hint.note}" for path in paths if path.field.hint.is_online_only]
+        data = {"records": rows, **({"notes": notes} if notes else {}), **reader.extras()}
         subject = f"{model.label} {rows[0]['display_name'] or ''}".strip() if len(rows) == 1 else model.label
         shown = [["id", "in", [row["id"] for row in rows]]]
         origin = source(self.env, subject, model.name, shown, len(rows), {"active_test": False})
-        return ToolResult(data, origin, links=reader.links)
+        figures = list(stated.of_records(access.schema, model, rows, reader.cut))
+        return ToolResult(data, origin, links=reader.links, figures=figures)
 
     def _overview(self, access: Access, model: ModelInfo) -> list[str]:
         layout = self.env["ai.schema"]._layout(model)

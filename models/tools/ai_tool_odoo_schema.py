@@ -89,6 +89,7 @@ class AiToolOdooSchema(models.AbstractModel):
             "relation": field.relation if self.env["ai.schema"]._is_readable(field.relation) else None,
             "values": dict(list(field.selection.items())[:MAX_CHOICES]),
             "currency_field": field.currency_field,
+            "unit": "%" if field.is_share else None,
             "signed_twin": field.signed_twin,
             "note": field.hint.note,
             "help": shorten(field.help, MAX_HELP_LENGTH) if with_help else None,

@@ -1,18 +1,23 @@
 from typing import Any
 
 from odoo import models
+from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.paths import Path, resolve
+from ...core.tools import stated
 from ...core.tools.arguments import SearchArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.grouping import parse_order, sort_rows
+from ...core.tools.kinds import Figure, Kind
 from ..location.records.properties import value_of
 from ..location.records.reader import Reader
 from .query.coverage import Coverage
 from .query.groups import sortable
+from .query.pitfalls import Pitfalls
 from .query.rows import Rows
-from .query.sources import query_source
+from .query.sources import in_order, narrowed, query_source
+from .query.sums import Sums
 
 DEFAULT_FIELDS = 8
 TEXT_SIZE = 300
@@ -50,14 +55,19 @@ class AiToolOdooSearch(models.AbstractModel):
                 "The amounts are in several currencies, so their order is no ranking by value.",
                 self.env._("The amounts are in several currencies, so their order is no ranking by value."),
             )
+        own = [path.field for path in paths if len(path.steps) == 1]
+        table, tables = None, self._tables(context)
+        if arguments.show and fetched:
+            table = tables.of_records(Sums(rows), paths, fetched, len(fetched) < total)
+        Pitfalls(rows).review(own, added=own if table and table["totals"] else ())
         Coverage(rows, total).review()
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
-        table = None
-        if arguments.show and fetched:
-            table = self._tables(context).of_records(
-                rows.model.name, rows.model.label, paths, fetched, len(fetched) < total
-            )
-        return self._result(data, query_source(rows, total), reader.links, table)
+        figures = [Figure(total, Kind.COUNT), *rows.remarks.figures, *tables.figures]
+        figures += stated.of_records(access.schema, rows.model, records, reader.cut)
+        source = in_order(query_source(rows, total), order)
+        if arguments.is_ranking and 0 < len(page) < total:
+            source = narrowed(self.env, source, Domain("id", "in", page.ids), len(page), total)
+        return self._result(data, source, reader.links, table, figures)
 
     def _page(
         self, rows: Rows, reader: Reader, paths: list[Path], order: list[tuple[Path, bool]], offset: int, limit: int

@@ -2,6 +2,7 @@ from odoo.tests import BaseCase, tagged
 
 from ...core.chat import markdown
 from ...core.chat.figures import Evidence, check
+from ...core.tools.kinds import Figure
 from ..common import SamCase
 from ..scripted_model import call, fail, say
 
@@ -51,7 +52,7 @@ class TestFigures(BaseCase):
             self.assertEqual(self.unverified(text), [], text)
 
     def test_figures_are_marked_in_place(self):
-        evidence = Evidence([5], source={"label": '"Rows"'})
+        evidence = Evidence([Figure(5)], source={"label": '"Rows"'})
         text = "**5** of `6`, <b> on 6 May"
         self.assertEqual(
             markdown.render(text, verdict=check(text, [evidence])),

@@ -47,7 +47,7 @@ class AiDownload(models.AbstractModel):
             raise UserError(self.env._("The query no longer works. %s", result.data.get("error", "")))
         if not table:
             raise UserError(self.env._("The query no longer finds any rows."))
-        if table["is_cut"]:
+        if table["is_cut"] and not self._is_ranking(reply):
             raise self._too_many_rows()
         sheets = [(self.env._("Rows"), self._rows(table)), (self.env._("Query"), list(self._about(reply, result)))]
         return f"{result.source['name'][:80]}.xlsx", write_workbook(sheets)
@@ -61,16 +61,22 @@ class AiDownload(models.AbstractModel):
         calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
         return next((call["function"] for call in calls if call["id"] == reply.tool_call_id), {})
 
+    def _is_ranking(self, reply: AiMessage) -> bool:
+        """Of a top three, the three are all the rows. An analysis has its limit in its SQL."""
+        return "whole" in (reply.step["source"] or {}) and self._call_of(reply)["name"] != "odoo_analyze"
+
     def _run_again(self, reply: AiMessage) -> ToolResult:
         call, earlier, toolbox = self._call_of(reply), json.loads(reply.content), self.env["ai.toolbox"]
-        if "records" in earlier and earlier["total"] > MAX_ROWS:
+        is_ranking = self._is_ranking(reply)
+        if "records" in earlier and earlier["total"] > MAX_ROWS and not is_ranking:
             raise self._too_many_rows()
         screen = self.env["ai.location.resolver"]._locate(as_context(reply.question_id.location or {}))
         context = toolbox._tool_context(screen)
         context.is_admitted = True  # the limits are on the use of the model
         context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
         context.ask_for_all(MAX_ROWS, TEXT_SIZE, MAX_SECONDS)
-        arguments = json.loads(call["arguments"]) | WHOLE[call["name"]] | {"show": True}
+        arguments = json.loads(call["arguments"]) | {"show": True}
+        arguments |= {"chart": None} if is_ranking else WHOLE[call["name"]]
         return toolbox._call(call["name"], arguments, context)
 
     def _too_many_rows(self) -> UserError:

@@ -35,6 +35,7 @@ class Reader:
         self.access = access
         self.text_size = text_size
         self.labels: dict[str, dict[str, str]] = {}
+        self.units: dict[str, str] = {}
         self.cut: dict[str, str] = {}
         self.columns: dict[str, list[str]] = {}  # the lists to show as rows, and with which fields
         self._urls: dict[str, set[str]] = {}
@@ -98,7 +99,9 @@ class Reader:
         if field.type == "boolean":
             return bool(value)
         if isinstance(value, float):
-            return round(value, 6)
+            if field.is_share:
+                self.units[key] = "%"
+            return round(value * 100 if field.is_fraction else value, 6)
         if not value and not (value == 0 and value is not False):
             return None
         if field.relation:
@@ -111,7 +114,8 @@ class Reader:
         return value if isinstance(value, int) else self._text(key, field, value)
 
     def extras(self) -> Json:
-        return {name: value for name, value in (("labels", self.labels), ("cut", self.cut)) if value}
+        extras = {"labels": self.labels, "units": self.units, "cut": self.cut}
+        return {name: value for name, value in extras.items() if value}
 
     def _read(self, record: Any, path: Path) -> Any:
         checkpoint()

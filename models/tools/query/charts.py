@@ -6,16 +6,15 @@ from datetime import date, datetime, timedelta
 from typing import cast
 
 from odoo import fields
-from odoo.fields import Domain
 from odoo.tools import get_lang
 
 from ....core.flow import Json, ToolResult
 from ....core.parts import Cell, Chart, Plot, Point, Series, Source, Table
-from ....core.schema import NUMERIC
 from ....core.text import to_json
 from ....core.tools import periods
 from ....core.tools.grouping import Term, bucket_start
 from ...location.records.domains import conjuncts, to_list
+from .group_filters import GroupFilters
 from .groups import Groups
 from .tables import Heading, Tables
 
@@ -25,11 +24,11 @@ MAX_MEASURES = 3
 Line = tuple[Json, list[Cell]]  # a group, and its row of the table
 
 
-def with_chart(result: ToolResult, kind: str, query: Groups, groups: list[Json]) -> ToolResult:
+def with_chart(result: ToolResult, kind: str, query: Groups, groups: list[Json], filters: GroupFilters) -> ToolResult:
     """The chart takes the place of the result's table, which it holds."""
     drawn = None
     if result.parts:
-        drawn = Charts(query, groups, cast(Table, result.parts[0])).chart(kind, cast(Source, result.source))
+        drawn = Charts(query, groups, filters, cast(Table, result.parts[0])).chart(kind, cast(Source, result.source))
     if not drawn or not drawn["plots"]:
         note = "No chart was drawn: it needs group_by, some rows, and a measure that is a number."
         return replace(result, data={**result.data, "notes": [*result.data.get("notes", ()), note]})
@@ -41,7 +40,8 @@ def with_chart(result: ToolResult, kind: str, query: Groups, groups: list[Json])
 class Charts:
     """There is a plot for each measure and currency, so that no axis holds two units."""
 
-    def __init__(self, query: Groups, groups: list[Json], table: Table) -> None:
+    def __init__(self, query: Groups, groups: list[Json], filters: GroupFilters, table: Table) -> None:
+        self.filters = filters
         self.query = query
         self.env = query.rows.records.env
         self.table = table
@@ -142,29 +142,5 @@ class Charts:
         return fields.Date.context_today(self.env["base"], moment)
 
     def _domain(self, group: Json) -> list | None:
-        conditions = [self._condition(term, group[term.key]) for term in self.query.keys]
-        if any(condition is None for condition in conditions):
-            return None
-        return to_list(Domain.AND(conditions))
-
-    def _condition(self, term: Term, value: list | str | float | None) -> Domain | None:
-        """None where no filter can find the group again."""
-        name, field = term.path.name, term.path.field
-        if not all(step.searchable for step in term.path.steps):
-            return None
-        if value is None or value is False:
-            # Negated, so that it also finds the rows whose path ends early, at an empty link.
-            return ~Domain(name, "!=", False)
-        if isinstance(value, list):
-            return Domain(name, "in", value[:1])
-        if term.suffix:
-            start = periods.start_of(str(value), term.suffix)
-            end = start + periods.LENGTHS[term.suffix]
-            return Domain(name, ">=", self._moment(term, start)) & Domain(name, "<", self._moment(term, end))
-        is_altered = field.type not in NUMERIC and any(mark in str(value) for mark in ("…", "[hidden]"))
-        return None if is_altered else Domain(name, "=", value)
-
-    def _moment(self, term: Term, day: date) -> str:
-        if term.path.field.type == "date":
-            return str(day)
-        return self.query.rows.access.read_moment(term.path.field, f"{day} 00:00")
+        domain = self.filters.of(group)
+        return None if domain is None else to_list(domain)

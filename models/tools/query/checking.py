@@ -156,7 +156,7 @@ class Checker:
         if field.type == "boolean":
             return [_boolean(field, value)]
         if field.type in (*NUMERIC, "many2one_reference"):
-            return [_number(field, value)]
+            return [_number(field, value) / 100 if field.is_fraction else _number(field, value)]
         if value is True:
             raise ToolError(f'To find records where {field.name} is set, use ["{field.name}","!=",false].')
         return [str(value)]
@@ -274,6 +274,8 @@ def _boolean(field: FieldInfo, value: Any) -> bool:
 
 
 def _number(field: FieldInfo, value: Any) -> int | float:
+    if isinstance(value, str) and field.is_share:
+        value = value.rstrip(" %")
     if isinstance(value, str) and re.fullmatch(r"\s*-?\d{1,15}(\.\d+)?\s*", value):
         return float(value) if "." in value else int(value)
     if isinstance(value, str | bool):

@@ -7,6 +7,7 @@ from odoo.tools.safe_eval import safe_eval
 
 from ....core.paths import resolve
 from ....core.text import to_json
+from ....core.tools.kinds import Figure, Kind
 from ...location.records.domains import NESTING, ORDERING, conjuncts, paths
 from .rows import Rows
 
@@ -29,12 +30,15 @@ class Coverage:
         self._instalments()
         if not self.total and not is_explained:
             self._spelling()
+            self._off_screen()
 
     def _rules(self) -> None:
         records, screen = self.rows.records, self.rows.screen
         if screen and screen.record_id and self.rows.scope != "all" and screen.model == records._name:
             return
         if names := limiting_rules(self.env, records._name):
+            if not self._may_miss_rows():
+                return
             caution = self.env._("Your access rights may hide some of these records from you.")
             self.add(
                 f"Covers only the records that this user can see, by the rule {' or '.join(map(repr, names))}.",
@@ -43,6 +47,30 @@ class Coverage:
         # Messages, activities and attachments follow the rights on their documents in code, without a rule.
         elif records._name in ("mail.message", "mail.activity", "ir.attachment") and not self.env.is_system():
             self.add("Covers only those on documents that this user can see.")
+
+    def _may_miss_rows(self) -> bool:
+        """Whether the rules hide a row that could fit.
+
+        The answer tells something of hidden rows. If any filter could ask, one could find their values by trial.
+        So but for an administrator, who can lift the rules, a filter counts only for "mine".
+        """
+        records = self.rows.records
+        fitting = self.domain
+        if not self.env.is_system() or self.rows.computed(self.rows.filter):
+            fitting = Domain.AND(filter(self._is_mine, conjuncts(self.domain)))
+        if (company := records._fields.get("company_id")) and company.store:
+            fitting &= Domain("company_id", "in", [False, *self.env.companies.ids])
+        # sudo: only whether such a row exists is used, within the bounds above
+        everything = records.sudo()
+        allowed = self.env["ir.rule"]._compute_domain(records._name, "read")
+        visible = everything.with_context(active_test=False)._search(fitting & allowed)
+        return bool(everything.search_count(fitting & Domain("id", "not in", visible), limit=1))
+
+    def _is_mine(self, term: DomainCondition) -> bool:
+        field = self.rows.model.fields.get(getattr(term, "field_expr", ""))
+        if not field or field.relation != "res.users" or term.operator not in ("=", "in"):
+            return False
+        return term.value in (self.env.uid, [self.env.uid])
 
     def _archived(self) -> bool:
         rows, active = self.rows, self.rows.records._active_name
@@ -54,6 +82,7 @@ class Coverage:
         if not count:
             return False
         has_meaning = any(field.hint.archived_if for field in rows.model.fields.values())
+        rows.remarks.figures.append(Figure(count, Kind.COUNT))
         caution = self.env._("Archived records match too, and are left out.")
         self.add(
             f"{count}{'+' * (count == MAX_COUNTED)} archived records match too and are left out. "
@@ -86,6 +115,14 @@ class Coverage:
         )
         return True
 
+    def _off_screen(self) -> None:
+        rows = self.rows
+        if rows.scope == "screen" and not rows.is_scope_chosen and rows.filter and rows.has_rows_in(Domain.TRUE):
+            self.add(
+                'No row on screen matches, but others do. If the question is about those, use scope "all".',
+                self.env._("Other rows match, but the screen's filter leaves them out."),
+            )
+
     def _instalments(self) -> None:
         rows, terms = self.rows, conjuncts(self.rows.filter)
         for term in terms:
@@ -111,7 +148,7 @@ class Coverage:
             model = self._named_model(term.field_expr)
             if not model or not isinstance(term.value, str) or not rows.access.schema(model):
                 continue
-            if rows.records.search_count(Domain(term), limit=1):
+            if rows.records.search_count(Domain(term), limit=1) or self._is_a_name(model, term):
                 continue
             nearest = [[id_, name] for _score, id_, name in rows.checker.names.nearest(model, term.value)]
             if nearest and not any(term.value.casefold() == str(name).casefold() for _id, name in nearest):
@@ -123,6 +160,12 @@ class Coverage:
                         names=", ".join(f"“{name}”" for _id, name in nearest[:3]),
                     ),
                 )
+
+    def _is_a_name(self, model: str, term: DomainCondition) -> bool:
+        fields = self.rows.access.require(model).fields
+        names = [name for name in ("display_name", "name") if name in fields and fields[name].searchable]
+        domain = Domain.OR(Domain(name, term.operator, term.value) for name in names)
+        return bool(self.env[model].search_count(domain, limit=1))
 
     def _named_model(self, dotted: str) -> str | None:
         """The model whose names the path holds."""

@@ -1,4 +1,6 @@
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from operator import itemgetter
@@ -6,18 +8,17 @@ from typing import Any
 
 import pytz
 
-from odoo import fields
 from odoo.tools import get_lang
 
 from ....core.flow import Json, ToolError
 from ....core.paths import Path
 from ....core.schema import TO_MANY
+from ....core.tools import stated
 from ....core.tools.arguments import AggregateArguments
 from ....core.tools.deadline import checkpoint
 from ....core.tools.grouping import (
     CONVERTED_SUM,
     COUNT,
-    FUNCTIONS,
     Term,
     bucket_label,
     bucket_start,
@@ -27,11 +28,16 @@ from ....core.tools.grouping import (
     sort_rows,
 )
 from ....core.tools.hints import COMPANY_CURRENCY
+from ....core.tools.kinds import Figure, Kind
+from ....core.tools.sql.meaning import Aspect
 from ...location.records.properties import value_of
 from ...location.records.reader import Reader
+from .measures import Measures, is_set
+from .pitfalls import Pitfalls
 from .rows import Rows
 from .sums import Sums
 
+ADDING = ("sum", "avg", CONVERTED_SUM)
 _COUNT_NAMES = (COUNT, "count", "count(*)", "__count:count", "__count:sum")
 
 
@@ -41,16 +47,16 @@ class Groups:
     def __init__(self, rows: Rows, reader: Reader, arguments: AggregateArguments) -> None:
         self.rows = rows
         self.reader = reader
+        self.env = rows.records.env
         schemas, model = rows.access.schema, rows.model
         wanted = [text for text in dict.fromkeys(arguments.measures) if text.strip().lower() not in _COUNT_NAMES]
         self.measures = [parse_measure(schemas, model, text) for text in wanted]
         self.asked = [parse_group(schemas, model, text) for text in dict.fromkeys(arguments.group_by)]
         self.is_total = not self.asked
         self.sums = Sums(rows)
-        self.measures = [self._in_one_unit(term) for term in self.measures]
-        self.rates = self._rates()
-        amounts = [term for term in self.measures + self.asked if term.is_amount]
-        self.currencies = list(dict.fromkeys(str(term.path.currency) for term in amounts))
+        self.values = Measures(self.sums)
+        self.measures = [self._mended(term) for term in self.measures]
+        self.currencies = list(dict.fromkeys(filter(None, map(self._currency_of, self.measures + self.asked))))
         added = [name for name in self.currencies if name not in [term.spec for term in self.asked]]
         self.keys = self.asked + [parse_group(schemas, model, name) for name in added]
         self.specs = [*(term.spec for term in self.keys + self.measures), COUNT]
@@ -66,7 +72,7 @@ class Groups:
         return [self._show(values) for values in tuples]
 
     def review(self, groups: list[Json]) -> None:
-        add, env = self.rows.remarks.add, self.sums.env
+        add, env = self.rows.remarks.add, self.env
         if any(len({str(group.get(name)) for group in groups}) > 1 for name in self.currencies):
             add(
                 "The amounts are in several currencies. Report each apart; never add or rank them together. "
@@ -78,12 +84,25 @@ class Groups:
                 env._("A record can count in several groups."),
             )
         for term in self.measures:
-            if term.suffix in ("sum", "avg", CONVERTED_SUM):
-                self.sums.check_sign(term.path.field, [key.path.name for key in self.asked])
             if term.suffix == "sum" and term.path.field.hint.includes_children:
                 add(f"{term.path.name} of a record covers those under it, so in a group these were not added again.")
         for term in self.asked:
             self._review_contacts(term, groups)
+        added = [term.path.field for term in self.measures if term.suffix in ADDING]
+        pitfalls = Pitfalls(self.rows, [term.path.name for term in self.asked if not term.suffix])
+        pitfalls.review((term.path.field for term in self.measures), added)
+
+    def figures(self, groups: list[Json]) -> Iterator[Figure]:
+        for group in groups:
+            yield Figure(group[COUNT], Kind.COUNT)
+            for term in self.asked + self.measures:
+                if term.suffix in ("count", "count_distinct"):
+                    yield Figure(group[term.key], Kind.COUNT)
+                elif term.path.field.name != "name":
+                    currency = group.get(term.currency_key or "")
+                    for figure in stated.of_value(term.path.field, group[term.key], currency):
+                        is_mean_count = term.suffix == "avg" and figure.kind == Kind.COUNT
+                        yield replace(figure, kind=Kind.NUMBER) if is_mean_count else figure
 
     def _review_contacts(self, term: Term, groups: list[Json]) -> None:
         field = term.path.field
@@ -92,48 +111,68 @@ class Groups:
         if field.name == "commercial_partner_id" or not self.rows.access.schema("res.partner"):
             return
         ids = [group[term.key][0] for group in groups if group[term.key]]
-        partners = self.sums.env["res.partner"].with_context(active_test=False)
+        partners = self.env["res.partner"].with_context(active_test=False)
         companies = partners._read_group([("id", "in", ids)], ["commercial_partner_id"], having=[("__count", ">", 1)])
         if companies:
             self.rows.remarks.add(
                 f"A company is split among its contacts. For whole companies, group by {term.path.name}"
                 ".commercial_partner_id.",
-                self.sums.env._("A company and its contacts are listed apart."),
+                self.env._("A company and its contacts are listed apart."),
             )
+
+    def _mended(self, term: Term) -> Term:
+        """A measure whose plain sum would be wrong becomes the right one, or is refused."""
+        field = term.path.field
+        if term.suffix in ("sum", CONVERTED_SUM) and field.is_share:
+            raise ToolError(f"{field.name} is a percentage, which cannot be added up. Use {field.name}:avg.")
+        if term.suffix in ADDING and self.sums.has(field, Aspect.SIGN):
+            term = self._with_signs(term)
+        if term.suffix not in ("count", "count_distinct") and self.sums.has(field, Aspect.UNIT):
+            term = self._in_one_unit(term)
+        return term
+
+    def _with_signs(self, term: Term) -> Term:
+        field = term.path.field
+        if any(key.path.name.endswith(("move_type", "payment_type")) for key in self.asked):
+            return term
+        twin = self.sums.twin(field, keeps_currency=term.suffix != CONVERTED_SUM)
+        if not twin or f"{twin.name}:{term.suffix}" in [other.spec for other in self.measures]:
+            raise ToolError(f"{term.key} would be wrong: {self.sums.advice(field, Aspect.SIGN)}")
+        self.rows.remarks.add(
+            f"{field.name} counts refunds and bills as positive, so {twin.name} was used in its place.",
+            self.env._("%s is a net figure here: money going out counts as negative.", field.label),
+        )
+        return replace(term, path=Path((twin,)))
 
     def _in_one_unit(self, term: Term) -> Term:
         """Ten units and five dozen are not fifteen: use the converted twin if there is one, or group by unit."""
         field = term.path.field
-        if term.suffix in ("count", "count_distinct") or not (unit := self.sums.mixed_unit(field)):
-            return term
         twin = self.rows.model.fields.get(field.hint.in_product_unit or "")
         if twin and twin.name not in [other.path.name for other in self.measures]:
             self.rows.remarks.add(f"{field.name} is in several units, so it was converted to each product's unit.")
-            return self._in_one_unit(replace(term, path=Path((twin,))))
-        if unit.name not in [key.path.name for key in self.asked]:
+            return self._mended(replace(term, path=Path((twin,))))
+        unit = self.sums.unit(field)
+        if unit and unit.name not in [key.path.name for key in self.asked]:
             self.asked.append(Term(unit.name, unit))
             self.rows.remarks.add(
                 f"{field.name} comes apart for each {unit.name}, as its units differ. Never add them."
             )
         return term
 
-    def _rates(self) -> dict[int, float]:
-        names = {str(term.path.currency) for term in self.measures if term.suffix == CONVERTED_SUM}
-        currencies = self.sums.env["res.currency"]
-        for name in names:
-            if self.rows.model.fields[name].groupable:
-                currencies = currencies.union(
-                    *(row[0] for row in self.rows.records._read_group(self.rows.domain, [name]))
-                )
-            else:
-                currencies |= self.rows.load(name)[name]
-        return self.sums.rates(currencies) if names else {}
+    def _currency_of(self, term: Term) -> str | None:
+        """The path of the currency that the term's groups must come apart by."""
+        ratio = term.path.field.hint.ratio
+        if ratio and term.suffix == "avg":
+            if not set(ratio) <= self.rows.model.fields.keys():
+                raise ToolError(f"Access refused: the average of {term.path.name} needs restricted fields.")
+            return self.rows.model.fields[ratio[1]].currency_field
+        return term.path.currency if term.is_amount else None
 
     def _is_stored(self, term: Term) -> bool:
         *links, field = term.path.steps
         if term.suffix == CONVERTED_SUM:
             currency = self.rows.model.fields[str(field.currency_field)]
-            if field.type != "monetary" or not currency.groupable:
+            if not currency.groupable:
                 return False
         if term.suffix == "sum" and field.hint.includes_children:
             return False
@@ -154,22 +193,17 @@ class Groups:
 
     def _from_database(self, limit: int) -> list[tuple]:
         size = len(self.keys)
-        order = [
-            f"{self.specs[column]} {'desc' if descending else 'asc'} nulls last" for column, descending in self.order
-        ]
-        tuples = self.rows.records._read_group(
-            self.rows.domain, self.specs[:size], self.specs[size:], limit=limit, order=", ".join(order) or None
-        )
-        if not self.rates:
-            return tuples
-        # Odoo converts to the unit that rates are stated in, which need not be the company's currency.
-        company = self.sums.env.company
-        [own_rate] = company.currency_id._get_rates(company, fields.Date.context_today(company)).values()
-        factors = [own_rate if spec.endswith(f":{CONVERTED_SUM}") else None for spec in self.specs]
-        return [
-            tuple(value * factor if factor and value else value for value, factor in zip(row, factors, strict=True))
-            for row in tuples
-        ]
+        specs = [re.sub(f":{CONVERTED_SUM}$", ":sum", spec) for spec in self.specs]
+        keys, aggregates = specs[:size], specs[size:]
+        mended = {size + index: self.values.by_group(term, keys) for index, term in enumerate(self.measures)}
+        if all(values is None for values in mended.values()):
+            order = ", ".join(f"{specs[column]} {'desc' if down else 'asc'} nulls last" for column, down in self.order)
+            return self.rows.records._read_group(self.rows.domain, keys, aggregates, limit=limit, order=order or None)
+        tuples = []
+        for row in self.rows.records._read_group(self.rows.domain, keys, aggregates):
+            own = {column: values[row[:size]] for column, values in mended.items() if values is not None}
+            tuples.append(tuple(own.get(column, value) for column, value in enumerate(row)))
+        return _sorted(tuples, self.order)[:limit]
 
     def _from_python(self, computed: Term) -> list[tuple]:
         records = self.rows.load(computed.path.name)
@@ -182,11 +216,13 @@ class Groups:
             for key in product(*choices):
                 members[key].append(record)
         tuples = [
-            (*key, *(self._measure(group, term) for term in self.measures), len(group))
+            (*key, *(self.values.of_records(group, term) for term in self.measures), len(group))
             for key, group in members.items()
         ]
-        order = self.order or [(column, False) for column in range(len(self.keys))]
-        return sort_rows(tuples, [(lambda row, get=itemgetter(i): sortable(get(row)), down) for i, down in order])
+        for term in self.measures:
+            if term.suffix == "avg":
+                self.values.review_empty(term.path.field)
+        return _sorted(tuples, self.order or [(column, False) for column in range(len(self.keys))])
 
     def _keys(self, holders: list, term: Term) -> list:
         values = [value_of(holder, term.path.field) for holder in holders if holder]
@@ -199,7 +235,7 @@ class Groups:
             if term.path.field.type == "datetime":
                 values = [value and pytz.utc.localize(value).astimezone(env.tz) for value in values]
             values = [value and bucket_start(value, term.suffix, int(get_lang(env).week_start)) for value in values]
-        return list(dict.fromkeys(value if _is_set(value) else False for value in values)) or [False]
+        return list(dict.fromkeys(value if is_set(value) else False for value in values)) or [False]
 
     def _show(self, values: tuple) -> Json:
         group: Json = {}
@@ -217,38 +253,17 @@ class Groups:
                     term.key, term.path.field, value or 0 if term.suffix in ("sum", CONVERTED_SUM) else value
                 )
         if any(term.currency_key == COMPANY_CURRENCY for term in self.measures + self.asked):
-            group[COMPANY_CURRENCY] = self.reader.link(self.sums.env.company.currency_id)
+            group[COMPANY_CURRENCY] = self.reader.link(self.env.company.currency_id)
         return {**group, COUNT: values[-1]}
-
-    def _measure(self, records: list, term: Term) -> Any:
-        field = term.path.field
-        if term.suffix == "sum" and (parent := field.hint.includes_children):
-            records = _without_descendants(records, parent)
-        if term.suffix == CONVERTED_SUM:
-            pairs = [(record[field.name], record[field.currency_field].id) for record in records]
-            return FUNCTIONS["sum"]([amount * self.rates.get(currency, 1) for amount, currency in pairs])
-        values = [value_of(record, field) for record in records]
-        return FUNCTIONS[str(term.suffix)]([value for value in values if _is_set(value)])
 
 
 def sortable(value: Any) -> Any:
-    if not _is_set(value):
+    if not is_set(value):
         return None
     if hasattr(value, "_ids"):
         return value.id
     return value.casefold() if isinstance(value, str) else value
 
 
-def _is_set(value: Any) -> bool:
-    return bool(value) or (value == 0 and value is not False)
-
-
-def _without_descendants(records: list, parent: str) -> list:
-    ids = {record.id for record in records}
-
-    def is_covered(record: Any) -> bool:
-        # sudo: the chain of parents may lead through one that the user cannot read; only its id is used
-        above = record.sudo()[parent]
-        return bool(above) and (above.id in ids or is_covered(above))
-
-    return [record for record in records if not is_covered(record)]
+def _sorted(tuples: list[tuple], order: list[tuple[int, bool]]) -> list[tuple]:
+    return sort_rows(tuples, [(lambda row, get=itemgetter(i): sortable(get(row)), down) for i, down in order])

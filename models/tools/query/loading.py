@@ -1,6 +1,6 @@
 """Rows of the ORM as a table of a workspace, a batch at a time so that memory does not grow with them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,14 +11,19 @@ from odoo.tools import split_every
 
 from ....core.flow import ToolError
 from ....core.paths import Path
-from ....core.schema import NUMERIC, TO_MANY, FieldInfo
+from ....core.schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo
 from ....core.text import to_json
 from ....core.tools.deadline import checkpoint
 from ....core.tools.grouping import check_has_value
+from ....core.tools.hints import COMPANY_CURRENCY
+from ....core.tools.kinds import Kind, kind_of
+from ....core.tools.sql.meaning import Aspect, Meaning, Origin, Type
 from ....core.tools.workspace import Value, Workspace
 from ...location.records.properties import value_of
 from ...location.records.reader import Reader
+from .measures import number_of
 from .rows import Rows
+from .sums import aspects_of
 
 BATCH_SIZE = 2000
 NAME = "__name"
@@ -40,9 +45,9 @@ class Column:
 
 
 class Loader:
-    """One table. The names of a link are read only if ``sql`` may use them, as they cost more than all the rest."""
+    """One table. The names of a link are read only if the SQL ``may_read`` them: they cost more than the rest."""
 
-    def __init__(self, rows: Rows, reader: Reader, fields: Sequence[str], sql: str) -> None:
+    def __init__(self, rows: Rows, reader: Reader, fields: Sequence[str], may_read: Callable[[str], bool]) -> None:
         self.rows = rows
         self.reader = reader
         self.size = 0
@@ -55,8 +60,8 @@ class Loader:
             _check(path)
             if path.field.relation:
                 self.columns.setdefault(_column_name(path) + NAME, Column(path, holds_names=True))
-        self.currencies: dict[str, set[int]] = {}  # by column
-        self._sql = sql.lower()
+        self.currencies: dict[str, dict[int, int]] = {}  # by column, each record's
+        self._may_read = may_read
         self._names: dict[tuple[str, int], str | None] = {}
 
     def find(self, limit: int) -> list[int]:
@@ -69,11 +74,48 @@ class Loader:
         for batch in split_every(BATCH_SIZE, ids, records.browse):
             batch.fetch([path.steps[0].name for path in self.paths if path.steps[0].stored])
             raw = {path.name: self._follow(batch, path.steps) for path in self.paths}
+            for path in self.paths:
+                if path.field.relation == "res.currency" and not path.is_many:
+                    pairs = zip(batch.ids, raw[path.name], strict=True)
+                    self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
             columns = [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
             workspace.insert(name, zip(batch.ids, *columns, strict=True))
             records.env.invalidate_all()
             checkpoint()
         self.size = len(ids)
+
+    def currencies_of(self, path: Path) -> list[str]:
+        """The codes of those that the loaded amounts are in."""
+        env = self.rows.records.env
+        if path.currency_key == COMPANY_CURRENCY:
+            return [env.company.currency_id.name]
+        ids = set(self.currencies.get(str(path.currency).replace(".", "__"), {}).values())
+        return [self.reader.link(currency)[1] for currency in env["res.currency"].browse(sorted(ids))]
+
+    def meanings(self) -> dict[str, Meaning]:
+        meanings = {key: self._meaning(key, column) for key, column in self.columns.items()}
+        return {"id": Meaning(Type.NUMBER, has_data=True), **meanings}
+
+    def _meaning(self, key: str, column: Column) -> Meaning:
+        path, field = column.path, column.path.field
+        if field.type == "boolean":
+            return Meaning(Type.NUMBER, Kind.COUNT, has_data=True, is_flag=True)
+        if field.type in TEMPORAL:
+            return Meaning(Type[field.type.upper()], has_data=True)
+        if field.type not in NUMERIC:
+            is_prose = field.type in ("char", "text", "html") and not field.name.endswith("name")
+            return Meaning(Type.TEXT if column.sql_type == "TEXT" else Type.NUMBER, has_data=True, is_prose=is_prose)
+        aspects = aspects_of(field) if len(path.steps) == 1 else []
+        aspects += [Aspect.CURRENCY] if path.currency else []
+        return Meaning(
+            Type.NUMBER,
+            kind_of(field),
+            hundreds=int(field.is_share),
+            currencies=frozenset(self.currencies_of(path) if path.currency_key else ()),
+            has_data=True,
+            risks=frozenset((Origin("", key), aspect) for aspect in aspects),
+            is_rate=bool({"rate", "factor"} & set(field.name.split("_"))),
+        )
 
     def _follow(self, records: models.BaseModel, steps: Sequence[FieldInfo]) -> list:
         """For each record the value at the end of the steps, with ids for links."""
@@ -90,6 +132,8 @@ class Loader:
             values = [cached[id_] for id_ in records._ids]
         elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
             values = [row[step.name] for row in records.read([step.name], load="")]
+        elif step.type in NUMERIC and not records._auto:
+            values = [number_of(record, step) for record in records]
         else:
             values = records.mapped(step.name)
         if len(steps) == 1:
@@ -108,10 +152,10 @@ class Loader:
             return [to_json(value or []) for value in values]
         if field.type == "boolean":
             return values
+        if field.is_fraction:
+            return [self.reader.show(key, field, value) for value in values]
         if field.type in NUMERIC:
             return [None if value is False else value for value in values]
-        if field.relation == "res.currency":
-            self.currencies.setdefault(key, set()).update(filter(None, values))
         if field.type in ("many2one", "many2one_reference", "selection"):
             return [value or None for value in values]
         if field.type == "datetime":
@@ -120,7 +164,7 @@ class Loader:
         return [self.reader.show(key, field, value) for value in values]
 
     def _names_of(self, key: str, field: FieldInfo, values: list) -> list[Value]:
-        if key.lower() not in self._sql and "*" not in self._sql.replace("(*)", "").replace("*1.0/", ""):
+        if not self._may_read(key):
             return [None] * len(values)
         model, is_list = str(field.relation), field.type in TO_MANY
         ids = {id_ for value in values if value for id_ in (value if is_list else [value])}

@@ -4,7 +4,7 @@ from odoo.fields import Domain
 
 from ....core.flow import Json, ToolError
 from ....core.location.screen import Screen
-from ....core.paths import resolve
+from ....core.paths import Path, resolve
 from ....core.schema import FieldInfo
 from ....core.tools.arguments import QueryArguments
 from ....core.tools.context import ToolContext
@@ -28,6 +28,7 @@ class Rows:
         self.checker = Checker(access, self.remarks, corrects)
         self.stock = StockContext(self.checker, self.model, parse_domain(arguments.domain))
         self.filter = self.checker.check(self.model, self.stock.filter)
+        self.is_scope_chosen = bool(arguments.scope)
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}
         self.lines = None  # the list field of the screen's model that holds these rows
@@ -39,13 +40,22 @@ class Rows:
         self.context = self.context | self.stock.context
         self.records = access.env[self.model.name].with_context(**self.context)
         self.with_archived = arguments.include_archived or (corrects and self._asks_for_archived())
-        self.within = self._scope_domain() & access.hidden_documents(self.model)
-        if self.with_archived:
-            self.within &= _any_state(self.records)
+        self.within = self._visible(self._scope_domain())
         self.domain = to_list(self._for_database(self.within))
 
     def count(self) -> int:
         return self.records.search_count(self.domain)
+
+    def has_rows_in(self, other_scope: Domain) -> bool:
+        return bool(self.records.search_count(self._for_database(self._visible(other_scope)), limit=1))
+
+    def groupable(self, dotted: str) -> Path | None:
+        """None where the user may not read the path, or the database cannot group by it."""
+        try:
+            path = resolve(self.access.schema, self.model, dotted)
+        except ToolError:
+            return None
+        return path if all(step.groupable for step in path.steps) else None
 
     def load(self, reason: str, domain: list | None = None) -> Any:
         """All the rows, for work that has to be done in Python."""
@@ -60,6 +70,10 @@ class Rows:
     def summary(self) -> Json:
         notes = self.remarks.notes
         return {"scope": self.scope, **({"notes": notes} if notes else {})}
+
+    def _visible(self, scope: Domain) -> Domain:
+        scope &= self.access.hidden_documents(self.model)
+        return scope & _any_state(self.records) if self.with_archived else scope
 
     def _asks_for_archived(self) -> bool:
         for condition in self.filter.iter_conditions():

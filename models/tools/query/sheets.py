@@ -6,6 +6,9 @@ from ....core.files.reading import read_sheet
 from ....core.flow import Json
 from ....core.tools.arguments import TableArguments
 from ....core.tools.deadline import checkpoint
+from ....core.tools.kinds import Kind
+from ....core.tools.sql.dates import type_of_text
+from ....core.tools.sql.meaning import Meaning, Type
 from ....core.tools.workspace import Workspace
 from .attachments import Attachments
 
@@ -24,6 +27,19 @@ class SheetLoader:
         for rows in split_every(BATCH_SIZE, self.sheet.rows):
             workspace.insert(name, rows)
             checkpoint()
+
+    def meanings(self) -> dict[str, Meaning]:
+        meanings = {}
+        for index, (name, sql_type) in enumerate(self.sheet.columns.items()):
+            if sql_type != "TEXT":
+                meanings[name] = Meaning(Type.NUMBER, Kind.UNKNOWN, has_data=True)
+                continue
+            types = {type_of_text(str(row[index])) for row in self.sheet.rows if row[index] is not None}
+            if types and Type.TEXT not in types:
+                meanings[name] = Meaning(Type.DATETIME if Type.DATETIME in types else Type.DATE, has_data=True)
+            else:
+                meanings[name] = Meaning(Type.TEXT, has_data=True, is_prose=True)
+        return meanings
 
     def about(self) -> Json:
         return {"rows": len(self.sheet.rows), "notes": self.sheet.notes}

@@ -15,14 +15,15 @@ from ....core.schema import TEMPORAL, FieldInfo, ModelInfo
 from ....core.text import shorten
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
-from ...location.records.domains import LIKE, NESTING, children
+from ...location.records.domains import LIKE, NESTING, children, to_list
+from .groups import Groups
 from .rows import Rows
 
 MAX_NAMED_VALUES = 4
 MAX_LABEL_LENGTH = 400
 
 
-def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: Sequence[Term] = ()) -> Source:
+def query_source(rows: Rows, total: int, groups: Sequence[Term] = ()) -> Source:
     env = rows.records.env
     parts = [_subject(rows)]
     if conditions := Wording(rows.access, rows.model).domain(rows.filter, outermost=True):
@@ -35,15 +36,57 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = (), measures: 
     result = source(env, ", ".join(filter(None, parts)), rows.model.name, rows.domain, total, rows.context)
     if rows.remarks.cautions:
         result["cautions"] = rows.remarks.cautions
-    # Odoo's charts take neither paths nor computed fields.
-    if groups and all(len(term.path.steps) == 1 and term.path.field.groupable for term in [*groups, *measures]):
-        specs = [term.spec for term in groups]
-        names = [term.path.name for term in measures if term.suffix in ("sum", CONVERTED_SUM)]
-        chart = {"graph_groupbys": specs, "graph_measure": (names or [COUNT])[0], "graph_mode": "bar"}
-        chart |= {"pivot_row_groupby": specs, "pivot_column_groupby": [], "pivot_measures": [*names, COUNT]}
-        result["context"] = rows.context | chart
-        result["view"] = "graph" if len(groups) == 1 and len(names) < 2 else "pivot"
     return result
+
+
+def grouped_source(query: Groups, total: int, groups: list[Json]) -> Source:
+    """It opens as a graph or a pivot only if those would show the answer's figures, and else as the rows in groups."""
+    result = query_source(query.rows, total, query.asked)
+    # Odoo's views take neither paths nor computed fields.
+    if not query.asked or not all(map(_is_plain, query.asked)):
+        return result
+    specs = [term.spec for term in query.asked]
+    has_one_currency = all(len({str(group[name]) for group in groups}) < 2 for name in query.currencies)
+    if query.values.differ_from_odoo or not has_one_currency or not all(map(_is_odoos_measure, query.measures)):
+        result["context"] = result["context"] | {"group_by": specs}
+        return result
+    names = [term.path.name for term in query.measures]
+    chart = {"graph_groupbys": specs, "graph_measure": (names or [COUNT])[0], "graph_mode": "bar"}
+    chart |= {"pivot_row_groupby": specs, "pivot_column_groupby": [], "pivot_measures": [*names, COUNT]}
+    if query.order and query.order[0][0] == len(query.keys):  # by the graph's own measure
+        chart["graph_order"] = "DESC" if query.order[0][1] else "ASC"
+    result["context"] = result["context"] | chart
+    result["view"] = "graph" if len(specs) == 1 and len(names) < 2 else "pivot"
+    return result
+
+
+def narrowed(
+    env: Environment, whole: Source, shown: Domain, count: int, total: int, order: Sequence[tuple[Path, bool]] = ()
+) -> Source:
+    """The source of a ranking: the ``count`` rows behind what was shown, in its order."""
+    result = whole.copy()
+    result["whole"] = {"label": whole["label"], "domain": whole["domain"]}
+    result["domain"] = to_list(Domain(whole["domain"], internal=True) & shown)
+    result["label"] = env._("%(what)s: %(count)s of %(total)s rows", what=whole["name"], count=count, total=total)
+    return in_order(result, order)
+
+
+def in_order(result: Source, order: Sequence[tuple[Path, bool]]) -> Source:
+    if order and all(len(path.steps) == 1 and path.field.sortable for path, _down in order):
+        result["order"] = [{"name": path.name, "asc": not down} for path, down in order]
+    return result
+
+
+def _is_plain(term: Term) -> bool:
+    return len(term.path.steps) == 1 and term.path.field.groupable
+
+
+def _is_odoos_measure(term: Term) -> bool:
+    """Odoo's views compute a field in one way only, and a share as a fraction."""
+    field = term.path.field
+    function = {"many2one": "count_distinct"}.get(field.type, field.aggregator)
+    is_same = function == ("sum" if term.suffix == CONVERTED_SUM else term.suffix)
+    return is_same and _is_plain(term) and not field.is_fraction and not field.hint.includes_children
 
 
 def source(env: Environment, subject: str, model: str, domain: list, total: int, context: Json) -> Source:
@@ -124,6 +167,8 @@ class Wording:
             return self.env._("empty")
         if field.type in TEMPORAL:
             return self._moment(value)
+        if field.is_share:
+            return f"{value * 100 if field.is_fraction else value:g}%"
         if field.relation and type(value) is int and self.access.schema(field.relation):
             found = self.env[field.relation].with_context(active_test=False).search([("id", "=", value)])
             return (found and self.access.name_of(found)) or f"#{value}"

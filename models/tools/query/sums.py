@@ -1,84 +1,145 @@
-"""Whether the values that a query adds up belong together: their signs, their units and their currencies."""
+"""The one judge of whether values belong in one sum. A table's total, an aggregate and an analysis all ask it."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
 
-from odoo import fields
 from odoo.fields import Domain
-from odoo.tools import format_date
 
-from ....core.flow import ToolError
-from ....core.paths import Path, resolve
+from ....core.paths import Path
 from ....core.schema import FieldInfo
+from ....core.tools.sql.meaning import Aspect
+from ....core.tools.workspace import Terms
 from .rows import Rows
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """Why a plain sum of all the rows would be wrong. A sum of some of them is wrong if it ``holds_for`` them."""
+
+    advice: str
+    holds_for: Callable[[Terms], bool]
+
+
+def aspects_of(field: FieldInfo) -> list[Aspect]:
+    """The ways in which the field's values can differ, whatever the rows."""
+    aspects = {
+        Aspect.SIGN: field.signed_twin or field.hint.negative_if,
+        Aspect.UNIT: field.unit_field,
+        Aspect.CHILDREN: field.hint.includes_children,
+        Aspect.WEIGHT: field.hint.ratio,
+    }
+    return [aspect for aspect, applies in aspects.items() if applies]
+
+
+def differ(keys: Mapping[int, object]) -> Callable[[Terms], bool]:
+    """``keys`` has each record's unit or currency."""
+    return lambda terms: len({keys[id_] for id_, _value in terms if id_ in keys}) > 1
 
 
 class Sums:
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self.env = rows.records.env
+        self.records = rows.records
         self.domain = Domain(rows.domain, internal=True)
+        self._has = cache(self._has_hazard)
 
-    def check_sign(self, field: FieldInfo, apart_by: Collection[str]) -> None:
-        """``apart_by`` has the paths that the query keeps apart."""
-        negative, advice = field.hint.negative_if, field.hint.note
-        if field.signed_twin in self.rows.model.fields:
-            negative, advice = (str(field.signed_twin), "<", 0), f"For a net figure use {field.signed_twin}."
-        sign = negative and self._stored(negative[0])
-        if not negative or not sign or not field.searchable:
-            return
-        if any(name.endswith(("move_type", "payment_type")) or name == sign.name for name in apart_by):
-            return
-        counted = self.domain & Domain(field.name, "!=", 0)
-        sides = (counted & Domain(*negative), counted & ~Domain(*negative))
-        if all(self.rows.records.search_count(side, limit=1) for side in sides):
-            self.rows.remarks.add(
-                f"{field.name} is positive for refunds and bills too, and these rows go both ways. {advice}",
-                self.env._(
-                    "%s counts credit notes and bills as positive, so its total is not a net figure.", field.label
-                ),
-            )
+    def adds_up(self, field: FieldInfo) -> bool:
+        """Whether the field has a plain total over all the rows, for each currency."""
+        return not field.is_share and not any(self.has(field, aspect) for aspect in aspects_of(field))
 
-    def mixed_unit(self, field: FieldInfo) -> Path | None:
-        """The path to the field's unit, if the rows have more than one."""
-        unit = field.unit_field and self._stored(field.unit_field)
-        if not unit:
+    def has(self, field: FieldInfo, aspect: Aspect) -> bool:
+        return aspect in aspects_of(field) and self._has(field.name, aspect)
+
+    def advice(self, field: FieldInfo, aspect: Aspect) -> str:
+        name, hint = field.name, field.hint
+        if aspect == Aspect.SIGN:
+            way = f"For a net figure use {field.signed_twin}." if self.twin(field) else hint.note
+            return f"{name} is positive for refunds and bills too, and these rows go both ways. {way}"
+        if aspect == Aspect.UNIT:
+            way = hint.in_product_unit or f"a group for each {field.unit_field}"
+            return f"{name} is in several units. Use {way}."
+        if aspect == Aspect.CHILDREN:
+            return f"{name} of a record covers those under it. odoo_aggregate can count each once."
+        part, whole = hint.ratio or ("", "")
+        return f"{name} is a share of each row's own {whole}. For several rows it is 100 * sum({part}) / sum({whole})."
+
+    def hazard(self, field: FieldInfo, aspect: Aspect) -> Hazard | None:
+        if not self.has(field, aspect):
             return None
-        domain = self.domain & Domain(unit.name, "!=", False)
-        if field.stored:
-            domain &= Domain(field.name, "!=", 0)
-        return unit if len(self.rows.records._read_group(domain, [unit.name], limit=2)) > 1 else None
+        tests = {
+            Aspect.SIGN: self._test_signs,
+            Aspect.UNIT: lambda field: differ(self._by_id(str(field.unit_field))),
+            Aspect.CHILDREN: self._test_children,
+            Aspect.WEIGHT: lambda field: lambda terms: len(terms) > 1,
+        }
+        return Hazard(self.advice(field, aspect), tests[aspect](field))
 
-    def rates(self, currencies: Any) -> dict[int, float]:
-        """What to multiply each currency by to get the company's, today. The remarks say which rates those are."""
-        company, today = self.env.company, fields.Date.context_today(self.rows.records)
-        own = company.currency_id
-        rates = (currencies | own)._get_rates(company, today)
-        for currency in currencies - own:
-            self._remark_on_rate(currency, own)
-        return {id_: rates[own.id] / rate for id_, rate in rates.items()}
+    def twin(self, field: FieldInfo, keeps_currency: bool = False) -> FieldInfo | None:
+        """The field with the same value, but negative where money goes out."""
+        fields = self.rows.model.fields
+        in_currency = fields.get(f"{field.name}_in_currency_signed") if keeps_currency else None
+        return in_currency or fields.get(field.signed_twin or "")
 
-    def _remark_on_rate(self, currency: Any, own: Any) -> None:
-        today = fields.Date.context_today(self.rows.records)
-        domain = [("currency_id", "=", currency.id), ("company_id", "in", [False, self.env.company.root_id.id])]
-        rates = self.env["res.currency.rate"]
-        rate = rates.search([*domain, ("name", "<=", today)], order="company_id.id, name desc", limit=1)
-        rate = rate or rates.search(domain, order="company_id.id, name", limit=1)
-        if not rate:
-            raise ToolError(f"Odoo has no exchange rate for {currency.name}. Use :sum, which keeps currencies apart.")
-        self.rows.remarks.add(
-            f"{currency.name} is converted to {own.name} at the rate of {rate.name}, not of each record's day.",
-            self.env._(
-                "%(currency)s is converted at the rate of %(date)s.",
-                currency=currency.name,
-                date=format_date(self.env, rate.name),
-            ),
-        )
+    def unit(self, field: FieldInfo) -> Path | None:
+        return self.rows.groupable(field.unit_field) if field.unit_field else None
 
-    def _stored(self, dotted: str) -> Path | None:
-        """None where the user may not read the path, or the database cannot group by it."""
-        try:
-            path = resolve(self.rows.access.schema, self.rows.model, dotted)
-        except ToolError:
-            return None
-        return path if all(step.groupable for step in path.steps) else None
+    def covered(self, ids: Collection[int], link: str) -> set[int]:
+        """Those of the records that have another of them above."""
+        among = set(ids)
+        return {id_ for id_, above in self._ancestors(ids, link).items() if above & among}
+
+    def _has_hazard(self, name: str, aspect: Aspect) -> bool:
+        field = self.rows.model.fields[name]
+        if aspect == Aspect.SIGN:
+            outgoing = self._outgoing(field)
+            counted = self.domain & Domain(name, "!=", 0) if field.searchable else self.domain
+            return outgoing is not None and self._any(counted & outgoing) and self._any(counted & ~outgoing)
+        if aspect == Aspect.UNIT:
+            if not (unit := self.unit(field)):
+                return False
+            domain = self.domain & Domain(unit.name, "!=", False)
+            if field.stored:
+                domain &= Domain(name, "!=", 0)
+            return len(self.records._read_group(domain, [unit.name], limit=2)) > 1
+        if aspect == Aspect.CHILDREN:
+            return bool(self.covered(self.records.search(self.domain).ids, str(field.hint.includes_children)))
+        return True
+
+    def _outgoing(self, field: FieldInfo) -> Domain | None:
+        """The rows whose value counts against the others."""
+        condition = field.hint.negative_if or (str(field.signed_twin), "<", 0)
+        return Domain(*condition) if self.rows.groupable(condition[0]) else None
+
+    def _test_signs(self, field: FieldInfo) -> Callable[[Terms], bool]:
+        negative = set(self.records.search(self.domain & self._outgoing(field)).ids)
+        if field.hint.negative_if and field.searchable:
+            negative ^= set(self.records.search(self.domain & Domain(field.name, "<", 0)).ids)
+        # SQL that gives the refunds their minus itself is right.
+        return lambda terms: len({(id_ in negative) == (value < 0) for id_, value in terms}) > 1
+
+    def _test_children(self, field: FieldInfo) -> Callable[[Terms], bool]:
+        ancestors = self._ancestors(self.records.search(self.domain).ids, str(field.hint.includes_children))
+
+        def is_counted_twice(terms: Terms) -> bool:
+            ids = {id_ for id_, _value in terms}
+            return any(ancestors[id_] & ids for id_ in ids)
+
+        return is_counted_twice
+
+    def _ancestors(self, ids: Collection[int], link: str) -> dict[int, set[int]]:
+        ancestors: dict[int, set[int]] = {}
+        # sudo: the chain of parents may lead through one that the user cannot read; only its id is used
+        for record in self.records.sudo().with_context(prefetch_fields=False).browse(ids):
+            above, found = record[link], ancestors.setdefault(record.id, set())
+            while above and above.id not in found:
+                found.add(above.id)
+                above = above[link]
+        return ancestors
+
+    def _by_id(self, path: str) -> dict[int, object]:
+        groups = self.records._read_group(self.domain, [path], ["id:array_agg"])
+        return {id_: key for key, ids in groups if key for id_ in ids}
+
+    def _any(self, domain: Domain) -> bool:
+        return bool(self.records.search_count(domain, limit=1))

@@ -14,7 +14,10 @@ from ....core.flow import Json
 from ....core.parts import Cell, Column, Table
 from ....core.paths import Path
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
+from ....core.tools import stated
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
+from ....core.tools.kinds import Figure
+from .sums import Sums
 
 COUNT_FIELD = FieldInfo(COUNT, "integer", "")
 
@@ -34,8 +37,10 @@ class Heading:
 class Tables:
     def __init__(self, env: Environment) -> None:
         self.env = env
+        self.figures: list[Figure] = []  # those of the totals that it drew
 
-    def of_records(self, model: str, label: str, paths: list[Path], records: list[Json], is_cut: bool) -> Table:
+    def of_records(self, sums: Sums, paths: list[Path], records: list[Json], is_cut: bool) -> Table:
+        model, label = sums.rows.model.name, sums.rows.model.label
         currencies = {path.currency for path in paths}
         headings = [Heading("", label, FieldInfo("id", "many2one", label, relation=model))]
         for path in paths:
@@ -43,20 +48,21 @@ class Tables:
             if path.name in currencies or (path.field.type == "char" and repeats_name):
                 continue
             adds_up = path.field.type == "monetary" and path.field.aggregator == "sum" and len(path.steps) == 1
+            adds_up = adds_up and not is_cut and len(records) > 1 and sums.adds_up(path.field)
             headings.append(Heading(path.name, path.label, path.field, path.currency_key, adds_up=adds_up))
         rows = [{**row, "": [row["id"], row["display_name"]]} for row in records]
         return self.table(headings, rows, is_cut)
 
     def of_groups(
-        self, keys: list[Term], measures: list[Term], groups: list[Json], is_cut: bool, counted: bool
+        self, sums: Sums, keys: list[Term], measures: list[Term], groups: list[Json], is_cut: bool, counted: bool
     ) -> Table:
         overlap = any(term.path.is_many for term in keys)
         headings = [
             Heading(term.key, term.path.label, term.path.field, term.currency_key, term.suffix) for term in keys
         ]
-        grouped = [key.path.name for key in keys]
-        # Rows in different units have no total.
-        headings += [self.heading_of(term, overlap or term.path.field.unit_field in grouped) for term in measures]
+        for term in measures:
+            is_sum = term.suffix in ("sum", CONVERTED_SUM) and not overlap
+            headings.append(self.heading_of(term, is_sum and not is_cut and sums.adds_up(term.path.field)))
         if counted:
             headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD, adds_up=not overlap))
         return self.table(headings, groups, is_cut)
@@ -70,10 +76,9 @@ class Tables:
             is_cut=is_cut,
         )
 
-    def heading_of(self, term: Term, overlap: bool = False) -> Heading:
+    def heading_of(self, term: Term, adds_up: bool = False) -> Heading:
         if term.suffix in ("count", "count_distinct"):
             return Heading(term.key, self._measure_label(term), COUNT_FIELD)
-        adds_up = term.suffix in ("sum", CONVERTED_SUM) and not overlap
         return Heading(term.key, self._measure_label(term), term.path.field, term.currency_key, adds_up=adds_up)
 
     def _measure_label(self, term: Term) -> str:
@@ -92,6 +97,10 @@ class Tables:
         totals = []
         for _currencies, members in groupby(rows if added else (), lambda row: str([*map(row.get, currencies)])):
             sums = {heading.key: math.fsum(row[heading.key] or 0 for row in members) for heading in added}
+            for heading in added:
+                self.figures += stated.of_value(
+                    heading.field, sums[heading.key], members[0].get(heading.currency or "")
+                )
             cells = [self.cell(h, members[0] | sums) if h.adds_up else Cell(text="") for h in headings]
             cells[0]["text"] = cells[0]["text"] or self.env._("Total")
             totals.append(cells)
@@ -121,7 +130,7 @@ class Tables:
         if isinstance(value, bool):
             return self.env._("Yes") if value else self.env._("No")
         if field.type in NUMERIC and isinstance(value, int | float):
-            return self._number(value, currency)
+            return self._number(value, currency) + ("%" if field.is_share else "")
         if field.type in TEMPORAL and value[:1].isdigit():
             return self._moment(value, heading.period)
         return field.selection.get(value, str(value))
@@ -154,6 +163,13 @@ class RawTables(Tables):
 
     def _totals(self, headings: list[Heading], rows: list[Json]) -> list[list[Cell]]:
         return []
+
+    def table(self, headings: list[Heading], rows: list[Json], is_cut: bool) -> Table:
+        table = super().table(headings, rows, is_cut)
+        for column, heading in zip(table["columns"], headings, strict=True):
+            if heading.field.is_share and "%" not in column["label"]:
+                column["label"] += " (%)"
+        return table
 
     def cell(self, heading: Heading, row: Json) -> Cell:
         value, kind = row[heading.key], heading.field.type

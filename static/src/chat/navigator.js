@@ -16,14 +16,14 @@ export class Navigator {
         return this.open({ type: "ir.actions.act_window", res_model: model, res_id: id, views: [[false, "form"]] });
     }
 
-    openSource({ name, model, domain, context, view, url }) {
+    openSource({ name, model, domain, context, view, url, order }) {
         if (url) {
             return browser.open(url, "_blank", "noopener");
         }
         const types = view === "list" ? ["list", "form"] : [...new Set([view, "graph", "pivot", "list", "form"])];
         const views = types.map((type) => [false, type]);
         // A saved default filter would hide some of the rows.
-        const options = { props: { activateFavorite: false } };
+        const options = { props: { activateFavorite: false, ...(order && { orderBy: order.map((term) => ({ ...term })) }) } };
         return this.open({ type: "ir.actions.act_window", name, res_model: model, domain, context, views }, options);
     }
 

@@ -158,6 +158,9 @@ export class Thread {
             await this.load({ after });
         } else if (last?.code === "forbidden") {
             await this.offerNewConversation(exchange);
+        } else if (exchange.text) {
+            // The server marks the figures of an answer that broke off, too.
+            await this.load({ after });
         }
     }
 

@@ -1,5 +1,6 @@
 import { browser } from "@web/core/browser/browser";
 import { user } from "@web/core/user";
+import { calendarDomain } from "./calendar";
 import { readUnsaved } from "./unsaved";
 import { dialogRecords, dialogView, mainView } from "./view_registry";
 
@@ -68,11 +69,11 @@ export class ScreenReader {
     }
 }
 
-function readSearch({ env: { searchModel }, model }) {
+function readSearch({ env: { searchModel }, model, state }) {
     const { measure, activeMeasures, groupBy, fullRowGroupBys, fullColGroupBys } = model?.metaData || {};
     const chartGroups = fullRowGroupBys ? [...fullRowGroupBys, ...fullColGroupBys] : groupBy?.map((group) => group.spec);
     return {
-        search_domain: loadedDomain(model) || searchModel.domain,
+        search_domain: loadedDomain(model, state) || searchModel.domain,
         view_context: searchModel.context,
         facets: searchModel.facets.filter(({ type }) => type !== "groupBy").map(describeFacet),
         group_by: chartGroups || model?.root?.groupBy || searchModel.groupBy,
@@ -81,9 +82,9 @@ function readSearch({ env: { searchModel }, model }) {
 }
 
 /** A view's model may add to the search bar's domain: a task board hides sub-tasks, a calendar other weeks. */
-function loadedDomain(model) {
+function loadedDomain(model, state) {
     if (model?.computeDomain && model.data?.range) {
-        return model.computeDomain(model.data);
+        return calendarDomain(model, state?.isWeekendVisible ?? true);
     }
     return model?.root?.domain || model?.searchParams?.domain || model?.config?.domain;
 }

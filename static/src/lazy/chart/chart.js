@@ -18,7 +18,8 @@ class ChartCard extends Component {
     openRows(label, domain) {
         const { source } = this.props.part;
         const name = `${source.name}: ${label}`;
-        return this.sam.navigator.openSource({ ...source, name, domain: [...source.domain, ...domain], view: "list" });
+        const context = { ...source.context, group_by: [] };
+        return this.sam.navigator.openSource({ ...source, name, context, domain: [...source.domain, ...domain], view: "list" });
     }
 }
 

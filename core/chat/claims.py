@@ -1,0 +1,113 @@
+"""What a sentence says of a figure: its kind, its currency and its sign."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ..names import stem, stems, tokens
+from ..tools.kinds import Figure, Kind
+from .numerals import PADDING, Numeral, numerals, symbol_at_end, word_at_start
+from .vocabulary import Vocabulary, vocabulary_for
+
+MAX_LINKING_WORD = 3  # letters: "in", "for", "de", "und"
+# People say these in place of a minus sign. In a language that lacks here, the model is asked for the sign.
+_FALL = (
+    r"loss(?:es)?|deficit|down|fell|fallen|drop(?:ped)?|decreased?|declined?|minus|negative|verlust|rückgang|perte"
+    r"|baisse|pérdida|caída|perdita|calo|verlies|daling|prejuízo|queda|убыток|خسارة|lỗ|giảm"
+)
+_FALL_BEFORE = re.compile(rf"(?i)(?:\b(?:{_FALL})(?: of| by| de| von| van| di)?|亏损|下降|减少)\W*$")
+_FALL_AFTER = re.compile(r"(?i) *(?:loss|decrease|decline|verlust)\b")
+_MAY_FALL = re.compile(
+    rf"(?i)\b(?:{_FALL}|lost|less|fewer|lower|below|short|behind|owes?|weniger|moins|menos|meno|minder)\b|亏|降|减"
+)
+_CLAUSE_END = re.compile(r"[.,;!?\n。，\d]")
+
+
+@dataclass(frozen=True)
+class Glossary:
+    """What this database calls things."""
+
+    symbols: dict[str, set[str]] = field(default_factory=dict)  # of currencies, with their codes
+    units: frozenset[str] = frozenset()  # stems, as is the next
+    records: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Claim:
+    numeral: Numeral
+    kind: Kind
+    currencies: set[str] | None  # those that its symbol can stand for
+    sign: int  # 0 where the words leave it open
+
+    def is_met_by(self, figure: Figure) -> bool:
+        if not self.kind & figure.kind or self.sign * figure.value < 0:
+            return False
+        if self.currencies is not None and figure.currencies and not self.currencies.intersection(figure.currencies):
+            return False
+        if figure.of and not stems(figure.of).intersection(map(stem, tokens(self.numeral.after)[:2])):
+            return False
+        if figure.kind == Kind.COUNT and all(step < 1 for _value, step in self.numeral.readings):
+            return False
+        may_be_fraction = self.kind == Kind.SHARE and figure.kind == Kind.UNKNOWN
+        return self.numeral.equals(figure.value) or (may_be_fraction and self.numeral.equals(figure.value * 100))
+
+
+def claims(text: str, glossary: Glossary, names: Iterable[str] = ()) -> Iterator[Claim]:
+    for numeral in numerals(text, names):
+        yield _claim(numeral, vocabulary_for(numeral.before + numeral.after), glossary)
+
+
+def figures_in(text: str, only: Iterable[str] | None = None) -> Iterator[Figure]:
+    """The figures that a person wrote, or ``only`` those of them that are written so."""
+    for claim in claims(text, Glossary()):
+        if only is not None and claim.numeral.written not in only:
+            continue
+        kind = claim.kind if claim.kind in (Kind.AMOUNT, Kind.SHARE) else Kind.BARE
+        currencies = tuple(sorted(claim.currencies or ()))
+        for value, _step in claim.numeral.readings:
+            yield from (Figure(sign * value, kind, currencies) for sign in ([claim.sign] if claim.sign else [1, -1]))
+
+
+def _claim(numeral: Numeral, words: Vocabulary, glossary: Glossary) -> Claim:
+    symbols = words.symbols | {
+        symbol: codes | words.symbols.get(symbol, set()) for symbol, codes in glossary.symbols.items()
+    }
+    before, after = numeral.before.rstrip(PADDING + "-+"), numeral.after.lstrip(PADDING)
+    prefix = symbol_at_end(before.removesuffix("."), symbols) if before[-2:-1].isalpha() else ""
+    prefix = "" if prefix.isupper() and before.endswith(".") else prefix  # "… in USD. 5 orders"
+    prefix = prefix or symbol_at_end(before, symbols)
+    if prefix and re.search(r"\d ?$", before.rpartition(prefix)[0]):
+        prefix = ""  # it ends the figure before
+    suffix = word_at_start(after, words.currency_names) or word_at_start(after, symbols)
+    if after[len(suffix) :][:1].isdigit():
+        suffix = ""  # it begins the next figure
+    meant = [symbols.get(word) or words.currency_names[word.lower()] for word in (prefix, suffix) if word]
+    sign = _sign(numeral, prefix, after[len(suffix) :])
+    if numeral.is_percent:
+        return Claim(numeral, Kind.SHARE, None, sign)
+    if meant:
+        return Claim(numeral, Kind.AMOUNT, set.intersection(*meant), sign)
+    return Claim(numeral, _kind_of_bare(numeral, after, glossary), None, sign)
+
+
+def _kind_of_bare(numeral: Numeral, after: str, glossary: Glossary) -> Kind:
+    word = re.match(r"[^\W\d_]*", after)[0].lower()  # type: ignore[index]
+    nouns = set() if word.endswith("ed") else stems(word)  # "invoiced" has the stem of "invoices"
+    if nouns & glossary.units:
+        return Kind.QUANTITY
+    if nouns & glossary.records:
+        return Kind.COUNT
+    # A whole number before a noun says how many there are of it.
+    is_whole = any(step == 1 for _value, step in numeral.readings)
+    return Kind.NUMBER if is_whole and len(word) > MAX_LINKING_WORD else Kind.BARE
+
+
+def _sign(numeral: Numeral, prefix: str, after: str) -> int:
+    symbol = rf"(?:{re.escape(prefix)}\.? ?)?"
+    # A hyphen after a figure makes a range, and one before a space is a dash or a bullet.
+    if written := re.search(rf"(?:(?<![\d%a-zA-Z-])|(?<=[A-Z]{{3}}))([-+])[*_]*{symbol}[*_]*$", numeral.before):
+        return -1 if written[1] == "-" else 1
+    lead = _CLAUSE_END.split(re.sub(rf"{symbol}[*_]*$", "", numeral.before))[-1]
+    if _FALL_BEFORE.search(lead) or _FALL_AFTER.match(after.lstrip(PADDING)):
+        return -1
+    return 0 if _MAY_FALL.search(f"{lead} {_CLAUSE_END.split(after)[0]}") else 1

@@ -1,0 +1,119 @@
+"""A model's SELECT, made ready for a workspace."""
+
+from datetime import datetime
+
+from sqlglot import exp
+
+from ...flow import ToolError
+from .meaning import Meaning, Origin
+from .reading import ADDING, Addition, Reader, Scope
+from .syntax import call, parse, write
+
+CHECK = "sam_check"
+IDS = "sam_ids"
+_AGGREGATES = (*ADDING, "count", "group_concat", "string_agg")
+_TOO_DEEP = "The SQL is nested too deeply."
+
+
+class Statement:
+    def __init__(self, sql: str, now: datetime) -> None:
+        try:
+            self._tree = parse(sql)
+        except RecursionError:
+            raise ToolError(_TOO_DEEP) from None
+        self._now = now
+        self._names = {identifier.name.lower() for identifier in self._tree.find_all(exp.Identifier)}
+        self._has_star = any(not isinstance(star.parent, exp.Anonymous) for star in self._tree.find_all(exp.Star))
+        self.traced: str | None = None  # the table whose ids a last, added column gives for each row
+        self.order: list[tuple[str, bool]] = []  # its columns that the rows are sorted by, and whether they descend
+
+    @property
+    def lists_all_rows(self) -> bool:
+        """Whether the number of the result's rows counts something: no LIMIT set it, and it is no single total."""
+        select = self._tree
+        if not isinstance(select, exp.Select) or select.find(exp.Limit, exp.Union):
+            return False
+        if select.args.get("group"):
+            return bool(select.args.get("having"))
+        return bool(select.args.get("from_")) and not any(map(_is_aggregate, select.expressions))
+
+    def may_read(self, column: str) -> bool:
+        return self._has_star or column.lower() in self._names
+
+    def bind(self, tables: dict[str, dict[str, Meaning]]) -> None:
+        self._name_outputs()
+        self.reading = Reader(tables, self._now)
+        try:
+            self.outputs = self.reading.query(self._tree, Scope())
+        except RecursionError:
+            raise ToolError(_TOO_DEEP) from None
+
+    def meanings(self, columns: list[str]) -> list[Meaning]:
+        """Of the result's columns. A join with USING has fewer than its star stands for."""
+        if len(columns) == len(self.outputs):
+            return [meaning for _name, meaning in self.outputs]
+        by_name = dict(reversed(self.outputs))
+        return [by_name.get(name.lower(), Meaning()) for name in columns]
+
+    def guard(self, addition: Addition, number: int) -> None:
+        """Has the workspace's check of that number look at the rows of each sum."""
+        whole: exp.Expr = addition.node
+        while isinstance(whole.parent, exp.Filter | exp.Window) and whole.arg_key == "this":
+            whole = whole.parent
+        check = whole.copy()
+        function = check.find(exp.Anonymous, bfs=False)
+        assert function
+        value = function.expressions[0]
+        value = value.expressions[0] if isinstance(value, exp.Distinct) else value
+        function.set("this", CHECK)
+        function.set("expressions", [exp.Literal.number(number), _id_of(addition.origin), value])
+        total = exp.Add(expression=check)
+        whole.replace(exp.Paren(this=total))
+        total.set("this", whole)
+
+    def trace(self, tables: set[str]) -> None:
+        """Asks for the records behind each row of the result, if it comes straight from one of these tables."""
+        select = self._tree
+        source = select.args.get("from_") and select.args["from_"].this
+        if not isinstance(select, exp.Select) or not isinstance(source, exp.Table) or select.args.get("distinct"):
+            return
+        names = {name.lower(): name for name in tables}
+        if source.name.lower() not in names.keys() - {clause.alias.lower() for clause in select.ctes}:
+            return
+        self.traced = names[source.name.lower()]
+        own_id = _id_of(Origin(self.traced, "id", source.alias_or_name))
+        is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
+        select.append("expressions", call(IDS, own_id) if is_grouped else own_id)
+        for term in select.args["order"].expressions if select.args.get("order") and not is_grouped else ():
+            if isinstance(term.this, exp.Column):
+                self.order.append((term.this.name, bool(term.args.get("desc"))))
+
+    def sql(self) -> str:
+        try:
+            return write(self._tree)
+        except RecursionError:
+            raise ToolError(_TOO_DEEP) from None
+
+    def _name_outputs(self) -> None:
+        """SQLite names a column after its expression, which is about to be rewritten."""
+        select = self._tree
+        while isinstance(select, exp.SetOperation | exp.Subquery):
+            select = select.this
+        for output in list(select.expressions) if isinstance(select, exp.Select) else ():
+            if not isinstance(output, exp.Alias | exp.Column | exp.Star):
+                name = exp.to_identifier(write(output), quoted=True)
+                output.replace(exp.Alias(this=output.copy(), alias=name))
+
+
+def _id_of(origin: Origin) -> exp.Column:
+    return exp.column("id", origin.alias, quoted=True)
+
+
+def _is_aggregate(output: exp.Expr) -> bool:
+    for node in output.walk(prune=lambda node: isinstance(node, exp.Query)):
+        name = node.name.lower() if isinstance(node, exp.Anonymous) else ""
+        if name in _AGGREGATES or (name in ("min", "max") and len(node.expressions) == 1):
+            whole = node.parent if isinstance(node.parent, exp.Filter) else node
+            if not (isinstance(whole.parent, exp.Window) and whole.arg_key == "this"):
+                return True
+    return False
