@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..names import stem, stems, tokens
+from ..names import stems, tokens
 from ..tools.kinds import Figure, Kind
 from .numerals import PADDING, Numeral, numerals, symbol_at_end, word_at_start
 from .vocabulary import Vocabulary, vocabulary_for
@@ -44,7 +44,7 @@ class Claim:
             return False
         if self.currencies is not None and figure.currencies and not self.currencies.intersection(figure.currencies):
             return False
-        if figure.of and not stems(figure.of).intersection(map(stem, tokens(self.numeral.after)[:2])):
+        if figure.of and not _roots(tokens(figure.of)) & _roots(tokens(self.numeral.after)[:2]):
             return False
         if figure.kind == Kind.COUNT and all(step < 1 for _value, step in self.numeral.readings):
             return False
@@ -66,6 +66,11 @@ def figures_in(text: str, only: Iterable[str] | None = None) -> Iterator[Figure]
         currencies = tuple(sorted(claim.currencies or ()))
         for value, _step in claim.numeral.readings:
             yield from (Figure(sign * value, kind, currencies) for sign in ([claim.sign] if claim.sign else [1, -1]))
+
+
+def _roots(words: list[str]) -> set[str]:
+    """Equal for a noun and its plural, in most languages."""
+    return {word.removesuffix("s")[:4] for word in words}
 
 
 def _claim(numeral: Numeral, words: Vocabulary, glossary: Glossary) -> Claim:
@@ -103,7 +108,7 @@ def _kind_of_bare(numeral: Numeral, after: str, glossary: Glossary) -> Kind:
 
 
 def _sign(numeral: Numeral, prefix: str, after: str) -> int:
-    symbol = rf"(?:{re.escape(prefix)}\.? ?)?"
+    symbol = rf"(?:{re.escape(prefix)}\.? ?)?" if prefix else ""
     # A hyphen after a figure makes a range, and one before a space is a dash or a bullet.
     if written := re.search(rf"(?:(?<![\d%a-zA-Z-])|(?<=[A-Z]{{3}}))([-+])[*_]*{symbol}[*_]*$", numeral.before):
         return -1 if written[1] == "-" else 1

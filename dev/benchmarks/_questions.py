@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...tests.shared_cases import case_url, load_cases, user_env
+from ...tests.shared_cases import case_url, load_cases, needed_fields, user_env
 from ..process import run
 from ..setup.instance import without
 from ..setup.venvs import tool_venv
@@ -48,6 +48,17 @@ def questions(env: Any, files: Sequence[str] = ("questions",)) -> list[Question]
         for case in load_cases(name)
         if case["kind"] != "denied"
     ]
+
+
+def blind_questions(env: Any) -> list[Question]:
+    """These name no needs, which are therefore read off their oracles."""
+    asked = []
+    for case in (case for case in load_cases("blind") if case["oracle"]):
+        own, url = user_env(env, case["login"]), case_url(env, case)
+        model = own["ai.location.introspector"].introspect({"url": url})["location"]["model"]
+        needs = needed_fields(env, case, model) if model else []
+        asked.append(Question(own, url, model, [f"{model}.{name}" for name in needs]))
+    return asked
 
 
 def screens(asked: Sequence[Question]) -> list[Question]:

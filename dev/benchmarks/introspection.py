@@ -5,7 +5,7 @@ from typing import Any
 
 from ...core.text import to_json
 from ._measure import medians, report, report_ratio, timed, uncached
-from ._questions import Question, coverage, gpt2_tokens, questions, sam_description, screens
+from ._questions import Question, blind_questions, coverage, gpt2_tokens, questions, sam_description, screens
 
 ROUNDS = 25
 
@@ -26,6 +26,15 @@ def main(env: Any, args: list[str]) -> None:
     report("Not listed", ", ".join(found.missing) or "none")
     figure = f"{size:,.0f} (largest {max(found.tokens):,})"
     report(f"GPT-2 tokens, median of {len(asked)} questions", figure, "at most 1,200", size <= 1200)
+    blind = blind_questions(env)
+    found = coverage(blind, [sam_description(question) for question in blind])
+    report(
+        f"{len(blind)} blind questions: fields of the screen's model",
+        f"{found.own:.1%}",
+        "at least 98%",
+        found.own >= 0.98,
+    )
+    report("Their GPT-2 tokens, median", f"{median(found.tokens):,.0f} (largest {max(found.tokens):,})")
     tools = asked[0].env["ai.brain"].get_tools({})
     [size] = gpt2_tokens([to_json(tools)])
     report(f"GPT-2 tokens of the {len(tools)} tool definitions", f"{size:,}", "at most 2,000", size <= 2000)

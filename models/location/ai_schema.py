@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +22,8 @@ class AiSchema(models.AbstractModel):
             return info
         if self._is_fraction(records, name):
             return replace(info, is_share=True, is_fraction=True)
-        is_share = "%" in (field.string or "") or re.search(r"percent|probability$", name)
+        # A name says too little: a computed "percentage" is often a fraction that no view shows.
+        is_share = field.store and ("%" in (field.string or "") or name.endswith("probability"))
         return replace(info, is_share=True) if is_share else info
 
     def _is_fraction(self, records: models.BaseModel, name: str) -> bool:

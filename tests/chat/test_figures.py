@@ -9,7 +9,8 @@ from ..scripted_model import call, fail, say
 RESULT = {
     "groups": [{"partner_id": [77, "Studio 54"], "amount:sum": 97912.5, "date:month": "2026-11", "__count": 21}],
     "records": [{"id": 345, "display_name": "INV/2026/00012", "due": "2026-12-26 14:35:00+01:00", "share": 0.456}],
-    "large": -1234567.891,
+    "large": 1234567.891,
+    "refund": -1234567.891,
     "notes": ["Computed for all 4321 rows"],
 }
 

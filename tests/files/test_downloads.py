@@ -47,6 +47,15 @@ class TestDownloads(AskMixin, SamHttpCase):
         self.assertAlmostEqual((rows["D2"].value - first.create_date).total_seconds(), 9 * 3600, delta=2)
         self.assertIn("206 rows", about["B2"].value)
 
+    def test_a_top_three_is_three_rows(self):
+        self.partners(list("ABCDE"))
+        for tool, arguments, expected in (
+            ("odoo_search", {"fields": ["color"], "order": "color desc"}, [4, 3, 2]),
+            ("odoo_aggregate", {"group_by": ["function"], "measures": ["color:sum"], "order": "color desc"}, [4, 3, 2]),
+        ):
+            table = self.ask(tool, {"model": "res.partner", "limit": 3, **arguments}, screen=self.screen)["parts"][0]
+            self.assertEqual([row[1] for row in list(self.sheets(table)[0].values)[1:]], expected)
+
     def test_a_chart_and_an_analysis_of_a_sheet(self):
         partner = self.partners(["Clerk", "Clerk"])[0]
         arguments = {"model": "res.partner", "group_by": ["function"], "chart": "pie"}

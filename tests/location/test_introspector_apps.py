@@ -2,7 +2,7 @@ import re
 
 from odoo.tests import TransactionCase, tagged
 
-from ..shared_cases import case_url, load_cases, user_env
+from ..shared_cases import case_url, load_cases, needed_fields, user_env
 
 # In these the user had changed the filter, or came by a button whose filter the URL does not hold.
 ROWS_AFTER_CLICKS = ("loc07", "loc47", "loc82", "loc83")
@@ -56,6 +56,28 @@ class TestIntrospectorOnDemoData(TransactionCase):
                 own += [listed] * (model == case["model"])
         self.assertGreaterEqual(sum(own) / len(own), 0.98)
         self.assertGreaterEqual(sum(every) / len(every), 0.95)
+
+    def test_the_prompt_lists_the_fields_of_questions_written_without_sight_of_it(self):
+        listed = []
+        for case in (case for case in load_cases("blind") if case["oracle"]):
+            result = self.look(case["login"], url=case_url(self.env, case))
+            if model := result["location"]["model"]:
+                described = result["knowledge"]["fields_in_prompt"].get(model, ())
+                listed += [name in described for name in needed_fields(self.env, case, model)]
+        self.assertGreater(len(listed), 200)
+        self.assertGreaterEqual(sum(listed) / len(listed), 0.98)
+
+    def test_the_prompt_has_what_the_screen_shows_most_prominently(self):
+        def summary(record):
+            return self.look("admin", model=record._name, record_id=record.id, view_type="form")["prompt_section"]
+
+        invoice = user_env(self.env, "admin")["account.move"].search([("move_type", "=", "out_invoice")])[0]
+        self.assertRegex(summary(invoice), r'Open record.*"payment_state":"\w')
+        self.assertNotIn("amount_paid", summary(invoice))
+        product = self.env.ref("product.product_product_6").with_context(allowed_company_ids=self.env.company.ids)
+        for record in (product, product.product_tmpl_id):
+            self.assertIn(f'"qty_available":{product.qty_available}', summary(record))
+        self.assertIn(" activity_type_id>", self.look("admin", action="mail.mail_activity_action")["prompt_section"])
 
     def test_the_business_domains(self):
         paths = {

@@ -20,12 +20,14 @@ class AppsCase(ToolMixin, SamCase):
         invoice.action_post()
         return invoice
 
-    def result(self, name, user=None, companies=None, **arguments):
+    def result(self, name, user=None, companies=None, screen=None, **arguments):
         """With what the user sees of it."""
         toolbox = self.env["ai.toolbox"].with_user(user or self.user)
         if companies:
             toolbox = toolbox.with_context(allowed_company_ids=companies.ids)
-        result = toolbox._call(name, arguments, toolbox._tool_context())
+        result = toolbox._call(
+            name, arguments, toolbox._tool_context(screen and toolbox.env["ai.location.resolver"]._locate(screen))
+        )
         self.assertNotIn("error", result.data)
         return result
 

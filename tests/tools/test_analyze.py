@@ -169,7 +169,10 @@ class TestAnalyze(ToolMixin, SamCase):
         for sql, figure, is_supported in (
             ("SELECT sum(color) FROM p", total, True),
             (f"SELECT sum(color) FROM p HAVING sum(color) >= {total}", total, True),
-            ("SELECT round(100.0 * sum(color) / 8, 2) FROM p", 100 * total / 8, True),
+            ("SELECT sum(color) * 60 FROM p", total * 60, True),
+            ("SELECT sum(color) * 1.25 FROM p", total * 1.25, False),
+            ("SELECT sum(color) + 4000 FROM p", total + 4000, False),
+            ("SELECT sum(CASE WHEN color > 2 THEN 4321 END) / sum(color > 2) FROM p", 4321, False),
             ("SELECT 4321", 4321, False),
             ("SELECT count(*), 4000 + 321 FROM p", 4321, False),
             ("SELECT (4000 + 321) * 2 AS x FROM p WHERE color > 2", 8642, False),

@@ -21,8 +21,8 @@ class TestTraps(AppsCase):
         return euro
 
     def analyze(self, model, domain, names, sql):
-        result = self.result("odoo_analyze", tables={"t": {"model": model, "domain": domain, "fields": names}}, sql=sql)
-        return " ".join(result.data["tables"]["t"].get("notes", ()))
+        """Why it is refused."""
+        return self.error("odoo_analyze", tables={"t": {"model": model, "domain": domain, "fields": names}}, sql=sql)
 
     def test_units_are_converted_or_kept_apart(self):
         lines = [["state", "=", "purchase"], ["product_id", "=", "Flipover"]]
@@ -45,16 +45,15 @@ class TestTraps(AppsCase):
         desk = ["product_id", "=", "Four Person Desk"]
         posted = [["parent_state", "=", "posted"], desk]
         for name, net in (("price_subtotal", 13549), ("quantity", 6)):
-            _figures, notes, cautions = self.aggregate("account.move.line", posted, f"{name}:sum")
-            self.assertIn("account.invoice.report", notes)
-            self.assertIn("not a net figure", cautions)
+            error = self.error("odoo_aggregate", model="account.move.line", domain=posted, measures=[f"{name}:sum"])
+            self.assertIn("account.invoice.report", error)
             report = self.aggregate("account.invoice.report", [["state", "=", "posted"], desk], f"{name}:sum")
             self.assertEqual(report[0], [net])
         sql = "SELECT round(sum(quantity)) FROM t"
         self.assertIn("account.invoice.report", self.analyze("account.move.line", posted, ["quantity"], sql))
         invoices = ["move_id.move_type", "=", "out_invoice"]
         self.assertNotIn("refunds", self.aggregate("account.move.line", [*posted, invoices], "quantity:sum")[1])
-        self.assertIn("amount_total_signed", self.aggregate("account.move", [], "amount_total:sum")[1])
+        self.assertIn("_signed was used", self.aggregate("account.move", [], "amount_total:sum")[1])
         self.assertNotIn("_signed", self.aggregate("account.move", [], "amount_total:sum", group_by=["move_type"])[1])
 
     def test_a_late_instalment_is_not_missed(self):
@@ -101,18 +100,37 @@ class TestTraps(AppsCase):
         records = self.ok("odoo_search", **query, fields=["price_subtotal"])["records"]
         self.assertEqual({record["currency"][1] for record in records}, {"USD"})
 
-    def test_sum_currency_converts_and_says_at_which_rate(self):
-        invoices = self.invoice(1000, currency_id=self.euro(0.5).id) | self.invoice(750)
+    def test_sum_currency_converts_at_the_documents_rate(self):
+        euro, last_month = self.euro(0.5), fields.Date.today() - timedelta(31)
+        invoices = self.invoice(1000, currency_id=euro.id, invoice_date=last_month) | self.invoice(750)
+        line = Command.create({"product_id": self.ref("product.product_product_5"), "price_unit": 100})
+        pricelist = self.env["product.pricelist"].create({"name": "Euro", "currency_id": euro.id})
+        values = {"partner_id": self.ref("base.res_partner_2"), "pricelist_id": pricelist.id, "order_line": [line]}
+        order = self.env["sale.order"].create({**values, "date_order": last_month})
+        self.env.flush_all()
+        euro.rate_ids = [Command.create({"name": last_month + timedelta(9), "rate": 0.25, "company_id": False})]
         ours, lines = [["id", "in", invoices.ids]], [["id", "in", invoices.invoice_line_ids.ids]]
-        figures, notes, cautions = self.aggregate("account.move", ours, "amount_total:sum_currency")
-        self.assertEqual(figures, [2750])
-        self.assertIn("2020-03-04", notes)
-        self.assertIn("03/04/2020", cautions)
+        figures, _notes, cautions = self.aggregate("account.move", ours, "amount_total:sum_currency")
+        self.assertEqual((figures, "each document's own rate" in cautions), ([2750], True))
+        self.assertEqual(self.aggregate("account.move.line", lines, "price_unit:sum_currency")[0], [2750])
+        ranked = {"group_by": ["currency_id"], "order": "amount_total:sum_currency desc", "limit": 1}
+        self.assertEqual(self.aggregate("account.move", ours, "amount_total:sum_currency", **ranked)[0], [2000])
+        [reported] = self.aggregate("sale.report", [["name", "=", order.name]], "price_subtotal:sum")[0]
+        for model, domain, name in (
+            ("sale.order", [["id", "=", order.id]], "amount_untaxed"),
+            ("sale.order.line", [["order_id", "=", order.id]], "price_subtotal"),
+        ):
+            self.assertEqual([*self.aggregate(model, domain, f"{name}:sum_currency")[0], reported], [200, 200])
+
+    def test_sum_currency_says_where_it_takes_the_latest_rate(self):
+        payment = self.env["account.payment"].create({"amount": 100, "currency_id": self.euro(0.5).id})
+        ours = [["id", "=", payment.id]]
+        figures, notes, cautions = self.aggregate("account.payment", ours, "amount:sum_currency")
+        self.assertEqual((figures, "2020-03-04" in notes, "03/04/2020" in cautions), ([200], True, True))
         self.env.company.currency_id.rate_ids = [Command.create({"name": "2020-03-04", "rate": 2})]
-        self.assertEqual(self.aggregate("account.move", ours, "amount_total:sum_currency")[0], [4750])
-        self.assertEqual(self.aggregate("account.move.line", lines, "price_unit:sum_currency")[0], [4750])
+        self.assertEqual(self.aggregate("account.payment", ours, "amount:sum_currency")[0], [400])
         self.env.ref("base.EUR").rate_ids.unlink()
-        error = self.error("odoo_aggregate", model="account.move", domain=ours, measures=["amount_total:sum_currency"])
+        error = self.error("odoo_aggregate", model="account.payment", domain=ours, measures=["amount:sum_currency"])
         self.assertIn("no exchange rate for EUR", error)
 
     def test_reports_work_with_companies_in_two_currencies(self):
@@ -216,6 +234,25 @@ class TestTraps(AppsCase):
         for model in ("sale.order", "account.move", "res.partner", "product.product", "stock.picking", "crm.lead"):
             self.assertNotIn("can see", self.aggregate(model, [])[1], model)
         self.assertIn("'Personal Orders'", self.aggregate("sale.order", [], user=self.demo)[1])
+        self.assertNotIn("can see", self.aggregate("sale.order", [["user_id", "=", self.demo.id]], user=self.demo)[1])
+
+    def test_a_rule_is_mentioned_where_it_hid_a_row_that_fits(self):
+        private = self.env["project.task"].create({"name": "Dentist", "user_ids": self.demo.ids})
+        private.message_unsubscribe(private.message_partner_ids.ids)
+        self.assertIn("can see", self.aggregate("project.task", [["name", "=", "Dentist"]])[1])
+        for condition in (["user_ids", "in", self.user.ids], ["project_id", "!=", False]):
+            self.assertNotIn("can see", self.aggregate("project.task", [condition])[1], condition)
+
+    def test_that_note_tells_a_user_nothing_of_the_hidden_rows_values(self):
+        hidden = self.env["sale.order"].search([("user_id", "=", self.user.id)], limit=1)
+        notes = [self.aggregate("sale.order", [["origin", "=", "x"]], user=self.demo)[1]]
+        hidden.origin = "x"
+        self.assertEqual([self.aggregate("sale.order", [["origin", "=", "x"]], user=self.demo)[1]], notes)
+
+    def test_a_name_that_exists_is_not_called_misspelt(self):
+        self.env["product.product"].create({"name": "Unsold Cabinet"})
+        for name in ("product_id", "product_id.name"):
+            self.assertEqual(self.aggregate("sale.order.line", [[name, "ilike", "Unsold Cab"]]), ([0], "", ""))
 
     def test_errors_say_what_would_work(self):
         error = self.error("odoo_search", model="product.product", domain=[["categ_id", "child_of", False]])

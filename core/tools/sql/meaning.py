@@ -190,13 +190,12 @@ def _scaled(values: Meaning, factor: Meaning, power: int) -> Meaning:
         hundreds=values.hundreds + power * (100 in factor.constants),
         constants=values.constants | invented,
     )
-    if power < 0 and values.kind == Kind.COUNT and factor.constants - {1}:
-        result = replace(result, kind=Kind.QUANTITY)
-    if invented and values.kind:
-        # It may be a total that an earlier query gave, or a rate of exchange.
-        kind = result.kind | Kind.SHARE if result.kind and power < 0 else result.kind
-        return replace(result, kind=kind, currencies=frozenset(), is_flag=False)
-    return result
+    if values.kind and power < 0 and factor.constants - {1, 100}:
+        # The divisor may be a total that an earlier query gave.
+        kind = Kind.QUANTITY if values.kind == Kind.COUNT else values.kind
+        result = replace(result, kind=kind | Kind.SHARE)
+    # Such a factor may be a rate of exchange.
+    return replace(result, currencies=frozenset(), is_flag=False) if invented else result
 
 
 def _converted(amount: Meaning) -> Meaning:

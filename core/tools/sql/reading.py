@@ -135,8 +135,6 @@ class Reader:
                 return _literal(node)
             case exp.CurrentDate() | exp.CurrentTime() | exp.CurrentTimestamp():
                 return self.dates.current(node)
-            case exp.Interval() | exp.Extract():
-                raise ToolError(f"SQLite has no {node.key.upper()}. {dates.HELP}")
             case exp.Query():
                 return next((meaning for _name, meaning in self.query(node, scope)), Meaning())
             case exp.Anonymous():

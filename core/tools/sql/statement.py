@@ -5,6 +5,7 @@ from datetime import datetime
 from sqlglot import exp
 
 from ...flow import ToolError
+from . import dates
 from .meaning import Meaning, Origin
 from .reading import ADDING, Addition, Reader, Scope
 from .syntax import call, parse, write
@@ -21,6 +22,8 @@ class Statement:
             self._tree = parse(sql)
         except RecursionError:
             raise ToolError(_TOO_DEEP) from None
+        if foreign := self._tree.find(exp.Interval, exp.Extract):
+            raise ToolError(f"SQLite has no {foreign.key.upper()}. {dates.HELP}")
         self._now = now
         self._names = {identifier.name.lower() for identifier in self._tree.find_all(exp.Identifier)}
         self._has_star = any(not isinstance(star.parent, exp.Anonymous) for star in self._tree.find_all(exp.Star))

@@ -20,6 +20,7 @@ WHOLE: dict[str, Json] = {
     "odoo_aggregate": {"limit": MAX_ROWS, "chart": None},
     "odoo_analyze": {},
 }
+PAGE = {"limit", "offset"}
 
 
 class AiDownload(models.AbstractModel):
@@ -75,8 +76,8 @@ class AiDownload(models.AbstractModel):
         context.is_admitted = True  # the limits are on the use of the model
         context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
         context.ask_for_all(MAX_ROWS, TEXT_SIZE, MAX_SECONDS)
-        arguments = json.loads(call["arguments"]) | {"show": True}
-        arguments |= {"chart": None} if is_ranking else WHOLE[call["name"]]
+        whole = {key: value for key, value in WHOLE[call["name"]].items() if not (is_ranking and key in PAGE)}
+        arguments = json.loads(call["arguments"]) | whole | {"show": True}
         return toolbox._call(call["name"], arguments, context)
 
     def _too_many_rows(self) -> UserError:

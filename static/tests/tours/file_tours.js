@@ -1,5 +1,5 @@
 import { registry } from "@web/core/registry";
-import { ask, openPanel } from "./sam_steps";
+import { ask, clickBar, openPanel } from "./sam_steps";
 
 const tours = registry.category("web_tour.tours");
 const LAST = ".o_sam_exchange:last";
@@ -9,20 +9,6 @@ function check(content, isTrue) {
 }
 
 const hasLoaded = (name) => performance.getEntriesByType("resource").some((entry) => entry.name.includes(name));
-
-function clickBar(label) {
-    return {
-        content: `Click the bar of ${label}`,
-        trigger: `${LAST} .o_sam_plot canvas`,
-        timeout: 60_000,
-        run({ anchor }) {
-            const chart = Chart.getChart(anchor);
-            const { x, y } = chart.getDatasetMeta(0).data[chart.data.labels.indexOf(label)].getCenterPoint();
-            const { left, top } = anchor.getBoundingClientRect();
-            anchor.dispatchEvent(new MouseEvent("click", { clientX: left + x, clientY: top + y, bubbles: true }));
-        },
-    };
-}
 
 tours.add("sam_chart", {
     steps: () => [

@@ -29,3 +29,17 @@ export function ask(text) {
 export function chip(text) {
     return { content: `The chip reads: ${text}`, trigger: `.o_sam_chip span:text("${text}")` };
 }
+
+export function clickBar(label) {
+    return {
+        content: `Click the bar of ${label}`,
+        trigger: ".o_sam_exchange:last .o_sam_plot canvas",
+        timeout: 60_000,
+        run({ anchor }) {
+            const chart = Chart.getChart(anchor);
+            const { x, y } = chart.getDatasetMeta(0).data[chart.data.labels.indexOf(label)].getCenterPoint();
+            const { left, top } = anchor.getBoundingClientRect();
+            anchor.dispatchEvent(new MouseEvent("click", { clientX: left + x, clientY: top + y, bubbles: true }));
+        },
+    };
+}

@@ -1,0 +1,167 @@
+"""A table's total, an aggregate and an analysis agree, or refuse."""
+
+from datetime import timedelta
+from unittest.mock import patch
+
+from odoo import Command, fields
+from odoo.tests import tagged
+
+from ...core.tools.hints import HINTS, Hint
+from .common import AppsCase
+
+INVOICES = {"url": "/odoo/customer-invoices"}
+BOTH = ["move_type", "in", ["out_invoice", "out_refund"]]
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestSums(AppsCase):
+    def analysis(self, model, domain, names, sql, context=None, **more):
+        table = {"model": model, "domain": domain, "fields": names.split(), **more}
+        result = self.tool("odoo_analyze", context=context, tables={"t": table}, sql=sql)
+        return result.get("error") or result["rows"]
+
+    def totals(self, tool, **arguments):
+        [table] = self.result(tool, **arguments).parts
+        return [cell["value"] for row in table["totals"] for cell in row if "value" in cell]
+
+    def test_an_invoice_and_a_refund(self):
+        ours = [["id", "in", (self.invoice(1000) | self.invoice(400, move_type="out_refund")).ids]]
+        query = {"model": "account.move", "domain": ours}
+        self.assertEqual(self.totals("odoo_search", **query, fields=["amount_total", "amount_total_signed"]), [600])
+        self.assertEqual(self.totals("odoo_aggregate", **query, group_by=["move_type"], measures=["amount_total"]), [])
+        figures, _notes, cautions = self.aggregate("account.move", ours, "amount_total:sum")
+        self.assertEqual((figures, "net figure" in cautions), ([600], True))
+        for sql, expected in (
+            ("SELECT sum(iif(move_type = 'out_refund', -amount_total, amount_total)) FROM t", [[600]]),
+            ("SELECT sum(amount_total) FROM t GROUP BY move_type ORDER BY 1", [[400], [1000]]),
+            ("SELECT sum(x.amount_total) FILTER (WHERE move_type = 'out_refund') FROM t AS x", [[400]]),
+            ("SELECT sum(amount_total) OVER (PARTITION BY move_type) FROM t ORDER BY 1", [[400], [1000]]),
+        ):
+            self.assertEqual(self.analysis("account.move", ours, "amount_total move_type", sql), expected, sql)
+        for sql in (
+            "SELECT sum(amount_total) FROM t WHERE move_type IN ('out_invoice', 'out_refund')",
+            "SELECT round(avg(amount_total), 2) FROM t",
+            "SELECT sum(amount_total) OVER (ORDER BY id) FROM t",
+            "SELECT sum(sum(amount_total)) OVER () FROM t GROUP BY move_type",
+            "WITH a AS (SELECT amount_total AS x FROM t) SELECT sum(x) FROM a",
+        ):
+            self.assertIn(
+                "amount_total_signed", self.analysis("account.move", ours, "amount_total move_type", sql), sql
+            )
+
+    def test_a_company_and_its_contact(self):
+        company = self.env["res.partner"].create({"name": "Kiln Ltd", "is_company": True})
+        self.invoice(20, partner_id=company.create({"name": "Pat", "parent_id": company.id}).id)
+        family = [["id", "child_of", company.id]]
+        query = {"model": "res.partner", "domain": family}
+        self.assertEqual(self.totals("odoo_search", **query, fields=["total_invoiced"]), [])
+        self.assertEqual(self.totals("odoo_aggregate", **query, group_by=["name"], measures=["total_invoiced"]), [])
+        sql = "SELECT sum(total_invoiced) FROM t WHERE parent_id IS NULL"
+        self.assertEqual(self.analysis("res.partner", family, "total_invoiced parent_id", sql), [[20]])
+
+    def test_currencies_and_units(self):
+        euro = self.env.ref("base.EUR")
+        euro.write({"active": True, "rate_ids": [Command.clear(), Command.create({"name": "2020-01-01", "rate": 0.5})]})
+        ours = [["id", "in", (self.invoice(1000, currency_id=euro.id) | self.invoice(750)).ids]]
+        names = "amount_total invoice_currency_rate"
+        self.assertIn("currencies", self.analysis("account.move", ours, names, "SELECT sum(amount_total) FROM t"))
+        for sql, expected in (
+            ("SELECT sum(amount_total) FROM t GROUP BY currency_id ORDER BY 1", [[750], [1000]]),
+            ("SELECT sum(amount_total / invoice_currency_rate) FROM t", [[2750]]),
+        ):
+            self.assertEqual(self.analysis("account.move", ours, names, sql), expected)
+        lines = self.env["purchase.order.line"].search([("product_id.name", "=", "Flipover")])
+        sql, names = "SELECT sum(product_qty * price_unit) FROM t", "product_qty price_unit"
+        [[worth]] = self.analysis("purchase.order.line", [["id", "in", lines.ids]], names, sql)
+        self.assertAlmostEqual(worth, sum(line.product_qty * line.price_unit for line in lines), 2)
+
+    def test_a_fraction_is_in_per_cent(self):
+        orders = self.env["sale.order"].search([], limit=2)
+        orders[0].prepayment_percent, orders[1].prepayment_percent = 1, 0.1
+        ours = ["id", "in", orders.ids]
+        self.assertEqual(self.ids("sale.order", [ours, ["prepayment_percent", "<", 15]]), {orders[1].id})
+        full = [ours, ["prepayment_percent", "=", "100%"]]
+        result = self.result("odoo_search", model="sale.order", domain=full, fields=["prepayment_percent"])
+        self.assertEqual(result.parts[0]["rows"][0][1]["text"], "100%")
+        self.assertIn("is 100%", result.source["label"])
+        self.assertEqual(self.aggregate("sale.order", [ours], "prepayment_percent:avg")[0], [55])
+        sql = "SELECT avg(prepayment_percent) FROM t"
+        self.assertEqual(self.analysis("sale.order", [ours], "prepayment_percent", sql), [[55]])
+        self.assertIn(
+            "percentage", self.error("odoo_aggregate", model="sale.order", measures=["prepayment_percent:sum"])
+        )
+
+    def test_the_average_of_a_share_is_weighted(self):
+        """The hint is the one for margin_percent, whose addon the tests do not install."""
+        hints = {**HINTS["sale.order"], "prepayment_percent": Hint(ratio=("amount_untaxed", "amount_total"))}
+        self.env.registry.clear_all_caches()
+        self.addCleanup(self.env.registry.clear_all_caches)
+        orders = self.env["sale.order"].search([("company_id", "=", self.env.company.id)])
+        ours = [["id", "in", orders.ids]]
+        with patch.dict(HINTS, {"sale.order": hints}):
+            [average] = self.aggregate("sale.order", ours, "prepayment_percent:avg")[0]
+            refusal = self.analysis("sale.order", ours, "prepayment_percent", "SELECT avg(prepayment_percent) FROM t")
+        self.assertAlmostEqual(
+            average, 100 * sum(orders.mapped("amount_untaxed")) / sum(orders.mapped("amount_total")), 4
+        )
+        self.assertIn("100 * sum(amount_untaxed) / sum(amount_total)", refusal)
+
+    def test_an_empty_number_has_one_meaning(self):
+        leads = self.env["crm.lead"].create([{"name": "A", "expected_revenue": 90}, {"name": "B"}, {"name": "C"}])
+        self.env.flush_all()
+        self.env.cr.execute("UPDATE crm_lead SET expected_revenue = NULL WHERE id IN %s", [tuple(leads[1:].ids)])
+        self.env.invalidate_all()
+        ours = [["id", "in", leads.ids]]
+        figures, _notes, cautions = self.aggregate("crm.lead", ours, "expected_revenue:avg")
+        self.assertEqual((figures, "counts as 0" in cautions), ([30], True))
+        self.assertEqual(self.aggregate("crm.lead", ours, "expected_revenue:min")[0], [0])
+        tables = {"t": {"model": "crm.lead", "domain": ours, "fields": ["expected_revenue"]}}
+        result = self.result("odoo_analyze", tables=tables, sql="SELECT avg(expected_revenue) FROM t")
+        self.assertEqual((result.data["rows"], result.source["cautions"]), ([[30]], [cautions]))
+
+    def test_a_report_leaves_its_empty_values_out(self):
+        report, name = "report.project.task.user", "working_hours_open"
+        self.env.cr.execute("UPDATE project_task SET working_hours_open = (id % 2) * 8")
+        figures, _notes, cautions = self.aggregate(report, [], f"{name}:avg")
+        self.assertEqual((figures, "are left out" in cautions), ([8], True))
+        self.assertEqual(self.analysis(report, [], name, f"SELECT avg({name}) FROM t"), [[8]])
+
+    def test_figures_that_are_not_what_they_seem_are_flagged(self):
+        _figures, notes, cautions = self.aggregate("account.move", [["payment_state", "=", "paid"]], "amount_paid:sum")
+        self.assertEqual(("account.payment" in notes, "only online" in cautions), (True, True))
+        self.invoice(10).button_draft()
+        income = ["account_id.account_type", "=", "income"]
+        self.assertIn("Draft", self.aggregate("account.move.line", [income], "balance:sum")[2])
+        self.assertEqual(
+            self.aggregate("account.move.line", [income, ["parent_state", "=", "posted"]], "balance:sum")[2], ""
+        )
+        cabinet = ["product_id", "=", self.ref("product.product_product_6")]
+        self.assertIn("Inventory Loss", self.aggregate("stock.quant", [cabinet], "quantity:sum")[2])
+        self.assertEqual(
+            self.aggregate("stock.quant", [cabinet, ["location_id.usage", "=", "internal"]], "quantity:sum")[2], ""
+        )
+        past = ["invoice_date", "<=", str(fields.Date.today() - timedelta(9))]
+        self.assertIn("open today", self.aggregate("account.move", [past], "amount_residual_signed:sum")[2])
+        self.assertEqual(self.aggregate("account.move", [BOTH], "amount_residual_signed:sum")[2], "")
+
+    def test_the_screens_filter_cuts_no_condition_silently(self):
+        query = {"model": "account.move", "domain": [BOTH], "measures": ["amount_untaxed_signed:sum"]}
+        self.assertRegex(
+            self.error("odoo_aggregate", context=INVOICES, **query), "screen's filter.*out_receipt.*Choose"
+        )
+        [group] = self.ok("odoo_aggregate", context=INVOICES, **query, scope="all")["groups"]
+        moves = self.env["account.move"].search([tuple(BOTH), ("company_id", "=", self.env.company.id)])
+        self.assertAlmostEqual(group["amount_untaxed_signed:sum"], sum(moves.mapped("amount_untaxed_signed")), 2)
+        chosen = self.result("odoo_aggregate", screen=INVOICES, **query, scope="screen")
+        self.assertIn("screen's filter", chosen.source["cautions"][0])
+        for condition in (["move_type", "=", "out_invoice"], ["state", "=", "posted"]):
+            self.assertNotIn(
+                "notes", self.ok("odoo_search", context=INVOICES, model="account.move", domain=[condition])
+            )
+        negative = [["amount_total_signed", "<", 0]]
+        result = self.result("odoo_search", screen=INVOICES, model="account.move", domain=negative)
+        self.assertIn("screen's filter", result.source["cautions"][0])
+        sql = "SELECT count(*) FROM t WHERE move_type IN ('out_invoice', '{}')"
+        self.assertIn("Choose", self.analysis("account.move", [], "move_type", sql.format("out_refund"), INVOICES))
+        rows = self.analysis("account.move", [], "move_type", sql.format("out_receipt"), INVOICES)
+        self.assertEqual(rows, [[chosen.data["total"]]])
