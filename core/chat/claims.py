@@ -1,7 +1,7 @@
 """What a sentence says of a figure: its kind, its currency and its sign."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..names import stems, tokens
@@ -57,12 +57,12 @@ def claims(text: str, glossary: Glossary, names: Iterable[str] = ()) -> Iterator
         yield _claim(numeral, vocabulary_for(numeral.before + numeral.after), glossary)
 
 
-def figures_in(text: str, only: Iterable[str] | None = None) -> Iterator[Figure]:
-    """The figures that a person wrote, or ``only`` those of them that are written so."""
+def figures_in(text: str, bare: Kind = Kind.BARE, only: Container[str] | None = None) -> Iterator[Figure]:
+    """The figures of a text, or ``only`` those written so. One with neither currency nor % is of the kind ``bare``."""
     for claim in claims(text, Glossary()):
         if only is not None and claim.numeral.written not in only:
             continue
-        kind = claim.kind if claim.kind in (Kind.AMOUNT, Kind.SHARE) else Kind.BARE
+        kind = claim.kind if claim.kind in (Kind.AMOUNT, Kind.SHARE) else bare
         currencies = tuple(sorted(claim.currencies or ()))
         for value, _step in claim.numeral.readings:
             yield from (Figure(sign * value, kind, currencies) for sign in ([claim.sign] if claim.sign else [1, -1]))

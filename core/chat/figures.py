@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,45 +24,19 @@ class Evidence:
     source: Part | None = None
 
     @classmethod
-    def of(cls, data: Any) -> "Evidence":
-        """For data of any shape, whose numbers are therefore of no known kind."""
-        evidence = cls()
-        evidence._collect("", data)
-        return cls(list(dict.fromkeys(evidence.figures)), sorted(set(evidence.names)))
+    def of(cls, data: Any, figures: Iterable[Figure] | None = None) -> "Evidence":
+        """Without ``figures``, every number in the data is one, of no known kind."""
+        values = list(_values("", data))
+        names = {spelling for key, value in values if _is_name(key, value) for spelling in _spellings(value)}
+        if figures is None:
+            figures = (figure for key, value in values if not _is_name(key, value) for figure in _figures(value))
+        return cls(list(dict.fromkeys(figures)), sorted(names))
 
     def source_of(self, figure: Figure) -> Part | None:
         """The source of a ranking opens the rows that were shown, but a count is of all the rows."""
         if self.source and "whole" in self.source and figure.kind == Kind.COUNT:
             return {**self.source, **self.source["whole"]}
         return self.source
-
-    def _collect(self, key: str, value: Any) -> None:
-        if _is_link(value):
-            self._name(value[1])
-        elif key == "labels" and isinstance(value, dict):
-            for labels in value.values():
-                self.names += filter(_is_worded, labels.values() if isinstance(labels, dict) else ())
-        elif isinstance(value, list | tuple) and key != "notes":
-            for item in value:
-                self._collect(key, item)
-        elif isinstance(value, dict) and key != "cut":
-            for name, item in value.items():
-                self._collect(str(name), item)
-        elif not _NO_EVIDENCE.fullmatch(key):
-            self._value(key, value)
-
-    def _value(self, key: str, value: Any) -> None:
-        if isinstance(value, str) and (key in _NAMES or key.endswith(":year")):
-            self._name(value)
-        elif isinstance(value, str):
-            self.figures += figures_in(value)
-        elif isinstance(value, int | float) and not isinstance(value, bool):
-            self.figures.append(Figure(value))
-
-    def _name(self, name: str | None) -> None:
-        if name and re.search(r"\d", name):
-            # A product is also called by its name without the code before it.
-            self.names += {name, re.sub(r"^\[.*?\] ", "", name)}
 
 
 @dataclass(frozen=True)
@@ -110,9 +84,42 @@ def _gives(figure: Figure, constant: float) -> bool:
     """Whoever says 21% also says 0.21, 1.21, 0.79 and 121."""
     value = abs(figure.value)
     forms = [value]
-    if figure.kind in (Kind.SHARE, Kind.BARE):
+    if figure.kind in (Kind.SHARE, Kind.BARE, Kind.UNKNOWN):
         forms += [value / 100, 1 + value / 100, 1 - value / 100, 100 + value, 100 - value]
     return any(math.isclose(form, constant, rel_tol=1e-6) for form in forms)
+
+
+def _values(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Each plain value that can be evidence, with its key."""
+    if _is_link(value):
+        yield "name", value[1] or ""
+    elif key == "labels" and isinstance(value, dict):
+        for labels in value.values():
+            yield from (("name", label) for label in _worded(labels))
+    elif isinstance(value, list | tuple) and key != "notes":
+        for item in value:
+            yield from _values(key, item)
+    elif isinstance(value, dict) and key != "cut":
+        for name, item in value.items():
+            yield from _values(str(name), item)
+    elif not _NO_EVIDENCE.fullmatch(key):
+        yield key, value
+
+
+def _is_name(key: str, value: Any) -> bool:
+    return isinstance(value, str) and (key in _NAMES or key.endswith(":year"))
+
+
+def _spellings(name: str) -> set[str]:
+    """A product is also called by its name without the code before it. Only a name with a digit matters."""
+    return {name, re.sub(r"^\[.*?\] ", "", name)} if re.search(r"\d", name) else set()
+
+
+def _figures(value: Any) -> Iterator[Figure]:
+    if isinstance(value, str):
+        yield from figures_in(value, Kind.UNKNOWN)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield Figure(value)
 
 
 def _is_link(value: Any) -> bool:
@@ -121,5 +128,6 @@ def _is_link(value: Any) -> bool:
     return type(value[0]) is int and isinstance(value[1], str | None)
 
 
-def _is_worded(label: Any) -> bool:
-    return isinstance(label, str) and bool(re.search(r"\d", label)) and not label.isdigit()
+def _worded(labels: Any) -> list[str]:
+    texts = labels.values() if isinstance(labels, dict) else ()
+    return [text for text in texts if isinstance(text, str) and not text.isdigit()]

@@ -63,6 +63,7 @@ HINTS = {
         "currency_id": Hint(rate="move_id.invoice_currency_rate"),
         "parent_state": Hint(note=_POSTED.note, counts_if=("parent_state", "=", "posted")),
     },
+    "account.payment": {"amount": Hint(negative_if=("payment_type", "=", "outbound"))},
     "sale.order": {
         "amount_paid": _PAID_ONLINE,
         "currency_id": _OWN_RATE,

@@ -5,6 +5,7 @@ import re
 import sqlite3
 import statistics
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -208,12 +209,12 @@ class _Check:
     def __init__(self, check: Callable[[int, Terms], None]) -> None:
         self.check = check
         self.number = 0
-        self.terms: dict[tuple[int, float], None] = {}
+        self.terms: Counter[tuple[int, float]] = Counter()
 
     def step(self, number: int, id_: int | None, value: Value) -> None:
         self.number = number
         if id_ and value and not isinstance(value, str):
-            self.terms[id_, math.copysign(1, value)] = None
+            self.terms[id_, math.copysign(1, value)] += 1
 
     def inverse(self, *_arguments: Value) -> None:
         pass
@@ -223,7 +224,8 @@ class _Check:
 
     def finalize(self) -> int:
         if self.terms:
-            self.check(self.number, list(self.terms))
+            # A join can give a term millions of times, and twice is enough to tell.
+            self.check(self.number, [term for term, count in self.terms.items() for _ in range(min(count, 2))])
         return 0
 
 

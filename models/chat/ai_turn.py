@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -47,7 +48,7 @@ class AiTurn(models.Model):
 
     def _pulse(self, turn: Turn) -> Any:
         row = super()._pulse(turn)
-        row._keep_draft(turn)
+        row._keep_draft(turn.unsaved_text, turn.check_figures)
         return row
 
     def _finish(self, turn: Turn, screen: Screen, plan: Any, answer: Any) -> list[Json]:
@@ -64,11 +65,10 @@ class AiTurn(models.Model):
             return {}
         return {"conversation_id": self.conversation_id.id, "question_id": self.question_id.id}
 
-    def _keep_draft(self, turn: Turn) -> None:
+    def _keep_draft(self, text: str, check: Callable[[str], Json] | None = None) -> None:
         """With its verdict, since a draft is all that stays of an answer that is stopped or whose worker dies."""
-        if text := turn.unsaved_text:
-            verdict = turn.check_figures(text) if turn.check_figures else None
-            draft = {"role": "assistant", "content": text, "is_draft": True, "verdict": verdict}
+        if text:
+            draft = {"role": "assistant", "content": text, "is_draft": True, "verdict": check and check(text)}
             self.env["ai.message"]._reply(self._exchange(), draft)
 
     def _keep_change(self, change: Change | None, tool: str | None = None) -> list[Json]:
@@ -100,6 +100,6 @@ class AiTurn(models.Model):
         row = self._own()
         # A turn that lost its lease may have been retried since, and must leave that attempt's text alone.
         if row.state == "running":
-            row._keep_draft(turn)
+            row._keep_draft(turn.unsaved_text, turn.check_figures)
             row.question_id.error = failure and str(failure)
         return super()._end(turn, state, failure)

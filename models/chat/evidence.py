@@ -13,9 +13,7 @@ from ...core.tools.kinds import Figure, Kind, kind_of
 
 def of_result(result: ToolResult) -> Evidence:
     """A tool that names no figures vouches for the numbers in its data."""
-    evidence = Evidence.of(result.data)
-    if result.figures is not None:
-        evidence.figures = list(map(Figure.load, result.figures))
+    evidence = Evidence.of(result.data, None if result.figures is None else map(Figure.load, result.figures))
     evidence.source = result.source
     return evidence
 
@@ -44,7 +42,8 @@ def of_conversation(questions: Any) -> list[Evidence]:
     said: list[Figure] = []
     for asked in questions[::-1]:
         said += figures_in(asked.content)
-        said += [figure for file in asked.file_ids for figure in figures_in(file._excerpt().text)]
+        # In a document's table, the currency or the % is often in the heading.
+        said += [figure for file in asked.file_ids for figure in figures_in(file._excerpt().text, Kind.UNKNOWN)]
         for reply in asked.reply_ids[::-1]:
             if reply.step:
                 results.append(_of_step(reply))
@@ -72,5 +71,4 @@ def _of_answer(reply: Any) -> Iterator[Figure]:
     verdict = reply.verdict or {}
     kept = {written for written, source in verdict.get("supported", {}).items() if not source}
     kept -= set(verdict.get("unverified", ()))
-    for figure in figures_in(reply.content, kept) if kept else ():
-        yield Figure(figure.value, Kind.NUMBER) if figure.kind == Kind.BARE else figure
+    return figures_in(reply.content if kept else "", Kind.NUMBER, kept)

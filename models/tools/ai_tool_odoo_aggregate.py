@@ -53,7 +53,7 @@ class AiToolOdooAggregate(models.AbstractModel):
         if len(query.asked) == 1 and len(fetched) <= context.max_rows:
             [term] = query.asked
             different = {str(group[term.key]) for group in fetched if group[term.key]}
-            figures.append(Figure(len(different), Kind.COUNT, of=term.suffix or term.path.field.label))
+            figures.append(Figure(len(different), Kind.NUMBER, of=term.suffix or term.path.field.label))
         table, tables, is_cut = None, self._tables(context), len(fetched) > limit
         if (arguments.show or arguments.chart) and groups and query.asked:
             is_counted = len(query.measures) < len(arguments.measures) or not query.measures

@@ -81,8 +81,14 @@ class AiToolOdooAnalyze(models.AbstractModel):
             data["notes"] = ["The SQL takes no value from a table, so its figures are not data and must not be stated."]
         if not about:
             return ToolResult(data, figures=[])
-        figures = [*self._figures(rows, meanings), *(Figure(table["rows"], Kind.COUNT) for table in about.values())]
-        figures += [figure for loader in used.values() for figure in loader.rows.remarks.figures]
+        figures = [
+            *self._figures(rows, meanings),
+            *(Figure(len(one.sheet.rows), Kind.COUNT) for one in sheets.values()),
+        ]
+        for loader in used.values():
+            # Beside other tables, one may be a mere list of teams or stages.
+            counted = loader.rows.model.label if len(about) > 1 else ""
+            figures += [Figure(loader.size, Kind.COUNT, of=counted), *loader.rows.remarks.figures]
         if not is_cut and statement.lists_all_rows:
             figures.append(Figure(len(rows), Kind.COUNT))
         sources = [self._source(name, loader, statement, selection) for name, loader in used.items()]

@@ -50,4 +50,6 @@ class AiToolOdooAttachment(models.AbstractModel):
         elif excerpt.kind in (Kind.CSV, Kind.XLSX):
             data["notes"] = [prompt.as_table(file.id)]
         pages = kinds.Figure(excerpt.pages or 0, kinds.Kind.COUNT, of=self.env._("pages"))
-        return ToolResult(data, attachments.source(file), figures=[*figures_in(excerpt.text), pages])
+        return ToolResult(
+            data, attachments.source(file), figures=[*figures_in(excerpt.text, kinds.Kind.UNKNOWN), pages]
+        )

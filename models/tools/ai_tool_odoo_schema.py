@@ -37,10 +37,10 @@ class AiToolOdooSchema(models.AbstractModel):
         if arguments.model:
             if not (model := self.env["ai.schema"]._describe(arguments.model.strip())):
                 raise no_such_model(self.env, arguments.model.strip())
-            return ToolResult(self._of_model(model, words, context))
+            return ToolResult(self._of_model(model, words, context), figures=[])
         if not words:
             raise ToolError("Give a model, or words to search for, or both.")
-        return ToolResult(self._of_words(words, context))
+        return ToolResult(self._of_words(words, context), figures=[])
 
     def _of_model(self, model: ModelInfo, words: list[str], context: ToolContext) -> Json:
         schemas = self._access(context).schema

@@ -124,7 +124,8 @@ class TestQueryTools(ToolMixin, SamCase):
             return result["scope"], result["total"]
 
         self.assertEqual(total(self.screen), ("screen", 3))
-        self.assertEqual(total(self.screen, domain=["|", ["color", "=", 1], ["ref", "=", False]]), ("screen", 1))
+        either = ["|", ["color", "=", 1], ["ref", "=", False]]
+        self.assertEqual(total(self.screen, domain=either, scope="screen"), ("screen", 1))
         self.assertEqual(total(self.screen, scope="selection"), ("selection", 1))
         self.assertEqual(total({**self.screen, "all_selected": True}, scope="selection"), ("selection", 3))
         self.assertGreater(total(self.screen, scope="all")[1], 3)

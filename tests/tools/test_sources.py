@@ -38,7 +38,7 @@ class TestSources(AppsCase):
             "odoo_aggregate", model="sale.order", group_by=["user_id"], measures=["amount_total:avg"]
         ).source
         self.assertEqual((source["view"], source["context"]["group_by"]), ("list", ["user_id"]))
-        self.env["crm.lead"].search([]).probability = 40
+        self.env.cr.execute("UPDATE crm_lead SET probability = coalesce(probability, 0)")
         source = self.result(
             "odoo_aggregate", model="crm.lead", group_by=["stage_id"], measures=["probability:avg"]
         ).source

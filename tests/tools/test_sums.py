@@ -49,6 +49,23 @@ class TestSums(AppsCase):
                 "amount_total_signed", self.analysis("account.move", ours, "amount_total move_type", sql), sql
             )
 
+    def test_payments_in_and_out(self):
+        values = [{"amount": 100}, {"amount": 30, "payment_type": "outbound"}]
+        ours = [["id", "in", self.env["account.payment"].create(values).ids]]
+        self.assertEqual(self.aggregate("account.payment", ours, "amount:sum")[0], [70])
+
+    def test_a_join_adds_no_amount_twice(self):
+        tables = {
+            "o": {"model": "sale.order", "fields": ["amount_untaxed"]},
+            "l": {"model": "sale.order.line", "fields": ["order_id", "price_subtotal"]},
+        }
+        joined = "FROM o JOIN l ON l.order_id = o.id"
+        self.assertIn(
+            "repeats rows of o", self.error("odoo_analyze", tables=tables, sql=f"SELECT sum(amount_untaxed) {joined}")
+        )
+        [[total]] = self.ok("odoo_analyze", tables=tables, sql=f"SELECT sum(price_subtotal) {joined}")["rows"]
+        self.assertAlmostEqual(total, self.aggregate("sale.order", [], "amount_untaxed:sum")[0][0], 2)
+
     def test_a_company_and_its_contact(self):
         company = self.env["res.partner"].create({"name": "Kiln Ltd", "is_company": True})
         self.invoice(20, partner_id=company.create({"name": "Pat", "parent_id": company.id}).id)

@@ -30,6 +30,7 @@ class Aspect(Enum):
     CURRENCY = auto()
     CHILDREN = auto()
     WEIGHT = auto()
+    REPEAT = auto()  # a join gives one record's amount several times
 
 
 @dataclass(frozen=True)

@@ -240,6 +240,11 @@ class Reader:
             values = values.without(Aspect.WEIGHT, Aspect.CHILDREN)
         elif name == "avg":
             values = values.without(Aspect.CHILDREN)
+        is_joined = len(scope.sources) > 1 and {origin.select for origin in values.origins} == {scope.select}
+        is_of_one_table = len({origin.alias for origin in values.origins}) == 1
+        is_plain = not isinstance(node.expressions[0], exp.Distinct) and not node.find_ancestor(exp.Window)
+        if not (name in ("sum", "total") and is_joined and is_of_one_table and is_plain):
+            values = values.without(Aspect.REPEAT)
         for origin, aspect in values.risks:
             self.additions.append(Addition(node, origin, aspect, origin.select == scope.select))
         self.added |= values.origins

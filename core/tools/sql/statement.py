@@ -32,13 +32,14 @@ class Statement:
 
     @property
     def lists_all_rows(self) -> bool:
-        """Whether the number of the result's rows counts something: no LIMIT set it, and it is no single total."""
+        """Whether the result is all the rows that pass a test, so that their number is a count and no mere size."""
         select = self._tree
         if not isinstance(select, exp.Select) or select.find(exp.Limit, exp.Union):
             return False
         if select.args.get("group"):
             return bool(select.args.get("having"))
-        return bool(select.args.get("from_")) and not any(map(_is_aggregate, select.expressions))
+        is_chosen = select.args.get("where") or select.args.get("distinct")
+        return bool(is_chosen) and not any(map(_is_aggregate, select.expressions))
 
     def may_read(self, column: str) -> bool:
         return self._has_star or column.lower() in self._names

@@ -4,7 +4,7 @@ from odoo.fields import Domain
 
 from ....core.flow import Json, ToolError
 from ....core.paths import Path
-from ....core.schema import TO_MANY
+from ....core.schema import TEMPORAL, TO_MANY
 from ....core.tools.hints import COMPANY_CURRENCY
 from ....core.tools.sql.meaning import Aspect, Origin
 from ....core.tools.sql.reading import Test
@@ -30,6 +30,9 @@ class AnalysedTable:
 
     def hazard(self, column: str, aspect: Aspect) -> Hazard | None:
         path = self.loader.columns[column].path
+        if aspect == Aspect.REPEAT:
+            advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
+            return Hazard(advice, lambda terms: len(set(terms)) < len(terms))
         if aspect != Aspect.CURRENCY:
             return self.sums.hazard(path.field, aspect)
         if len(self.loader.currencies_of(path)) < 2:
@@ -66,7 +69,9 @@ class AnalysedTable:
             if len(path.steps) == 1:
                 Measures(self.sums).review_empty(path.field)
         added = [path.field for path in map(self._path, reading.added) if path]
-        Pitfalls(rows, [path.name for path in read.values()]).review((path.field for path in read.values()), added)
+        bounded = [self._path(test.origin) for test in reading.tests if test.operator in (None, "<", "<=")]
+        chosen_by = [path.name for path in read.values() if path.field.type not in TEMPORAL or path in bounded]
+        Pitfalls(rows, chosen_by).review((path.field for path in read.values()), added)
         Coverage(rows, loader.size).review()
         return about | rows.summary()
 

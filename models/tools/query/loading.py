@@ -107,6 +107,7 @@ class Loader:
             return Meaning(Type.TEXT if column.sql_type == "TEXT" else Type.NUMBER, has_data=True, is_prose=is_prose)
         aspects = aspects_of(field) if len(path.steps) == 1 else []
         aspects += [Aspect.CURRENCY] if path.currency else []
+        aspects += [Aspect.REPEAT] if field.type == "monetary" else []
         return Meaning(
             Type.NUMBER,
             kind_of(field),
