@@ -1,4 +1,4 @@
-"""The words that stand around numbers, from Unicode's locale data: months, scales, currencies and "per cent"."""
+"""The words that stand around numbers, mostly from Unicode's locale data: months, currencies and "per cent"."""
 
 import re
 import unicodedata
@@ -28,12 +28,16 @@ LANGUAGES = {
 # In more languages than these, short names of months would be everyday words of another.
 _SHORT_MONTHS = ("en", "de", "fr", "es", "it", "nl", "pt")
 _NO_MONTHS = {"out", "set", "ago", "mag", "gen", "des"}
-_ABBREVIATED_SCALES = {
-    **dict.fromkeys(("k", "tsd"), 1e3),
-    **dict.fromkeys(("lakh", "lakhs"), 1e5),
-    **dict.fromkeys(("M", "mn", "mio", "mln", "млн"), 1e6),
-    **dict.fromkeys(("crore", "crores"), 1e7),
-    **dict.fromkeys(("B", "bn", "md", "mrd", "mld", "млрд"), 1e9),
+# The versions of Babel that Odoo pins do not have these.
+_SCALES = {
+    1e3: "k thousand tsd tausend mille mil mila duizend tys ribu nghìn ngàn тыс тысяч тысячи ألف آلاف 千",
+    1e4: "万 萬 만",
+    1e5: "lakh lakhs लाख",
+    1e6: "M mn mio mln million millions millionen millón millones milione milioni milhão milhões miljoen milyon juta "
+    "triệu млн миллиона миллионов مليون ملايين 百万",
+    1e7: "crore crores करोड़",
+    1e8: "亿 億 억",
+    1e9: "B bn md mrd mld billion milliard milliards milliarden miliardi miljard tỷ млрд مليار",
 }
 _WORLD_CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF", "CNY")
 _SAMPLE_COUNTS = (1, 2, 5, 11)  # they reach the plural forms of most languages
@@ -77,8 +81,7 @@ def _vocabulary(scripts: frozenset[str]) -> Vocabulary:
         years=frozenset(word for locale in locales for word in _unit_words("duration-year", locale)),
         percent=frozenset(word for locale in locales for word in _unit_words("concentr-percent", locale))
         | {"%", "per cent", "pct"},
-        # The first language wins: a billion is the English one.
-        scales={word: factor for locale in locales[::-1] for word, factor in _scales(locale)} | _ABBREVIATED_SCALES,
+        scales={word: factor for factor, words in _SCALES.items() for word in words.split()},
         symbols=dict(symbols),
         currency_names=dict(names),
     )
@@ -94,14 +97,6 @@ def _months(locale: Locale) -> Iterator[str]:
 def _unit_words(unit: str, locale: Locale) -> set[str]:
     texts = (format_unit(count, unit, "long", locale=locale) for count in _SAMPLE_COUNTS)
     return {re.sub(r"\d", "", text).strip().lower() for text in texts}
-
-
-def _scales(locale: Locale) -> Iterator[tuple[str, float]]:
-    for patterns in locale.compact_decimal_formats["long"].values():
-        for magnitude, pattern in patterns.items():
-            match = re.fullmatch(r"0\s?([^0]+)", pattern.pattern)
-            if match and int(magnitude) <= 1e9:
-                yield match[1].replace("'", "").lower(), float(magnitude)
 
 
 def _symbols(locale: Locale) -> Iterator[tuple[str, str]]:

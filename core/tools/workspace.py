@@ -18,7 +18,7 @@ from ..text import shorten
 from .deadline import checkpoint
 from .sql import dates
 from .sql.statement import CHECK, IDS
-from .sql.syntax import ONLY_SELECT
+from .sql.syntax import FUNCTIONS, ONLY_SELECT
 
 Value = int | float | str | None
 Terms = list[tuple[int, float]]  # of a sum: each record's id, and the sign of what it adds
@@ -30,15 +30,6 @@ MAX_CELL_LENGTH = 2000
 MAX_COLUMNS = 40
 MAX_TRACED = 2000
 STEPS_A_CHECK = 2000
-FUNCTIONS = frozenset(
-    """
-    abs avg ceil ceiling char coalesce concat concat_ws count cume_dist date datetime dense_rank exp first_value floor
-    format glob group_concat if ifnull iif instr json_array_length julianday lag last_value lead length like ln log
-    log10 lower ltrim max median min mod nth_value ntile nullif percent_rank pow power printf rank replace round
-    row_number rtrim sign sqrt stddev strftime string_agg substr substring sum time total trim trunc typeof unixepoch
-    upper
-    """.split()  # noqa: SIM905 - a word a line would fill a page
-)
 _LIST_READER = "json_each"
 
 

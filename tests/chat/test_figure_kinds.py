@@ -35,7 +35,8 @@ class TestFigureKinds(BaseCase):
     def test_right_figures_pass_in_every_script(self):
         for text in (
             "15 orders worth **$20,017.00**, or USD20017, US$ 20k, 20,017 dollars, USD **20,017** and 20,017 in all.",
-            "A loss of $500, or -$500, $-500, −500 USD and $500 less. Down 8%, -8 % and 46 per cent. 70 units, 70 chairs.",
+            "A loss of $500, or -$500, $-500, −500 USD and $500 less. Down 8%, -8 % and 46 per cent.",
+            "70 units, 70 chairs.",
             "- $20,017 for Acme - 15 orders, all in USD. 15 are open.",
             "١٥ طلبًا بقيمة ٢٠٬٠١٧٫٠٠ دولار أمريكي، أي ٤٦٫٢٪، في ٥ مارس ٢٠٢٦",
             "Ngày 5 tháng 3 năm 2026 có 15 đơn, 20.017 US$. Trong tháng 12 năm 2025 và năm 2024.",

@@ -93,6 +93,16 @@ class TestCheckedAnswers(SamCase):
         later = self.chat(say("5 and 42,518"), fail(400, "No"), conversation_id=done["conversation_id"])
         self.assertEqual((later["message"], later["unverified"]), ("5 and 42,518", ["42,518"]))
 
+    def test_a_conversation_of_the_last_release_opens_and_goes_on(self):
+        done = self.chat(self.query, say("5, worth 42,518."), say("5, worth 42,518."))
+        replies = self.env["ai.message"].search([("conversation_id", "=", done["conversation_id"])])
+        result, answer = replies.filtered("step"), replies[-1]
+        result.step = {**result.step, "figures": [5, 0.25]}
+        answer.verdict = {"unverified": ["42,518"], "supported": {"5": result.step["source"]}}
+        stored = self.env["ai.panel"].with_user(self.user).load_conversation(done["conversation_id"])
+        self.assertEqual(stored["exchanges"][0]["html"], done["exchange"]["html"])
+        self.assertEqual(self.chat(say("5, or 25%."), conversation_id=done["conversation_id"])["unverified"], [])
+
     def test_groups_are_a_table_that_the_conversation_keeps(self):
         done = self.chat(self.query, say("See the table."))
         table, source = done["parts"]

@@ -91,8 +91,8 @@ class TestAnalysisDates(ToolMixin, SamCase):
         }.items():
             with self.subTest(value):
                 self.assertEqual(self.select(f"SELECT {value} FROM x"), [[expected]])
-        months = "m(start) AS (SELECT date('2026-01-01') UNION ALL SELECT start + 31 FROM m WHERE start < '2026-02-01')"
-        self.assertEqual(self.select(f", {months} SELECT max(start) FROM m, x"), [["2026-02-01"]])
+        months = "month(m) AS (SELECT date('2026-01-01') UNION ALL SELECT m + 31 FROM month WHERE m < '2026-02-01')"
+        self.assertEqual(self.select(f", {months} SELECT max(m) FROM month, x"), [["2026-02-01"]])
 
     def test_what_has_no_meaning_is_an_error_with_the_right_form(self):
         for value in (
@@ -221,7 +221,8 @@ class TestToolsAgree(AppsCase):
                 "domain": [*ours, [dated, ">=", start], [dated, "<=", end], ["move_type", "in", types]],
             }
             apart = "" if name.endswith("_signed") or self.random.random() < 0.4 else "GROUP BY currency_id"
-            sql = f"SELECT sum({name}), count(*) FROM t WHERE {dated} {test} AND move_type IN ({str(types)[1:-1]}) {apart}"
+            chosen = f"{dated} {test} AND move_type IN ({str(types)[1:-1]})"
+            sql = f"SELECT sum({name}), count(*) FROM t WHERE {chosen} {apart}"
             table = {"model": "account.move", "domain": ours, "fields": [name, dated, "move_type"]}
             with freeze_time(now):
                 search = self.result("odoo_search", **query, fields=[name], limit=100)

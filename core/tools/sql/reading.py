@@ -141,7 +141,7 @@ class Reader:
                 return self._function(node, scope)
             case exp.Cast():
                 return self.dates.cast(node, self.value(node.this, scope))
-            case exp.Case() | exp.If():
+            case exp.Case():
                 return self._choice(node, scope)
             case exp.Add() | exp.Sub() | exp.Mul() | exp.Div() | exp.Mod():
                 return self._arithmetic(node, scope)
@@ -191,13 +191,13 @@ class Reader:
         return held if index is None else held[index], meaning
 
     def _choice(self, node: exp.Expr, scope: Scope) -> Meaning:
-        branches = node.args.get("ifs") or [node]
+        branches = node.args["ifs"]
         tests = [self._side(branch.this, scope) for branch in branches]
-        if isinstance(node, exp.Case) and node.this:
+        if node.this:
             tests.insert(0, self._side(node.this, scope))
             self.tests += [Test(origin) for origin in tests[0][1].origins]
             self.dates.compare(tests)
-        outcomes = [*(branch.args["true"] for branch in branches), node.args.get("default") or node.args.get("false")]
+        outcomes = [*(branch.args["true"] for branch in branches), node.args.get("default")]
         sides = [self._side(outcome, scope) for outcome in outcomes if outcome]
         return _either(sides, any(meaning.has_data for _node, meaning in tests))
 

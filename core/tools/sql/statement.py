@@ -45,9 +45,9 @@ class Statement:
         return self._has_star or column.lower() in self._names
 
     def bind(self, tables: dict[str, dict[str, Meaning]]) -> None:
-        self._name_outputs()
         self.reading = Reader(tables, self._now)
         try:
+            self._name_outputs()
             self.outputs = self.reading.query(self._tree, Scope())
         except RecursionError:
             raise ToolError(_TOO_DEEP) from None
