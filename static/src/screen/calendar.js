@@ -5,20 +5,23 @@ const SATURDAY = 6;
  * whose date is searched in another way than it is read, such as an order with several activities.
  */
 export function calendarDomain(model, isWeekendVisible) {
-    const days = drawnDays(model, isWeekendVisible);
-    const isDrawn = ({ start, end }) => days.some((day) => start <= day.endOf("day") && end >= day);
+    const first = model.data.range.start;
+    const last = lastDrawnMoment(model);
+    const hidesWeekends = !isWeekendVisible && model.scale !== "day";
+    const isDrawn = (record) => record.start <= last && record.end >= first && !(hidesWeekends && isWithinWeekend(record));
     const undrawn = Object.values(model.data.records).filter((record) => !isDrawn(record));
     const domain = model.computeDomain(model.data);
     return undrawn.length ? [...domain, ["id", "not in", undrawn.map(({ id }) => id)]] : domain;
 }
 
-function drawnDays({ data: { range }, date, scale }, isWeekendVisible) {
-    const days = [];
-    for (let day = range.start; day <= range.end; day = day.plus({ days: 1 })) {
-        if (scale === "month" && days.length % 7 === 0 && day > date.endOf("month")) {
-            break;
-        }
-        days.push(day);
+function lastDrawnMoment({ data, date, scale }) {
+    let last = data.range.end;
+    while (scale === "month" && last.minus({ weeks: 1 }) >= date.endOf("month")) {
+        last = last.minus({ weeks: 1 });
     }
-    return days.filter((day) => isWeekendVisible || scale === "day" || day.weekday < SATURDAY);
+    return last;
+}
+
+function isWithinWeekend({ start, end }) {
+    return start.weekday >= SATURDAY && end.weekday >= SATURDAY && end.diff(start, "days").days < 2;
 }
