@@ -7,11 +7,13 @@ from odoo.fields import Domain
 
 from ...core.changes.arguments import MAX_RECORDS, ChangeArguments, Step
 from ...core.changes.preview import tell, tell_deed
+from ...core.chat.claims import figures_in
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.tools.arguments import QueryArguments
 from ...core.tools.context import ToolContext
+from ...core.tools.kinds import Figure, Kind
 from ..location.records.domains import parse_domain
 from ..location.records.read_only import read_only
 from ..tools.query.rows import Rows
@@ -51,7 +53,8 @@ class AiToolOdooChange(models.AbstractModel):
                 "This form writes to the database while it is filled in, so it cannot be previewed. "
                 "Tell the user to make the change by hand."
             ) from None
-        return ToolResult(self._tell(proposal, context), parts=[{"type": "proposal", "id": proposal.id}])
+        told = self._tell(proposal, context)
+        return ToolResult(told, parts=[{"type": "proposal", "id": proposal.id}], figures=_figures_of(told))
 
     def _address(self, steps: list[Step], context: ToolContext) -> list[Json]:
         """Fix the records of each step now, so that a row which joins the filter later is not changed unseen."""
@@ -126,6 +129,13 @@ class AiToolOdooChange(models.AbstractModel):
         if screen and screen.unsaved and any(item["model"] == screen.model for item in items):
             told["notes"] = ["The preview starts from the saved record, without the user's unsaved edits."]
         return told
+
+
+def _figures_of(told: Json) -> list[Figure]:
+    texts = [text for item in told["preview"] for text in item["changes"]] + told.get("once_for_all", [])
+    counts = [told["records"], told.get("left_out", {}).get("count", 0)]
+    figures = [figure for text in texts for figure in figures_in(text, Kind.NUMBER)]
+    return figures + [Figure(count, Kind.COUNT) for count in counts if count]
 
 
 def _files_for(step: Step, steps: list[Step], context: ToolContext) -> list[int]:

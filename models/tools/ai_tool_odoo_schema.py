@@ -37,10 +37,10 @@ class AiToolOdooSchema(models.AbstractModel):
         if arguments.model:
             if not (model := self.env["ai.schema"]._describe(arguments.model.strip())):
                 raise no_such_model(self.env, arguments.model.strip())
-            return ToolResult(self._of_model(model, words, context))
+            return ToolResult(self._of_model(model, words, context), figures=[])
         if not words:
             raise ToolError("Give a model, or words to search for, or both.")
-        return ToolResult(self._of_words(words, context))
+        return ToolResult(self._of_words(words, context), figures=[])
 
     def _of_model(self, model: ModelInfo, words: list[str], context: ToolContext) -> Json:
         schemas = self._access(context).schema
@@ -89,6 +89,7 @@ class AiToolOdooSchema(models.AbstractModel):
             "relation": field.relation if self.env["ai.schema"]._is_readable(field.relation) else None,
             "values": dict(list(field.selection.items())[:MAX_CHOICES]),
             "currency_field": field.currency_field,
+            "unit": "%" if field.is_share else None,
             "signed_twin": field.signed_twin,
             "note": field.hint.note,
             "help": shorten(field.help, MAX_HELP_LENGTH) if with_help else None,

@@ -7,6 +7,7 @@ from odoo.tests import Form, new_test_user, tagged
 from odoo.tools import mute_logger
 
 from ..common import SamHttpCase
+from ..scripted_model import call, say
 from .common import AppsCase, AppsMixin, rows_of, step, values_of
 
 
@@ -35,6 +36,16 @@ class TestDialogs(AppsCase):
             self.assertEqual(outcome_of(card)["account.payment"], payment.ids)
             self.assertEqual(values_of(card["questions"][0]["card"])["communication"], payment.memo)
             self.assertIn(f"{payment.name} (id {payment.id})", proposal._status())
+
+    def test_an_answer_may_quote_the_card_and_then_its_outcome(self):
+        order = self.order()
+        steps = [step("button", order, {"amount": 10}, name="Create Invoice")]
+        self.llm.script(call("odoo_change", {"steps": steps}), say("A down payment of 10%, not $10."))
+        answer = self.brain().chat("Ask for a tenth")
+        self.assertEqual(answer["unverified"], ["10"])
+        self.env["ai.proposal"].with_user(self.user).browse(answer["parts"][0]["id"]).apply()
+        self.llm.script(say(f"It is for ${order.invoice_ids.amount_total:,.2f}."))
+        self.assertEqual(self.brain().chat("And?", None, answer["conversation_id"])["unverified"], [])
 
     def test_a_selections_dialog_follows_the_ticks(self):
         invoices = self.posted_invoices(2000, 1000, 275)

@@ -2,13 +2,15 @@ from odoo.tests import BaseCase, tagged
 
 from ...core.chat import markdown
 from ...core.chat.figures import Evidence, check
+from ...core.tools.kinds import Figure
 from ..common import SamCase
 from ..scripted_model import call, fail, say
 
 RESULT = {
     "groups": [{"partner_id": [77, "Studio 54"], "amount:sum": 97912.5, "date:month": "2026-11", "__count": 21}],
     "records": [{"id": 345, "display_name": "INV/2026/00012", "due": "2026-12-26 14:35:00+01:00", "share": 0.456}],
-    "large": -1234567.891,
+    "large": 1234567.891,
+    "refund": -1234567.891,
     "notes": ["Computed for all 4321 rows"],
 }
 
@@ -51,7 +53,7 @@ class TestFigures(BaseCase):
             self.assertEqual(self.unverified(text), [], text)
 
     def test_figures_are_marked_in_place(self):
-        evidence = Evidence([5], source={"label": '"Rows"'})
+        evidence = Evidence([Figure(5)], source={"label": '"Rows"'})
         text = "**5** of `6`, <b> on 6 May"
         self.assertEqual(
             markdown.render(text, verdict=check(text, [evidence])),
@@ -90,6 +92,16 @@ class TestCheckedAnswers(SamCase):
         self.assertIn('<mark class="o_sam_unverified">42,518</mark>', done["exchange"]["html"])
         later = self.chat(say("5 and 42,518"), fail(400, "No"), conversation_id=done["conversation_id"])
         self.assertEqual((later["message"], later["unverified"]), ("5 and 42,518", ["42,518"]))
+
+    def test_a_conversation_of_the_last_release_opens_and_goes_on(self):
+        done = self.chat(self.query, say("5, worth 42,518."), say("5, worth 42,518."))
+        replies = self.env["ai.message"].search([("conversation_id", "=", done["conversation_id"])])
+        result, answer = replies.filtered("step"), replies[-1]
+        result.step = {**result.step, "figures": [5, 0.25]}
+        answer.verdict = {"unverified": ["42,518"], "supported": {"5": result.step["source"]}}
+        stored = self.env["ai.panel"].with_user(self.user).load_conversation(done["conversation_id"])
+        self.assertEqual(stored["exchanges"][0]["html"], done["exchange"]["html"])
+        self.assertEqual(self.chat(say("5, or 25%."), conversation_id=done["conversation_id"])["unverified"], [])
 
     def test_groups_are_a_table_that_the_conversation_keeps(self):
         done = self.chat(self.query, say("See the table."))

@@ -3,7 +3,6 @@
 import hashlib
 from typing import Any
 
-from ....core.changes import widgets
 from ....core.changes.arch import Button, names_in
 from ....core.changes.policy import sends_messages
 from ....core.changes.preview import DialogCard, Row
@@ -135,7 +134,7 @@ class Dialog:
     def _refuse_amounts(self, values: Json) -> None:
         for name in values:
             field = self.gate.field(self.model, name)
-            if field.type in (*NUMERIC, "one2many") and not self.view.has_widget(name, widgets.PERCENTAGES):
+            if field.type in (*NUMERIC, "one2many") and not self.view.is_percentage(field):
                 message = self.env._(
                     "Each record has a dialog of its own here, so %s would count once for each. "
                     "Give each record its own amount, in a step of its own.",

@@ -208,7 +208,7 @@ class Display:
 
     def _number(self, form: Form, field: FieldInfo, value: float) -> str:
         view, spots = form.view, form.view.spots(field.name)
-        if view.has_widget(field.name, widgets.PERCENTAGES):
+        if view.is_percentage(field):
             return f"{value * 100:g}%"
         if view.has_widget(field.name, widgets.CLOCKS):
             return format_duration(value)

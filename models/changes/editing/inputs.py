@@ -95,7 +95,7 @@ class Inputs:
         if field.type == "boolean":
             return given.read_boolean(field, value)
         if field.type in NUMERIC:
-            if form.view.has_widget(field.name, widgets.PERCENTAGES):
+            if form.view.is_percentage(field):
                 return given.read_percentage(field, value)
             if form.view.has_widget(field.name, widgets.CLOCKS + widgets.DURATIONS):
                 return given.read_hours(field, value)

@@ -5,8 +5,10 @@ from lxml import etree
 
 from odoo import api
 
+from ....core.changes import widgets
 from ....core.changes.arch import TRUE, Spot, literal_items, names_in, read_arch
 from ....core.flow import Json
+from ....core.schema import FieldInfo
 
 ATTRIBUTES = ("type", "readonly", "required", "domain", "relation_field")
 LINE_DEPTH = 2
@@ -46,6 +48,10 @@ class View:
 
     def has_widget(self, name: str, widgets: tuple[str, ...]) -> bool:
         return any(spot.get("widget") in widgets for spot in self.spots(name))
+
+    def is_percentage(self, field: FieldInfo) -> bool:
+        """Also where only another view shows it so, since the data tools then speak of it in per cent."""
+        return field.is_fraction or self.has_widget(field.name, widgets.PERCENTAGES)
 
     def has_onchange(self, name: str) -> bool:
         return any(spot.get("on_change") in TRUE for spot in self.spots(name))
