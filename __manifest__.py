@@ -21,7 +21,7 @@
         "views/res_config_settings_views.xml",
         "security/changes/security.xml",
         "security/changes/ir.model.access.csv",
-        "data/ai.dialog.button.csv",
+        "data/ai.button.csv",
         "data/changes_data.xml",
         "views/changes/ai_proposal_views.xml",
         "views/changes/ai_change_views.xml",

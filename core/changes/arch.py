@@ -63,6 +63,7 @@ class Button:
     confirm: str = ""
     is_primary: bool = False
     is_in_footer: bool = False
+    is_dismissal: bool = False  # if the view is a dialog
     is_for_ticked_rows: bool = False  # if the view is a list
 
 
@@ -82,6 +83,10 @@ class Arch:
     @property
     def has_save_button(self) -> bool:
         return bool(self.root.xpath(".//footer//button[@special='save']"))
+
+    @property
+    def advises_dismissal(self) -> bool:
+        return any(_is_primary(node) and _is_dismissal(node) for node in self.root.iterfind(".//footer//button"))
 
     def expressions(self) -> Iterator[str]:
         for spots in (*self.spots.values(), *self.labels.values()):
@@ -144,9 +149,21 @@ def _button(node: etree._Element, hidden_if: tuple[str, ...], classes: list[str]
         hidden_if=hidden_if,
         context=node.get("context", ""),
         confirm=node.get("confirm", ""),
-        is_primary="btn-primary" in classes or "oe_highlight" in classes,
+        is_primary=_is_primary(node),
         is_in_footer=any(True for _footer in node.iterancestors("footer")),
+        is_dismissal=_is_dismissal(node),
         is_for_ticked_rows=node.getparent().tag == "header" and node.get("display") != "always",
+    )
+
+
+def _is_primary(button: etree._Element) -> bool:
+    return bool({"btn-primary", "oe_highlight"} & set(button.get("class", "").split()))
+
+
+def _is_dismissal(button: etree._Element) -> bool:
+    """Some dialogs have something to tidy up, so their Discard is a method like any other."""
+    return (
+        button.get("special") == "cancel" or button.get("data-hotkey") == "x" or button.get("name") == "action_cancel"
     )
 
 

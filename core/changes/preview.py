@@ -13,6 +13,7 @@ MAX_TOLD_LINES = 30
 class RowFlags(TypedDict, total=False):
     check: str | None  # what must equal the stored value, where that is not the text; None if anything will do
     matters: bool  # whether it may not change unshown
+    is_observed: bool  # read from an attempt that was rolled back
     is_private: bool  # the model is not told of it
 
 
@@ -102,33 +103,48 @@ class LeftOut(TypedDict):
     reason: str
 
 
-def tell(item: Item) -> Json:
-    """An item for the language model."""
-    changes = [*tell_rows(item["rows"]), *_tell_lines(item["lines"]), *map(tell_deed, item["deeds"])]
+def tell(item: Item, is_discreet: bool) -> Json:
+    """An item for the language model. If ``is_discreet``, without what Odoo copied from the record to elsewhere."""
+    changes = [
+        *tell_rows(item["rows"]),
+        *_tell_lines(item["lines"]),
+    ]
+    changes += [tell_deed(deed, is_discreet) for deed in item["deeds"]]
     kind = f"new {item['label']}" if item["is_new"] else item["label"]
     told: Json = {"record": f"{kind} {_brief(item['name'])}".strip(), "changes": changes}
     if item["warnings"]:
         # Not their text, which Odoo may have made from excluded fields.
         told["warnings_on_the_card"] = len(item["warnings"])
     if item["recipients"]:
-        told["odoo_will_email"] = [_brief(one["name"]) for one in item["recipients"][:MAX_TOLD_LINES]]
+        told["odoo_will_email"] = [
+            tell_recipient(one["name"], is_discreet) for one in item["recipients"][:MAX_TOLD_LINES]
+        ]
     if item["no_undo"]:
         told["undo"] = item["no_undo"]
     return told
 
 
-def tell_deed(deed: Deed) -> str:
+def tell_recipient(name: str, is_discreet: bool) -> str:
+    return "someone whom the card names" if is_discreet else _brief(name)
+
+
+def tell_deed(deed: Deed, is_discreet: bool) -> str:
     parts = [deed["label"], _brief(deed["text"])]
     if "dialog" in deed:
-        parts.append(tell_dialog(deed["dialog"]))
+        parts.append(tell_dialog(deed["dialog"], is_discreet))
     return "; ".join(filter(None, [*parts, *tell_rows(deed["rows"])]))
 
 
-def tell_dialog(dialog: DialogCard) -> str:
+def tell_dialog(dialog: DialogCard, is_discreet: bool) -> str:
     """With the names of its fields, which no other tool gives."""
-    public = [row for row in dialog["rows"] if not row.get("is_private")]
-    rows = [f"{row['label']} ({row['field']}): {_brief(row['new']) or '(empty)'}" for row in public]
-    parts = [*rows, *_tell_lines(dialog["lines"])]
+    parts = []
+    for row in dialog["rows"]:
+        is_told = row["asked"] or not (is_discreet or row.get("is_private"))
+        parts.append(f"{row['label']} ({row['field']}): {(_brief(row['new']) or '(empty)') if is_told else '[hidden]'}")
+    if is_discreet:
+        parts += [f"{field}: lines" for field in dict.fromkeys(line["field"] for line in dialog["lines"])]
+    else:
+        parts += _tell_lines(dialog["lines"])
     if dialog["buttons"]:
         parts.append(f"buttons: {', '.join(dialog['buttons'])}")
     parts.append(f"confirmed by: {dialog['button'] or 'the user'}")

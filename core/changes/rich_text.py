@@ -1,6 +1,7 @@
 """HTML fields, which a model reads and writes as text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -9,7 +10,7 @@ from html import escape, unescape
 from lxml import html as lxml_html
 from markdown_it import MarkdownIt
 
-# Below this share of words in common, a text is a new one rather than an edit.
+# Below this share of the old words, a text is a new one rather than an edit.
 MIN_KEPT = 0.4
 BLOCKS = frozenset(
     {"p", "div", "br", "li", "tr", "ul", "ol", "table", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4"}
@@ -79,7 +80,15 @@ def words(text: str) -> list[str]:
 
 
 def is_rewritten(shown: str, wanted: str) -> bool:
-    return SequenceMatcher(None, words(shown), words(wanted), autojunk=False).quick_ratio() < MIN_KEPT
+    old = words(shown)
+    kept = Counter(old) & Counter(words(wanted))
+    return not old or kept.total() < MIN_KEPT * len(old)
+
+
+def adds_markdown(shown: str, wanted: str) -> bool:
+    """Whether a line that is new has more than words."""
+    added = [line for line in wanted.splitlines() if words(line) and not set(words(line)) & set(words(shown))]
+    return is_rich(to_html("\n".join(added)))
 
 
 def pictures(html: str) -> str:
@@ -161,4 +170,5 @@ def _inserting(
 
 
 def _inline(text: str) -> str:
-    return escape(text, quote=False).replace("\n", "<br>")
+    html = escape(text, quote=False).replace("\n", "<br>")
+    return re.sub(r"\*\*(?=\S)([^*]+)\*\*", r"<strong>\1</strong>", html)

@@ -3,13 +3,13 @@
 from ..flow import Json
 from ..secrets import strip_tokens
 from ..text import shorten
-from .preview import tell_dialog, tell_rows
+from .preview import tell_dialog, tell_recipient, tell_rows
 
 MAX_TOLD = 5
 MAX_LENGTH = 600
 
 
-def tell_status(card: Json, errors: list[str]) -> str:
+def tell_status(card: Json, errors: list[str], is_discreet: bool) -> str:
     """``errors`` say why values could not be entered in a dialog."""
     if card["state"] == "proposed":
         return _tell_open(card)
@@ -25,10 +25,11 @@ def tell_status(card: Json, errors: list[str]) -> str:
     }[card["state"]]
     remarks = [
         [card["error"], *errors],
-        [_tell_question(question) for question in card["questions"]],
+        [_tell_question(question, is_discreet) for question in card["questions"]],
         [_tell_item(item) for item in card["items"] if item["result"]],
         [_tell_group(group) for group in card["outcome"]["groups"]],
-        [f"An email went to {email['to']}." for email in card["outcome"]["emails"]],
+        [f"Odoo deleted {group['count']} of {group['label']}." for group in card["outcome"]["deleted"]],
+        [f"An email went to {tell_recipient(email['to'], is_discreet)}." for email in card["outcome"]["emails"]],
     ]
     told = [_brief(remark) for kind in remarks for remark in list(filter(None, kind))[:MAX_TOLD]]
     return " ".join([opening, *told])
@@ -47,11 +48,11 @@ def _tell_open(card: Json) -> str:
     return status
 
 
-def _tell_question(question: Json) -> str:
+def _tell_question(question: Json, is_discreet: bool) -> str:
     if question["state"] == "completed":
         return f"The dialog of {question['label']} was completed with {question['answer']}."
     if question["state"] == "waiting":
-        return f"Waiting: {tell_dialog(question['card'])}."
+        return f"Waiting: {tell_dialog(question['card'], is_discreet)}."
     if question["state"] == "cancelled":
         return f"The dialog of {question['label']} was cancelled, so that step was not done."
     return f"It is not known whether the dialog of {question['label']} was completed."

@@ -1,6 +1,6 @@
 from . import (
+    ai_button,
     ai_change,
-    ai_dialog_button,
     ai_proposal,
     ai_proposal_actions,
     ai_proposal_apply,

@@ -9,6 +9,7 @@ from ...core.flow import Json
 from ...core.text import shorten, storable
 from .ai_proposal import MAX_NAMED
 from .ai_proposal_preview import StaleProposal
+from .editing.outcome import Watch, merged, no_outcome
 from .editing.undo import take_back
 from .editing.uses import count_successors
 
@@ -72,12 +73,16 @@ class AiProposal(models.Model):
         by_model = defaultdict(list)
         for item in reversed(items):
             by_model[item["model"]].append(item)
+        self._revise({})
+        watch = Watch(stored.with_env(self._owner_env()), set())
         for model, alike in by_model.items():
             self._undo_items(model, alike, results, traces)
         if not any(result.get("is_undone") for result in results.values()):
             causes = [f"{item['name']}: {' '.join(results[item['key']]['kept'])}" for item in items[:MAX_NAMED]]
             raise UserError("\n".join([self.env._("Nothing could be undone."), *causes]))
-        self._revise({"state": "undone", "results": results, "traces": False})
+        self.env.cr.flush()
+        outcome = merged(stored.outcome or no_outcome(), {**no_outcome(), "emails": watch.emails()})
+        self._revise({"state": "undone", "results": results, "traces": False, "outcome": outcome})
         return self.get_card()
 
     def _undo_items(self, model: str, items: list[Item], results: Json, traces: Json) -> None:

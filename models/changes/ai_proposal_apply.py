@@ -22,6 +22,7 @@ from .editing.presses import Presses
 REQUEST_SECONDS = 10
 COST_OF_APPLYING = 3  # in previews: the replay, the save and the check
 PRESSES_A_BATCH = 20
+MAX_SELECTION_IN_A_REQUEST = 100  # it cannot be cut short
 MAX_CORRECTIONS = 8
 
 
@@ -62,6 +63,8 @@ class AiProposal(models.Model):
                 # Now, so that a button which commits cannot leave it open to be applied twice.
                 self._revise({"state": "applied", "applied_date": fields.Datetime.now(), "error": False})
                 for keys in batches:
+                    if seconds < math.inf and may_answer and self._is_long_selection(keys):
+                        break
                     self._apply_batch(keys, may_answer)
                     if time.monotonic() > deadline:
                         break
@@ -75,6 +78,10 @@ class AiProposal(models.Model):
             self.env.ref("ai_sam_base.ir_cron_proposals").sudo()._trigger()
         else:
             self._conclude()
+
+    def _is_long_selection(self, keys: list[str]) -> bool:
+        selections = self._stored().preview["selections"]
+        return any(len(set(keys) & set(selection["keys"])) > MAX_SELECTION_IN_A_REQUEST for selection in selections)
 
     def _remaining(self) -> list[str]:
         stored = self._stored()
@@ -121,7 +128,7 @@ class AiProposal(models.Model):
         execution.remember(executions)
         for one in executions:
             one.result["can_undo"] = bool(one.trace["posts"] or "after" in one.trace)
-            if one.item["is_new"]:
+            if one.item["is_new"] or one.target.press:
                 one.item.update({"id": one.record.id, "name": gate.access.name_of(one.record) or one.item["name"]})
         traces = (stored.traces or {}) | {one.target.key: one.trace for one in executions}
         self._keep(watch, presses, {"traces": traces, "preview": preview})

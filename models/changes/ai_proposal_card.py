@@ -51,7 +51,10 @@ class AiProposal(models.Model):
             "outcome": self._outcome_card(gate),
             "left_out": preview["left_out"],
         }
-        return card if is_own else _for_auditor(gate, card)
+        if is_own:
+            return card
+        lines = [(line["model"], line.get("id")) for item in items for line in item["lines"]]
+        return _for_auditor(gate, card, self._readable(lines))
 
     def _outcome_card(self, gate: Gate) -> Json:
         """Besides the proposal's own records, which the card shows anyway."""
@@ -75,13 +78,19 @@ class AiProposal(models.Model):
             for email in outcome["emails"]
             if self.user_id == self.env.user or (email["model"], email["id"]) in about
         ]
-        return {"groups": groups, "emails": emails}
+        infos = {model: gate.access.schema(model) for model in outcome["deleted"]}
+        deleted = [{"label": info.label, "count": outcome["deleted"][model]} for model, info in infos.items() if info]
+        return {"groups": groups, "deleted": deleted, "emails": emails}
+
+    def _is_discreet(self) -> bool:
+        """A dialog or an email may repeat an excluded field under another name, so the model is then told less."""
+        return any(field for _model, field in self.env["ai.exclusion"]._excluded())
 
     def _status(self) -> str:
         """For the language model."""
         questions = json.loads(self._stored().questions or "[]")
         errors = [question["error"] for question in questions if question["state"] == "waiting"]
-        return tell_status(self.get_card(), list(filter(None, errors)))
+        return tell_status(self.get_card(), list(filter(None, errors)), self._is_discreet())
 
 
 def _with_result(gate: Gate, item: Item, result: Json | None, readable: dict) -> Json:
@@ -92,7 +101,7 @@ def _with_result(gate: Gate, item: Item, result: Json | None, readable: dict) ->
     shown |= {"rows": result.get("rows", []), "exists": bool(record), "status": None}
     if record and result.get("is_pressed"):
         shown["status"] = _status_of(gate, record, result["status_field"])
-    name = (record and item["is_new"] and gate.access.name_of(record)) or item["name"]
+    name = (record and (item["is_new"] or result.get("is_pressed")) and gate.access.name_of(record)) or item["name"]
     return {**item, "id": result["id"] or None, "name": name, "result": shown}
 
 
@@ -122,7 +131,7 @@ def _question_card(question: Json) -> Json:
     return {key: question[key] for key in ("key", "keys", "label", "state", "card", "answer", "remark")}
 
 
-def _for_auditor(gate: Gate, card: Json) -> Json:
+def _for_auditor(gate: Gate, card: Json, readable_lines: dict) -> Json:
     """Reading the log gives no right to read a record or a field."""
 
     def cut(rows: list[Json], model: str) -> list[Json]:
@@ -131,6 +140,12 @@ def _for_auditor(gate: Gate, card: Json) -> Json:
     def cut_lines(holder: Json) -> list[Json]:
         lines = [line for line in holder["lines"] if line["field"] in gate.fields_of(holder["model"])]
         return [{**line, "rows": cut(line["rows"], line["model"])} for line in lines if gate.fields_of(line["model"])]
+
+    def may_see(line: Json) -> bool:
+        # Of a line that is gone, nobody can tell any more who might have read it.
+        if (line["model"], line.get("id")) in readable_lines:
+            return True
+        return gate.env.is_system() and not gate.env[line["model"]].browse(line.get("id") or ()).exists()
 
     def cut_deed(deed: Json) -> Json:
         # The dialog that was really answered is among the questions.
@@ -144,7 +159,7 @@ def _for_auditor(gate: Gate, card: Json) -> Json:
         item = {**item, "result": result, "warnings": [], "facts": "", "recipients": []}
         if result["exists"]:
             result["rows"] = cut(result["rows"], item["model"])
-            item |= {"rows": cut(item["rows"], item["model"]), "lines": cut_lines(item)}
+            item |= {"rows": cut(item["rows"], item["model"]), "lines": list(filter(may_see, cut_lines(item)))}
             item["deeds"] = list(map(cut_deed, item["deeds"]))
         else:
             result["rows"] = []

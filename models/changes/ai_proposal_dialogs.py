@@ -99,7 +99,7 @@ class AiProposal(models.Model):
                 with presses.reading_back(question.keys):
                     yield
                 if question.keys[0] in presses.finished:
-                    records = presses.records(question.keys)
+                    records = presses.records(question.keys).exists()
                     text = presses.env._("Changed through SAM: %s.", presses.env._("Press %s", question.label))
                     self._log(records, dict.fromkeys(records.ids, text))
                 self._keep(watch, presses, {})

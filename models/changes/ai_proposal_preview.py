@@ -109,8 +109,13 @@ class AiProposal(models.Model):
     def _replay(self, gate: Gate, keys: list[str]) -> list[Target]:
         """Play the steps again on today's records, and insist on the outcome that the user saw."""
         preview, targets = self._stored().preview, self._play(gate, keys)
-        digests = _selections(targets)[1] | {target.key: target.describe(gate)[1] for target in targets}
+        described = {target.key: target.describe(gate) for target in targets}
+        digests = _selections(targets)[1] | {key: digest for key, (_item, digest) in described.items()}
         moved = {key for key in (*keys, *digests) if digests.get(key) != preview["digests"].get(key)}
+        # Once it is under way, a new warning may be of its own making, as one about a customer's credit is.
+        if not self._stored().results:
+            shown = {item["key"]: item["warnings"] for item in preview["items"]}
+            moved |= {key for key, (item, _digest) in described.items() if item["warnings"] != shown[key]}
         moved |= {key for one in preview["selections"] if one["key"] in moved for key in one["keys"] if key in keys}
         if names := [item["name"] or item["label"] for item in preview["items"] if item["key"] in moved]:
             message = self.env._("Nothing was applied, because this has changed since the preview: %s", listed(names))

@@ -70,7 +70,9 @@ class AiToolOdooChange(models.AbstractModel):
             elif model in created and not _names_rows(step):
                 keys = created[model]
             else:
-                keys = [key_of(model, id_) for id_ in self._find_ids(step, model, context)]
+                ids = self._find_ids(step, model, context)
+                # A button may draw numbers, so the oldest record goes first.
+                keys = [key_of(model, id_) for id_ in (sorted(ids) if step.op == "button" else ids)]
             stored.append({"op": step.op, "model": model, "keys": keys, "name": step.name, "values": step.values})
             for id_ in _files_for(step, steps, context):
                 attaching.append({"op": "attach", "model": model, "keys": keys, "values": {"id": id_}})
@@ -113,16 +115,16 @@ class AiToolOdooChange(models.AbstractModel):
 
     def _tell(self, proposal: AiProposal, context: ToolContext) -> Json:
         card = proposal.get_card()
-        items = card["items"]
+        items, is_discreet = card["items"], proposal._is_discreet()
         told = {
             "proposal": card["id"],
             "status": proposal._status(),
-            "preview": self._fitting([tell(item) for item in items[:MAX_TOLD_RECORDS]]),
+            "preview": self._fitting([tell(item, is_discreet) for item in items[:MAX_TOLD_RECORDS]]),
             "records": len(items),
             "url": proposal.get_base_url() + card["url"],
         }
         if card["selections"]:
-            told["once_for_all"] = [tell_deed(selection["deed"]) for selection in card["selections"]]
+            told["once_for_all"] = [tell_deed(selection["deed"], is_discreet) for selection in card["selections"]]
         if card["left_out"]:
             told["left_out"] = {"count": len(card["left_out"]), "first": card["left_out"][:MAX_TOLD_RECORDS]}
         screen = context.screen

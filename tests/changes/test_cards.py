@@ -2,7 +2,7 @@
 
 from odoo import Command
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import new_test_user, tagged
 from odoo.tools import mute_logger
 
 from .common import AppsCase, rows_of, step
@@ -106,6 +106,70 @@ class TestTrueCards(AppsCase):
         proposal = self.applied(step("update", lead, {"description": "Nothing more to do."}))
         old, new = rows_of(self.item(proposal))["description"]
         self.assertEqual((old.count("example.com/ann"), new), (1, "Nothing more to do.\n[picture]"))
+
+    def test_a_small_edit_leaves_the_rest_of_a_text_as_it_is(self):
+        link, red = (
+            '<p>Call <a href="https://example.com">Bobb</a></p>',
+            '<p style="color:red">Pay 2*3*4</p><p>1. first</p>',
+        )
+        for html, old, new, stored in (
+            (link, "Call", "Please send an email today to", None),
+            (link, "Bobb", "Bob", None),
+            (link, "Call", "**Ring** up", "<strong>Ring</strong> up"),
+            (red, "Pay", "Paid", None),
+        ):
+            lead = self.lead(description=html)
+            self.applied(step("update", lead, {"description": {"replace": old, "with": new}}))
+            self.assertEqual(str(lead.description), html.replace(old, stored or new))
+
+    def test_a_number_that_saving_draws_does_not_correct_the_card_for_ever(self):
+        self.env["ir.sequence"].create({"name": "Zeta", "code": "zeta"})
+        proposal = self.propose(step("update", self.lead(), {"priority": "2"}))
+        self.automate("crm.lead", "record.write({'function': env['ir.sequence'].next_by_code('zeta')})")
+        cards = [proposal._latest().click("apply") for _attempt in range(3)]
+        self.assertEqual([card["state"] for card in cards], ["proposed", "proposed", "applied"])
+        self.assertEqual(rows_of(cards[1]["items"][0])["function"][1], "(set by Odoo on saving)")
+
+    def test_an_all_day_meeting_with_only_a_start_is_one_day(self):
+        for start in ("today -10d", "today +10d"):
+            values = {"name": "Zeta", "allday": True, "start_date": start}
+            meeting = self.created(self.applied(step("create", "calendar.event", values)))
+            self.assertEqual(meeting.stop_date, meeting.start_date)
+        self.assertIn("after the end", self.refused(step("update", meeting, {"stop_date": "today"})))
+
+    def test_undo_restores_a_transfers_lines(self):
+        moves = [{"product_id": product.id, "product_uom_qty": 2} for product in (self.lamp, self.chair)]
+        values = {"picking_type_id": self.env.ref("stock.picking_type_out").id, "move_ids": moves}
+        transfer = self.created(self.applied(step("create", "stock.picking", values)))
+        lamps, chairs = transfer.move_ids
+        edit = {"update": [{"id": lamps.id, "product_uom_qty": 5}], "remove": chairs.ids}
+        self.applied(step("update", transfer, {"move_ids": edit})).undo()
+        self.assertEqual(
+            [(move.product_id, move.product_uom_qty) for move in transfer.move_ids], [(self.lamp, 2), (self.chair, 2)]
+        )
+
+    def test_undo_leaves_archived_what_was_and_lists_its_own_emails(self):
+        project = self.env["project.project"].create({"name": "Zeta"})
+        tasks = self.env["project.task"].create(
+            [{"name": "Zeta", "project_id": project.id, "active": on} for on in (True, False)]
+        )
+        self.applied(step("update", project, {"active": False})).undo()
+        self.assertEqual(tasks.mapped("active"), [True, False])
+        values = {"name": "Zeta", "start": "today +3d", "partner_ids": {"add": [self.customer.id]}}
+        meeting = self.created(self.applied(step("create", "calendar.event", values)))
+        card = self.applied(step("update", meeting, {"start": "today +4d"})).undo()
+        self.assertEqual(len(card["outcome"]["emails"]), 2)
+
+    def test_the_log_hides_a_line_that_its_reader_may_not_see(self):
+        order = self.quotation()
+        proposal = self.applied(
+            step("update", order, {"order_line": [{"product_id": self.lamp.id, "name": "Secret"}] * 2})
+        )
+        hidden = {"name": "Hidden", "model_id": self.env["ir.model"]._get_id("sale.order.line")}
+        self.env["ir.rule"].create({**hidden, "domain_force": f"[('id', '!=', {order.order_line[-1].id})]"})
+        groups = "ai_sam_base.group_sam_manager,sales_team.group_sale_manager"
+        [line] = self.item(proposal.with_user(new_test_user(self.env, "sam_auditor", groups=groups)))["lines"]
+        self.assertEqual(line["id"], order.order_line[-2].id)
 
     def test_html_and_markdown_are_stored_formatted_and_safe(self):
         lead = self.lead()

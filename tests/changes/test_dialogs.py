@@ -1,7 +1,9 @@
 """Buttons, their dialogs and selections: what the card shows is what happens."""
 
+from datetime import timedelta
 from unittest.mock import patch
 
+from odoo import fields
 from odoo.exceptions import UserError
 from odoo.tests import Form, new_test_user, tagged
 from odoo.tools import mute_logger
@@ -40,7 +42,7 @@ class TestDialogs(AppsCase):
     def test_an_answer_may_quote_the_card_and_then_its_outcome(self):
         order = self.order()
         steps = [step("button", order, {"amount": 10}, name="Create Invoice")]
-        self.llm.script(call("odoo_change", {"steps": steps}), say("A down payment of 10%, not $10."))
+        self.llm.script(call("odoo_change", {"steps": steps}), *[say("A down payment of 10%, not $10.")] * 2)
         answer = self.brain().chat("Ask for a tenth")
         self.assertEqual(answer["unverified"], ["10"])
         self.env["ai.proposal"].with_user(self.user).browse(answer["parts"][0]["id"]).apply()
@@ -55,6 +57,53 @@ class TestDialogs(AppsCase):
         proposal.apply()
         self.assertEqual(invoices.matched_payment_ids.mapped("amount"), [2275])
         self.assertFalse(invoices[1].matched_payment_ids)
+
+    def test_a_value_for_a_selection_does_not_bar_unticking(self):
+        orders = self.order() | self.order()
+        proposal = self.propose(step("button", orders, {"consolidated_billing": False}, name="Create Invoice"))
+        card = proposal.click("tick", skipped=[f"sale.order,{orders[0].id}"])
+        self.assertEqual((card["error"], proposal.apply()["state"]), (None, "waiting"))
+
+    def test_invoices_are_confirmed_together_and_numbered_by_date(self):
+        invoices = self.invoice() | self.invoice() | self.invoice()
+        for invoice, days in zip(invoices, (0, 2, 1), strict=True):
+            invoice.invoice_date = fields.Date.today() - timedelta(days=days)
+        proposal = self.applied(step("button", invoices, name="Confirm"))
+        self.assertEqual(invoices.sorted("name"), invoices.sorted("invoice_date"))
+        self.assertIn(invoices[0].name, proposal.record_names)
+
+    def test_a_write_off_account_opens_its_own_section(self):
+        bank = self.env["account.journal"].search(
+            [("type", "=", "bank"), ("company_id", "=", self.env.company.id)], limit=1
+        )
+        accounts = self.env["account.account"].search([("company_ids", "in", self.env.company.id)])
+        bank.inbound_payment_method_line_ids.payment_account_id = accounts.filtered(
+            lambda one: "Outstanding Receipts" in one.name
+        )
+        fees = accounts.filtered(lambda one: one.account_type == "expense")[0]
+        invoice = self.posted_invoices(100)
+        self.applied(step("button", invoice, {"writeoff_account_id": fees.id, "amount": 98}, name="Pay"))
+        self.assertEqual((invoice.amount_residual, invoice.matched_payment_ids.amount), (0, 98))
+
+    def test_a_dialog_that_would_delete_a_record_is_not_confirmed(self):
+        leads = self.env["crm.lead"].union(
+            *(self.lead(type="lead", email_from="zeta@example.com") for _number in range(2))
+        )
+        for lead in leads:
+            card = self.propose(step("button", lead, name="Convert to Opportunity")).click("apply")
+            self.assertIn("deletes a record", card["error"])
+        self.assertEqual(leads.exists().mapped("type"), ["lead", "lead"])
+
+    def test_continue_never_presses_discard(self):
+        scrap = self.env["stock.scrap"].create({"product_id": self.lamp.id, "scrap_qty": 100_000})
+        [question] = self.propose(step("button", scrap, name="Validate")).apply()["questions"]
+        self.assertEqual((question["card"]["button"], question["card"]["buttons"]), (None, ["Confirm"]))
+
+    def test_an_excluded_field_does_not_reach_the_model_through_a_dialog(self):
+        field = self.env["ir.model.fields"]._get("account.move", "amount_residual")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        result = self.ok("odoo_change", steps=[step("button", self.posted_invoices(777), name="Pay")])
+        self.assertRegex(str(result["preview"]), r"Amount \(amount\): \[hidden\]")
 
     def test_a_payment_made_meanwhile_makes_the_card_stale(self):
         invoice = self.posted_invoices(100)
@@ -83,6 +132,7 @@ class TestDialogs(AppsCase):
         self.assertEqual(order.order_line.mapped("discount"), [1, 1])
         self.assertEqual(foreseen, (f"$\xa0{before:,.2f}", f"$\xa0{order.amount_total:,.2f}"))
         self.assertEqual(rows_of(self.item(proposal)["result"])["amount_total"], foreseen)
+        self.assertIn("Invalid", self.refused(step("button", order, {"discount_percentage": 150}, name="Discount")))
 
     def test_an_amount_is_never_repeated_where_only_the_form_has_the_button(self):
         self.env.ref("base.group_user").implied_ids |= self.env.ref("sale.group_discount_per_so_line")
@@ -165,7 +215,7 @@ class TestDialogs(AppsCase):
         self.assertEqual(sorted(invoice.matched_payment_ids.mapped("amount")), [30, 70])
 
     def test_a_method_that_is_not_listed_is_not_called_by_the_preview(self):
-        self.env.ref("ai_sam_base.dialog_button_invoice_pay").unlink()
+        self.env.ref("ai_sam_base.button_invoice_pay").unlink()
         invoice = self.posted_invoices(100)
         with patch.object(type(invoice), "action_register_payment", self.fail):
             proposal = self.propose(step("button", invoice, {"amount": 10}, name="Pay"))

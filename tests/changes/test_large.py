@@ -17,7 +17,8 @@ class TestBatches(AppsCase):
         for batch_from in (entry.BATCH_FROM, 1000):
             with self.env.cr.savepoint() as start, patch.object(entry, "BATCH_FROM", batch_from):
                 proposal = self.applied(one_step)
-                cards = [(item["rows"], item["lines"]) for item in proposal.get_card()["items"]]
+                items = proposal.get_card()["items"]
+                cards = [(item["rows"], [{**line, "id": None} for line in item["lines"]]) for item in items]
                 values = [stored(record, lists) for record in records or self.created(proposal)]
                 kept = [{name: one[name] for name in one.keys() - STAMPS - {"name"}} for one in values]
                 outcomes.append((cards if records else cards[0][1], kept))
@@ -37,10 +38,26 @@ class TestBatches(AppsCase):
     def test_many_records_get_what_each_would_alone(self):
         leads = self.env["crm.lead"].search([("type", "=", "opportunity"), ("won_status", "=", "pending")], limit=9)
         self.assert_as_one_by_one(step("update", leads, {"user_id": "Marc Demo", "expected_revenue": 9}), leads)
+        self.assert_as_one_by_one(step("update", leads, {"stage_id": "Won"}), leads)
+        tasks = self.env["project.task"].search([("project_id.name", "=", "Office Design")], limit=9)
+        self.assert_as_one_by_one(step("update", tasks, {"project_id": "Research & Development"}), tasks)
         contacts = self.env["res.partner"].search([("is_company", "=", True), ("user_ids", "=", False)], limit=9)
         self.assert_as_one_by_one(step("update", contacts, {"country_id": "France", "phone": "0612345678"}), contacts)
         orders = self.env["sale.order"].union(*(self.env.ref("sale.sale_order_1").copy() for _number in range(8)))
         self.assert_as_one_by_one(step("update", orders, {"partner_id": "Azure Interior"}), orders, ["order_line"])
+
+    def test_unticking_does_not_make_a_batch_stale(self):
+        leads = self.env["crm.lead"].union(*(self.lead() for _number in range(8)))
+        proposal = self.propose(step("update", leads, {"stage_id": "Qualified"}))
+        proposal.apply([f"crm.lead,{leads[0].id}"])
+        self.assertEqual(leads[1:].mapped("probability"), leads[1:].mapped("automated_probability"))
+
+    def test_records_are_written_one_by_one_if_odoo_cannot_do_otherwise(self):
+        leads, write = self.lead() | self.lead(), type(self.lead()).write
+        proposal = self.propose(step("update", leads, {"priority": "2"}))
+        with patch.object(type(leads), "write", lambda records, values: write(records.ensure_one(), values)):
+            proposal.apply()
+        self.assertEqual(leads.mapped("priority"), ["2", "2"])
 
     def test_many_lines_get_what_each_would_alone(self):
         for model, name, quantity, more in (
@@ -89,7 +106,7 @@ class TestBackground(AppsCase):
         self.env.invalidate_all()
 
     def test_the_cron_finishes_as_the_user_and_names_what_failed(self):
-        orders = self.env["sale.order"].union(*(self.quotation("demo") for _number in range(4))).sorted()
+        orders = self.env["sale.order"].union(*(self.quotation("demo") for _number in range(4)))
         proposal = self.started(step("button", orders, name="Confirm"), user=self.demo)
         self.assertIn("done for 1 of 4", proposal._status())
         orders[2].order_line[0].product_uom_qty = 77
@@ -99,6 +116,17 @@ class TestBackground(AppsCase):
         card = proposal.get_card()
         self.assertEqual([bool(item["result"]["error"]) for item in card["items"]], [False, False, True, False])
         self.assertEqual(card["state"], "applied")
+
+    def test_a_warning_of_its_own_making_does_not_stop_it(self):
+        self.env.company.account_use_credit_limit = True
+        orders = self.quotation() | self.quotation()
+        self.customer.credit_limit = (
+            self.customer.credit + self.customer.credit_to_invoice + 1.5 * orders[0].amount_total
+        )
+        (self.lamp | self.chair).invoice_policy = "order"
+        self.started(step("button", orders, name="Confirm"))
+        self.run_cron()
+        self.assertEqual(orders.mapped("state"), ["sale", "sale"])
 
     def test_it_can_be_stopped_and_undone(self):
         leads = self.lead() | self.lead()

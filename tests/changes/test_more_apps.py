@@ -30,6 +30,8 @@ class TestMoreApps(AppsCase):
         self.assertEqual(task.timesheet_ids.filtered(lambda line: line.name == "Zeta").unit_amount, 1.5)
         self.assertEqual(rows_of(self.item(proposal)["lines"][0])["unit_amount"], (None, "01:30 hours"))
 
-    def test_each_listed_method_of_these_apps_exists(self):
-        listed = self.env["ai.dialog.button"].search([])
-        self.assertEqual([one.method for one in listed if not hasattr(self.env[one.model], one.method)], [])
+    def test_each_listed_button_exists(self):
+        listed = self.env["ai.button"].search([])
+        for button in listed:
+            self.assertTrue(hasattr(self.env[button.model], button.name) or self.env.ref(button.name))
+            self.assertTrue(not button.list_action or self.env.ref(button.list_action).binding_model_id)

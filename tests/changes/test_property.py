@@ -36,7 +36,7 @@ def stored(record, lists=()):
 def values_of(record, lists=()):
     values = {}
     for name, field in record._fields.items():
-        if not field.store or name in UNSTABLE or field.type in ("one2many", "binary"):
+        if not field.store or name in UNSTABLE or field.type in ("one2many", "binary", "properties"):
             continue
         value = record.sudo()[name]
         if isinstance(value, datetime) and STARTED <= value <= datetime.now():

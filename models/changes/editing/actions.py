@@ -65,7 +65,7 @@ def is_dialog(env: api.Environment, action: Json | None) -> bool:
 
 
 def confirms(button: Button) -> bool:
-    return button.is_in_footer and button.type == "object"
+    return button.is_in_footer and button.type == "object" and not button.is_dismissal
 
 
 def form_view_id(action: Json) -> int | None:

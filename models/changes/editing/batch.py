@@ -2,18 +2,22 @@
 
 Odoo's own takes one record and starts from an empty cache, which costs some tens of milliseconds a field. Here the
 records are in memory together, so each field is computed once for all of them. A form for which that is not the
-whole story goes through Odoo's ``onchange`` after all.
+whole story goes through Odoo's ``onchange`` after all, and so do all if the first comes out otherwise there.
 """
 
 from collections import defaultdict
 from typing import Any
 
+import psycopg2.errors
+
 from odoo.fields import Command
 from odoo.models import BaseModel
 from odoo.tools import OrderedSet
 
+from ....core.flow import Json
 from ....core.schema import TO_MANY
 from .form import Form, read_value
+from .guards import previewing
 
 BATCH_FROM = 8  # forms
 
@@ -25,26 +29,42 @@ def settle(forms: list[Form]) -> None:
         if form.waiting:
             alike[form.record.env, tuple(form.waiting)].append(form)
     for (env, names), group in alike.items():
+        sample = _alone(group[0].clone(), group[0].waiting)
         try:
-            left = _settle_together(group, names)
-        finally:
-            env.transaction.clear()
-        for form in left:
-            form.set_apart()
+            with previewing(env, env["ai.toolbox"]._timeout()):
+                outcomes = _work_out(group, names)
+        except (psycopg2.errors.ReadOnlySqlTransaction, ValueError):
+            outcomes = {}  # some code writes, or expects one record
+        first = outcomes.get(group[0], {})
+        if any(not _is_same(sample[name], first.get(name, group[0][name])) for name in sample.view.stored_names):
+            outcomes = {}
+        for form in group:
             waiting, form.waiting = form.waiting, {}
-            for name, value in waiting.items():
-                form.set(name, value)
+            if form in outcomes:
+                form.changes |= waiting
+                form.changes |= {
+                    name: value for name, value in outcomes[form].items() if not _is_same(value, form[name])
+                }
+            else:
+                _alone(form, waiting)
 
 
-def _settle_together(forms: list[Form], names: tuple[str, ...]) -> list[Form]:
-    """Returns those whose lines change too."""
+def _alone(form: Form, values: Json) -> Form:
+    form.set_apart()
+    for name, value in values.items():
+        form.set(name, value)
+    return form
+
+
+def _work_out(forms: list[Form], names: tuple[str, ...]) -> dict[Form, Json]:
+    """The values of each form, unless its lines change too."""
     view, model = forms[0].view, forms[0].record.browse()
     typed = {model._fields[name] for name in names}
     reached = typed | {dependent for field in typed for dependent in model.pool.get_dependent_fields(field)}
     own = {field.name for field in reached if field.model_name == model._name}
     # An onchange method may set any field.
     has_methods = any(model._onchange_methods.get(name) for name in own)
-    records = _in_memory(forms, is_whole=has_methods)
+    records = _in_memory(forms)
     for name in names:
         # A person sees Odoo's value before typing over it, and computing that may set other fields.
         records.mapped(name)
@@ -61,30 +81,24 @@ def _settle_together(forms: list[Form], names: tuple[str, ...]) -> list[Form]:
     lists = [
         name for name in view.spec if name in view.lines and (name in affected or view.lines[name].model in models)
     ]
-    outcomes = [{name: read_value(record, name) for name in shown} for record in records]
-    left = [form for form, record in zip(forms, records, strict=True) if _lines_differ(form, record, lists)]
-    for form, values in zip(forms, outcomes, strict=True):
-        if form not in left:
-            form.changes |= form.waiting
-            form.waiting = {}
-            form.changes |= {name: value for name, value in values.items() if not _is_same(value, form[name])}
-    return left
+    return {
+        form: {name: read_value(record, name) for name in shown}
+        for form, record in zip(forms, records, strict=True)
+        if not _lines_differ(form, record, lists)
+    }
 
 
-def _in_memory(forms: list[Form], is_whole: bool) -> BaseModel:
-    """``is_whole``: with the stored values, which Odoo would otherwise compute anew, and so seem to change."""
+def _in_memory(forms: list[Form]) -> BaseModel:
+    """With the stored values, as in ``onchange``. A computation may compare its new value with the old."""
     model, parent = forms[0].record.browse(), forms[0].parent
     shared = {}
     if parent and forms[0].link:
         shared[forms[0].link] = parent.record.new(parent.values(), origin=parent.record or None)
-    names = [
-        name
-        for name in forms[0].view.stored_names
-        if model._fields[name].readonly and model._fields[name].store and is_whole
-    ]
+    names = [name for name in forms[0].view.stored_names if model._fields[name].store]
+    saved = {record.id: record for record in model.browse(form.record.id for form in forms if form.record)}
     records = []
     for form in forms:
-        stored = {name: form.record[name] for name in names if form.record}
+        stored = {name: saved[form.record.id][name] for name in names if form.record}
         record = model.new(stored, origin=form.record or None)
         record._update_cache({**form.values(), **shared}, validate=False)
         records.append(record)

@@ -31,6 +31,7 @@ class Click:
     button: Button
     values: Json
     is_one_of_several: bool
+    is_replay: bool  # the values were accepted once, perhaps for more records
 
 
 class Press:
@@ -46,6 +47,7 @@ class Press:
         self.is_selection = bool(list_button)
         self.button = list_button or click.button
         self.values = click.values
+        self.is_replay = click.is_replay
         self.is_one_of_several = click.is_one_of_several and not list_button
         self.dialog_digest: str | None = None
         self.deed = Deed(kind="button", label=self.env._("Press %s", self.button.label), text="", rows=[])
@@ -68,14 +70,14 @@ class Press:
 
     def _preview(self) -> None:
         remarks = [self.button.confirm]
-        known = self.env["ai.dialog.button"]._known().get((self.forms[0].view.model, self.button.name))
-        opens = known is not None
+        listed = self.gate.listed_button(self.forms[0].view.model, self.button.name)
+        opens = listed.only_opens_dialog
         if self.button.type == "action":
             opens = actions.stored_action(self.env, self.button)["type"] == actions.WINDOW
         # Odoo fills a dialog from the saved record, which is not yet what it will be.
         is_saved = all(form.record and not form.changes for form in self.forms)
         if opens and is_saved:
-            self._preview_dialog(known)
+            self._preview_dialog(listed.record_field)
         if "dialog" not in self.deed and (opens or self.values):
             remarks.append(self.env._("If it opens a dialog, Apply stops there and shows it to you."))
         self.deed["text"] = "\n".join(filter(None, remarks))
@@ -99,6 +101,10 @@ class Press:
                     self.deed["rows"] = dialog.try_out(dialog.button, form, link)
         except psycopg2.errors.ReadOnlySqlTransaction:
             return  # it has to write, so the rest shows only once it is pressed
+        except ToolError:
+            # A dialog for fewer records may lack a field. The real one then says so.
+            if not (self.is_replay and self.is_selection):
+                raise
         except UserError as error:
             raise Refusal(error.args[0]) from None
 
@@ -121,7 +127,8 @@ def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
 def find_twin(gate: Gate, model: str, button: Button) -> Button | None:
     """The same button above a list of these records, or in its Action menu."""
     offered = list_buttons(gate.env, model)
-    twins = [other for other in offered if other.name == button.name]
+    listed = gate.listed_button(model, button.name)
+    twins = [other for other in offered if other.name in (button.name, listed._in_views(listed.list_action or ""))]
     twins += [other for other in offered if fold(other.label) == fold(button.label)]
     return _checked(gate, twins[0]) if twins else None
 

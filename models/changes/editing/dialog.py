@@ -1,6 +1,7 @@
 """A dialog that a button opens, in memory: filled in as Odoo fills it, shown, and confirmed."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any
 
 from ....core.changes.arch import Button, names_in
@@ -46,7 +47,9 @@ class Dialog:
     @property
     def button(self) -> Button | None:
         """Several ways on, none of them marked, are a question that only the user can answer."""
-        main = [button for button in self.buttons if button.is_primary] or self.buttons
+        main = [button for button in self.buttons if button.is_primary]
+        if not main and not self.view.arch.advises_dismissal:
+            main = self.buttons
         if self.chosen:
             return self.chosen if self.buttons else None
         return main[0] if len(main) == 1 else None
@@ -61,7 +64,8 @@ class Dialog:
         if is_one_of_several:
             self._refuse_amounts(values)
         with drawing_no_numbers():
-            Entry(self.gate).fill(self.form, self._with_switches(values))
+            switches = self._open_fields(values)
+            Entry(self.gate).fill(self.form, values | switches)
 
     def find_button(self, name: str) -> Button:
         for button in self._footer():
@@ -90,6 +94,7 @@ class Dialog:
         """The new total of the record that it was opened from, by confirming it on a copy in memory."""
         record = form.record.new(origin=form.record)
         wizard = self.form.record.new({**self.form.values(), link: record})
+        wizard._validate_fields(self.form.changes)
         getattr(wizard, button.name)()
         changed = Form(form.view, form.record)
         changed.changes[TOTALS] = totals_of(record)
@@ -142,17 +147,28 @@ class Dialog:
                 )
                 raise PlainError(message)
 
-    def _with_switches(self, values: Json) -> Json:
+    def _open_fields(self, values: Json) -> Json:
         """Some fields open only once a box is ticked, as one amount for several invoices needs Group Payments.
 
-        Where exactly one such choice opens a field, it is made, and the card shows it.
+        Where exactly one such choice opens a field, it is made, and the card shows it. The box itself may
+        appear only with another value, as the handling of a difference does with the amount. Returns those choices.
         """
+        pending = {
+            name: value for name, value in values.items() if name in self.view.fields.keys() - self.view.lines.keys()
+        }
         switches: Json = {}
-        for name in values:
-            if name in self.view.fields and not self.form.input_spot(name):
-                ways = [way for way in self._ways_to_open(name) if way[0] not in values]
-                switches |= dict(ways if len(ways) == 1 else ())
-        return switches | values
+        while closed := [name for name in pending if not self.form.input_spot(name)]:
+            step = {name: value for name, value in pending.items() if name not in closed}
+            for name in () if step else closed:
+                ways = [way for way in self._ways_to_open(name) if way[0] not in {*values, *switches}]
+                step |= dict(ways if len(ways) == 1 else ())
+            if not step:
+                break
+            with suppress(ToolError):  # it is raised when all the values are typed
+                Entry(self.gate).fill(self.form, step)
+            switches |= {name: value for name, value in step.items() if name not in pending}
+            pending = {name: value for name, value in pending.items() if name not in step}
+        return switches
 
     def _ways_to_open(self, name: str) -> list[tuple[str, Any]]:
         spots = self.view.spots(name)

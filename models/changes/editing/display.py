@@ -257,8 +257,8 @@ class Display:
         shown = Line(
             field=field.name, model=line.view.model, kind=kind, label=field.label, name=name, asked=is_asked, rows=[]
         )
-        if line.record:
-            shown["id"] = line.record.id
+        if line.stored_id:
+            shown["id"] = line.stored_id
         return shown
 
     def _figures(self, line: Form) -> list[Row]:

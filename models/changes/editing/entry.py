@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from odoo.fields import Date
+
 from ....core.changes import values as given
 from ....core.changes.arch import Spot, literal_items
 from ....core.flow import Json, ToolError
@@ -27,14 +29,14 @@ class Entry:
     def fill(self, form: Form, values: Json) -> None:
         self._fill_or_raise([(form, values)])
 
-    def fill_each(self, jobs: list[Job]) -> dict[Form, Refusal]:
-        """Forms of one view. They take turns, so that many can share each round of onchanges."""
+    def fill_each(self, jobs: list[Job], size: int) -> dict[Form, Refusal]:
+        """Forms of one view. They take turns, so that a ``size`` of many can share each round of onchanges."""
         refusals: dict[Form, Refusal] = {}
         filling = {form: self._filling(form, values) for form, values in jobs}
         if jobs:
             self.inputs.expect(jobs[0][0].view.model, [values for _form, values in jobs])
         for form in filling:
-            form.in_batch = len(jobs) >= BATCH_FROM
+            form.in_batch = size >= BATCH_FROM
         while filling:
             for form, rounds in list(filling.items()):
                 try:
@@ -77,7 +79,7 @@ class Entry:
         return [field for name, field in fields.items() if name in form.changes and form.is_missing(name)]
 
     def _fill_or_raise(self, jobs: list[Job]) -> None:
-        for refusal in self.fill_each(jobs).values():
+        for refusal in self.fill_each(jobs, len(jobs)).values():
             raise refusal
 
     def _filling(self, form: Form, values: Json) -> Iterator[None]:
@@ -116,9 +118,11 @@ class Entry:
 
     def _close_ranges(self, form: Form, default_ends: Json) -> None:
         """A start alone means that one day. The end that the form opened with belongs to the start that it had."""
+        today = str(Date.context_today(form.record))
         for start, end in form.view.date_ranges:
-            is_default = end not in form.asked and form[end] and form[end] == default_ends.get(end)
-            if is_default and start in form.asked and form[start] and form.view.fields[end]["type"] == "date":
+            is_open = not form.record and start in form.asked and end not in form.asked
+            has_dates = form[start] and form[end] and form.view.fields[end]["type"] == "date"
+            if is_open and has_dates and (form[end] in (default_ends[end], today) or form[end] < form[start]):
                 form.set(end, form[start])
 
     def _fill_list(self, form: Form, field: FieldInfo, edit: given.ListEdit) -> None:
@@ -238,6 +242,12 @@ class Entry:
             # Another value has made it read-only, so the form would drop it.
             if form.record and form[name] != form.saved(name) and not form.is_saved(name):
                 raise self.inputs.not_editable(form, fields[name])
+            # A dialog shows only what counts.
+            if form.view.is_dialog and form[name] and not form.visible_spots(name):
+                raise self.inputs.not_editable(form, fields[name])
+        for start, end in form.view.date_ranges:
+            if form.asked & {start, end} and form[start] and form[end] and form[end] < form[start]:
+                raise Refusal(self.env._("The start would be after the end. Give both dates."))
         is_dialog = form.view.is_dialog and not form.parent  # the user can complete that
         if not is_dialog and (missing := self.missing(form)):
             labels = ", ".join(f"{field.label} ({field.name})" for field in missing)

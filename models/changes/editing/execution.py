@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
 
 from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
+from ....core.changes.arch import TRUE
 from ....core.changes.preview import Item, Recipient
 from ....core.flow import Json
 from ....core.text import to_json
@@ -14,6 +17,7 @@ from . import undo, verify
 from .display import Display
 from .form import Form
 from .gate import Gate
+from .guards import all_or_nothing
 from .target import Target
 from .undo_limits import is_beyond_undo
 from .uses import count_successors, count_uses
@@ -36,6 +40,8 @@ class Execution:
             verify.remember(form)
         if self.record and self.is_restorable:
             self.trace["before"] = undo.snapshot(self.record, self.lists)
+            if target.active is False:
+                self.trace["before"]["archived"] = undo.archived_children(self.record)
 
     def read_back(self, gate: Gate, recipients: list[Recipient]) -> tuple[Item, list[str]]:
         display, stored = Display(gate), verify.read_back(self.target.form, self.record)
@@ -61,7 +67,7 @@ def save(executions: list[Execution]) -> None:
             alone = execution.record.id if execution.lists else None
             alike[execution.record.browse(), execution.record.env, to_json(execution.values), alone].append(execution)
     for group in alike.values():
-        records_of(group).web_save(group[0].values, {})  # type: ignore[attr-defined]
+        _write(records_of(group), group[0].values)
     for group in by_model(one for one in executions if one.target.active):
         records_of(group).action_unarchive()
     for group in by_model(one for one in executions if one.target.active is False):
@@ -85,6 +91,9 @@ def check(gate: Gate, executions: list[Execution], emails: list[Json]) -> None:
         differences += [f"{name}: {difference}" if name else difference for difference in found]
     if differences:
         raise verify.Untrue(items, differences)
+    # With the ids of new lines, and the values that only saving could tell.
+    for execution, item in zip(written, items, strict=True):
+        execution.item.update({"rows": item["rows"], "lines": item["lines"]})
 
 
 def check_totals(env: api.Environment, executions: list[Execution]) -> None:
@@ -131,6 +140,16 @@ def records_of(executions: list[Execution]) -> BaseModel:
     return executions[0].record.browse([execution.record.id for execution in executions])
 
 
+def _write(records: Any, values: Json) -> None:
+    if len(records) > 1:
+        # Some of Odoo's code expects one record, as its forms only ever save one.
+        with suppress(ValueError), all_or_nothing(records.env):
+            records.web_save(values, {})
+            return
+    for record in records:
+        record.web_save(values, {})
+
+
 def _check_still_readable(env: api.Environment, group: list[Execution]) -> None:
     """Odoo's form fails in the same way, as it reads the record after saving it."""
     readable = set(records_of(group)._filtered_access("read").ids)
@@ -167,4 +186,7 @@ def _columns(form: Form, name: str) -> list[str]:
     view = form.view.lines[name]
     fields = form.record.env[view.model]._fields
     stored = [column for column in view.fields if fields[column].store and not fields[column].readonly]
-    return [column for column in stored if column != form.view.fields[name].get("relation_field")]
+    # Not a hidden copy of another column, such as a move's quantity in the product's own unit.
+    hidden = [column for column in stored if all(set(spot.hidden_if) & set(TRUE) for spot in view.spots(column))]
+    copies = [column for column in hidden if fields[column].compute and fields[column].inverse]
+    return [column for column in stored if column not in (*copies, form.view.fields[name].get("relation_field"))]

@@ -36,6 +36,7 @@ class Form:
         self.changes: Json = {}
         self.asked: set[str] = set()
         self.warnings: list[str] = parent.warnings if parent else []
+        self.stored_id = record.id  # a new one gets it once it is read back
         self.in_batch = False
         self.waiting: Json = {}  # typed in a batch, whose onchange comes later
         self._saved: Json = {}
@@ -53,6 +54,7 @@ class Form:
     def clone(self) -> "Form":
         twin = Form(self.view, self.record, self.parent, self.field)
         twin.changes, twin.asked, twin._saved = dict(self.changes), set(self.asked), self._saved
+        twin.stored_id = self.stored_id
         return twin
 
     def saved(self, name: str) -> Any:
@@ -237,6 +239,8 @@ class Form:
             if key not in lines:
                 lines[key] = self._line(name, key)
             if operation != Command.LINK:
+                lines[key] = lines[key].clone()  # a clone of this form may share the line
+                lines[key].parent = self
                 lines[key]._receive(values)
         return lines
 

@@ -1,6 +1,7 @@
 import math
 import time
 from collections import defaultdict
+from typing import Any
 
 from odoo import api
 from odoo.fields import Field
@@ -59,6 +60,7 @@ class Gate:
         self.only = split_names(settings._parameter("change_models"))
         self.never = split_names(settings._parameter("no_change_models"))
         self.alike: dict[str, OrderedSet[int]] = defaultdict(OrderedSet)  # ids that are best read together
+        self._buttons: dict[str, dict[str, Any]] = {}
         self._schemas: dict[str, ModelInfo | None] = {}
         self._fields_in: dict[View, dict[str, FieldInfo]] = {}
 
@@ -76,6 +78,12 @@ class Gate:
 
     def may_fill(self, dialog_model: str) -> bool:
         return sends_messages(dialog_model) or self.may_change(dialog_model)
+
+    def listed_button(self, model: str, name: str) -> Any:
+        """Its ``ai.button``, which is empty for most."""
+        if model not in self._buttons:
+            self._buttons[model] = self.env["ai.button"]._by_name(model)
+        return self._buttons[model].get(name, self.env["ai.button"])
 
     def browse(self, model: str, ids: list[int]) -> BaseModel:
         return self.env[model].browse(ids).with_prefetch(self.alike[model])

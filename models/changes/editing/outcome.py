@@ -1,5 +1,7 @@
 """What a stretch of work created, changed and emailed, as the database tells it."""
 
+from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from odoo import api, sql_db
@@ -28,18 +30,21 @@ class Watch:
         last_ids = (SQL("(SELECT max(id) FROM %s)", SQL.identifier(table)) for table in watched.values())
         [row] = env.execute_query(SQL("SELECT %s", SQL(", ").join(last_ids)))
         self.last_ids = {name: id_ or 0 for name, id_ in zip(watched, row, strict=True)}
-        self.writes = self._count_writes()
+        self.writes = count_writes(env, self.tables)
 
     def outcome(self) -> Json:
-        """``created`` and ``changed`` hold ids by model."""
+        """``created`` and ``changed`` hold ids by model, and ``deleted`` a count."""
         self.env.cr.flush()
-        outcome: Json = {"created": {}, "changed": {}, "emails": self.emails()}
-        writes = self._count_writes()
+        outcome: Json = {"created": {}, "changed": {}, "deleted": {}, "emails": self.emails()}
+        # Only the tables that were written need to be searched.
+        writes = count_writes(self.env, self.tables)
         # A commit may reset PostgreSQL's counts.
         has_committed = self.env.execute_query(SQL("SELECT txid_current()")) != [(self.transaction,)]
         for model, table in self.tables.items():
             if writes[model] == self.writes[model] and not has_committed:
                 continue
+            if not has_committed and (deleted := writes[model][1] - self.writes[model][1]):
+                outcome["deleted"][model] = deleted
             query = SQL(
                 """SELECT id FROM %s WHERE write_date >= %s AND age(xmin) <= age(%s::xid) AND write_uid IN %s
                    ORDER BY id""",
@@ -87,16 +92,17 @@ class Watch:
         # sudo: these are the mails that this user's own click made, which only administrators can search
         return self.env[model].sudo().search([("id", ">", self.last_ids[model])], order="id")
 
-    def _count_writes(self) -> dict[str, int]:
-        """Only the tables that this transaction wrote need to be searched."""
-        query = SQL(
-            """SELECT model, pg_stat_get_xact_tuples_inserted(name::regclass)
-                           + pg_stat_get_xact_tuples_updated(name::regclass)
-               FROM unnest(%s::text[], %s::text[]) AS tables (model, name)""",
-            list(self.tables),
-            list(self.tables.values()),
-        )
-        return dict(self.env.execute_query(query))
+
+def count_writes(env: api.Environment, models: Collection[str]) -> dict[str, tuple[int, int]]:
+    """How many rows of each model this connection has written, and how many deleted."""
+    query = SQL(
+        """SELECT model, pg_stat_get_xact_tuples_inserted(id) + pg_stat_get_xact_tuples_updated(id),
+                  pg_stat_get_xact_tuples_deleted(id)
+           FROM unnest(%s::text[], %s::regclass[]) AS tables (model, id)""",
+        list(models),
+        [env[model]._table for model in models],
+    )
+    return {model: (written, deleted) for model, written, deleted in env.execute_query(query)}
 
 
 def merged(outcome: Json, more: Json) -> Json:
@@ -106,11 +112,12 @@ def merged(outcome: Json, more: Json) -> Json:
         for model, ids in _joined(outcome["changed"], more["changed"]).items()
         if (rest := sorted(set(ids) - set(created.get(model, ()))))
     }
-    return {"created": created, "changed": changed, "emails": outcome["emails"] + more["emails"]}
+    deleted = dict(Counter(outcome["deleted"]) + Counter(more["deleted"]))
+    return {"created": created, "changed": changed, "deleted": deleted, "emails": outcome["emails"] + more["emails"]}
 
 
 def no_outcome() -> Json:
-    return {"created": {}, "changed": {}, "emails": []}
+    return {"created": {}, "changed": {}, "deleted": {}, "emails": []}
 
 
 def _joined(one: Json, other: Json) -> Json:

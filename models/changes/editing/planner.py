@@ -38,9 +38,11 @@ class Planner:
         self.entry = Entry(gate)
         self.targets: dict[str, Target] = {}
         self.left_out: dict[str, LeftOut] = {}
+        self.is_replay = False
         self._views: dict[str, View] = {}
 
     def play(self, steps: list[Json], only: Collection[str] | None = None) -> list[Target]:
+        self.is_replay = only is not None
         for number, step in enumerate(steps, 1):
             keys = [key for key in step["keys"] if (only is None or key in only) and key not in self.left_out]
             try:
@@ -66,7 +68,8 @@ class Planner:
                     self._do(target, number, step)
             except Refusal as refusal:
                 self._leave_out(target, refusal)
-        refusals = self.entry.fill_each(list(edits.items()))
+        # By the whole step, so that its records are filled in the same way whichever of them are ticked.
+        refusals = self.entry.fill_each(list(edits.items()), len(step["keys"]))
         for target in targets:
             if target.form in refusals:
                 self._leave_out(target, refusals[target.form])
@@ -148,7 +151,7 @@ class Planner:
             return
         self._check_changeable(target)
         button = find_button(self.gate, target.form, step["name"], values)
-        target.click = Click(number, button, values, is_one_of_several=len(step["keys"]) > 1)
+        target.click = Click(number, button, values, len(step["keys"]) > 1, self.is_replay)
 
     def _start_edit(self, target: Target, values: Json) -> Json:
         """Returns the values to type."""

@@ -1,6 +1,6 @@
 """Presses a proposal's buttons, and follows each through the dialogs that it opens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Literal
@@ -17,6 +17,7 @@ from .dialog import Dialog
 from .display import Display
 from .form import Form
 from .gate import Gate, PlainError
+from .outcome import count_writes
 from .view import View
 
 
@@ -70,7 +71,15 @@ class Presses:
             self.confirm(question, dialog, dialog.button)
 
     def confirm(self, question: Question, dialog: Dialog, button: Button) -> None:
+        model = self.results[question.keys[0]]["model"]
+        _written, deleted = count_writes(self.env, [model])[model]
         action = dialog.confirm(button)
+        if count_writes(self.env, [model])[model][1] > deleted:
+            message = self.env._(
+                "Nothing was done: confirming this dialog deletes a record, as a merge does, and SAM never does that. "
+                "Fill in the dialog yourself, or choose otherwise in it."
+            )
+            raise UserError(message)
         question.card = dialog.stored_card
         self.completed(question, button.label, action)
 
@@ -132,7 +141,8 @@ class Presses:
     def reading_back(self, keys: list[str]) -> Iterator[None]:
         """Notes what becomes of the records' own fields."""
         forms: dict[str, Form] = {}
-        for model in {self.results[key]["model"] for key in keys}:
+        models = {self.results[key]["model"] for key in keys}
+        for model in models:
             own = [key for key in keys if self.results[key]["model"] == model]
             view = View.form(self.env, model)
             forms |= {key: Form(view, record) for key, record in zip(own, self.records(own), strict=True)}
@@ -141,11 +151,17 @@ class Presses:
         yield
         self.env.cr.flush()
         display = Display(self.gate)
+        left = {record for model in models for record in _readable(forms.values(), model)}
         for key, form in forms.items():
-            if form.record.has_access("read"):
+            if form.record in left:
                 fields, rows = form.record._fields, display.rows(verify.read_back(form, form.record))
                 rows = [row for row in rows if row.get("matters") or fields[row["field"]].type == "monetary"]
                 self.results[key]["rows"] = _joined(self.results[key].get("rows", []), rows)
+
+
+def _readable(forms: Iterable[Form], model: str) -> BaseModel:
+    first, *others = (form.record for form in forms if form.record._name == model)
+    return first.concat(*others).exists()._filtered_access("read")
 
 
 def _joined(earlier: list[Row], later: list[Row]) -> list[Row]:

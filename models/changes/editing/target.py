@@ -34,7 +34,7 @@ class Target:
         return bool(self.form.changes)
 
     def describe(self, gate: Gate) -> tuple[Item, str]:
-        """What the card shows, and a digest of it that changes when any of that does."""
+        """What the card shows, and a digest of it that changes when any of that does, but for its warnings."""
         display, form = Display(gate), self.form
         item = Item(
             key=self.key,
@@ -51,7 +51,7 @@ class Target:
             recipients=foreseen_recipients(gate, form),
             no_undo=self._no_undo(),
         )
-        basis: list[object] = [display.basis, item["facts"], item["warnings"], self.record and item["name"]]
+        basis: list[object] = [display.basis, item["facts"], self.record and item["name"]]
         basis += [(deed["label"], deed["text"]) for deed in item["deeds"]]
         basis += [deed["rows"] for deed in item["deeds"]]
         basis += [item["no_undo"], self.press and not self.press.is_selection and self.press.dialog_digest]

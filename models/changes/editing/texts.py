@@ -25,24 +25,24 @@ def edited_text(form: Form, field: FieldInfo, value: Any) -> str:
     shown = _as_read(current) if field.type == "html" else current
     if isinstance(value, dict) and list(value) == ["add"]:
         return _appended(field, current, read_text(field.name, value["add"]))
-    if isinstance(value, dict) and value.keys() == {"replace", "with"}:
-        text = _replaced(field, shown, value)
-    else:
-        text = read_text(field.name, value, shown)
+    is_replacement = isinstance(value, dict) and value.keys() == {"replace", "with"}
+    text = _replaced(field, shown, value) if is_replacement else read_text(field.name, value, shown)
     if text == shown:
         return current
     if field.type != "html":
         return text.strip() if field.type == "char" else text
-    if not rich_text.is_rich(current):
-        return str(as_html(text))
-    wanted = _as_read(as_html(text)) if rich_text.is_html(text) else text
-    if rich_text.is_rewritten(shown, wanted):
-        # The model was not shown the pictures, so it cannot have meant them to go.
-        return str(as_html(text)) + rich_text.pictures(current)
-    patched = rich_text.patch(current, shown, wanted)
-    if rich_text.words(_as_read(patched)) != rich_text.words(wanted):
-        raise needs_form(form, form.record.env._("SAM cannot make this edit and keep the layout of %s.", field.label))
-    return patched
+    has_markup = not is_replacement and rich_text.is_html(text)
+    wanted = _as_read(as_html(text)) if has_markup else text
+    is_edit = is_replacement or not rich_text.is_rewritten(shown, wanted)
+    if is_edit and (rich_text.is_rich(current) or not (has_markup or rich_text.adds_markdown(shown, text))):
+        patched = rich_text.patch(current, shown, wanted)
+        if rich_text.words(_as_read(patched)) == rich_text.words(wanted):
+            return patched
+        if rich_text.is_rich(current):
+            reason = form.record.env._("SAM cannot make this edit and keep the layout of %s.", field.label)
+            raise needs_form(form, reason)
+    # The model was not shown the pictures, so it cannot have meant them to go.
+    return str(as_html(text)) + rich_text.pictures(current)
 
 
 def _as_read(html: str) -> str:

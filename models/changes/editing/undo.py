@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from odoo import api
 from odoo.exceptions import UserError
-from odoo.fields import Command, Field
+from odoo.fields import Command, Field, One2many
 from odoo.models import LOG_ACCESS_COLUMNS, BaseModel
 
 from ....core.flow import Json
@@ -47,6 +47,18 @@ def snapshot(record: BaseModel, lists: list[str]) -> Json:
     """The stored values of a record, and under "lines" those of its lines by field and id."""
     lines = {name: {str(line.id): _values(line) for line in record[name]} for name in lists}
     return {"values": _values(record), "lines": lines}
+
+
+def archived_children(record: BaseModel) -> dict[str, list[int]]:
+    """Unarchiving a project brings back all its tasks, also those that were archived before it."""
+    archived = {}
+    for name, field in record._fields.items():
+        children = record.env[field.comodel_name] if isinstance(field, One2many) and field.store else None
+        if children is not None and children._active_name and children.has_access("write") and field.inverse_name:
+            domain = [(field.inverse_name, "=", record.id), (children._active_name, "=", False)]
+            if children._fields[field.inverse_name].type == "many2one" and (found := children.search(domain)):
+                archived[name] = found.ids
+    return archived
 
 
 def _values(record: BaseModel) -> Json:
@@ -111,6 +123,8 @@ def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
     active = record._active_name
     if active in typed and wanted[active]:
         record.action_unarchive()
+        for name, ids in before.get("archived", {}).items():
+            record[name].browse(ids).exists().action_archive()
     values = _to_write(record, {name: wanted[name] for name in typed if name != active})
     for name in after["lines"]:
         if commands := _line_commands(

@@ -11,6 +11,8 @@ from .display import TOTALS, totals_of
 from .form import Form, new_key, read_value
 from .view import UNSHOWN_TYPES
 
+DRAWN_TYPES = ("char", "text", "html", "datetime")
+
 
 class Untrue(Exception):
     """The card was wrong. ``items`` are the true ones, and ``differences`` say how, to a person."""
@@ -38,6 +40,7 @@ def remember(form: Form) -> None:
 def read_back(form: Form, record: BaseModel) -> Form:
     """The form with what Odoo stored in the place of what it foresaw."""
     stored = form.clone()
+    stored.stored_id = record.id
     stored.changes |= {name: read_value(record, name) for name in _stored_names(form)}
     if _has_total(form):
         stored.changes[TOTALS] = totals_of(record)
@@ -80,6 +83,7 @@ def _has_total(form: Form) -> bool:
 
 def compare(env: api.Environment, shown: Item, true: Item) -> tuple[Item, list[str]]:
     """The card to show in the place of ``shown``, and what differs."""
+    _loosen(env, shown, true)
     differences = compare_rows(env, shown["rows"], true["rows"])
     lines = []
     for group in dict.fromkeys(_group(line) for line in (*shown["lines"], *true["lines"])):
@@ -93,6 +97,18 @@ def compare(env: api.Environment, shown: Item, true: Item) -> tuple[Item, list[s
     corrected = shown.copy()
     corrected.update({"rows": _kept(shown["rows"], true["rows"]), "lines": lines, "recipients": true["recipients"]})
     return corrected, differences
+
+
+def _loosen(env: api.Environment, shown: Item, true: Item) -> None:
+    """A text or a time that Odoo draws anew at each attempt can never be shown beforehand."""
+    fields, earlier = env[shown["model"]]._fields, {row["field"]: row for row in shown["rows"]}
+    for row in true["rows"]:
+        before = earlier.get(row["field"])
+        if row["asked"] or fields[row["field"]].type not in DRAWN_TYPES:
+            continue
+        row["is_observed"] = True
+        if before and before.get("is_observed") and before["new"] != row["new"] and before.get("check", "") is not None:
+            row.update({"new": env._("(set by Odoo on saving)"), "check": None})
 
 
 def compare_rows(env: api.Environment, shown: list[Row], true: list[Row]) -> list[str]:
@@ -131,7 +147,7 @@ def _compare_line(env: api.Environment, shown: Line | None, true: Line | None, d
 
 
 def _group(line: Line) -> tuple:
-    return line["field"], line["kind"], line.get("id")
+    return line["field"], line["kind"], None if line["kind"] == "add" else line.get("id")
 
 
 def _kept(shown: list[Row], true: list[Row]) -> list[Row]:
