@@ -57,7 +57,7 @@ def _alone(form: Form, values: Json) -> Form:
 
 
 def _work_out(forms: list[Form], names: tuple[str, ...]) -> dict[Form, Json]:
-    """The values of each form, unless its lines change too."""
+    """The values of each form, unless it has lines that may change too."""
     view, model = forms[0].view, forms[0].record.browse()
     typed = {model._fields[name] for name in names}
     reached = typed | {dependent for field in typed for dependent in model.pool.get_dependent_fields(field)}
@@ -84,7 +84,7 @@ def _work_out(forms: list[Form], names: tuple[str, ...]) -> dict[Form, Json]:
     return {
         form: {name: read_value(record, name) for name in shown}
         for form, record in zip(forms, records, strict=True)
-        if not _lines_differ(form, record, lists)
+        if not any(form[name] or record[name] for name in lists)
     }
 
 
@@ -122,17 +122,6 @@ def _run_methods(forms: list[Form], records: BaseModel | list[BaseModel], name: 
         result: dict[str, OrderedSet] = {"warnings": OrderedSet()}
         record._apply_onchange_methods(name, result)
         form.warnings += ["\n".join(filter(None, (title, text))) for title, text, _type in result["warnings"]]
-
-
-def _lines_differ(form: Form, record: BaseModel, lists: list[str]) -> bool:
-    for name in lists:
-        lines, held = form[name], record[name]
-        if len(lines) != len(held):
-            return True
-        for line, one in zip(lines.values(), held, strict=True):
-            if any(_differs(line, one, column) for column in line.view.stored_names if column != line.link):
-                return True
-    return False
 
 
 def _differs(form: Form, record: BaseModel, name: str) -> bool:
