@@ -16,7 +16,6 @@ ORDERS = 50
 ROUNDS = 3
 MAX_SECONDS = 10
 MAX_STATEMENTS = 10  # a record
-LEAD_VALUES = {"expected_revenue": 4321, "date_deadline": "today +90d", "priority": "3"}
 
 
 def main(env: Any, args: list[str]) -> None:
@@ -59,12 +58,20 @@ def _leads(env: Any) -> None:
             for number in range(LEADS)
         ]
     )
-    for name, value in LEAD_VALUES.items():
+    changes = {
+        "priority": "3",
+        "expected_revenue": 4321,
+        "stage_id": env.ref("crm.stage_lead2").id,
+        "user_id": env.ref("base.user_demo").id,
+    }
+    for name, value in changes.items():
         step = {"op": "update", "model": "crm.lead", "ids": leads.ids, "values": {name: value}}
         cpu, _clock, statements = cost(env, propose_and_apply, env, step)
         report(f"{name} on {LEADS} leads: CPU", f"{cpu:.1f} s", f"at most {MAX_SECONDS} s", cpu <= MAX_SECONDS)
         each = statements / LEADS
         report("  statements a record", f"{each:.1f}", f"at most {MAX_STATEMENTS}", each <= MAX_STATEMENTS)
+        cpu, _clock, statements = cost(env, leads.write, {name: value})
+        report("  the ORM's write alone", f"{cpu:.1f} s, {statements / LEADS:.1f} statements a record")
 
 
 def _references(env: Any) -> None:

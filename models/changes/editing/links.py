@@ -55,7 +55,7 @@ def find_links(choices: BaseModel, domain: Domain | list, given: set[int | str])
     columns = [name for name in _identifying_fields(choices) if choices._fields[name]._description_searchable]
     spelt = {spelling for name in names for spelling in (name, _CODE.sub("", name))}
     wanted = Domain("id", "in", [id_ for id_ in given if isinstance(id_, int)])
-    wanted |= Domain.OR(Domain(column, "=ilike", escape_psql(name)) for column in columns for name in spelt)
+    wanted |= Domain.OR(Domain(column, "in", list(spelt)) for column in columns)
     records = choices.search(Domain(domain or []) & wanted, limit=2 * len(given) + MAX_CANDIDATES)
     if len(records) == 2 * len(given) + MAX_CANDIDATES:
         return {}  # a namesake may have been cut off
