@@ -43,13 +43,15 @@ class Client:
         self._shown = ""
 
     def complete(self, prompt: Prompt) -> Pieces[Reply]:
-        retries = 0
+        retries, is_padded = 0, False
         while True:
             body = self.dialect.body(prompt)
             request, assembly = self.dialect.speak(body)
             try:
                 reply = yield from self._attempt(prompt, request, assembly)
-                yield from self._check_all_was_read(body, assembly)
+                if (yield from self._is_in_doubt(body, assembly, is_padded)):
+                    prompt, is_padded = replace(prompt, messages=truncation.padded(prompt.messages)), True
+                    continue
                 if self._lacked_room(reply, assembly, prompt):
                     continue
                 _check(reply)
@@ -154,17 +156,23 @@ class Client:
         if assembly.failure:
             raise provider_error(assembly.failure, None, self.endpoint.api_key)
 
-    def _check_all_was_read(self, body: Json, assembly: Assembly) -> Pieces[None]:
-        """The count comes last, so an answer to half a prompt has been shown by then, and is taken back."""
+    def _is_in_doubt(self, body: Json, assembly: Assembly, is_padded: bool) -> Pieces[bool]:
+        """Whether the prompt may have been cut. Raises if it was.
+
+        The count comes last, so an answer to half a prompt has been shown by then, and is taken back.
+        """
         if assembly.is_from_ollama:
             self.dialect.learn(Lesson.OLLAMA)
-        read = assembly.usage.prompt_tokens
-        if not self.dialect.is_local or not truncation.was_cut(body["messages"], read, self.dialect.is_ollama):
-            return
+        read, is_ollama = assembly.usage.prompt_tokens, self.dialect.is_ollama
+        is_cut = self.dialect.is_local and truncation.was_cut(body["messages"], read, is_ollama)
+        if not is_cut and not (is_ollama and truncation.may_be_cut(read)):
+            return False
         if self._shown:
             self._shown = ""
             yield Sign.RETRACTED
-        raise ModelError(Fault.PROMPT_CUT, str(read))
+        if is_cut or is_padded:
+            raise ModelError(Fault.PROMPT_CUT, str(read))
+        return True
 
     def _lacked_room(self, reply: Reply, assembly: Assembly, prompt: Prompt) -> bool:
         """A flow's token limit is meant for the answer, but reasoning counts against it too."""

@@ -109,9 +109,15 @@ class TestRequestDefaults(ProviderCase):
         self.assertEqual((self.sent("reasoning_effort"), self.sent("temperature")), ([None, "none"], [0.2, 0.2]))
 
     def test_an_answer_to_a_prompt_that_was_cut_is_not_used(self):
-        for tokens in (2048, 4095, 2050, 260):
-            self.assertIn(f"read only {tokens} tokens", self.failure(from_ollama("A guess", tokens)))
+        for tokens, attempts in ((2048, 2), (4095, 2), (2050, 2), (260, 1)):
+            self.assertIn(f"read only {tokens} tokens", self.failure(*[from_ollama("A guess", tokens)] * attempts))
         self.assertFalse(self.env["ai.message"].search_count([("content", "=", "A guess")]))
+
+    def test_a_whole_prompt_of_a_windows_size_is_answered(self):
+        for tokens in (4095, 4096, 4098):
+            self.assertEqual(self.answer(from_ollama("Unsure", tokens), from_ollama("Fine", tokens + 17)), "Fine")
+            first, second = (messages[0]["content"] for messages in self.sent("messages")[-2:])
+            self.assertRegex(second.removeprefix(first), r"^\s+( \.)+$")
 
     def test_a_prompt_that_was_cut_is_sent_again_with_less_history(self):
         self.llm.script(say("Noted"))
