@@ -17,6 +17,7 @@ INVOICES = {"url": "/odoo/customer-invoices"}
 UNPAID = {"model": "account.move", "measures": ["amount_residual:sum"]}
 SETTINGS = {"model_assistant": "chosen-model", "turns_per_hour": "77", "criteria_limit": "12"}
 GUIDANCE = "Always name the company too."
+N8N_URL = "https://n8n.example"
 # Shipped data, which an upgrade may improve.
 RENEWED = ("ai.location.domain", "ai.location.action", "n8n.simple.node", "n8n.simple.supplier")
 
@@ -161,6 +162,26 @@ def read_proposals(env: Environment) -> None:
     assert len(env.ref("sale.sale_order_1").order_line) == 3
     env["ai.proposal"].browse(still_open.renew()["id"]).apply()
     assert env.ref("crm.crm_case_18").expected_revenue == 77
+
+
+def store_secrets(env: Environment) -> None:
+    """Runs on version 2. The model's key has no endpoint, so it is OpenAI's."""
+    values = {"sam_api_key": API_KEY, "sam_n8n_url": N8N_URL, "sam_n8n_api_key": "n8n-key"}
+    _as_admin(env)["res.config.settings"].create(values).set_values()
+    price = env["ir.model.fields"]._get("purchase.order.line", "price_unit")
+    env["ai.exclusion"].create({"model_id": price.model_id.id, "field_id": price.id})
+
+
+def keeps_secrets(env: Environment) -> None:
+    env = _as_admin(env)
+    settings, keys = env["ai.settings"], env["ai.provider.key"]
+    assert (settings._api_key(), keys._for("n8n_api_key", N8N_URL)) == (API_KEY, "n8n-key"), "A key was lost"
+    env["ir.config_parameter"].set_param(f"{ADDON}.base_url", "https://other.example/v1")
+    assert not settings._api_key(), "The model's key follows a new address"
+    assert not keys._for("n8n_api_key", "https://other.example"), "The key of n8n follows a new address"
+    for name, is_refused in (("price_unit", True), ("price_subtotal", True), ("product_qty", False)):
+        found = env["ai.brain"].call_tool("odoo_search", {"model": "purchase.order.line", "fields": [name]})
+        assert ("error" in found) == is_refused, f"{name}: {found}"
 
 
 def _check_domains(env: Environment) -> None:

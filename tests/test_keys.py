@@ -1,6 +1,4 @@
 import os
-import runpy
-from pathlib import Path
 from unittest.mock import patch
 
 from odoo.exceptions import UserError
@@ -9,8 +7,6 @@ from odoo.tests import tagged
 from ..core.llm.types import OPENAI_URL
 from .common import SamCase
 from .scripted_model import API_KEY, Answer, ScriptedModel, say
-
-MIGRATION = Path(__file__).parent.parent / "migrations" / "19.0.3.0.0" / "post-bind-keys.py"
 
 
 @tagged("post_install", "-at_install")
@@ -82,11 +78,3 @@ class TestKeysBelongToHosts(SamCase):
         self.assertRaisesRegex(UserError, "goes to no other host", self.n8n)
         self.save(sam_n8n_api_key="new-key")
         self.assertEqual((self.n8n().url, self.n8n().key), (self.other.url, "new-key"))
-
-    def test_the_upgrade_binds_stored_keys_to_their_stored_hosts(self):
-        self.configure(n8n_url="https://n8n.example", n8n_api_key="n8n-key")
-        runpy.run_path(str(MIGRATION))["migrate"](self.env.cr, "19.0.2.0.0")
-        self.assertEqual((self.key(), self.n8n().key), (API_KEY, "n8n-key"))
-        self.configure(base_url=self.other.url, n8n_url="https://other.example")
-        self.assertEqual(self.key(), "")
-        self.assertRaises(UserError, self.n8n)

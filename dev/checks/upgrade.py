@@ -43,8 +43,10 @@ def check_second(odoo: Instance, _folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, f"--init={home.ADDON}", "--with-demo")
         probe(before, database, "store_proposals")
+        probe(before, database, "store_secrets")
         expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
         probe(odoo, database, "read_proposals")
+        probe(odoo, database, "keeps_secrets")
 
 
 def _write_others(folder: Path, released: Path) -> None:

@@ -3,11 +3,11 @@ from odoo.sql_db import Cursor
 
 
 def migrate(cr: Cursor, version: str) -> None:
-    """Each stored key now belongs to the address that is stored with it.
+    """Each stored key now belongs to the address in force.
 
-    An endpoint from the environment may be unknown to the process that upgrades. Its key is bound when Settings is
-    next saved.
+    An endpoint from the environment may be unknown to the process that upgrades. SAM then asks for the key again.
     """
     env = api.Environment(cr, SUPERUSER_ID, {})
-    for key, address in (("api_key", "base_url"), ("n8n_api_key", "n8n_url")):
-        env["ai.provider.key"]._bind(key, env["ai.settings"]._text(address))
+    keys, settings = env["ai.provider.key"], env["ai.settings"]
+    keys._bind("api_key", settings._base_url())
+    keys._bind("n8n_api_key", settings._text("n8n_url"))
