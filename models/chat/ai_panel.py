@@ -6,7 +6,7 @@ from odoo.fields import Domain
 
 from ...core.flow import Json, Request
 from ...core.llm import local_model
-from ...core.location.place import as_context
+from ...core.location.place import as_context, is_new_form
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.text import storable
@@ -60,7 +60,7 @@ class AiPanel(models.AbstractModel):
         self._check_user()
         domain = Domain("message_ids", "!=", False)
         if search:
-            domain &= mentioning(storable(search))
+            domain &= mentioning(storable(search.strip()))
         found = self.env["ai.conversation"]._mine([domain], CONVERSATIONS_A_PAGE + 1, to_id(offset) or 0)
         conversations = found[:CONVERSATIONS_A_PAGE].read(["name", "last_date", "res_model", "res_id"])
         return {"conversations": conversations, "has_more": len(found) > CONVERSATIONS_A_PAGE}
@@ -80,6 +80,16 @@ class AiPanel(models.AbstractModel):
         if exchanges:
             exchanges[-1]["context_data"] = as_context(questions[0].location or {})
         return {"exchanges": exchanges, "has_more": len(questions) > EXCHANGES_A_PAGE}
+
+    @api.model
+    def move_questions(self, keys: list[str], record_id: int) -> None:
+        """They were asked on a new form, which is now saved as this record."""
+        self._check_user()
+        turns = self.env["ai.turn.gate"]._turns().search([("user_id", "=", self.env.uid), ("key", "in", keys)])
+        for question in turns.question_id.filtered(lambda question: is_new_form(question.location or {})):
+            context_data = {**as_context(question.location), "record_id": record_id}
+            screen = self.env["ai.location.resolver"]._locate(context_data)
+            question.location = self.env["ai.conversation"]._place(screen)
 
     @api.model
     def rename_conversation(self, conversation_id: int, name: str) -> bool:

@@ -62,6 +62,6 @@ class TestPanel(SamHttpCase):
         self.brain().chat("Is it paid?", {"model": "res.partner", "record_id": self.zetas[1].id})
         for message in ("La Réunion de demain", "Søren in Lodz", "会議はいつ"):
             self.brain().chat(message)
-        for search in ("zeta 1", "reunion", "RÉUNION", "soren", "Łódź", "会議"):
+        for search in ("zeta 1", "reunion", "demain ", "RÉUNION", "soren", "Łódź", "会議"):
             self.assertEqual(len(self.panel.list_conversations(search)["conversations"]), 1, search)
         self.assertEqual(self.panel.list_conversations("Zeta 2")["conversations"], [])

@@ -154,9 +154,11 @@ class TestRealInput(PanelCase):
             open_panel(page)
             ask(page, "Who is this?")
             page.click(".o_form_button_save")
-            page.wait_for(".o_sam_chip", "Zeta Three")
-            page.reload()
+            page.wait_for(".o_sam_place", "Zeta Three")
+        with self.browse() as page:  # another browser, which never saw the form
             open_panel(page)
+            page.click(".o_sam_show_history")
+            page.click(".o_sam_conversation", "Who is this?")
             page.click(".o_sam_retry")
             page.wait_for(FINISHED, "Up again.")
             self.assertEqual(page.read(".o_sam_place"), "Contact Zeta Three")

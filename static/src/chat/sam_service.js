@@ -3,13 +3,13 @@ import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
+import { effect } from "@web/core/utils/reactive";
 import { session } from "@web/session";
 import { Uploads } from "../composer/uploads";
 import { BackButton } from "../panel/back_button";
 import { TOGGLE_HOTKEY } from "../panel/keys";
 import { ScreenReader } from "../screen/screen_reader";
 import { Navigator } from "./navigator";
-import { NewForms } from "./new_forms";
 import { recall, remember } from "./tab_memory";
 import { Threads } from "./threads";
 
@@ -30,11 +30,10 @@ export class Sam {
         const screen = new ScreenReader(services);
         const navigator = new Navigator(services, screen, () => env.isSmall && self.close());
         const backButton = new BackButton(() => self.close());
-        const { draft = "", files, threads, newForms } = recall("panel") || {};
+        const { draft = "", files, threads } = recall("panel") || {};
         this.deps = markRaw({ ...services, env, screen, navigator, backButton });
         this.watched = markRaw({ signature: null, request: null });
         this.draft = draft;
-        this.newForms = new NewForms(newForms);
         this.uploads = new Uploads(services.orm, files);
         this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
         return self;
@@ -173,9 +172,22 @@ export class Sam {
         }
         thread.ask(text.trim(), description.place, contextData, unsaved, files);
         if (form && !contextData.record_id) {
-            this.newForms.add(thread.exchanges.at(-1), form);
+            this.awaitSave(form, thread, contextData);
         }
         return true;
+    }
+
+    /** A question that was asked on a new form is about the record that this form becomes. */
+    awaitSave(form, thread, contextData) {
+        effect(
+            ({ resId }) => {
+                if (resId && !contextData.record_id) {
+                    contextData.record_id = resId;
+                    thread.moveToRecord(contextData);
+                }
+            },
+            [form]
+        );
     }
 
     /** Asks again about the rows that the question came from, and about its form as that is now. */
@@ -184,17 +196,12 @@ export class Sam {
         if (thread.running) {
             return;
         }
-        const form = this.newForms.recordOf(exchange);
-        if (form?.resId) {
-            exchange.contextData = { ...exchange.contextData, record_id: form.resId };
+        const unsaved = this.deps.screen.readUnsaved(exchange.contextData);
+        if (exchange.state === "done") {
+            await thread.ask(exchange.question, exchange.place, exchange.contextData, unsaved, exchange.files);
+        } else {
+            await thread.run(exchange, unsaved);
         }
-        const { question, place, contextData, files } = exchange;
-        const unsaved = this.deps.screen.readUnsaved(contextData);
-        const answer = exchange.state === "done" ? thread.ask(question, place, contextData, unsaved, files) : thread.run(exchange, unsaved);
-        if (form) {
-            this.newForms.add(thread.exchanges.at(-1), form);
-        }
-        await answer;
     }
 
     async undo(change) {
@@ -243,7 +250,7 @@ export class Sam {
     }
 
     remember() {
-        remember("panel", { draft: this.draft, files: this.uploads.ready, threads: this.threads.snapshots, newForms: this.newForms.snapshot });
+        remember("panel", { draft: this.draft, files: this.uploads.ready, threads: this.threads.snapshots });
     }
 }
 

@@ -1,4 +1,4 @@
-import { markRaw, reactive } from "@odoo/owl";
+import { markRaw, reactive, toRaw } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
@@ -88,6 +88,9 @@ export class Thread {
             }
             exchange.id = stored.id;
             exchange.contextData ||= context_data;
+            if (context_data?.record_id) {
+                exchange.contextData.record_id = context_data.record_id; // another tab may have saved a new form
+            }
             // The server learns of a stop a moment after this tab, and a slow reply can be older than a stream.
             const isBehind = stored.state === "running" && ["stopped", "done"].includes(exchange.state);
             if (!isBehind && exchange.localId !== this.running?.localId) {
@@ -126,6 +129,14 @@ export class Thread {
         const follows = Math.max(this.lastId, this.exchanges.at(-1)?.follows || 0);
         this.exchanges.push({ ...blankExchange(), question, files, place, contextData, follows });
         return this.run(this.exchanges.at(-1), unsaved);
+    }
+
+    /** The new form that `contextData` describes has been saved. Its questions share that object. */
+    async moveToRecord(contextData) {
+        const keys = this.exchanges.filter((exchange) => toRaw(exchange.contextData) === contextData).map(({ key }) => key);
+        await this.deps.orm.silent.call("ai.panel", "move_questions", [keys, contextData.record_id]).catch(explain);
+        this.deps.onActivity(this);
+        await this.load();
     }
 
     /** Also continues an exchange that failed or was stopped: its key tells the server which. */
