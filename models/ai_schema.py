@@ -3,6 +3,7 @@ from typing import Any
 
 from odoo import models, tools
 from odoo.exceptions import UserError
+from odoo.fields import Binary, Domain
 
 from ..core.flow import Json
 from ..core.location.ranking import VIEW_WEIGHTS, Layout, read_layout
@@ -39,11 +40,22 @@ class AiSchema(models.AbstractModel):
     def _is_denied(self, model: str) -> bool:
         return is_secret_model(model) or (model, None) in self.env["ai.exclusion"]._excluded()
 
-    @tools.ormcache("with_wizards")
-    def _denied_models(self, with_wizards: bool) -> tuple[str, ...]:
-        concrete = [model for model in self.env.registry.values() if not model._abstract]
-        denied = [model for model in concrete if self._is_denied(model._name) or (with_wizards and model._transient)]
-        return tuple(sorted(model._name for model in denied))
+    @tools.ormcache("model")
+    def _open_documents(self, model: str) -> Domain:
+        """For records that can belong to any model, such as messages and files: those of what SAM may speak of."""
+        owners = [field for field in self.env[model]._fields.values() if field.type == "many2one_reference"]
+        if not (columns := [field.model_field for field in owners if field.store]):
+            return Domain.TRUE
+        is_file = model == "ir.attachment"
+        concrete = [other for other in self.env.registry.values() if not other._abstract]
+        denied = [other._name for other in concrete if self._is_denied(other._name) or (is_file and other._transient)]
+        domain = Domain.AND(Domain(column, "not in", sorted(denied)) for column in columns)
+        if not is_file:
+            return domain
+        # The attachment behind a file field is that field's value. A picture's many sizes are left out.
+        holders = [field for other in concrete for field in other._fields.values() if type(field) is Binary]
+        shown = {field.name for field in holders} - {field.name for field in holders if self._is_hidden(field)}
+        return domain & Domain("res_field", "in", [False, *sorted(shown)])
 
     def _describe(self, model: Any) -> ModelInfo | None:
         return self._describe_cached(model) if isinstance(model, str) and model in self.env else None
@@ -160,8 +172,7 @@ class AiSchema(models.AbstractModel):
         """Odoo's HR apps reserve a person's private and pay details for their officers, field by field."""
         if field.related and any(map(self._is_private, self._follow(field.model_name, field.related)[-1:])):
             return True
-        is_chatter = (field.comodel_name or "").startswith("mail.")
-        return field.model_name in PERSONNEL_MODELS and bool(field.groups) and not is_chatter
+        return field.model_name in PERSONNEL_MODELS and bool(field.groups)
 
     def _follow(self, model: str, path: str) -> list[Any]:
         steps = []

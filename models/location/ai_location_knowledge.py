@@ -93,7 +93,10 @@ class AiLocationKnowledge(models.AbstractModel):
         return shorten(" ".join(" ".join(words).split()), WARNING_SIZE)
 
     def _edits(self, access: Access, model: ModelInfo, screen: Screen) -> list[str]:
-        return Edits(access).describe(model, self.env[model.name].browse(screen.record_id), screen.unsaved)
+        record = self.env[model.name].browse(screen.record_id)
+        if access.without_hidden(record) != record:
+            return []  # an edit is told with the value that it replaces
+        return Edits(access).describe(model, record, screen.unsaved)
 
     def _summarise(self, access: Access, model: ModelInfo, record: Any, screen: Screen) -> Json:
         """Values as the form shows them, labels for keys and amounts with their currency, since it is read as prose."""

@@ -49,7 +49,7 @@ class TestSecretFiles(LeakCase):
         for attachment in secret:
             self.error("odoo_read", model="ir.attachment", ids=attachment.ids, fields=["index_content"])
             self.error("odoo_attachment", id=attachment.id)
-            self.assertNotIn("Open record", self.sent_on(attachment))
+            self.assertNotRegex(self.sent_on(attachment, unsaved={"index_content": "x"}), "Open record|PRIVATE")
 
 
 @tagged("post_install", "-at_install", "sam_apps")
@@ -65,7 +65,11 @@ class TestLeaks(LeakCase):
         """What the form and every readable field of the order, its lines and their report give."""
         found = [self.sent_on(order), self.ok("odoo_read", model=order._name, ids=order.ids)]
         report = self.env["sale.report"].search([("name", "=", order.name)])
-        for records in (order, order.order_line, report):
+        return json.dumps(found) + self.all_fields(order, order.order_line, report)
+
+    def all_fields(self, *recordsets):
+        found = []
+        for records in recordsets:
             names = self.env["ai.schema"].with_user(self.admin)._describe(records._name).fields
             names = [name for name in names if not name.startswith(("message_", "activity_"))]
             for start in range(0, len(names), 20):
@@ -81,10 +85,87 @@ class TestLeaks(LeakCase):
         fields = ["attachment_ids", "attachment_ids.index_content"]
         found = self.ok("odoo_read", model="mail.message", ids=message.ids, fields=fields)
         self.assertNotRegex(json.dumps(found), "PRIVATE|key.txt")
+        text = ["index_content", "ilike", "PRIVATE KEY"]
+        for condition in (["attachment_ids", "any", [text]], [f"attachment_ids.{text[0]}", *text[1:]]):
+            self.assertEqual(self.ids("mail.message", [condition]), set())
+
+    def test_a_link_leads_to_an_invoices_own_pdf(self):
+        invoice = self.env["account.move"].create({"move_type": "out_invoice"})
+        owner = {"res_model": invoice._name, "res_id": invoice.id, "res_field": "invoice_pdf_report_file"}
+        message = invoice.message_post(body="Sent")
+        message.attachment_ids = self.env["ir.attachment"].create({"name": "INV.txt", "raw": b"Due", **owner})
+        self.assertIn(
+            "INV.txt", str(self.ok("odoo_read", model="mail.message", ids=message.ids, fields=["attachment_ids"]))
+        )
+
+    def test_no_link_leads_to_the_messages_of_an_excluded_model(self):
+        lead = self.env["crm.lead"].create({"name": "Deal"})
+        reader = self.env.ref("base.partner_demo")
+        message = lead.message_post(body="Quillon", subject="Quillon", partner_ids=reader.ids, message_type="comment")
+        rows = {"model": "mail.notification", "domain": [["mail_message_id", "=", message.id]]}
+        path = "mail_message_id.subject"
+
+        def told():
+            results = [
+                self.ok("odoo_search", **rows, fields=["mail_message_id"]),
+                self.ok("odoo_search", **rows, fields=[path]),
+                self.ok("odoo_aggregate", **rows, group_by=[path]),
+                self.ok("odoo_analyze", tables={"sent": {**rows, "fields": [path]}}, sql="SELECT * FROM sent"),
+            ]
+            found = self.ids("mail.notification", [[path, "=", "Quillon"]])
+            return ["Quillon" in str(result) for result in results] + [bool(found)]
+
+        self.assertEqual(told(), [True] * 5)
+        self.exclude("crm.lead")
+        self.assertEqual(told(), [False] * 5)
+
+    def test_an_excluded_partner_is_not_on_a_documents_lines(self):
+        vendor = self.env["res.partner"].create({"name": "Quillon Works"})
+        self.env["res.partner.bank"].create({"partner_id": vendor.id, "acc_number": "123456"})
+        product = self.env["product.product"].create(
+            {"name": "Bolt", "seller_ids": [(0, 0, {"partner_id": vendor.id})]}
+        )
+        lines = [(0, 0, {"product_id": product.id})]
+        order = self.env["purchase.order"].create({"partner_id": vendor.id, "order_line": lines})
+        bill = {"move_type": "in_invoice", "partner_id": vendor.id, "invoice_line_ids": lines}
+        bill = self.env["account.move"].create(bill)
+        self.assertIn("Quillon", self.all_fields(bill.line_ids))
+        for document, lines in ((order, order.order_line), (bill, bill.line_ids)):
+            self.exclude(document._name, "partner_id")
+            self.assertNotIn("Quillon", self.all_fields(document, lines))
+        self.error("odoo_search", model="account.move", fields=["partner_bank_id.partner_id"])
+        self.ok("odoo_search", model="account.move", fields=["invoice_user_id", "company_id", "amount_total"])
+
+    def test_copies_that_declare_no_dependency_are_excluded_too(self):
+        for excluded, copies, kept in (
+            ("sale.order:date_order", "sale.report:date", "sale.report:price_total"),
+            ("product.template:standard_price", "product.product:standard_price", "product.product:lst_price"),
+            ("account.move:amount_total", "account.move:amount_total_signed", "account.move:invoice_date"),
+            (
+                "account.move.line:price_unit",
+                "account.move.line:credit account.move:amount_total",
+                "sale.order:amount_total",
+            ),
+            (
+                "sale.order.line:product_id",
+                "sale.order.line:product_template_id sale.report:product_tmpl_id",
+                "sale.order.line:order_id",
+            ),
+            ("hr.employee:birthday", "hr.employee:birthday_public_display_string", "hr.employee:name"),
+        ):
+            with self.subTest(excluded):
+                exclusion = self.exclude(*excluded.split(":"))
+                for copy in (*copies.split(), kept):
+                    model, name = copy.split(":")
+                    self.assertEqual(
+                        "error" in self.tool("odoo_search", model=model, fields=[name]), copy != kept, copy
+                    )
+                exclusion.unlink()
 
     def test_private_and_pay_fields_go_only_to_a_call_that_names_them(self):
         values = {"private_email": "zed@home.example", "private_street": "Quillon Lane", "ssnid": "Quillon-1"}
         values |= {"birthday": "1971-03-09", "additional_note": "Quillon", "emergency_contact": "Quillon"}
+        values |= {"departure_description": "Quillon"}  # which Odoo copies into the chatter
         user = self.env.ref("base.user_demo")
         employee = user.employee_id
         employee.write({**values, "wage": 7313, "work_email": "zed@work.example"})
@@ -97,8 +178,9 @@ class TestLeaks(LeakCase):
             self.ok("odoo_read", model="hr.employee", ids=employee.ids),
             self.ok("odoo_search", model="hr.employee"),
             self.ok("odoo_search", model="hr.version", limit=100),
-            self.ok("odoo_history", model="hr.employee", id=employee.id),
         ]
+        history = self.ok("odoo_history", model="hr.employee", id=employee.id)["entries"]
+        unasked.append([entry for entry in history if "field" in entry])
         for sent in unasked:
             self.assertNotRegex(str(sent), "home.example|Quillon|1971|7313")
         self.assertIn("zed@work.example", unasked[0])

@@ -57,23 +57,39 @@ class Access:
         """Leaves out the messages, activities and attachments of denied models, and menus that the user has not."""
         if model.name == "ir.ui.menu":
             return Domain("id", "in", [id_ for id_ in self.env[model.name].load_menus(False) if id_ != "root"])
-        is_file = model.name == "ir.attachment"
-        denied = list(self.env["ai.schema"]._denied_models(with_wizards=is_file))
-        fields = [field for field in self.env[model.name]._fields.values() if field.type == "many2one_reference"]
-        domain = Domain.AND([(field.model_field, "not in", denied)] for field in fields if field.store)
-        # The attachment behind a file field is that field's value, which may be secret or excluded.
-        return domain & Domain("res_field", "=", False) if is_file else domain
+        # As in Odoo, a search leaves out the attachments behind file fields.
+        loose = Domain("res_field", "=", False) if model.name == "ir.attachment" else Domain.TRUE
+        return self.open_documents(model.name) & loose
+
+    def open_documents(self, model: str) -> Domain:
+        """What a link may lead to: no message, activity or file of a denied model, and no file of a hidden field."""
+        return self.env["ai.schema"]._open_documents(model)
 
     def readable(self, records: Any) -> Any:
         """Those that the user can read, less hidden documents."""
         return self.without_hidden(records._filtered_access("read"))
 
     def without_hidden(self, records: Any) -> Any:
-        model = self.schema(records._name)
-        if not model or (domain := self.hidden_documents(model)).is_true():
+        if (domain := self.open_documents(records._name)).is_true():
             return records
         # sudo: only to look at what they belong to
         return records.sudo().filtered_domain(domain).with_env(records.env)
+
+    def guarded(self, model: str, domain: Domain) -> Domain:
+        """The same filter, but no condition looks through a link into a hidden document."""
+
+        def guard(condition: Any) -> Domain:
+            name, _dot, rest = condition.field_expr.partition(".")
+            link = self.env[model]._fields.get(name)
+            if not link or not link.relational or not (rest or condition.operator in ("any", "not any")):
+                return condition
+            inner = Domain(rest, condition.operator, condition.value) if rest else Domain(condition.value)
+            kept = self.guarded(link.comodel_name, inner)
+            if link.type != "one2many":  # a record's own messages are as open as the record
+                kept &= self.open_documents(link.comodel_name)
+            return condition if kept == inner else Domain(name, "any" if rest else condition.operator, kept)
+
+        return domain.map_conditions(guard)
 
     def by_name_alone(self, path: Path, condition: Any) -> Domain | None:
         """Odoo matches text against a link by several fields. If one is hidden, this takes the condition's place."""
@@ -86,7 +102,7 @@ class Access:
         return Domain(f"{path.name}.{name}", condition.operator, condition.value)
 
     def name_of(self, record: Any) -> str | None:
-        if self.only is not None and record._name not in self.only:
+        if (self.only is not None and record._name not in self.only) or not self.without_hidden(record):
             return None
         schema = self.env["ai.schema"]
         shown = [name for name in ("display_name", record._rec_name) if name and schema._may_show(record._name, name)]

@@ -71,7 +71,7 @@ class Edits:
 
     def _list(self, field: FieldInfo, record: BaseModel, commands: list[list]) -> list[str]:
         model = self.access.require(str(field.relation))
-        saved = record[field.name]._filtered_access("read")
+        saved = self.access.readable(record[field.name])
         numbers = {id_: number for number, id_ in enumerate(saved.ids, 1)}
         wanted = _ids_after(saved.ids, commands)
         edits = []

@@ -137,6 +137,8 @@ class Groups:
                 return False
         if term.suffix == "sum" and field.hint.includes_children:
             return False
+        if not all(self.rows.access.open_documents(str(step.relation)).is_true() for step in links if step.stored):
+            return False  # the database would look into hidden documents too
         is_reached = all(step.groupable and step.type == "many2one" for step in links)
         return is_reached and field.groupable and field.type != "one2many"
 

@@ -95,7 +95,7 @@ class Loader:
         if len(steps) == 1:
             return values
         targets = records.env[str(step.relation)].browse(set(filter(None, values)))
-        readable = targets._filtered_access("read")
+        readable = self.reader.access.readable(targets)
         self.has_gaps |= len(readable) < len(targets)
         by_id = dict(zip(readable.ids, self._follow(readable, steps[1:]), strict=True))
         return [by_id.get(value) for value in values]

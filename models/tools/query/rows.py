@@ -42,7 +42,7 @@ class Rows:
         self.within = self._scope_domain() & access.hidden_documents(self.model)
         if self.with_archived:
             self.within &= _any_state(self.records)
-        self.domain = to_list(self._for_database(self.within))
+        self.domain = to_list(access.guarded(self.model.name, self._for_database(self.within)))
 
     def count(self) -> int:
         return self.records.search_count(self.domain)
