@@ -46,9 +46,10 @@ class TestKeysBelongToHosts(SamCase):
             self.assertEqual(self.key(), key, url)
 
     def test_a_script_can_set_a_new_key_and_address_in_any_order(self):
-        self.save(sam_api_key="one")
-        self.configure(api_key="two", base_url=self.other.url)
-        self.assertEqual(self.key(), "two")
+        for key in ("one", "two"):
+            self.save(sam_base_url=self.llm.url, sam_api_key="one")
+            self.configure(api_key=key, base_url=self.other.url)
+            self.assertEqual(self.key(), key)
 
     def test_the_environments_key_belongs_to_its_endpoint(self):
         self.configure(api_key=False)

@@ -1,1 +1,1 @@
-from . import ai_provider_key
+from . import ai_provider_key, ir_config_parameter

@@ -38,8 +38,7 @@ class AiProviderKey(models.AbstractModel):
             self._store(name, key, url)
 
     def _remove(self, name: str) -> None:
-        for parameter in (name, f"{name}_host"):
-            self.env["ir.config_parameter"].set_param(f"ai_sam_base.{parameter}", False)
+        self.env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", False)
 
 
 def _digest(key: str) -> str:
