@@ -12,6 +12,7 @@ from ....core.names import fold
 from ....core.schema import NUMERIC
 from ....core.text import to_json
 from . import actions, verify
+from .dialog_display import DialogDisplay
 from .display import TOTALS, Display, totals_of
 from .entry import Entry
 from .form import Form
@@ -76,7 +77,7 @@ class Dialog:
 
     def describe(self) -> tuple[DialogCard, str]:
         """What the card shows, and a digest of it that changes when any of that does."""
-        display, form = Display(self.gate), self.form
+        display, form = DialogDisplay(self.gate), self.form
         card = DialogCard(
             model=self.model,
             title=self.action.get("name") or self.view.arch.root.get("string", ""),
@@ -102,7 +103,7 @@ class Dialog:
 
     def confirm(self, button: Button) -> Json | None:
         """Returns what Odoo opens next: this dialog again, if it did not store what it showed."""
-        form, display = self.form, Display(self.gate)
+        form, display = self.form, DialogDisplay(self.gate)
         placeholder = number_placeholder(self.env)
         drawn = [name for name, value in form.changes.items() if isinstance(value, str) and placeholder in value]
         shown = [row["new"] for row in self._stored_rows(display, form) if row["field"] not in drawn]
@@ -132,7 +133,7 @@ class Dialog:
     def _footer(self) -> list[Button]:
         return [button for button in self.form.visible_buttons() if actions.confirms(button)]
 
-    def _stored_rows(self, display: Display, form: Form) -> list[Row]:
+    def _stored_rows(self, display: DialogDisplay, form: Form) -> list[Row]:
         lines = [row for line in display.listed_lines(form) for row in line["rows"]]
         return [*display.contents(form), *lines]
 

@@ -1,21 +1,16 @@
-"""What differs between a form and its stored record, in the words and formats that the form would use."""
+"""What differs between a form and its stored record, as rows and lines for a card."""
 
-from datetime import date, datetime
 from typing import Any, Literal
 
-from odoo import api
-from odoo.fields import Datetime
 from odoo.models import BaseModel
-from odoo.tools import format_date, format_duration, format_time, formatLang
 
-from ....core.changes import rich_text, widgets
-from ....core.changes.arch import Spot, literal_items
+from ....core.changes import widgets
 from ....core.changes.preview import Line, Row
 from ....core.flow import Json
-from ....core.schema import NUMERIC, TO_MANY, FieldInfo
-from ....core.secrets import strip_tokens
+from ....core.schema import FieldInfo
 from ....core.text import shorten
 from .form import Form
+from .formats import Formats
 from .gate import Gate
 from .view import UNSHOWN_TYPES
 
@@ -30,6 +25,7 @@ class Display:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         self.env = gate.env
+        self.formats = Formats(gate)
         self.basis: list[object] = []
 
     def rows(self, form: Form) -> list[Row]:
@@ -39,38 +35,6 @@ class Display:
         names |= {name for ends in form.view.date_ranges if names & set(ends) for name in ends}
         rows = [self._row(form, field) for field in fields if field.name in names]
         return sorted(rows, key=lambda row: not row["asked"]) + self._total_row(form)
-
-    def contents(self, form: Form) -> list[Row]:
-        """All that a dialog or one of its lines shows, changed or not."""
-        rows = {}
-        positions = {node: position for position, node in enumerate(form.view.arch.root.iter())}
-        for field in self._fields(form):
-            spots = [spot for spot in form.visible_spots(field.name) if spot.get("optional") != "hide"]
-            spots = [
-                spot for spot in spots if spot.get("widget") not in widgets.UNTOLD and not _is_in_prose(form, spot)
-            ]
-            is_held = field.name in form.view.spec and field.name not in form.view.lines
-            if not spots or not is_held:
-                continue
-            is_asking = not form.parent and form.input_spot(field.name) and not _is_in_footer(spots[0])
-            if form[field.name] or is_asking or (field.type in NUMERIC and form.input_spot(field.name)):
-                rows[positions[spots[0].node], field.name] = self._row(form, field, is_whole=True)
-        return [rows[place] for place in sorted(rows)]
-
-    def listed_lines(self, form: Form) -> list[Line]:
-        lines = []
-        for field in self._fields(form):
-            if field.name in form.view.lines and form.visible_spots(field.name):
-                for line in form[field.name].values():
-                    shown = self._line(field, line, "keep")
-                    shown["rows"] = [row for row in self.contents(line) if row["new"] != shown["name"]]
-                    lines.append(shown)
-        return lines
-
-    def prose(self, form: Form) -> list[str]:
-        texts = [self._banner(form, one) for one in form.view.arch.paragraphs if not form.hides(one.hidden_if)]
-        loose = " ".join(" ".join(form.view.arch.root.xpath("text() | sheet/text()")).split())
-        return list(dict.fromkeys(filter(None, [loose, *texts])))
 
     def lines(self, form: Form) -> list[Line]:
         lines = []
@@ -98,54 +62,25 @@ class Display:
         for field in fields:
             value = form.saved(field.name) if form.record else form[field.name]
             if value:
-                return shorten(self.text(form, field, value).partition("\n")[0], MAX_NAME_LENGTH)
+                return shorten(self.formats.text(form, field, value).partition("\n")[0], MAX_NAME_LENGTH)
         return ""
 
     def facts(self, form: Form) -> str:
         """What one checks before pressing a button: where the record stands, whose it is, and for how much."""
         fields = [field for field in self._fields(form) if field.name in (form.view.status_field, "partner_id")]
-        facts = [self.text(form, field, form[field.name]) for field in fields]
+        facts = [self.formats.text(form, field, form[field.name]) for field in fields]
         if self._shows_total(form):
             facts.append(self._old_total(form))
             due = self.gate.fields_in(form.view).get("amount_residual")
             if due and form.visible_spots(due.name) and form[due.name] != form.saved("amount_total"):
-                facts.append(f"{due.label} {self.text(form, due, form[due.name])}")
+                facts.append(f"{due.label} {self.formats.text(form, due, form[due.name])}")
         return " · ".join(filter(None, facts))
 
-    def amount_of(self, record: BaseModel) -> str:
-        """Of an order, an invoice or a payment."""
-        fields = self.gate.fields_of(record._name)
-        for name in ("amount_total", "amount"):
-            if name in fields and fields[name].type == "monetary" and (currency := fields[name].currency_field):
-                return self._amount(record[name], record[currency].id)
-        return ""
-
     def warnings(self, form: Form) -> list[str]:
-        banners = [self._banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)]
+        banners = [
+            self.formats.banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)
+        ]
         return list(dict.fromkeys(filter(None, [*form.warnings, *banners])))
-
-    def text(self, form: Form, field: FieldInfo, value: Any) -> str:
-        if field.type == "boolean":
-            return self.env._("Yes") if value else self.env._("No")
-        if field.type == "monetary":
-            return self._number(form, field, value or 0)
-        if field.type in NUMERIC:
-            units = (unit for spot in form.visible_spots(field.name) for unit in spot.units())
-            unit = next((unit.node.text.strip() for unit in units if not form.hides(unit.hidden_if)), "")
-            return f"{self._number(form, field, value or 0)}{'' if unit == '%' else ' '}{unit}".strip()
-        if not value:
-            return ""
-        if field.relation:
-            linked = self.gate.browse(field.relation, list(value) if field.type in TO_MANY else [value])
-            return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
-        if field.type == "date":
-            return show_date(self.env, value)
-        if field.type == "datetime":
-            moment = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
-            return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
-        if field.type == "html":
-            return strip_tokens(rich_text.to_text(value, self.env._("[picture]")))
-        return field.selection.get(value, str(value))
 
     def _fields(self, form: Form) -> list[FieldInfo]:
         return [field for field in self.gate.fields_in(form.view).values() if field.type not in UNSHOWN_TYPES]
@@ -171,9 +106,15 @@ class Display:
     def _row(self, form: Form, field: FieldInfo, is_whole: bool = False) -> Row:
         name, is_asked = field.name, field.name in form.asked
         old, new = form.saved(name), form[name]
-        row = Row(field=name, label=self._label(form, field), old=None, new=self.text(form, field, new), asked=is_asked)
+        row = Row(
+            field=name,
+            label=self._label(form, field),
+            old=None,
+            new=self.formats.text(form, field, new),
+            asked=is_asked,
+        )
         if form.record and not is_whole and _comparable(old) != _comparable(new):
-            row["old"] = self.text(form, field, old)
+            row["old"] = self.formats.text(form, field, old)
         if not is_asked and not is_whole:
             row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
         if is_asked or self._matters(form, field):
@@ -205,27 +146,6 @@ class Display:
         labels = [spot for spot in form.view.arch.labels.get(field.name, ()) if not form.hides(spot.hidden_if)]
         named = (spot.get("string").strip() for spot in (*form.visible_spots(field.name), *labels))
         return next(filter(None, named), field.label)
-
-    def _number(self, form: Form, field: FieldInfo, value: float) -> str:
-        view, spots = form.view, form.view.spots(field.name)
-        if view.is_percentage(field):
-            return f"{value * 100:g}%"
-        if view.has_widget(field.name, widgets.CLOCKS):
-            return format_duration(value)
-        if view.has_widget(field.name, widgets.DURATIONS):
-            return self.env._("%s hours", format_duration(value))
-        if field.type == "integer":
-            return str(value)
-        chosen = (literal_items(spot.get("options")).get("currency_field") for spot in spots)
-        currency_field = next(filter(None, chosen), field.currency_field)
-        currency = self.env["res.currency"]
-        if currency_field in form.view.fields:
-            currency = currency.browse(form[str(currency_field)])
-        digits = currency.decimal_places if currency else 2
-        # Never fewer decimals than the value has: 0.125 must not read as 0.13.
-        if field.type == "float":
-            digits = max(digits, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
-        return formatLang(self.env, value, digits=digits, currency_obj=currency if field.type == "monetary" else None)
 
     def _shows_lines(self, form: Form, field: FieldInfo) -> bool:
         if field.name in form.asked:
@@ -267,7 +187,7 @@ class Display:
         for field in self._fields(line):
             spots = [spot for spot in line.visible_spots(field.name) if spot.get("optional") != "hide"]
             if field.type in ("float", "monetary") and spots and line[field.name]:
-                text = self.text(line, field, line[field.name])
+                text = self.formats.text(line, field, line[field.name])
                 rows.append(Row(field=field.name, label=self._label(line, field), old=None, new=text, asked=False))
                 self.basis.append(text)
         return rows
@@ -282,52 +202,19 @@ class Display:
         if not form.changes.get(TOTALS) or not self._shows_total(form):
             return []
         old = self._old_total(form) if form.record else None
-        new = self._amount(form[TOTALS]["total_amount_currency"], form[TOTALS]["currency_id"])
+        new = self.formats.amount(form[TOTALS]["total_amount_currency"], form[TOTALS]["currency_id"])
         if old == new:
             return []
         self.basis.append((old, new))
         return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False, matters=True)]
 
     def _old_total(self, form: Form) -> str:
-        return self._amount(form.saved("amount_total"), form.saved("currency_id"))
-
-    def _amount(self, amount: float, currency_id: int) -> str:
-        return formatLang(self.env, amount, currency_obj=self.env["res.currency"].browse(currency_id))
-
-    def _banner(self, form: Form, alert: Spot) -> str:
-        shown = {field.name: field for field in self._fields(form)}
-
-        def words(node: Any) -> list[str]:
-            if (node.tag in ("button", "a") and "btn" in node.get("class", "")) or form.evaluate(
-                node.get("invisible", "")
-            ):
-                return []
-            if node.tag == "field":
-                field = shown.get(node.get("name"))
-                return [self.text(form, field, form[field.name])] if field and form[field.name] else []
-            inner = [word for child in node.iterchildren("*") for word in (*words(child), child.tail or "")]
-            return [node.text or "", *inner]
-
-        return " ".join(" ".join(words(alert.node)).split()) or alert.node.get("title", "")
-
-
-def show_date(env: api.Environment, day: date | str) -> str:
-    """With the month's name, where the language has one: 03/01 would hide a model's mix-up of day and month."""
-    return format_date(env, day, date_format="medium")
+        return self.formats.amount(form.saved("amount_total"), form.saved("currency_id"))
 
 
 def totals_of(record: BaseModel) -> Json:
     """What the widget for totals would hold of a record, without working out each tax again."""
     return {"total_amount_currency": record["amount_total"], "currency_id": record["currency_id"]._origin.id}
-
-
-def _is_in_prose(form: Form, spot: Spot) -> bool:
-    prose = {one.node for one in (*form.view.arch.alerts, *form.view.arch.paragraphs)}
-    return not form.input_spot(spot.get("name")) and not prose.isdisjoint(spot.node.iterancestors())
-
-
-def _is_in_footer(spot: Spot) -> bool:
-    return any(True for _footer in spot.node.iterancestors("footer"))
 
 
 def _comparable(value: Any) -> Any:

@@ -41,7 +41,7 @@ class Rows:
         self.records = access.env[self.model.name].with_context(**self.context)
         self.with_archived = arguments.include_archived or (corrects and self._asks_for_archived())
         self.within = self._visible(self._scope_domain())
-        self.domain = to_list(self._for_database(self.within))
+        self.domain = to_list(access.guarded(self.model.name, self._for_database(self.within)))
 
     def count(self) -> int:
         return self.records.search_count(self.domain)
