@@ -112,7 +112,7 @@ def merged(outcome: Json, more: Json) -> Json:
         for model, ids in _joined(outcome["changed"], more["changed"]).items()
         if (rest := sorted(set(ids) - set(created.get(model, ()))))
     }
-    deleted = dict(Counter(outcome["deleted"]) + Counter(more["deleted"]))
+    deleted: Json = dict(Counter(outcome["deleted"]) + Counter(more["deleted"]))
     return {"created": created, "changed": changed, "deleted": deleted, "emails": outcome["emails"] + more["emails"]}
 
 

@@ -51,13 +51,15 @@ def snapshot(record: BaseModel, lists: list[str]) -> Json:
 
 def archived_children(record: BaseModel) -> dict[str, list[int]]:
     """Unarchiving a project brings back all its tasks, also those that were archived before it."""
-    archived = {}
+    archived: dict[str, list[int]] = {}
     for name, field in record._fields.items():
-        children = record.env[field.comodel_name] if isinstance(field, One2many) and field.store else None
-        if children is not None and children._active_name and children.has_access("write") and field.inverse_name:
-            domain = [(field.inverse_name, "=", record.id), (children._active_name, "=", False)]
-            if children._fields[field.inverse_name].type == "many2one" and (found := children.search(domain)):
-                archived[name] = found.ids
+        if not isinstance(field, One2many) or not field.store or not field.inverse_name:
+            continue
+        children = record.env[field.comodel_name]
+        is_owned = children._fields[field.inverse_name].type == "many2one"
+        if is_owned and children._active_name and children.has_access("write"):
+            found = children.search([(field.inverse_name, "=", record.id), (children._active_name, "=", False)])
+            archived |= {name: found.ids} if found else {}
     return archived
 
 
