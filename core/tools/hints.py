@@ -1,6 +1,6 @@
 """What Odoo's metadata does not say about a field. An addon adds its own by extending ``ai.schema._hints``."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 COMPANY_CURRENCY = "currency"  # also the key under which a result names it
 Condition = tuple[str, str, object]
@@ -13,6 +13,8 @@ class Hint:
     unit: str | None = None  # the path to the quantity's unit
     in_product_unit: str | None = None  # the field with the same quantity, converted
     negative_if: Condition | None = None  # the rows in which the value counts against the others
+    is_bought_if: Condition | None = None  # the vendors' side, on which the signed amounts are negative as a rule
+    is_ledger: bool = False  # its sign tells debit from credit, so that income is negative
     includes_children: str | None = None  # the parent link, where a record's value covers those under it
     instalments: tuple[str, str, Condition] | None = None  # the list of parts, their date, and which are open
     archived_if: tuple[str, ...] = ()  # the choices that only archived records have
@@ -41,6 +43,7 @@ _PAID_ONLINE = Hint(
     is_online_only=True,
 )
 _OPEN_TODAY = Hint(dated_by=("date", "invoice_date"))
+_LEDGER = Hint(is_ledger=True)
 _POSTED = Hint(note="For booked figures, keep only posted ones.", counts_if=("state", "=", "posted"))
 _OWN_RATE = Hint(rate="currency_rate")
 _ORDER_RATE = Hint(rate="order_id.currency_rate")
@@ -56,14 +59,20 @@ HINTS = {
         "amount_paid": _PAID_ONLINE,
         **dict.fromkeys(("amount_residual", "amount_residual_signed"), _OPEN_TODAY),
         "currency_id": Hint(rate="invoice_currency_rate"),
+        "move_type": Hint(is_bought_if=("move_type", "in", ["in_invoice", "in_refund", "in_receipt"])),
     },
     "account.move.line": {
         **dict.fromkeys(("price_subtotal", "price_total", "quantity"), _UNSIGNED_LINE),
-        **dict.fromkeys(("amount_residual", "amount_residual_currency"), _OPEN_TODAY),
+        **dict.fromkeys(("amount_residual", "amount_residual_currency"), replace(_OPEN_TODAY, is_ledger=True)),
+        **dict.fromkeys(("balance", "amount_currency"), _LEDGER),
         "currency_id": Hint(rate="move_id.invoice_currency_rate"),
         "parent_state": Hint(note=_POSTED.note, counts_if=("parent_state", "=", "posted")),
     },
-    "account.payment": {"amount": Hint(negative_if=("payment_type", "=", "outbound"))},
+    "account.account": {"current_balance": _LEDGER},
+    "account.payment": {
+        "amount": Hint(negative_if=("payment_type", "=", "outbound")),
+        "partner_type": Hint(is_bought_if=("partner_type", "=", "supplier")),
+    },
     "sale.order": {
         "amount_paid": _PAID_ONLINE,
         "currency_id": _OWN_RATE,

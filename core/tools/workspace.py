@@ -5,8 +5,7 @@ import re
 import sqlite3
 import statistics
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -17,11 +16,11 @@ from ..flow import ToolError
 from ..text import shorten
 from .deadline import checkpoint
 from .sql import dates
-from .sql.statement import CHECK, IDS
+from .sql.guards import CHECK, GATHER, Checker, Checks, Gatherer
+from .sql.statement import IDS
 from .sql.syntax import FUNCTIONS, ONLY_SELECT
 
 Value = int | float | str | None
-Terms = list[tuple[int, float]]  # of a sum: each record's id, and the sign of what it adds
 
 # SQLite has this limit only for a whole process, so analyses that run at once share it.
 MAX_MEMORY = 256 * 2**20
@@ -47,7 +46,7 @@ class Workspace:
         self.tables: dict[str, dict[str, str]] = {}
         self._read: set[tuple[str, str]] = set()
         self._refusal = ""
-        self._checks: list[tuple[Callable[[Terms], bool], str]] = []
+        self.checks = Checks()
         self._database = database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         database.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
         database.execute("PRAGMA temp_store = MEMORY")
@@ -55,7 +54,8 @@ class Workspace:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
         database.create_window_function("median", 1, _Median)
         database.create_window_function("stddev", 1, _Deviation)
-        database.create_window_function(CHECK, 3, partial(_Check, self._check))  # type: ignore[arg-type]
+        database.create_window_function(CHECK, 3, partial(Checker, self.checks))  # type: ignore[arg-type]
+        database.create_aggregate(GATHER, 3, partial(Gatherer, self.checks))  # type: ignore[arg-type]
         database.create_aggregate(IDS, 1, _Ids)  # type: ignore[arg-type]
         database.create_function(dates.SHIFT, -1, self._shift, deterministic=True)
         # SQLite's own know the case of ASCII letters only.
@@ -104,22 +104,12 @@ class Workspace:
         except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
             checkpoint()
             raise ToolError(self._refusal or self._explain(error)) from None
-        if self._refusal:
-            raise ToolError(self._refusal)
+        if refusal := self._refusal or self.checks.refusal:
+            raise ToolError(refusal)
         rows = [row[:width] for row in fetched[:limit]]
         is_cut = len(fetched) > limit
         ids = _ids_of([row[-1] for row in fetched]) if is_traced and not is_cut else []
         return Selection(columns, rows, is_cut, frozenset(self._read), ids)
-
-    def add_check(self, is_wrong: Callable[[Terms], bool], refusal: str) -> int:
-        """The number by which a statement has the terms of each of its sums tested."""
-        self._checks.append((is_wrong, refusal))
-        return len(self._checks) - 1
-
-    def _check(self, number: int, terms: Terms) -> None:
-        is_wrong, refusal = self._checks[number]
-        if not self._refusal and is_wrong(terms):
-            self._refusal = refusal
 
     def _shift(self, *arguments: Value) -> str | None:
         try:
@@ -132,7 +122,7 @@ class Workspace:
         if action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE):
             return sqlite3.SQLITE_OK
         if action == sqlite3.SQLITE_FUNCTION:
-            if str(second).lower() in FUNCTIONS or second in (CHECK, IDS, dates.SHIFT):
+            if str(second).lower() in FUNCTIONS or second in (CHECK, GATHER, IDS, dates.SHIFT):
                 return sqlite3.SQLITE_OK
             self._refusal = f"The function {second}() is not available."
         elif action == sqlite3.SQLITE_READ and self._may_read(str(first).lower(), second or ""):
@@ -192,32 +182,6 @@ class _Deviation(_Median):
             return None
         mean = statistics.fmean(self.values)
         return math.sqrt(math.fsum((value - mean) ** 2 for value in self.values) / (len(self.values) - 1))
-
-
-class _Check:
-    """Gathers the terms of one sum, and adds 0 to it. Under a window, these are the terms of the whole partition."""
-
-    def __init__(self, check: Callable[[int, Terms], None]) -> None:
-        self.check = check
-        self.number = 0
-        self.terms: Counter[tuple[int, float]] = Counter()
-
-    def step(self, number: int, id_: int | None, value: Value) -> None:
-        self.number = number
-        if id_ and value and not isinstance(value, str):
-            self.terms[id_, math.copysign(1, value)] += 1
-
-    def inverse(self, *_arguments: Value) -> None:
-        pass
-
-    def value(self) -> int:
-        return 0
-
-    def finalize(self) -> int:
-        if self.terms:
-            # A join can give a term millions of times, and twice is enough to tell.
-            self.check(self.number, [term for term, count in self.terms.items() for _ in range(min(count, 2))])
-        return 0
 
 
 class _Ids:

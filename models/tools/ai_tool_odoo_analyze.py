@@ -13,7 +13,8 @@ from ...core.tools.arguments import AnalyzeArguments, QueryArguments, TableArgum
 from ...core.tools.context import ToolContext
 from ...core.tools.kinds import Figure, Kind
 from ...core.tools.sql.dates import type_of_text
-from ...core.tools.sql.meaning import Meaning, Type
+from ...core.tools.sql.guards import Guards
+from ...core.tools.sql.meaning import Aspect, Meaning, Type
 from ...core.tools.sql.statement import Statement
 from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
@@ -120,15 +121,15 @@ class AiToolOdooAnalyze(models.AbstractModel):
             loader.load(workspace, name, found[name])
 
     def _guard(self, statement: Statement, tables: dict[str, AnalysedTable], workspace: Workspace) -> None:
-        """Which rows meet in one sum shows only as the SQL runs, so that is when they are checked."""
+        guards = Guards(statement.reading)
         for addition in statement.reading.additions:
-            hazard = tables[addition.origin.table].hazard(addition.origin.column, addition.aspect)
-            if not hazard:
+            if not (hazard := tables[addition.risk.table].hazard(addition.risk)):
                 continue
             refusal = f"This {addition.node.name}() would be wrong: {hazard.advice}"
-            if not addition.is_direct:
+            if guards.can_follow(addition):
+                guards.add(addition, workspace.checks.add(hazard.holds_for, refusal))
+            elif addition.risk.aspect != Aspect.REPEAT:  # DISTINCT and UNION are how SQL undoes a repeat
                 raise ToolError(f"{refusal} Or narrow the table's domain, or add up in the SELECT that reads it.")
-            statement.guard(addition, workspace.add_check(hazard.holds_for, refusal))
 
     def _figures(self, rows: list[list], meanings: list[Meaning]) -> Iterator[Figure]:
         for row in rows:

@@ -12,6 +12,10 @@ from .common import AppsCase
 INVOICES = {"url": "/odoo/customer-invoices"}
 BOTH = ["move_type", "in", ["out_invoice", "out_refund"]]
 
+BY_TYPE = "SELECT move_type, sum(amount_total) AS x FROM t GROUP BY 1"
+OF_INVOICES = "total(amount_total) FILTER (WHERE move_type = 'out_invoice')"
+OF_REFUNDS = "total(iif(move_type = 'out_refund', amount_total, 0))"
+
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestSums(AppsCase):
@@ -36,6 +40,10 @@ class TestSums(AppsCase):
             ("SELECT sum(amount_total) FROM t GROUP BY move_type ORDER BY 1", [[400], [1000]]),
             ("SELECT sum(x.amount_total) FILTER (WHERE move_type = 'out_refund') FROM t AS x", [[400]]),
             ("SELECT sum(amount_total) OVER (PARTITION BY move_type) FROM t ORDER BY 1", [[400], [1000]]),
+            ("WITH a AS (SELECT * FROM t WHERE move_type = 'out_invoice') SELECT sum(amount_total) FROM a", [[1000]]),
+            (f"WITH a AS ({BY_TYPE}) SELECT sum(iif(move_type = 'out_refund', -x, x)) FROM a", [[600]]),
+            (f"SELECT sum(x) FROM (SELECT x, move_type FROM ({BY_TYPE})) GROUP BY move_type", [[1000], [400]]),
+            (f"SELECT sum(x) FROM (SELECT {OF_INVOICES} - {OF_REFUNDS} AS x FROM t GROUP BY id)", [[600]]),
         ):
             self.assertEqual(self.analysis("account.move", ours, "amount_total move_type", sql), expected, sql)
         for sql in (
@@ -44,10 +52,22 @@ class TestSums(AppsCase):
             "SELECT sum(amount_total) OVER (ORDER BY id) FROM t",
             "SELECT sum(sum(amount_total)) OVER () FROM t GROUP BY move_type",
             "WITH a AS (SELECT amount_total AS x FROM t) SELECT sum(x) FROM a",
+            f"WITH a AS ({BY_TYPE}) SELECT sum(x) FROM a",
+            "WITH a(x) AS (SELECT DISTINCT amount_total FROM t) SELECT sum(x) FROM a",
         ):
             self.assertIn(
                 "amount_total_signed", self.analysis("account.move", ours, "amount_total move_type", sql), sql
             )
+
+    def test_a_refund_does_not_turn_a_ranking_of_vendors_over(self):
+        bill = {"move_type": "in_invoice", "invoice_date": "2020-01-01"}
+        bills = self.invoice(1000, **bill) | self.invoice(400, **bill | {"move_type": "in_refund"})
+        bills |= self.invoice(50, **bill, partner_id=self.ref("base.res_partner_3"))
+        for measure in ("amount_total:sum", "amount_total:sum_currency"):
+            for key in ("partner_id", "partner_id.display_name"):
+                ranking = {"group_by": [key], "order": f"{measure} desc"}
+                figures = self.aggregate("account.move", [["id", "in", bills.ids]], measure, **ranking)[0]
+                self.assertEqual(figures, [600, 50])
 
     def test_payments_in_and_out(self):
         values = [{"amount": 100}, {"amount": 30, "payment_type": "outbound"}]
@@ -60,11 +80,24 @@ class TestSums(AppsCase):
             "l": {"model": "sale.order.line", "fields": ["order_id", "price_subtotal"]},
         }
         joined = "FROM o JOIN l ON l.order_id = o.id"
-        self.assertIn(
-            "repeats rows of o", self.error("odoo_analyze", tables=tables, sql=f"SELECT sum(amount_untaxed) {joined}")
-        )
-        [[total]] = self.ok("odoo_analyze", tables=tables, sql=f"SELECT sum(price_subtotal) {joined}")["rows"]
-        self.assertAlmostEqual(total, self.aggregate("sale.order", [], "amount_untaxed:sum")[0][0], 2)
+        for sql in (
+            f"SELECT sum(amount_untaxed) {joined}",
+            f"SELECT avg(amount_untaxed) {joined}",
+            f"WITH j AS (SELECT amount_untaxed {joined}) SELECT sum(amount_untaxed) FROM j",
+            "WITH s AS (SELECT order_id AS id, sum(price_subtotal) AS x FROM l GROUP BY 1) "
+            "SELECT sum(x) FROM s JOIN l ON l.order_id = s.id",
+        ):
+            self.assertIn("repeats rows of", self.error("odoo_analyze", tables=tables, sql=sql), sql)
+        [right] = self.aggregate("sale.order", [], "amount_untaxed:sum")[0]
+        for sql in (
+            f"SELECT sum(price_subtotal) {joined}",
+            f"SELECT sum(x) FROM (SELECT DISTINCT o.id, amount_untaxed AS x {joined})",
+            f"SELECT sum(x) FROM (SELECT max(amount_untaxed) AS x {joined} GROUP BY o.id)",
+            f"SELECT sum(x) FROM (SELECT sum(price_subtotal) AS x {joined} GROUP BY o.id) AS s",
+        ):
+            self.assertAlmostEqual(self.ok("odoo_analyze", tables=tables, sql=sql)["rows"][0][0], right, 2, sql)
+        linked = self.analysis("sale.order.line", [], "order_id.amount_total", "SELECT sum(order_id__amount_total) FROM t")
+        self.assertIn("Load sale.order as a table", linked)
 
     def test_a_company_and_its_contact(self):
         company = self.env["res.partner"].create({"name": "Kiln Ltd", "is_company": True})

@@ -44,6 +44,28 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Risk:
+    """A way in which a column's values may not add up, and the way by which they reach a SELECT.
+
+    Without ``inner``, that SELECT reads the column's table. With it, the values come from the WITH or subquery
+    that it calls ``alias``, or are the result of its own sum ``total``. Nodes are known by their ``id()``.
+    """
+
+    table: str
+    column: str
+    aspect: Aspect
+    select: int = 0
+    alias: str = ""
+    inner: "Risk | None" = None
+    total: int = 0
+    may_repeat: bool = False  # it has passed a join
+
+    @property
+    def is_subtotal(self) -> bool:
+        return bool(self.total or (self.inner and self.inner.is_subtotal))
+
+
+@dataclass(frozen=True)
 class Meaning:
     type: Type = Type.UNKNOWN
     kind: Kind | None = None  # none for a constant, an id or a date
@@ -52,7 +74,7 @@ class Meaning:
     constants: frozenset[float] = frozenset()  # the numbers that the SQL put into it
     has_data: bool = False
     origins: frozenset[Origin] = frozenset()
-    risks: frozenset[tuple[Origin, Aspect]] = frozenset()
+    risks: frozenset[Risk] = frozenset()
     is_flag: bool = False  # 0 or 1
     is_rate: bool = False
     is_prose: bool = False  # a text that people wrote, which can hold figures as a name cannot
@@ -66,7 +88,7 @@ class Meaning:
         return self.kind in (Kind.AMOUNT, Kind.AMOUNT | Kind.SHARE)
 
     def without(self, *aspects: Aspect) -> "Meaning":
-        return replace(self, risks=frozenset(risk for risk in self.risks if risk[1] not in aspects))
+        return replace(self, risks=frozenset(risk for risk in self.risks if risk.aspect not in aspects))
 
     def figures(self, value: float, currencies: tuple[str, ...]) -> Iterator[Figure]:
         if not self.has_data or not self.kind:
@@ -137,6 +159,10 @@ def added(left: Meaning, right: Meaning) -> Meaning:
         return replace(term, constants=term.constants - {1, 100 if other.hundreds or not other.has_data else 1})
 
     result = merged([as_term(left, right), as_term(right, left)])
+    if left.has_data and right.has_data:
+        # The SQL has set one subtotal against another, and so has given them their signs.
+        netted = {risk for risk in result.risks if risk.aspect == Aspect.SIGN and risk.is_subtotal}
+        return replace(result, risks=result.risks - netted)
     if not result.has_data and not result.constants:  # no way round the rule by 100 + 100
         return merged([left, right])
     return result

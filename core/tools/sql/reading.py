@@ -11,7 +11,7 @@ from ...chat.numerals import numerals
 from ...flow import ToolError
 from ..kinds import Kind
 from . import dates
-from .meaning import Aspect, Meaning, Origin, Type, added, averaged, constant, divided, flag, merged, multiplied, one_of
+from .meaning import Aspect, Meaning, Origin, Risk, Type, added, averaged, constant, divided, flag, merged, multiplied, one_of
 from .syntax import quote, wrap
 
 Columns = list[tuple[str, Meaning]]
@@ -25,12 +25,11 @@ _OPERATORS = {"eq": "=", "neq": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": 
 
 @dataclass(frozen=True)
 class Addition:
-    """A call that adds up values which may not belong together. It ``is_direct`` if its SELECT reads their table."""
+    """A call that adds up values which may not belong together."""
 
     node: exp.Anonymous
-    origin: Origin
-    aspect: Aspect
-    is_direct: bool
+    risk: Risk
+    select: int
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,8 @@ class Reader:
         self.added: set[Origin] = set()
         self.averaged: set[Origin] = set()
         self.tests: list[Test] = []
+        self.selects: dict[int, exp.Select] = {}
+        self.starred: set[int] = set()  # those whose columns another SELECT takes with *
 
     def query(self, node: exp.Expr, outer: Scope, declare: Callable[[Columns], None] | None = None) -> Columns:
         """``declare`` gets the first part of a union, which is what a recursive second part reads."""
@@ -94,14 +95,21 @@ class Reader:
         declare(self.query(clause.this, scope, declare))
 
     def _select(self, node: exp.Select, scope: Scope) -> Columns:
+        self.selects[scope.select] = node
         joins = node.args.get("joins") or []
         for holder in filter(None, [node.args.get("from_"), *joins]):
-            scope.sources[holder.this.alias_or_name.lower() or str(id(holder))] = self._source(holder.this, scope)
+            alias = holder.this.alias_or_name
+            scope.sources[alias.lower() or str(id(holder))] = [
+                (name, _taken(meaning, scope.select, alias, bool(joins)))
+                for name, meaning in self._source(holder.this, scope)
+            ]
         columns: Columns = []
         for output in list(node.expressions):
             if output.is_star and not isinstance(output, exp.Subquery):
                 table = output.text("table").lower()
-                columns += [one for key, source in scope.sources.items() if table in ("", key) for one in source]
+                taken = [one for key, source in scope.sources.items() if table in ("", key) for one in source]
+                self.starred |= {risk.inner.select for _name, one in taken for risk in one.risks if risk.inner}
+                columns += taken
             else:
                 columns.append((output.output_name.lower(), self.value(output, scope)))
         scope.aliases = columns
@@ -123,7 +131,7 @@ class Reader:
         bound = []
         for name, meaning in columns.items():
             origin = Origin(table, name, node.alias_or_name, scope.select)
-            risks = frozenset((origin, aspect) for _origin, aspect in meaning.risks)
+            risks = frozenset(replace(risk, table=table) for risk in meaning.risks)
             bound.append((name.lower(), replace(meaning, origins=frozenset({origin}), risks=risks)))
         return bound
 
@@ -240,18 +248,34 @@ class Reader:
             values = values.without(Aspect.WEIGHT, Aspect.CHILDREN)
         elif name == "avg":
             values = values.without(Aspect.CHILDREN)
-        is_joined = len(scope.sources) > 1 and {origin.select for origin in values.origins} == {scope.select}
-        is_of_one_table = len({origin.alias for origin in values.origins}) == 1
-        is_plain = not isinstance(node.expressions[0], exp.Distinct) and not node.find_ancestor(exp.Window)
-        if not (name in ("sum", "total") and is_joined and is_of_one_table and is_plain):
+        whole = node.parent if isinstance(node.parent, exp.Filter) else node
+        is_window = isinstance(whole.parent, exp.Window) and whole.arg_key == "this"
+        if is_window or isinstance(node.expressions[0], exp.Distinct) or not _is_of_one_record(values):
             values = values.without(Aspect.REPEAT)
-        for origin, aspect in values.risks:
-            self.additions.append(Addition(node, origin, aspect, origin.select == scope.select))
+        self.additions += [Addition(node, risk, scope.select) for risk in values.risks]
+        if not is_window:
+            totals = (replace(risk, select=scope.select, inner=risk, total=id(node)) for risk in values.risks)
+            values = replace(values, risks=frozenset(totals))
         self.added |= values.origins
         if name in ("sum", "total"):
             return replace(values, is_flag=False)
         self.averaged |= values.origins
         return averaged(values)
+
+
+def _taken(meaning: Meaning, select: int, alias: str, is_joined: bool) -> Meaning:
+    """A source's column, as the SELECT that reads it sees it."""
+    risks = set()
+    for risk in meaning.risks:
+        inner, may_repeat = risk if risk.select else None, risk.may_repeat or is_joined
+        risks.add(replace(risk, select=select, alias=alias, inner=inner, total=0, may_repeat=may_repeat))
+    return replace(meaning, risks=frozenset(risks))
+
+
+def _is_of_one_record(values: Meaning) -> bool:
+    """A product's price times a line's quantity is the line's value, however often the product comes."""
+    records = {(origin.select, origin.alias, origin.column.rpartition("__")[0]) for origin in values.origins}
+    return len(records) == 1 and len({risk.alias for risk in values.risks}) == 1
 
 
 def _literal(node: exp.Literal) -> Meaning:

@@ -6,11 +6,10 @@ from sqlglot import exp
 
 from ...flow import ToolError
 from . import dates
-from .meaning import Meaning, Origin
-from .reading import ADDING, Addition, Reader, Scope
+from .meaning import Meaning
+from .reading import ADDING, Reader, Scope
 from .syntax import call, parse, write
 
-CHECK = "sam_check"
 IDS = "sam_ids"
 _AGGREGATES = (*ADDING, "count", "group_concat", "string_agg")
 _TOO_DEEP = "The SQL is nested too deeply."
@@ -59,22 +58,6 @@ class Statement:
         by_name = dict(reversed(self.outputs))
         return [by_name.get(name.lower(), Meaning()) for name in columns]
 
-    def guard(self, addition: Addition, number: int) -> None:
-        """Has the workspace's check of that number look at the rows of each sum."""
-        whole: exp.Expr = addition.node
-        while isinstance(whole.parent, exp.Filter | exp.Window) and whole.arg_key == "this":
-            whole = whole.parent
-        check = whole.copy()
-        function = check.find(exp.Anonymous, bfs=False)
-        assert function
-        value = function.expressions[0]
-        value = value.expressions[0] if isinstance(value, exp.Distinct) else value
-        function.set("this", CHECK)
-        function.set("expressions", [exp.Literal.number(number), _id_of(addition.origin), value])
-        total = exp.Add(expression=check)
-        whole.replace(exp.Paren(this=total))
-        total.set("this", whole)
-
     def trace(self, tables: set[str]) -> None:
         """Asks for the records behind each row of the result, if it comes straight from one of these tables."""
         select = self._tree
@@ -85,7 +68,7 @@ class Statement:
         if source.name.lower() not in names.keys() - {clause.alias.lower() for clause in select.ctes}:
             return
         self.traced = names[source.name.lower()]
-        own_id = _id_of(Origin(self.traced, "id", source.alias_or_name))
+        own_id = exp.column("id", source.alias_or_name, quoted=True)
         is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
         select.append("expressions", call(IDS, own_id) if is_grouped else own_id)
         for term in select.args["order"].expressions if select.args.get("order") and not is_grouped else ():
@@ -107,10 +90,6 @@ class Statement:
             if not isinstance(output, exp.Alias | exp.Column | exp.Star):
                 name = exp.to_identifier(write(output), quoted=True)
                 output.replace(exp.Alias(this=output.copy(), alias=name))
-
-
-def _id_of(origin: Origin) -> exp.Column:
-    return exp.column("id", origin.alias, quoted=True)
 
 
 def _is_aggregate(output: exp.Expr) -> bool:

@@ -6,7 +6,7 @@ from ....core.flow import Json, ToolError
 from ....core.paths import Path
 from ....core.schema import TEMPORAL, TO_MANY
 from ....core.tools.hints import COMPANY_CURRENCY
-from ....core.tools.sql.meaning import Aspect, Origin
+from ....core.tools.sql.meaning import Aspect, Origin, Risk
 from ....core.tools.sql.reading import Test
 from ....core.tools.sql.statement import Statement
 from ....core.tools.workspace import Selection
@@ -28,11 +28,11 @@ class AnalysedTable:
         self.statement = statement
         self.sums = Sums(loader.rows)
 
-    def hazard(self, column: str, aspect: Aspect) -> Hazard | None:
+    def hazard(self, risk: Risk) -> Hazard | None:
+        column, aspect = risk.column, risk.aspect
         path = self.loader.columns[column].path
         if aspect == Aspect.REPEAT:
-            advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
-            return Hazard(advice, lambda terms: len(set(terms)) < len(terms))
+            return self._repeats(path) if risk.may_repeat else None
         if aspect != Aspect.CURRENCY:
             return self.sums.hazard(path.field, aspect)
         if len(self.loader.currencies_of(path)) < 2:
@@ -74,6 +74,14 @@ class AnalysedTable:
         Pitfalls(rows, chosen_by).review((path.field for path in read.values()), added)
         Coverage(rows, loader.size).review()
         return about | rows.summary()
+
+    def _repeats(self, path: Path) -> Hazard:
+        if len(path.steps) == 1:
+            advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
+            return Hazard(advice, lambda terms: len({id_ for id_, _sign in terms}) < len(terms))
+        owners = self.loader.owners.get(path.name, {})
+        advice = f"{path.name} comes once for each row of {self.name}. Load {path.steps[-2].relation} as a table."
+        return Hazard(advice, lambda terms: len({owners[id_] for id_, _sign in terms}) < len(terms))
 
     def _currencies(self, path: Path, read: dict[str, Path]) -> str:
         codes = self.loader.currencies_of(path)

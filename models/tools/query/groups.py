@@ -138,11 +138,16 @@ class Groups:
         twin = self.sums.twin(field, keeps_currency=term.suffix != CONVERTED_SUM)
         if not twin or f"{twin.name}:{term.suffix}" in [other.spec for other in self.measures]:
             raise ToolError(f"{term.key} would be wrong: {self.sums.advice(field, Aspect.SIGN)}")
-        self.rows.remarks.add(
-            f"{field.name} counts refunds and bills as positive, so {twin.name} was used in its place.",
-            self.env._("%s is a net figure here: money going out counts as negative.", field.label),
-        )
-        return replace(term, path=Path((twin,)))
+        signed = replace(term, path=Path((twin,)))
+        if self.sums.is_all_bought():
+            self.values.negated.add(signed.spec)
+            note = f"{field.name} counts refunds as positive, so they were taken off."
+            caution = self.env._("%s is a net figure here: refunds are taken off.", field.label)
+        else:
+            note = f"{field.name} counts refunds and bills as positive, so {twin.name} was used in its place."
+            caution = self.env._("%s is a net figure here: money going out counts as negative.", field.label)
+        self.rows.remarks.add(note, caution)
+        return signed
 
     def _in_one_unit(self, term: Term) -> Term:
         """Ten units and five dozen are not fifteen: use the converted twin if there is one, or group by unit."""

@@ -17,7 +17,7 @@ from ....core.tools.deadline import checkpoint
 from ....core.tools.grouping import check_has_value
 from ....core.tools.hints import COMPANY_CURRENCY
 from ....core.tools.kinds import Kind, kind_of
-from ....core.tools.sql.meaning import Aspect, Meaning, Origin, Type
+from ....core.tools.sql.meaning import Aspect, Meaning, Risk, Type
 from ....core.tools.workspace import Value, Workspace
 from ...location.records.properties import value_of
 from ...location.records.reader import Reader
@@ -61,6 +61,7 @@ class Loader:
             if path.field.relation:
                 self.columns.setdefault(_column_name(path) + NAME, Column(path, holds_names=True))
         self.currencies: dict[str, dict[int, int]] = {}  # by column, each record's
+        self.owners: dict[str, dict[int, int]] = {}  # by the path of a linked amount, the record that each row links to
         self._may_read = may_read
         self._names: dict[tuple[str, int], str | None] = {}
 
@@ -78,6 +79,9 @@ class Loader:
                 if path.field.relation == "res.currency" and not path.is_many:
                     pairs = zip(batch.ids, raw[path.name], strict=True)
                     self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
+                if path.field.type == "monetary" and len(path.steps) > 1:
+                    links = zip(batch.ids, self._follow(batch, path.steps[:-1]), strict=True)
+                    self.owners.setdefault(path.name, {}).update(links)
             columns = [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
             workspace.insert(name, zip(batch.ids, *columns, strict=True))
             records.env.invalidate_all()
@@ -114,7 +118,7 @@ class Loader:
             hundreds=int(field.is_share),
             currencies=frozenset(self.currencies_of(path) if path.currency_key else ()),
             has_data=True,
-            risks=frozenset((Origin("", key), aspect) for aspect in aspects),
+            risks=frozenset(Risk("", key, aspect, may_repeat=len(path.steps) > 1) for aspect in aspects),
             is_rate=bool({"rate", "factor"} & set(field.name.split("_"))),
         )
 

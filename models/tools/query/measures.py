@@ -23,6 +23,7 @@ class Measures:
         self.rows = sums.rows
         self.records = sums.records
         self.differ_from_odoo = False  # its graph would show other figures
+        self.negated: set[str] = set()  # the measures whose sign is turned
         self._rates: dict[str, Rates] = {}
 
     def by_group(self, term: Term, keys: list[str]) -> dict[tuple, Any] | None:
@@ -38,10 +39,19 @@ class Measures:
             found = {key: _with_zeros(str(term.suffix), *values) for key, values in groups}
         else:
             found = None
+        if term.spec in self.negated:
+            if found is None:
+                spec = term.spec.replace(CONVERTED_SUM, "sum")
+                found = {key: value for key, (value,) in self._read(keys, [], [spec])}
+            found = {key: value and -value for key, value in found.items()}
         self.differ_from_odoo |= found is not None
         return found
 
     def of_records(self, members: list[models.BaseModel], term: Term) -> Any:
+        value = self._of_records(members, term)
+        return -value if value and term.spec in self.negated else value
+
+    def _of_records(self, members: list[models.BaseModel], term: Term) -> Any:
         field = term.path.field
         if term.suffix == "sum" and (link := field.hint.includes_children):
             covered = self.sums.covered([record.id for record in members], link)

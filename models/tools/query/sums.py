@@ -8,8 +8,8 @@ from odoo.fields import Domain
 
 from ....core.paths import Path
 from ....core.schema import FieldInfo
+from ....core.tools.sql.guards import Terms
 from ....core.tools.sql.meaning import Aspect
-from ....core.tools.workspace import Terms
 from .rows import Rows
 
 
@@ -80,6 +80,11 @@ class Sums:
         fields = self.rows.model.fields
         in_currency = fields.get(f"{field.name}_in_currency_signed") if keeps_currency else None
         return in_currency or fields.get(field.signed_twin or "")
+
+    def is_all_bought(self) -> bool:
+        """Whether the rows are all on the vendors' side, where a bill counts up and its refund down."""
+        conditions = [field.hint.is_bought_if for field in self.rows.model.fields.values()]
+        return any(condition and not self._any(self.domain & ~Domain(*condition)) for condition in conditions)
 
     def unit(self, field: FieldInfo) -> Path | None:
         return self.rows.groupable(field.unit_field) if field.unit_field else None
