@@ -100,6 +100,7 @@ class ToolResult:
     parts: list[Part] = field(default_factory=list)
     figures: "Sequence[Figure | float] | None" = None  # what an answer may state; by default, the numbers in ``data``
     seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
+    names: list[str] = field(default_factory=list)  # texts in ``data`` whose numbers are no figures
 
     @property
     def failed(self) -> bool:

@@ -220,7 +220,9 @@ class AiSchema(models.AbstractModel):
         if field.type == "monetary":
             return field.get_currency_field(records)
         # Unit prices are plain floats, as they have more decimals than their currency.
-        digits = (field._digits, getattr(field, "_min_display_digits", None)) if field.type == "float" else ()
+        digits = (
+            (field._digits, getattr(field.base_field, "_min_display_digits", None)) if field.type == "float" else ()
+        )
         return "currency_id" if "Product Price" in digits and "currency_id" in records._fields else None
 
     @tools.ormcache("self._viewer()", "model.name", "views", cache=METADATA_CACHE)

@@ -112,7 +112,7 @@ def _is_name(key: str, value: Any) -> bool:
 
 def _spellings(name: str) -> set[str]:
     """A product is also called by its name without the code before it. Only a name with a digit matters."""
-    return {name, re.sub(r"^\[.*?\] ", "", name)} if re.search(r"\d", name) else set()
+    return {name, name.lower(), re.sub(r"^\[.*?\] ", "", name)} if re.search(r"\d", name) else set()
 
 
 def _figures(value: Any) -> Iterator[Figure]:

@@ -48,8 +48,8 @@ def numerals(text: str, names: Iterable[str] = ()) -> Iterator[Numeral]:
         return
     words, plain = vocabulary_for(text), _plain(text)
     searched = plain
-    for name in sorted((name for name in names if name in text), key=len, reverse=True):
-        searched = re.sub(rf"(?<![\d{_LETTER}]){re.escape(_plain(name))}(?![\d{_LETTER}]|[.,]\d)", _blank, searched)
+    for name in sorted((name for name in map(_plain, names) if name in plain), key=len, reverse=True):
+        searched = re.sub(rf"(?<![\d{_LETTER}]){re.escape(name)}(?![\d{_LETTER}]|[.,]\d)", _blank, searched)
     searched = _not_figures(words.months, words.years).sub(_blank, searched)
     for match in _DIGITS.finditer(searched):
         before, after = plain[max(0, match.start() - REACH) : match.start()], plain[match.end() : match.end() + REACH]
@@ -135,8 +135,9 @@ def _not_figures(months: frozenset[str], year_words: frozenset[str]) -> re.Patte
         r"(?<![\d.,])\d{1,2}([./-])\d{1,2}\1(?:\d{4}|\d\d)(?!\d)",
         r"(?<!\d)\d{1,2}:\d\d(?::\d\d)?(?:[+-]\d\d:\d\d)?",
         r"(?<!\d)(?:\d{4} ?[年년]|\d\d? ?[月월](?: ?\d\d? ?[日号號일])?)",
-        rf"{day} (?:of |de )?{month}{then_year}",
-        rf"\b{month}(?:,? (?:de |{years})? ?{year}| {day}{then_year})",
+        rf"(?:{day} ?- ?)?{day} (?:of |de )?{month}{then_year}",
+        rf"\b{month}(?:,? (?:de |{years})? ?{year}| {day}(?:-{day})?{then_year})",
+        r"\b(?:top|first|week) \d\d?(?![\d%]|[.,]\d| %)",
         r"\btháng \d\d?\b",
         rf"\b(?:in|for|since|during|until|quarter of|end of|Q[1-4]|FY|{years}) {year}",
         rf"\b(?:seit|für|en|em|nel|depuis|année|عام) {year}",

@@ -5,6 +5,10 @@ from enum import IntFlag
 
 from ..schema import FieldInfo
 
+_OF_SHARES = frozenset({"percent", "percentage", "pct", "rate", "ratio", "share", "discount"})
+_OF_QUANTITIES = frozenset({"qty", "quantity", "weight", "volume", "hours", "day", "days", "duration", "delay"})
+_OF_AMOUNTS = frozenset({"price", "cost", "credit", "revenue"})
+
 
 class Kind(IntFlag):
     """Where a number could be one of several kinds, it has each of them."""
@@ -49,5 +53,10 @@ def kind_of(field: FieldInfo) -> Kind:
         return Kind.QUANTITY
     if field.type == "integer":
         return Kind.COUNT if field.name.endswith("_count") else Kind.NUMBER
-    # Odoo keeps some prices and percentages in plain floats too.
-    return Kind.UNKNOWN
+    # Odoo keeps some prices and percentages in plain floats too, and only the name tells.
+    words = set(field.name.split("_"))
+    if words & _OF_SHARES:
+        return Kind.UNKNOWN
+    if words & _OF_AMOUNTS:
+        return Kind.AMOUNT
+    return Kind.QUANTITY if words & _OF_QUANTITIES else Kind.UNKNOWN

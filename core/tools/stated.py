@@ -32,7 +32,8 @@ def of_value(field: FieldInfo, value: Any, currency: Any = None) -> Iterator[Fig
         yield from figures_in(value)
     elif field.type in NUMERIC and type(value) in (int, float) and field.name != "id":
         is_named = isinstance(currency, list) and currency[1]
-        yield Figure(value, kind_of(field), (currency[1],) if is_named else ())
+        for signed in (value, -value) if field.hint.is_ledger else (value,):
+            yield Figure(signed, kind_of(field), (currency[1],) if is_named else ())
 
 
 def _of_path(schemas: Schemas, path: Path, row: Json, cut: Json) -> Iterator[Figure]:

@@ -163,7 +163,7 @@ class AiFlowAssistant(models.AbstractModel):
             request[0]["verdict"] = turn.check_figures(reply.text)
         figures = None if result.figures is None else [Figure.load(one).as_json() for one in set(result.figures)]
         step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
-        step |= {"parts": result.parts, "figures": figures}
+        step |= {"parts": result.parts, "figures": figures, "names": result.names}
         messages._reply(exchange, *request, {**history.tool_message(call["id"], result.data), "step": step})
         if turn.is_due:
             row._hold(turn)

@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from odoo import models, tools
+from odoo import fields, models, tools
 
 from ...core.chat.claims import Glossary
 from ...core.names import stems
@@ -21,7 +21,18 @@ class AiGlossary(models.AbstractModel):
         # "12 products" is a quantity as often as a count.
         if model and not model.startswith(("product.", "stock.")):
             records |= stems(title or "") - stems("product item sales")
-        return Glossary(dict(symbols), self._units(), records - self._units())
+        year = fields.Date.today().year
+        return Glossary(
+            dict(symbols), self._units(), records - self._units(), self._outgoing(), range(year - 5, year + 3)
+        )
+
+    def _outgoing(self) -> frozenset[str]:
+        if "account.move" not in self.env:
+            return frozenset()
+        labels = dict(self.env["account.move"]._fields["move_type"]._description_selection(self.env))
+        outgoing = stems(" ".join(labels[key] for key in ("in_invoice", "in_receipt", "out_refund")))
+        incoming = stems(" ".join(labels[key] for key in ("out_invoice", "out_receipt")))
+        return frozenset(word for word in outgoing - incoming if len(word) > 3)
 
     @tools.ormcache("self.env.lang", cache=METADATA_CACHE)
     def _units(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from ...core.tools.kinds import Figure, Kind, kind_of
 def of_result(result: ToolResult) -> Evidence:
     """A tool that names no figures vouches for the numbers in its data."""
     evidence = Evidence.of(result.data, None if result.figures is None else map(Figure.load, result.figures))
+    evidence.names += result.names
     evidence.source = result.source
     return evidence
 
@@ -26,8 +27,10 @@ def of_screen(introspection: Json, model: ModelInfo | None) -> Evidence:
     if numbers:
         summary = {name: value for name, value in summary.items() if name not in numbers}  # type: ignore[union-attr]
     shown = [location["facets"], knowledge["edits"], summary, {"name": location["title"]}, knowledge["warnings"]]
-    shown += [{"name": name} for catalog in knowledge["catalogs"] for name in catalog["records"].values()]
     evidence = Evidence.of(shown)
+    # To the letter: the payment term "30 Days" must not vouch for "30 days late".
+    names = (name for catalog in knowledge["catalogs"] for name in catalog["records"].values())
+    evidence.names += [name for name in names if any(map(str.isdigit, name or ""))]
     evidence.figures += [figure for figures in numbers.values() for figure in figures]
     if location["record_count"] is not None and location["view_type"] != "form":
         evidence.figures.append(Figure(location["record_count"], Kind.COUNT))
@@ -64,10 +67,9 @@ def _numbers(summary: Json, model: ModelInfo) -> dict[str, list[Figure]]:
 def _of_step(reply: Any) -> Evidence:
     step = reply.step
     data = json.loads(reply.content)
-    evidence = of_result(ToolResult(data, step["source"], figures=step.get("figures")))
-    if any(
-        part["type"] == "proposal" for part in step.get("parts", ())
-    ):  # the model has since been told what came of it
+    evidence = of_result(ToolResult(data, step["source"], figures=step.get("figures"), names=step.get("names", [])))
+    is_proposal = any(part["type"] == "proposal" for part in step.get("parts", ()))
+    if is_proposal:  # the model has since been told what came of it
         evidence.figures += figures_in(json.loads(reply._current_content())["status"], Kind.NUMBER)
     return evidence
 

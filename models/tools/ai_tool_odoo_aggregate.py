@@ -10,7 +10,7 @@ from ..location.records.reader import Reader
 from .query.charts import with_chart
 from .query.coverage import Coverage
 from .query.group_filters import GroupFilters
-from .query.groups import Groups
+from .query.groups import Groups, nouns_for
 from .query.sources import grouped_source, narrowed
 
 TEXT_SIZE = 120
@@ -53,7 +53,7 @@ class AiToolOdooAggregate(models.AbstractModel):
         if len(query.asked) == 1 and len(fetched) <= context.max_rows:
             [term] = query.asked
             different = {str(group[term.key]) for group in fetched if group[term.key]}
-            figures.append(Figure(len(different), Kind.NUMBER, of=term.suffix or term.path.field.label))
+            figures.append(Figure(len(different), Kind.NUMBER, of=term.suffix or nouns_for(self.env, term.path.field)))
         table, tables, is_cut = None, self._tables(context), len(fetched) > limit
         if (arguments.show or arguments.chart) and groups and query.asked:
             is_counted = len(query.measures) < len(arguments.measures) or not query.measures

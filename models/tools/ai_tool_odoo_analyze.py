@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -20,6 +21,7 @@ from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
 from .query.analysis import AnalysedTable
 from .query.attachments import Attachments
+from .query.groups import nouns_for
 from .query.loading import Column, Loader
 from .query.sheets import SheetLoader
 from .query.sources import narrowed, query_source
@@ -63,7 +65,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
             columns = {name: loader.meanings() for name, loader in loaders.items()}
             statement.bind(columns | {name: sheet.meanings() for name, sheet in sheets.items()})
             for table in tables.values():
-                table.check_screen_filter()
+                table.check_conditions()
             self._guard(statement, tables, workspace)
             statement.trace(set(loaders))
             selection = workspace.select(statement.sql(), context.max_rows, is_traced=bool(statement.traced))
@@ -83,15 +85,15 @@ class AiToolOdooAnalyze(models.AbstractModel):
         if not about:
             return ToolResult(data, figures=[])
         figures = [
-            *self._figures(rows, meanings),
+            *self._figures(rows, meanings, statement),
             *(Figure(len(one.sheet.rows), Kind.COUNT) for one in sheets.values()),
         ]
         for loader in used.values():
             # Beside other tables, one may be a mere list of teams or stages.
             counted = loader.rows.model.label if len(about) > 1 else ""
             figures += [Figure(loader.size, Kind.COUNT, of=counted), *loader.rows.remarks.figures]
-        if not is_cut and statement.lists_all_rows:
-            figures.append(Figure(len(rows), Kind.COUNT))
+        if not is_cut:
+            figures += self._size(statement, tables, len(rows))
         sources = [self._source(name, loader, statement, selection) for name, loader in used.items()]
         sources += [sheet.source for sheet in sheets.values()]
         sources[0]["sql"] = arguments.sql
@@ -101,7 +103,9 @@ class AiToolOdooAnalyze(models.AbstractModel):
             parts.insert(0, self._draw(selection, meanings, used, reader, context))
         texts = {value for row in rows for value in row}
         links = {name: url for name, url in reader.links.items() if name in texts}
-        return ToolResult(data, sources[0], links=links, parts=list(parts), figures=figures)
+        return ToolResult(
+            data, sources[0], links=links, parts=list(parts), figures=figures, names=self._names(rows, meanings)
+        )
 
     def _loader(self, table: TableArguments, reader: Reader, statement: Statement, context: ToolContext) -> Loader:
         query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "include_archived"}))
@@ -131,10 +135,13 @@ class AiToolOdooAnalyze(models.AbstractModel):
             elif addition.risk.aspect != Aspect.REPEAT:  # DISTINCT and UNION are how SQL undoes a repeat
                 raise ToolError(f"{refusal} Or narrow the table's domain, or add up in the SELECT that reads it.")
 
-    def _figures(self, rows: list[list], meanings: list[Meaning]) -> Iterator[Figure]:
+    def _figures(self, rows: list[list], meanings: list[Meaning], statement: Statement) -> Iterator[Figure]:
+        chosen = {value for test in statement.reading.tests if test.operator in ("=", "in") for value in test.values}
         for row in rows:
             for value, meaning in zip(row, meanings, strict=True):
-                currencies = tuple(sorted(meaning.currencies.intersection(row) or meaning.currencies))
+                # The currency that the row names, or else those that the SQL picks.
+                codes = meaning.currencies
+                currencies = tuple(sorted(codes.intersection(row) or codes & chosen or codes))
                 if isinstance(value, int | float):
                     yield from meaning.figures(value, currencies)
                 elif value and meaning.kind:  # a number that the SQL formatted
@@ -142,6 +149,20 @@ class AiToolOdooAnalyze(models.AbstractModel):
                 elif value and meaning.is_prose:
                     constants = tuple(meaning.constants)
                     yield from (replace(figure, constants=constants) for figure in figures_in(value))
+
+    def _size(self, statement: Statement, tables: dict[str, AnalysedTable], size: int) -> Iterator[Figure]:
+        if statement.lists_all_rows:
+            yield Figure(size, Kind.COUNT)
+        elif (key := statement.only_group) and key.table in tables:
+            column = tables[key.table].loader.columns.get(key.column)
+            if column and column.path.field.type in ("many2one", "selection"):
+                yield Figure(size, Kind.NUMBER, of=nouns_for(self.env, column.path.field))
+
+    def _names(self, rows: list[list], meanings: list[Meaning]) -> list[str]:
+        """Such as the lead "Quote for 25 desks", or the bracket "31-60" that the SQL sorts rows into."""
+        columns = [index for index, one in enumerate(meanings) if one.has_data and not (one.kind or one.is_prose)]
+        texts = {row[index] for row in rows for index in columns if isinstance(row[index], str)}
+        return sorted(text for text in texts if re.search(r"\d", text) and re.search(r"[^\d.,]", text))
 
     def _source(self, name: str, loader: Loader, statement: Statement, selection: Selection) -> Source:
         source = query_source(loader.rows, loader.size)

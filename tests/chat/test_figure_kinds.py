@@ -24,7 +24,7 @@ FIGURES = [
     Figure(46.2, Kind.SHARE),
     Figure(-8, Kind.SHARE),
 ]
-GLOSSARY = Glossary(units=frozenset({"unit"}), records=frozenset({"order"}))
+GLOSSARY = Glossary(units=frozenset({"unit"}), records=frozenset({"order"}), years=range(2025, 2028))
 
 
 @tagged("post_install", "-at_install", "sam_once")
@@ -37,6 +37,7 @@ class TestFigureKinds(BaseCase):
             "15 orders worth **$20,017.00**, or USD20017, US$ 20k, 20,017 dollars, USD **20,017** and 20,017 in all.",
             "A loss of $500, or -$500, $-500, −500 USD and $500 less. Down 8%, -8 % and 46 per cent.",
             "70 units, 70 chairs.",
+            "The top 3 of your 2026 sales, in week 52 (Dec 21–27): $20,017 minus $20,017. Profit and loss: $20,017.",
             "- $20,017 for Acme - 15 orders, all in USD. 15 are open.",
             "١٥ طلبًا بقيمة ٢٠٬٠١٧٫٠٠ دولار أمريكي، أي ٤٦٫٢٪، في ٥ مارس ٢٠٢٦",
             "Ngày 5 tháng 3 năm 2026 có 15 đơn, 20.017 US$. Trong tháng 12 năm 2025 và năm 2024.",
@@ -103,6 +104,54 @@ class TestAnswersOnDemoData(AppsCase):
         query = call("odoo_aggregate", {"model": "res.country", "domain": countries, "group_by": ["currency_id"]})
         self.assertEqual(self.unverified("They have 2 currencies.", query), [])
         self.assertEqual(self.unverified("2 are late.", query), ["2"])
+
+    def test_a_number_of_groups_may_have_another_name(self):
+        invoices = self.invoice(10) | self.invoice(20) | self.invoice(30, partner_id=self.ref("base.res_partner_3"))
+        invoices |= self.invoice(40) | self.invoice(50)
+        ours = {"model": "account.move", "domain": [["id", "in", invoices.ids]]}
+        sql = "SELECT partner_id__name, sum(amount_total) FROM t GROUP BY 1"
+        tables = {"t": ours | {"fields": ["partner_id", "amount_total"]}}
+        for query in (
+            call("odoo_analyze", {"tables": tables, "sql": sql}),
+            call("odoo_aggregate", ours | {"group_by": ["partner_id"]}),
+        ):
+            self.assertEqual(self.unverified("2 customers. Vendors: 2.", query), [])
+            self.assertEqual(self.unverified("2 are late.", query), ["2"])
+
+    def test_the_sign_of_the_books_is_not_that_of_speech(self):
+        bill = self.invoice(622, move_type="in_invoice", invoice_date="2020-01-01")
+        bills = {"model": "account.move", "domain": [["id", "=", bill.id]], "measures": ["amount_total_signed"]}
+        query = call("odoo_aggregate", bills)
+        for right in ("Vendor bills total $622.", "We spent $622.", "Bills by vendor:\n\n- Acme: $622"):
+            self.assertEqual(self.unverified(right, query), [], right)
+        for wrong in ("We made $622.", "After vendor bills, a profit of $622.", "See the bills. Sales are $622."):
+            self.assertEqual(self.unverified(wrong, query), ["622"], wrong)
+        lines = {"model": "account.move.line", "domain": [["id", "=", self.invoice(731).invoice_line_ids.id]]}
+        self.assertEqual(
+            self.unverified("Revenue: $731", call("odoo_aggregate", lines | {"measures": ["balance"]})), []
+        )
+        lines = {"model": "account.move.line", "domain": [["id", "=", bill.invoice_line_ids.id]], "fields": ["balance"]}
+        result = call("odoo_analyze", {"tables": {"t": lines}, "sql": "SELECT -sum(balance) FROM t"})
+        self.assertEqual(self.unverified("A profit of $622", result), ["622"])
+
+    def test_hours_days_ratios_and_names_in_an_analysis(self):
+        task = self.env["project.task"].create(
+            {
+                "name": "Fit 25 desks",
+                "allocated_hours": 43,
+                "user_ids": self.user.ids,
+                "date_deadline": "2020-01-10 12:00",
+            }
+        )
+        names = ["name", "allocated_hours", "date_deadline"]
+        tables = {"t": {"model": "project.task", "domain": [["id", "=", task.id]], "fields": names}}
+        sql = "SELECT name, allocated_hours, allocated_hours * 50, date(date_deadline) - '2020-01-27', "
+        sql += "iif(allocated_hours > 30, '31-60', 'less'), "
+        sql += "(count(*) + count(*) + count(*)) / (count(*) + count(*)) FROM t"
+        query = call("odoo_analyze", {"tables": tables, "sql": sql})
+        right = "Fit 25 desks: 43 hours, so 31–60, worth $2,150. It is 17 days late, with 1.5 tasks a person."
+        self.assertEqual(self.unverified(right, query, question="At $50 an hour?"), [])
+        self.assertEqual(self.unverified("Up 43%, to $43.00.", query), ["43%", "43.00"])
 
     def test_the_count_in_a_note_is_supported(self):
         lost = self.env["crm.lead"].search_count([("active", "=", False)])

@@ -72,6 +72,12 @@ class TestAnalysisDates(ToolMixin, SamCase):
             "coalesce(d, day) = '2026-03-31'": 2,
             "d LIKE '2026-03%'": 3,
             "day - date(d) >= 27": 3,
+            "julianday(d) <= julianday('2026-03-31')": 5,
+            "d != ''": 5,
+            "coalesce(nullif(d, d), '') < '2026-03-31' AND coalesce(d, '') <= '2026-03-31'": 5,
+            "d >= date('now', 'start of quarter')": 4,
+            "d >= (strftime('%Y', 'now') - 1) || '-12-01'": 5,
+            "d <= printf('%s-03-31', strftime('%Y', 'now'))": 5,
         }.items():
             with self.subTest(condition):
                 self.assertEqual(self.select(f"SELECT count(*) FROM x WHERE {condition}"), [[count]])
@@ -88,6 +94,9 @@ class TestAnalysisDates(ToolMixin, SamCase):
             "date(avg(julianday(day)), '+1 day')": "2026-03-30",
             "date(unixepoch(max(day)), 'unixepoch', 'localtime')": "2026-03-31",
             "max(floor((strftime('%m', d) + 2) / 3))": 4,
+            "count(DISTINCT (strftime('%m', d) + 2) / 3)": 2,
+            "max((CAST(strftime('%m', d) AS INTEGER) - 1) / 3 + 1)": 4,
+            "min(strftime('%m', day) / 12)": 0.25,
         }.items():
             with self.subTest(value):
                 self.assertEqual(self.select(f"SELECT {value} FROM x"), [[expected]])
@@ -110,6 +119,7 @@ class TestAnalysisDates(ToolMixin, SamCase):
             "year(d)",
             "strftime('%b', d)",
             "strftime('%Y-%m', d) = 202603",
+            "strftime('%Y-%m', d) = '2026-3'",
             "strftime('%Y-%m', d) >= '2026-03-01'",
         ):
             with self.subTest(value):

@@ -22,6 +22,10 @@ class TestSources(AppsCase):
         tables = {"t": {"model": "sale.order", "fields": ["name", "amount_total"]}}
         result = self.result("odoo_analyze", tables=tables, sql="SELECT name FROM t ORDER BY amount_total DESC LIMIT 3")
         self.assertEqual((self.opened(result.source).ids, result.data["columns"]), (top.ids, ["name"]))
+        for key in ("x", "2"):
+            sql = f"SELECT name, amount_total AS x FROM t ORDER BY {key} LIMIT 3"
+            order = self.result("odoo_analyze", tables=tables, sql=sql).source["order"]
+            self.assertEqual(order, [{"name": "amount_total", "asc": True}])
 
     def test_the_top_groups(self):
         query = {"group_by": ["partner_id"], "measures": ["amount_total:sum"], "order": "amount_total:sum desc"}

@@ -7,6 +7,7 @@ from odoo import Command, fields
 from odoo.tests import tagged
 
 from ...core.tools.hints import HINTS, Hint
+from ...core.tools.kinds import Figure, Kind
 from .common import AppsCase
 
 INVOICES = {"url": "/odoo/customer-invoices"}
@@ -96,7 +97,9 @@ class TestSums(AppsCase):
             f"SELECT sum(x) FROM (SELECT sum(price_subtotal) AS x {joined} GROUP BY o.id) AS s",
         ):
             self.assertAlmostEqual(self.ok("odoo_analyze", tables=tables, sql=sql)["rows"][0][0], right, 2, sql)
-        linked = self.analysis("sale.order.line", [], "order_id.amount_total", "SELECT sum(order_id__amount_total) FROM t")
+        linked = self.analysis(
+            "sale.order.line", [], "order_id.amount_total", "SELECT sum(order_id__amount_total) FROM t"
+        )
         self.assertIn("Load sale.order as a table", linked)
 
     def test_a_company_and_its_contact(self):
@@ -120,6 +123,14 @@ class TestSums(AppsCase):
             ("SELECT sum(amount_total / invoice_currency_rate) FROM t", [[2750]]),
         ):
             self.assertEqual(self.analysis("account.move", ours, names, sql), expected)
+        tables = {"t": {"model": "account.move", "domain": ours, "fields": names.split()}}
+        sql = "SELECT sum(amount_total) FROM t WHERE currency_id__name = 'EUR'"
+        self.assertIn(Figure(1000, Kind.AMOUNT, ("EUR",)), self.result("odoo_analyze", tables=tables, sql=sql).figures)
+        both = self.env.company | self.env.company.create({"name": "Euro Co", "currency_id": euro.id})
+        self.user.company_ids |= both
+        toolbox = self.env["ai.brain"].with_user(self.user).with_context(allowed_company_ids=both.ids)
+        sql = "SELECT sum(amount_total / invoice_currency_rate) FROM t"
+        self.assertIn("sum_currency", toolbox.call_tool("odoo_analyze", {"tables": tables, "sql": sql})["error"])
         lines = self.env["purchase.order.line"].search([("product_id.name", "=", "Flipover")])
         sql, names = "SELECT sum(product_qty * price_unit) FROM t", "product_qty price_unit"
         [[worth]] = self.analysis("purchase.order.line", [["id", "in", lines.ids]], names, sql)
@@ -215,3 +226,18 @@ class TestSums(AppsCase):
         self.assertIn("Choose", self.analysis("account.move", [], "move_type", sql.format("out_refund"), INVOICES))
         rows = self.analysis("account.move", [], "move_type", sql.format("out_receipt"), INVOICES)
         self.assertEqual(rows, [[chosen.data["total"]]])
+        sql = "SELECT count(*) > 0 FROM t WHERE state NOT IN ('draft', 'sent', 'cancel')"
+        self.assertEqual(self.analysis("sale.order", [], "state", sql, {"url": "/odoo/orders"}), [[1]])
+
+    def test_the_screens_filter_on_another_field_cuts_no_choice_silently(self):
+        screen = {"model": "project.task", "view_type": "list", "search_domain": [["is_closed", "=", False]]}
+        for states, count in ((["1_done", "01_in_progress"], 1), (["01_in_progress"], 0)):
+            result = self.result(
+                "odoo_aggregate", screen=screen, model="project.task", domain=[["state", "in", states]]
+            )
+            self.assertEqual(len(result.source.get("cautions", ())), count)
+
+    def test_a_label_in_place_of_a_key_is_an_error(self):
+        sql = "SELECT count(*) > 0 FROM t WHERE state IN ('sale', '{}')"
+        self.assertIn("write 'draft'", self.analysis("sale.order", [], "state", sql.format("Quotation")))
+        self.assertEqual(self.analysis("sale.order", [], "state", sql.format("done")), [[1]])

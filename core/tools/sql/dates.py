@@ -60,6 +60,8 @@ def _modified(moment: datetime, modifier: str) -> datetime:
         return moment + relativedelta(**{f"{step[3]}s": count})
     if (period := modifier.removeprefix("start of ")) in _STARTS:
         return moment.replace(hour=0, minute=0, second=0, **_STARTS[period])  # type: ignore[arg-type]
+    if period == "quarter":
+        return moment.replace(month=moment.month - (moment.month - 1) % 3, day=1, hour=0, minute=0, second=0)
     if weekday := re.fullmatch(r"weekday ([0-6])", modifier):
         return moment + timedelta((int(weekday[1]) - moment.isoweekday()) % 7)
     if modifier == "localtime":  # every time is the user's already
@@ -102,9 +104,10 @@ class Dates:
         node.set("expressions", [*node.expressions[:first], subject])
         result = Meaning(has_data=any(part.has_data for part in parts), origins=meaning.origins)
         if name in ("julianday", "unixepoch"):
-            return replace(result, type=Type.NUMBER, kind=Kind.QUANTITY)
+            return replace(result, type=Type.NUMBER, kind=Kind.QUANTITY, has_either_sign=True)
         if name == "strftime":
-            return replace(result, type=_type_of_format(node.expressions[0]))
+            pattern = node.expressions[0]
+            return replace(result, type=_type_of_format(pattern), is_month=pattern.name == "%m")
         return replace(result, type={"date": Type.DATE, "datetime": Type.DATETIME}.get(name, Type.TEXT))
 
     def cast(self, node: exp.Cast, meaning: Meaning) -> Meaning:
@@ -122,7 +125,7 @@ class Dates:
         result = merged([left, right])
         if isinstance(node, exp.Sub) and left.is_temporal and right.is_temporal:
             node.replace(exp.paren(exp.Sub(this=call("julianday", first), expression=call("julianday", second))))
-            return replace(result, kind=Kind.QUANTITY)
+            return replace(result, kind=Kind.QUANTITY, has_either_sign=True)
         if isinstance(node, exp.Add) and right.is_temporal:
             first, second, left, right = second, first, right, left
         if not isinstance(node, exp.Add | exp.Sub) or not left.is_temporal or right.type != Type.NUMBER:
@@ -138,8 +141,10 @@ class Dates:
         has_dates = any(meaning.is_temporal and not node.is_string for node, meaning in sides)
         if has_dates or any(meaning.is_temporal for _node, meaning in sides) and Type.TEXT not in types:
             self._compare_dates([self._literal(node, meaning) for node, meaning in sides])
-        elif Type.PERIOD in types and Type.NUMBER in types:
-            raise ToolError(f"{quote(sides[0][0].parent)} compares a period with a number. {HELP}")  # type: ignore[arg-type]
+        elif Type.PERIOD in types:
+            for node, meaning in sides:
+                if meaning.type == Type.NUMBER or (node.is_string and re.fullmatch(r"\d{4}-\d", node.name)):
+                    raise ToolError(f"{quote(node)} is compared with a period such as '2026-03'. {HELP}")
         elif Type.DIGITS in types:
             _compare_digits(sides)
 
@@ -160,18 +165,20 @@ class Dates:
         elif any(meaning.has_data for _node, meaning in sides if meaning.type == Type.DATETIME):
             # A day means the whole day.
             for node in times:
-                _wrap_side(node, "date")
+                _wrap_side(node, "substr", exp.Literal.number(1), exp.Literal.number(10))
         else:
             for node in days:
                 _wrap_side(node, "datetime")
 
     def _literal(self, node: exp.Expr, meaning: Meaning) -> tuple[exp.Expr, Meaning]:
         """A text that stands for a date, in the one spelling that sorts with the loaded ones."""
-        if not node.is_string:
+        if meaning.type == Type.TEXT and _is_composed(node):
+            return wrap(wrap(node, SHIFT), "date"), replace(meaning, type=Type.DATE)
+        if not node.is_string or not node.name:
             return node, meaning
         words = {"now": f"{self.now:%Y-%m-%d %H:%M:%S}", "today": f"{self.now:%Y-%m-%d}"}
         text = words.get(node.name.strip().lower(), node.name.strip())
-        type_, plain = type_of_text(text), str(shift(text or "''"))
+        type_, plain = type_of_text(text), str(shift(text or "' '"))
         if type_ == Type.DATETIME and isoparse(text).tzinfo:
             plain = f"{isoparse(text).astimezone(self.now.tzinfo):%Y-%m-%d %H:%M:%S}"
         return node.replace(exp.Literal.string(plain[:10] if type_ == Type.DATE else plain)), Meaning(type_)
@@ -184,6 +191,22 @@ def as_number(node: exp.Expr, meaning: Meaning) -> Meaning:
     if meaning.type == Type.DIGITS:
         return replace(meaning, type=Type.NUMBER, kind=meaning.kind or Kind.NUMBER)
     return replace(meaning, type=Type.NUMBER)
+
+
+def unwrap_days(comparison: exp.Expr) -> None:
+    """``julianday(a) <= julianday(b)`` compares two dates, and a day in it is a whole day too."""
+    sides = list(comparison.iter_expressions())
+    names = {
+        side.name.lower() if isinstance(side, exp.Anonymous) and len(side.expressions) == 1 else "" for side in sides
+    }
+    if names in ({"julianday"}, {"unixepoch"}):
+        for side in sides:
+            side.replace(side.expressions[0])
+
+
+def is_part_of_year(division: exp.Div) -> bool:
+    """Whether it has the form of ``(month + 2) / 3``, which is a quarter only in whole numbers."""
+    return isinstance(division.left.unnest(), exp.Add | exp.Sub) and division.right.name in ("3", "6")
 
 
 def type_of_piece(node: exp.Anonymous) -> Type:
@@ -207,7 +230,7 @@ def _type_of_format(node: exp.Expr) -> Type:
     if unknown := set(re.findall("%.?", node.name)) - _FORMAT_CODES.keys():
         raise ToolError(
             f"strftime has no {min(unknown)} here. It has %Y %m %d %H %M %S %j %w %W. "
-            "A quarter is floor((strftime('%m', d) + 2) / 3)."
+            "A quarter is (strftime('%m', d) + 2) / 3."
         )
     sample = re.sub("%.", lambda code: _FORMAT_CODES[code[0]], node.name)
     if sample.isdigit():
@@ -225,10 +248,18 @@ def _compare_digits(sides: Sequence[tuple[exp.Expr, Meaning]]) -> None:
                 _wrap_side(node, "round")
 
 
-def _wrap_side(node: exp.Expr, name: str) -> None:
+def _is_composed(node: exp.Expr) -> bool:
+    """Whether the SQL puts a day together from its parts."""
+    node = node.unnest()
+    is_call = isinstance(node, exp.Anonymous) and node.name.lower() in ("printf", "format", "concat")
+    has_time = any(":" in text.name and type_of_text(text.name) == Type.TEXT for text in node.find_all(exp.Literal))
+    return (is_call or isinstance(node, exp.DPipe)) and not has_time
+
+
+def _wrap_side(node: exp.Expr, name: str, *more: exp.Expr) -> None:
     if not isinstance(node, exp.Subquery) or not isinstance(node.parent, exp.In):
-        wrap(node, name)
+        wrap(node, name, *more)
     elif isinstance(node.this, exp.Select):
-        wrap(node.this.expressions[0].unalias(), name)
+        wrap(node.this.expressions[0].unalias(), name, *more)
     else:
-        raise ToolError(f"The two sides of IN differ in type. Put {name}(…) around both.")
+        raise ToolError("The two sides of IN differ in type. Give both the same, as with date(…).")

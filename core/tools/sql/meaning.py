@@ -9,7 +9,7 @@ from operator import or_
 from ..kinds import Figure, Kind
 
 # Seconds to years, and thousands.
-UNIT_FACTORS = frozenset({7, 12, 24, 30, 52, 60, 360, 365, 365.25, 1000, 1440, 3600, 86400, 1e6})
+UNIT_FACTORS = frozenset({3, 4, 7, 12, 24, 30, 30.4, 30.44, 52, 60, 360, 365, 365.25, 1000, 1440, 3600, 86400, 1e6})
 
 
 class Type(Enum):
@@ -77,6 +77,8 @@ class Meaning:
     risks: frozenset[Risk] = frozenset()
     is_flag: bool = False  # 0 or 1
     is_rate: bool = False
+    is_month: bool = False  # its number, from 1 to 12
+    has_either_sign: bool = False  # a debit is the other side's credit, and days until are days since
     is_prose: bool = False  # a text that people wrote, which can hold figures as a name cannot
 
     @property
@@ -91,6 +93,11 @@ class Meaning:
         return replace(self, risks=frozenset(risk for risk in self.risks if risk.aspect not in aspects))
 
     def figures(self, value: float, currencies: tuple[str, ...]) -> Iterator[Figure]:
+        yield from self._figures(value, currencies)
+        if self.has_either_sign:
+            yield from (figure for figure in self._figures(-value, currencies) if figure.kind != Kind.SHARE)
+
+    def _figures(self, value: float, currencies: tuple[str, ...]) -> Iterator[Figure]:
         if not self.has_data or not self.kind:
             return
         constants = tuple(sorted(self.constants))
@@ -104,7 +111,7 @@ class Meaning:
         elif self.hundreds > 0 and self.kind in (Kind.AMOUNT, Kind.COUNT):
             constants += (100,)  # it made no percentage
         # A ratio is also a plain number: 2.5 orders a customer.
-        yield Figure(value, self.kind & Kind.BARE or Kind.QUANTITY, currencies, constants=constants)
+        yield Figure(value, self.kind & Kind.BARE or Kind.NUMBER, currencies, constants=constants)
 
 
 def constant(value: float) -> Meaning:
@@ -126,6 +133,7 @@ def merged(parts: Sequence[Meaning], type_: Type = Type.NUMBER) -> Meaning:
         origins=frozenset().union(*(part.origins for part in parts)),
         risks=frozenset().union(*(part.risks for part in parts)),
         is_rate=any(part.is_rate for part in parts),
+        has_either_sign=any(part.has_either_sign for part in parts),
         is_prose=any(part.is_prose for part in parts),
     )
 
@@ -204,7 +212,7 @@ def divided(left: Meaning, right: Meaning) -> Meaning:
 def averaged(values: Meaning) -> Meaning:
     if values.is_flag:
         return replace(values, kind=Kind.SHARE, is_flag=False)
-    return replace(values, kind=Kind.QUANTITY) if values.kind == Kind.COUNT else values
+    return replace(values, kind=Kind.NUMBER) if values.kind == Kind.COUNT else values
 
 
 def _scaled(values: Meaning, factor: Meaning, power: int) -> Meaning:
@@ -219,8 +227,10 @@ def _scaled(values: Meaning, factor: Meaning, power: int) -> Meaning:
     )
     if values.kind and power < 0 and factor.constants - {1, 100}:
         # The divisor may be a total that an earlier query gave.
-        kind = Kind.QUANTITY if values.kind == Kind.COUNT else values.kind
+        kind = Kind.NUMBER if values.kind == Kind.COUNT else values.kind
         result = replace(result, kind=kind | Kind.SHARE)
+    elif values.kind and invented and values.kind != Kind.SHARE:  # the factor may be a price
+        result = replace(result, kind=values.kind | Kind.AMOUNT)
     # Such a factor may be a rate of exchange.
     return replace(result, currencies=frozenset(), is_flag=False) if invented else result
 

@@ -11,7 +11,21 @@ from ...chat.numerals import numerals
 from ...flow import ToolError
 from ..kinds import Kind
 from . import dates
-from .meaning import Aspect, Meaning, Origin, Risk, Type, added, averaged, constant, divided, flag, merged, multiplied, one_of
+from .meaning import (
+    Aspect,
+    Meaning,
+    Origin,
+    Risk,
+    Type,
+    added,
+    averaged,
+    constant,
+    divided,
+    flag,
+    merged,
+    multiplied,
+    one_of,
+)
 from .syntax import quote, wrap
 
 Columns = list[tuple[str, Meaning]]
@@ -156,9 +170,11 @@ class Reader:
             case exp.Between() | exp.In() | exp.EQ() | exp.NEQ() | exp.LT() | exp.LTE() | exp.GT() | exp.GTE():
                 return self._comparison(node, scope)
         parts = {child.arg_key: self.value(child, scope) for child in list(node.iter_expressions())}
+        if isinstance(node, exp.Like | exp.Glob):
+            self.tests += [Test(origin) for origin in parts["this"].origins]
         match node:
             case exp.Neg():
-                return dates.as_number(node, parts["this"])
+                return _with_own_sign(dates.as_number(node, parts["this"]))
             case exp.Alias() | exp.Paren() | exp.Window() | exp.Filter() | exp.Collate() | exp.Order():
                 return parts.get("this", Meaning())
             case exp.Predicate() | exp.Connector() | exp.Not() | exp.Escape():
@@ -172,21 +188,28 @@ class Reader:
         left, right = self.value(node.left, scope), self.value(node.right, scope)
         if left.is_temporal or right.is_temporal:
             return self.dates.arithmetic(node, left, right)
-        left, right = dates.as_number(node, left), dates.as_number(node, right)
+        left, right = (_with_own_sign(dates.as_number(node, side)) for side in (left, right))
+        if isinstance(node, exp.Div) and left.is_month and dates.is_part_of_year(node):
+            return Meaning(Type.NUMBER, has_data=left.has_data, origins=left.origins)
         if isinstance(node, exp.Div):
             # SQLite would drop the fraction of two whole numbers.
             node.set("this", exp.Mul(this=node.left, expression=exp.Literal.number("1.0")))
             return divided(left, right)
-        return multiplied(left, right) if isinstance(node, exp.Mul) else added(left, right)
+        if isinstance(node, exp.Mul):
+            return multiplied(left, right)
+        return replace(added(left, right), is_month=left.is_month and not right.kind)
 
     def _comparison(self, node: exp.Expr, scope: Scope) -> Meaning:
+        dates.unwrap_days(node)
         operands = sorted(node.iter_expressions(), key=lambda operand: operand.arg_key != "this")
         sides = [self._side(operand, scope) for operand in operands]
         (subject, meaning), others = sides[0], sides[1:]
         if not any(other.has_data for _node, other in others):
-            is_plain = isinstance(subject, exp.Column) and not node.find_ancestor(exp.Not)
+            is_negated = isinstance(node, exp.In) and isinstance(node.parent, exp.Not)
+            whole = node.parent if is_negated and node.parent else node
+            is_plain = isinstance(subject, exp.Column) and not whole.find_ancestor(exp.Not)
             is_plain = is_plain and all(isinstance(other, exp.Literal) for other, _meaning in others)
-            operator = _OPERATORS.get(node.key) if is_plain else None
+            operator = ("not in" if is_negated else _OPERATORS.get(node.key)) if is_plain else None
             self.tests += [Test(one, operator, tuple(other.name for other, _ in others)) for one in meaning.origins]
         self.dates.compare(sides)
         return flag([meaning for _node, meaning in sides])
@@ -272,6 +295,11 @@ def _taken(meaning: Meaning, select: int, alias: str, is_joined: bool) -> Meanin
     return replace(meaning, risks=frozenset(risks))
 
 
+def _with_own_sign(meaning: Meaning) -> Meaning:
+    """Once the SQL calculates with a balance, as in ``-sum(balance)`` for a profit, its sign is meant."""
+    return replace(meaning, has_either_sign=False) if meaning.is_amount else meaning
+
+
 def _is_of_one_record(values: Meaning) -> bool:
     """A product's price times a line's quantity is the line's value, however often the product comes."""
     records = {(origin.select, origin.alias, origin.column.rpartition("__")[0]) for origin in values.origins}
@@ -281,6 +309,8 @@ def _is_of_one_record(values: Meaning) -> bool:
 def _literal(node: exp.Literal) -> Meaning:
     if not node.is_string:
         return constant(float(node.name))
+    if not node.name:  # it stands for NULL, of any type
+        return Meaning()
     text = re.sub(r"%[-+ ,0-9.]*[a-z]", "", node.name)  # printf's
     written = frozenset(value for numeral in numerals(text) for value, _step in numeral.readings)
     return Meaning(dates.type_of_text(node.name), constants=written)

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from ...flow import ToolError
 from . import dates
-from .meaning import Meaning
+from .meaning import Meaning, Origin
 from .reading import ADDING, Reader, Scope
 from .syntax import call, parse, write
 
@@ -40,6 +40,17 @@ class Statement:
         is_chosen = select.args.get("where") or select.args.get("distinct")
         return bool(is_chosen) and not any(map(_is_aggregate, select.expressions))
 
+    @property
+    def only_group(self) -> Origin | None:
+        """The column that the result has one row for each value of."""
+        select = self._tree
+        if not isinstance(select, exp.Select) or not select.args.get("group") or select.find(exp.Limit):
+            return None
+        keys = [meaning for _name, meaning in self.outputs if not meaning.kind and meaning.origins]
+        if len(select.args["group"].expressions) > 1 or len(keys) != 1 or len(keys[0].origins) > 1:
+            return None
+        return next(iter(keys[0].origins))
+
     def may_read(self, column: str) -> bool:
         return self._has_star or column.lower() in self._names
 
@@ -72,8 +83,10 @@ class Statement:
         is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
         select.append("expressions", call(IDS, own_id) if is_grouped else own_id)
         for term in select.args["order"].expressions if select.args.get("order") and not is_grouped else ():
-            if isinstance(term.this, exp.Column):
-                self.order.append((term.this.name, bool(term.args.get("desc"))))
+            key = _output_for(term.this, select)
+            if not isinstance(key, exp.Column) or key.table not in ("", source.alias_or_name):
+                break
+            self.order.append((key.name, bool(term.args.get("desc"))))
 
     def sql(self) -> str:
         try:
@@ -90,6 +103,15 @@ class Statement:
             if not isinstance(output, exp.Alias | exp.Column | exp.Star):
                 name = exp.to_identifier(write(output), quoted=True)
                 output.replace(exp.Alias(this=output.copy(), alias=name))
+
+
+def _output_for(key: exp.Expr, select: exp.Select) -> exp.Expr:
+    """ORDER BY may name an output by its alias or by its place."""
+    for place, output in enumerate(select.expressions, 1):
+        is_named = isinstance(key, exp.Column) and not key.table and key.name.lower() == output.alias.lower()
+        if is_named or (isinstance(key, exp.Literal) and key.name == str(place)):
+            return output.unalias()
+    return key
 
 
 def _is_aggregate(output: exp.Expr) -> bool:

@@ -41,8 +41,10 @@ class AnalysedTable:
         advice = f"{column} is in several currencies. Group by {key}__name, or use sum_currency of odoo_aggregate."
         return Hazard(advice, differ(self.loader.currencies[key]))
 
-    def check_screen_filter(self) -> None:
+    def check_conditions(self) -> None:
         tests = [test for test in self.statement.reading.tests if self._path(test.origin)]
+        for test in tests:
+            self._check_choices(test)
         for name in dict.fromkeys(self._root(test) for test in tests):
             asked = [self._condition(test) for test in tests if self._root(test) == name]
             # They may stand in different branches of the SQL, so a row is asked for if it meets any.
@@ -75,6 +77,14 @@ class AnalysedTable:
         Coverage(rows, loader.size).review()
         return about | rows.summary()
 
+    def _check_choices(self, test: Test) -> None:
+        """The column holds keys, so a label would match no row."""
+        choices = self.loader.columns[test.origin.column].path.field.selection
+        keys = {label.casefold(): key for key, label in choices.items()}
+        for value in test.values if test.operator else ():
+            if value not in choices and (key := keys.get(value.casefold())):
+                raise ToolError(f"{test.origin.column} holds keys, not labels. For {value!r}, write {key!r}.")
+
     def _repeats(self, path: Path) -> Hazard:
         if len(path.steps) == 1:
             advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
@@ -106,7 +116,7 @@ class AnalysedTable:
         path = self.loader.columns[test.origin.column].path
         if not test.operator or not all(step.searchable for step in path.steps):
             return Domain.TRUE
-        value = list(test.values) if test.operator == "in" else test.values[0]
+        value = list(test.values) if test.operator.endswith("in") else test.values[0]
         checker = Checker(self.rows.access, Remarks(), corrects=False)
         try:
             return checker.check(self.rows.model, Domain(path.name, test.operator, value))

@@ -31,6 +31,8 @@ class Coverage:
         if not self.total and not is_explained:
             self._spelling()
             self._off_screen()
+        elif self.total:
+            self._choices_off_screen()
 
     def _rules(self) -> None:
         records, screen = self.rows.records, self.rows.screen
@@ -122,6 +124,23 @@ class Coverage:
                 'No row on screen matches, but others do. If the question is about those, use scope "all".',
                 self.env._("Other rows match, but the screen's filter leaves them out."),
             )
+
+    def _choices_off_screen(self) -> None:
+        """The filter "Open" tests no state, but leaves none of the done tasks of a query for done and waiting ones."""
+        rows = self.rows
+        if rows.scope != "screen" or rows.is_scope_chosen or not rows.screen or not rows.screen.search_domain:
+            return
+        for term in conjuncts(rows.filter):
+            field = rows.model.fields.get(getattr(term, "field_expr", ""))
+            if not field or not field.selection or not field.groupable or term.operator != "in":
+                continue
+            found = [key for (key,) in rows.records._read_group(self.domain, [field.name])]
+            missing = [key for key in term.value if key not in found]
+            if missing and rows.has_rows_in(Domain(field.name, "in", missing)):
+                self.add(
+                    f'No row on screen has {field.name} {to_json(missing)}, but others do. For those, use scope "all".',
+                    self.env._("Other rows match too, but the screen's filter leaves them out."),
+                )
 
     def _instalments(self) -> None:
         rows, terms = self.rows, conjuncts(self.rows.filter)

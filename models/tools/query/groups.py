@@ -8,11 +8,12 @@ from typing import Any
 
 import pytz
 
+from odoo.api import Environment
 from odoo.tools import get_lang
 
 from ....core.flow import Json, ToolError
 from ....core.paths import Path
-from ....core.schema import TO_MANY
+from ....core.schema import TO_MANY, FieldInfo
 from ....core.tools import stated
 from ....core.tools.arguments import AggregateArguments
 from ....core.tools.deadline import checkpoint
@@ -138,7 +139,7 @@ class Groups:
         twin = self.sums.twin(field, keeps_currency=term.suffix != CONVERTED_SUM)
         if not twin or f"{twin.name}:{term.suffix}" in [other.spec for other in self.measures]:
             raise ToolError(f"{term.key} would be wrong: {self.sums.advice(field, Aspect.SIGN)}")
-        signed = replace(term, path=Path((twin,)))
+        signed = replace(term, path=Path((replace(twin, label=field.label),)))
         if self.sums.is_all_bought():
             self.values.negated.add(signed.spec)
             note = f"{field.name} counts refunds as positive, so they were taken off."
@@ -260,6 +261,15 @@ class Groups:
         if any(term.currency_key == COMPANY_CURRENCY for term in self.measures + self.asked):
             group[COMPANY_CURRENCY] = self.reader.link(self.env.company.currency_id)
         return {**group, COUNT: values[-1]}
+
+
+def nouns_for(env: Environment, field: FieldInfo) -> str:
+    """What its values are called. An invoice's "Partner" is an order's "Customer" or "Vendor"."""
+    namesakes = (model._fields.get(field.name) for model in env.registry.values()) if field.relation else ()
+    labels = {one.string for one in namesakes if one and one.comodel_name == field.relation}
+    # English puts the noun last: three of "Invoice Status" are not three invoices.
+    own = field.label.split()[-1] if (env.lang or "en").startswith("en") else field.label
+    return " ".join([own, *sorted(label for label in labels if label and " " not in label)])
 
 
 def sortable(value: Any) -> Any:

@@ -112,6 +112,9 @@ class Loader:
         aspects = aspects_of(field) if len(path.steps) == 1 else []
         aspects += [Aspect.CURRENCY] if path.currency else []
         aspects += [Aspect.REPEAT] if field.type == "monetary" else []
+        words = field.name.split("_")
+        # A document's rate leads only to the currency of its own company.
+        has_one_currency = len(self.rows.records.env.companies.currency_id) == 1
         return Meaning(
             Type.NUMBER,
             kind_of(field),
@@ -119,7 +122,8 @@ class Loader:
             currencies=frozenset(self.currencies_of(path) if path.currency_key else ()),
             has_data=True,
             risks=frozenset(Risk("", key, aspect, may_repeat=len(path.steps) > 1) for aspect in aspects),
-            is_rate=bool({"rate", "factor"} & set(field.name.split("_"))),
+            has_either_sign=field.hint.is_ledger,
+            is_rate="factor" in words or ("rate" in words and has_one_currency),
         )
 
     def _follow(self, records: models.BaseModel, steps: Sequence[FieldInfo]) -> list:
