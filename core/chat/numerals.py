@@ -137,7 +137,7 @@ def _not_figures(months: frozenset[str], year_words: frozenset[str]) -> re.Patte
         r"(?<!\d)(?:\d{4} ?[年년]|\d\d? ?[月월](?: ?\d\d? ?[日号號일])?)",
         rf"(?:{day} ?- ?)?{day} (?:of |de )?{month}{then_year}",
         rf"\b{month}(?:,? (?:de |{years})? ?{year}| {day}(?:-{day})?{then_year})",
-        r"\b(?:top|first|week) \d\d?(?![\d%]|[.,]\d| %)",
+        r"(?:\btop|\bfirst|(?:\b(?:in|of|for) |^\W*)week) \d\d?(?![\d%]|[.,]\d| %)",
         r"\btháng \d\d?\b",
         rf"\b(?:in|for|since|during|until|quarter of|end of|Q[1-4]|FY|{years}) {year}",
         rf"\b(?:seit|für|en|em|nel|depuis|année|عام) {year}",

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -6,10 +5,10 @@ from dataclasses import replace
 from odoo import fields, models
 from odoo.fields import Domain
 
-from ...core.chat.claims import figures_in
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.parts import Source, Table
 from ...core.schema import FieldInfo
+from ...core.tools import stated
 from ...core.tools.arguments import AnalyzeArguments, QueryArguments, TableArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.kinds import Figure, Kind
@@ -85,7 +84,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
         if not about:
             return ToolResult(data, figures=[])
         figures = [
-            *self._figures(rows, meanings, statement),
+            *stated.of_analysis(rows, meanings, statement.reading.tests),
             *(Figure(len(one.sheet.rows), Kind.COUNT) for one in sheets.values()),
         ]
         for loader in used.values():
@@ -104,7 +103,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
         texts = {value for row in rows for value in row}
         links = {name: url for name, url in reader.links.items() if name in texts}
         return ToolResult(
-            data, sources[0], links=links, parts=list(parts), figures=figures, names=self._names(rows, meanings)
+            data, sources[0], links=links, parts=list(parts), figures=figures, names=stated.names_in(rows, meanings)
         )
 
     def _loader(self, table: TableArguments, reader: Reader, statement: Statement, context: ToolContext) -> Loader:
@@ -127,28 +126,13 @@ class AiToolOdooAnalyze(models.AbstractModel):
     def _guard(self, statement: Statement, tables: dict[str, AnalysedTable], workspace: Workspace) -> None:
         guards = Guards(statement.reading)
         for addition in statement.reading.additions:
-            if not (hazard := tables[addition.risk.table].hazard(addition.risk)):
+            if not (hazard := tables[addition.risk.table].hazard(addition)):
                 continue
             refusal = f"This {addition.node.name}() would be wrong: {hazard.advice}"
             if guards.can_follow(addition):
                 guards.add(addition, workspace.checks.add(hazard.holds_for, refusal))
             elif addition.risk.aspect != Aspect.REPEAT:  # DISTINCT and UNION are how SQL undoes a repeat
                 raise ToolError(f"{refusal} Or narrow the table's domain, or add up in the SELECT that reads it.")
-
-    def _figures(self, rows: list[list], meanings: list[Meaning], statement: Statement) -> Iterator[Figure]:
-        chosen = {value for test in statement.reading.tests if test.operator in ("=", "in") for value in test.values}
-        for row in rows:
-            for value, meaning in zip(row, meanings, strict=True):
-                # The currency that the row names, or else those that the SQL picks.
-                codes = meaning.currencies
-                currencies = tuple(sorted(codes.intersection(row) or codes & chosen or codes))
-                if isinstance(value, int | float):
-                    yield from meaning.figures(value, currencies)
-                elif value and meaning.kind:  # a number that the SQL formatted
-                    yield from (one for text in figures_in(value) for one in meaning.figures(text.value, currencies))
-                elif value and meaning.is_prose:
-                    constants = tuple(meaning.constants)
-                    yield from (replace(figure, constants=constants) for figure in figures_in(value))
 
     def _size(self, statement: Statement, tables: dict[str, AnalysedTable], size: int) -> Iterator[Figure]:
         if statement.lists_all_rows:
@@ -157,12 +141,6 @@ class AiToolOdooAnalyze(models.AbstractModel):
             column = tables[key.table].loader.columns.get(key.column)
             if column and column.path.field.type in ("many2one", "selection"):
                 yield Figure(size, Kind.NUMBER, of=nouns_for(self.env, column.path.field))
-
-    def _names(self, rows: list[list], meanings: list[Meaning]) -> list[str]:
-        """Such as the lead "Quote for 25 desks", or the bracket "31-60" that the SQL sorts rows into."""
-        columns = [index for index, one in enumerate(meanings) if one.has_data and not (one.kind or one.is_prose)]
-        texts = {row[index] for row in rows for index in columns if isinstance(row[index], str)}
-        return sorted(text for text in texts if re.search(r"\d", text) and re.search(r"[^\d.,]", text))
 
     def _source(self, name: str, loader: Loader, statement: Statement, selection: Selection) -> Source:
         source = query_source(loader.rows, loader.size)

@@ -70,6 +70,7 @@ class TestFigureKinds(BaseCase):
                 "$5000/month",
             ),
             *("a profit of $500", "+$500", "-$20,017", "a loss of $20,017", "up 8%", "down 46%", "46.2", "70 orders"),
+            "This week 16 came in",
             *("共有16个订单", "20,017欧元", "١٦ طلبًا"),
         ):
             self.assertEqual(len(self.verdict(text).unverified), 1, text)

@@ -93,6 +93,7 @@ class TestSums(AppsCase):
         for sql in (
             f"SELECT sum(price_subtotal) {joined}",
             f"SELECT sum(x) FROM (SELECT DISTINCT o.id, amount_untaxed AS x {joined})",
+            f"SELECT sum(x) FROM (SELECT avg(amount_untaxed) AS x {joined} GROUP BY o.id)",
             f"SELECT sum(x) FROM (SELECT max(amount_untaxed) AS x {joined} GROUP BY o.id)",
             f"SELECT sum(x) FROM (SELECT sum(price_subtotal) AS x {joined} GROUP BY o.id) AS s",
         ):

@@ -276,6 +276,8 @@ class Reader:
         if is_window or isinstance(node.expressions[0], exp.Distinct) or not _is_of_one_record(values):
             values = values.without(Aspect.REPEAT)
         self.additions += [Addition(node, risk, scope.select) for risk in values.risks]
+        if name not in ("sum", "total"):  # an average has each of its terms less than once
+            values = values.without(Aspect.REPEAT)
         if not is_window:
             totals = (replace(risk, select=scope.select, inner=risk, total=id(node)) for risk in values.risks)
             values = replace(values, risks=frozenset(totals))

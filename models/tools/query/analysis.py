@@ -6,8 +6,9 @@ from ....core.flow import Json, ToolError
 from ....core.paths import Path
 from ....core.schema import TEMPORAL, TO_MANY
 from ....core.tools.hints import COMPANY_CURRENCY
-from ....core.tools.sql.meaning import Aspect, Origin, Risk
-from ....core.tools.sql.reading import Test
+from ....core.tools.sql.guards import Terms
+from ....core.tools.sql.meaning import Aspect, Origin
+from ....core.tools.sql.reading import Addition, Test
 from ....core.tools.sql.statement import Statement
 from ....core.tools.workspace import Selection
 from .checking import Checker
@@ -28,11 +29,12 @@ class AnalysedTable:
         self.statement = statement
         self.sums = Sums(loader.rows)
 
-    def hazard(self, risk: Risk) -> Hazard | None:
+    def hazard(self, addition: Addition) -> Hazard | None:
+        risk, is_sum = addition.risk, addition.node.name.lower() in ("sum", "total")
         column, aspect = risk.column, risk.aspect
         path = self.loader.columns[column].path
         if aspect == Aspect.REPEAT:
-            return self._repeats(path) if risk.may_repeat else None
+            return self._repeats(path, is_sum) if risk.may_repeat else None
         if aspect != Aspect.CURRENCY:
             return self.sums.hazard(path.field, aspect)
         if len(self.loader.currencies_of(path)) < 2:
@@ -85,13 +87,18 @@ class AnalysedTable:
             if value not in choices and (key := keys.get(value.casefold())):
                 raise ToolError(f"{test.origin.column} holds keys, not labels. For {value!r}, write {key!r}.")
 
-    def _repeats(self, path: Path) -> Hazard:
-        if len(path.steps) == 1:
-            advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
-            return Hazard(advice, lambda terms: len({id_ for id_, _sign in terms}) < len(terms))
+    def _repeats(self, path: Path, is_sum: bool) -> Hazard:
         owners = self.loader.owners.get(path.name, {})
-        advice = f"{path.name} comes once for each row of {self.name}. Load {path.steps[-2].relation} as a table."
-        return Hazard(advice, lambda terms: len({owners[id_] for id_, _sign in terms}) < len(terms))
+        advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
+        if len(path.steps) > 1:
+            advice = f"{path.name} comes once for each row of {self.name}. Load {path.steps[-2].relation} as a table."
+
+        def is_repeated(terms: Terms) -> bool:
+            records = {owners.get(id_, id_) for id_, _sign in terms}
+            # The average of one record's amount is that amount, however often it comes.
+            return len(records) < len(terms) and (is_sum or len(records) > 1)
+
+        return Hazard(advice, is_repeated)
 
     def _currencies(self, path: Path, read: dict[str, Path]) -> str:
         codes = self.loader.currencies_of(path)
