@@ -9,7 +9,7 @@ from ....core.changes import rich_text
 from ....core.changes.preview import Deed, Row
 from ....core.changes.values import is_empty, read_text
 from ....core.flow import Json, ToolError
-from .display import show_date
+from .formats import show_date
 from .gate import Gate, Refusal
 from .inputs import read_moment
 from .links import find_link
