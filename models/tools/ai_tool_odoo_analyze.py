@@ -5,20 +5,22 @@ from dataclasses import replace
 from odoo import fields, models
 from odoo.fields import Domain
 
-from ...core.chat.claims import figures_in
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.parts import Source, Table
 from ...core.schema import FieldInfo
+from ...core.tools import stated
 from ...core.tools.arguments import AnalyzeArguments, QueryArguments, TableArguments
 from ...core.tools.context import ToolContext
 from ...core.tools.kinds import Figure, Kind
 from ...core.tools.sql.dates import type_of_text
-from ...core.tools.sql.meaning import Meaning, Type
+from ...core.tools.sql.guards import Guards
+from ...core.tools.sql.meaning import Aspect, Meaning, Type
 from ...core.tools.sql.statement import Statement
 from ...core.tools.workspace import Selection, Workspace
 from ..location.records.reader import Reader
 from .query.analysis import AnalysedTable
 from .query.attachments import Attachments
+from .query.groups import nouns_for
 from .query.loading import Column, Loader
 from .query.sheets import SheetLoader
 from .query.sources import narrowed, query_source
@@ -62,7 +64,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
             columns = {name: loader.meanings() for name, loader in loaders.items()}
             statement.bind(columns | {name: sheet.meanings() for name, sheet in sheets.items()})
             for table in tables.values():
-                table.check_screen_filter()
+                table.check_conditions()
             self._guard(statement, tables, workspace)
             statement.trace(set(loaders))
             selection = workspace.select(statement.sql(), context.max_rows, is_traced=bool(statement.traced))
@@ -82,15 +84,15 @@ class AiToolOdooAnalyze(models.AbstractModel):
         if not about:
             return ToolResult(data, figures=[])
         figures = [
-            *self._figures(rows, meanings),
+            *stated.of_analysis(rows, meanings, statement.reading.tests),
             *(Figure(len(one.sheet.rows), Kind.COUNT) for one in sheets.values()),
         ]
         for loader in used.values():
             # Beside other tables, one may be a mere list of teams or stages.
             counted = loader.rows.model.label if len(about) > 1 else ""
             figures += [Figure(loader.size, Kind.COUNT, of=counted), *loader.rows.remarks.figures]
-        if not is_cut and statement.lists_all_rows:
-            figures.append(Figure(len(rows), Kind.COUNT))
+        if not is_cut:
+            figures += self._size(statement, tables, len(rows))
         sources = [self._source(name, loader, statement, selection) for name, loader in used.items()]
         sources += [sheet.source for sheet in sheets.values()]
         sources[0]["sql"] = arguments.sql
@@ -100,7 +102,9 @@ class AiToolOdooAnalyze(models.AbstractModel):
             parts.insert(0, self._draw(selection, meanings, used, reader, context))
         texts = {value for row in rows for value in row}
         links = {name: url for name, url in reader.links.items() if name in texts}
-        return ToolResult(data, sources[0], links=links, parts=list(parts), figures=figures)
+        return ToolResult(
+            data, sources[0], links=links, parts=list(parts), figures=figures, names=stated.names_in(rows, meanings)
+        )
 
     def _loader(self, table: TableArguments, reader: Reader, statement: Statement, context: ToolContext) -> Loader:
         query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "include_archived"}))
@@ -120,27 +124,23 @@ class AiToolOdooAnalyze(models.AbstractModel):
             loader.load(workspace, name, found[name])
 
     def _guard(self, statement: Statement, tables: dict[str, AnalysedTable], workspace: Workspace) -> None:
-        """Which rows meet in one sum shows only as the SQL runs, so that is when they are checked."""
+        guards = Guards(statement.reading)
         for addition in statement.reading.additions:
-            hazard = tables[addition.origin.table].hazard(addition.origin.column, addition.aspect)
-            if not hazard:
+            if not (hazard := tables[addition.risk.table].hazard(addition)):
                 continue
             refusal = f"This {addition.node.name}() would be wrong: {hazard.advice}"
-            if not addition.is_direct:
+            if guards.can_follow(addition):
+                guards.add(addition, workspace.checks.add(hazard.holds_for, refusal))
+            elif addition.risk.aspect != Aspect.REPEAT:  # DISTINCT and UNION are how SQL undoes a repeat
                 raise ToolError(f"{refusal} Or narrow the table's domain, or add up in the SELECT that reads it.")
-            statement.guard(addition, workspace.add_check(hazard.holds_for, refusal))
 
-    def _figures(self, rows: list[list], meanings: list[Meaning]) -> Iterator[Figure]:
-        for row in rows:
-            for value, meaning in zip(row, meanings, strict=True):
-                currencies = tuple(sorted(meaning.currencies.intersection(row) or meaning.currencies))
-                if isinstance(value, int | float):
-                    yield from meaning.figures(value, currencies)
-                elif value and meaning.kind:  # a number that the SQL formatted
-                    yield from (one for text in figures_in(value) for one in meaning.figures(text.value, currencies))
-                elif value and meaning.is_prose:
-                    constants = tuple(meaning.constants)
-                    yield from (replace(figure, constants=constants) for figure in figures_in(value))
+    def _size(self, statement: Statement, tables: dict[str, AnalysedTable], size: int) -> Iterator[Figure]:
+        if statement.lists_all_rows:
+            yield Figure(size, Kind.COUNT)
+        elif (key := statement.only_group) and key.table in tables:
+            column = tables[key.table].loader.columns.get(key.column)
+            if column and column.path.field.type in ("many2one", "selection"):
+                yield Figure(size, Kind.NUMBER, of=nouns_for(self.env, column.path.field))
 
     def _source(self, name: str, loader: Loader, statement: Statement, selection: Selection) -> Source:
         source = query_source(loader.rows, loader.size)

@@ -9,7 +9,7 @@ from operator import or_
 from ..kinds import Figure, Kind
 
 # Seconds to years, and thousands.
-UNIT_FACTORS = frozenset({7, 12, 24, 30, 52, 60, 360, 365, 365.25, 1000, 1440, 3600, 86400, 1e6})
+UNIT_FACTORS = frozenset({3, 4, 7, 12, 24, 30, 30.4, 30.44, 52, 60, 360, 365, 365.25, 1000, 1440, 3600, 86400, 1e6})
 
 
 class Type(Enum):
@@ -44,6 +44,28 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Risk:
+    """A way in which a column's values may not add up, and the way by which they reach a SELECT.
+
+    Without ``inner``, that SELECT reads the column's table. With it, the values come from the WITH or subquery
+    that it calls ``alias``, or are the result of its own sum ``total``. Nodes are known by their ``id()``.
+    """
+
+    table: str
+    column: str
+    aspect: Aspect
+    select: int = 0
+    alias: str = ""
+    inner: "Risk | None" = None
+    total: int = 0
+    may_repeat: bool = False  # it has passed a join
+
+    @property
+    def is_subtotal(self) -> bool:
+        return bool(self.total or (self.inner and self.inner.is_subtotal))
+
+
+@dataclass(frozen=True)
 class Meaning:
     type: Type = Type.UNKNOWN
     kind: Kind | None = None  # none for a constant, an id or a date
@@ -52,9 +74,11 @@ class Meaning:
     constants: frozenset[float] = frozenset()  # the numbers that the SQL put into it
     has_data: bool = False
     origins: frozenset[Origin] = frozenset()
-    risks: frozenset[tuple[Origin, Aspect]] = frozenset()
+    risks: frozenset[Risk] = frozenset()
     is_flag: bool = False  # 0 or 1
     is_rate: bool = False
+    is_month: bool = False  # its number, from 1 to 12
+    has_either_sign: bool = False  # a debit is the other side's credit, and days until are days since
     is_prose: bool = False  # a text that people wrote, which can hold figures as a name cannot
 
     @property
@@ -66,9 +90,14 @@ class Meaning:
         return self.kind in (Kind.AMOUNT, Kind.AMOUNT | Kind.SHARE)
 
     def without(self, *aspects: Aspect) -> "Meaning":
-        return replace(self, risks=frozenset(risk for risk in self.risks if risk[1] not in aspects))
+        return replace(self, risks=frozenset(risk for risk in self.risks if risk.aspect not in aspects))
 
     def figures(self, value: float, currencies: tuple[str, ...]) -> Iterator[Figure]:
+        yield from self._figures(value, currencies)
+        if self.has_either_sign:
+            yield from (figure for figure in self._figures(-value, currencies) if figure.kind != Kind.SHARE)
+
+    def _figures(self, value: float, currencies: tuple[str, ...]) -> Iterator[Figure]:
         if not self.has_data or not self.kind:
             return
         constants = tuple(sorted(self.constants))
@@ -82,7 +111,7 @@ class Meaning:
         elif self.hundreds > 0 and self.kind in (Kind.AMOUNT, Kind.COUNT):
             constants += (100,)  # it made no percentage
         # A ratio is also a plain number: 2.5 orders a customer.
-        yield Figure(value, self.kind & Kind.BARE or Kind.QUANTITY, currencies, constants=constants)
+        yield Figure(value, self.kind & Kind.BARE or Kind.NUMBER, currencies, constants=constants)
 
 
 def constant(value: float) -> Meaning:
@@ -104,6 +133,7 @@ def merged(parts: Sequence[Meaning], type_: Type = Type.NUMBER) -> Meaning:
         origins=frozenset().union(*(part.origins for part in parts)),
         risks=frozenset().union(*(part.risks for part in parts)),
         is_rate=any(part.is_rate for part in parts),
+        has_either_sign=any(part.has_either_sign for part in parts),
         is_prose=any(part.is_prose for part in parts),
     )
 
@@ -137,6 +167,10 @@ def added(left: Meaning, right: Meaning) -> Meaning:
         return replace(term, constants=term.constants - {1, 100 if other.hundreds or not other.has_data else 1})
 
     result = merged([as_term(left, right), as_term(right, left)])
+    if left.has_data and right.has_data:
+        # The SQL has set one subtotal against another, and so has given them their signs.
+        netted = {risk for risk in result.risks if risk.aspect == Aspect.SIGN and risk.is_subtotal}
+        return replace(result, risks=result.risks - netted)
     if not result.has_data and not result.constants:  # no way round the rule by 100 + 100
         return merged([left, right])
     return result
@@ -178,7 +212,7 @@ def divided(left: Meaning, right: Meaning) -> Meaning:
 def averaged(values: Meaning) -> Meaning:
     if values.is_flag:
         return replace(values, kind=Kind.SHARE, is_flag=False)
-    return replace(values, kind=Kind.QUANTITY) if values.kind == Kind.COUNT else values
+    return replace(values, kind=Kind.NUMBER) if values.kind == Kind.COUNT else values
 
 
 def _scaled(values: Meaning, factor: Meaning, power: int) -> Meaning:
@@ -193,8 +227,10 @@ def _scaled(values: Meaning, factor: Meaning, power: int) -> Meaning:
     )
     if values.kind and power < 0 and factor.constants - {1, 100}:
         # The divisor may be a total that an earlier query gave.
-        kind = Kind.QUANTITY if values.kind == Kind.COUNT else values.kind
+        kind = Kind.NUMBER if values.kind == Kind.COUNT else values.kind
         result = replace(result, kind=kind | Kind.SHARE)
+    elif values.kind and invented and values.kind != Kind.SHARE:  # the factor may be a price
+        result = replace(result, kind=values.kind | Kind.AMOUNT)
     # Such a factor may be a rate of exchange.
     return replace(result, currencies=frozenset(), is_flag=False) if invented else result
 

@@ -11,7 +11,21 @@ from ...chat.numerals import numerals
 from ...flow import ToolError
 from ..kinds import Kind
 from . import dates
-from .meaning import Aspect, Meaning, Origin, Type, added, averaged, constant, divided, flag, merged, multiplied, one_of
+from .meaning import (
+    Aspect,
+    Meaning,
+    Origin,
+    Risk,
+    Type,
+    added,
+    averaged,
+    constant,
+    divided,
+    flag,
+    merged,
+    multiplied,
+    one_of,
+)
 from .syntax import quote, wrap
 
 Columns = list[tuple[str, Meaning]]
@@ -25,12 +39,11 @@ _OPERATORS = {"eq": "=", "neq": "!=", "lt": "<", "lte": "<=", "gt": ">", "gte": 
 
 @dataclass(frozen=True)
 class Addition:
-    """A call that adds up values which may not belong together. It ``is_direct`` if its SELECT reads their table."""
+    """A call that adds up values which may not belong together."""
 
     node: exp.Anonymous
-    origin: Origin
-    aspect: Aspect
-    is_direct: bool
+    risk: Risk
+    select: int
 
 
 @dataclass(frozen=True)
@@ -64,6 +77,8 @@ class Reader:
         self.added: set[Origin] = set()
         self.averaged: set[Origin] = set()
         self.tests: list[Test] = []
+        self.selects: dict[int, exp.Select] = {}
+        self.starred: set[int] = set()  # those whose columns another SELECT takes with *
 
     def query(self, node: exp.Expr, outer: Scope, declare: Callable[[Columns], None] | None = None) -> Columns:
         """``declare`` gets the first part of a union, which is what a recursive second part reads."""
@@ -94,14 +109,21 @@ class Reader:
         declare(self.query(clause.this, scope, declare))
 
     def _select(self, node: exp.Select, scope: Scope) -> Columns:
+        self.selects[scope.select] = node
         joins = node.args.get("joins") or []
         for holder in filter(None, [node.args.get("from_"), *joins]):
-            scope.sources[holder.this.alias_or_name.lower() or str(id(holder))] = self._source(holder.this, scope)
+            alias = holder.this.alias_or_name
+            scope.sources[alias.lower() or str(id(holder))] = [
+                (name, _taken(meaning, scope.select, alias, bool(joins)))
+                for name, meaning in self._source(holder.this, scope)
+            ]
         columns: Columns = []
         for output in list(node.expressions):
             if output.is_star and not isinstance(output, exp.Subquery):
                 table = output.text("table").lower()
-                columns += [one for key, source in scope.sources.items() if table in ("", key) for one in source]
+                taken = [one for key, source in scope.sources.items() if table in ("", key) for one in source]
+                self.starred |= {risk.inner.select for _name, one in taken for risk in one.risks if risk.inner}
+                columns += taken
             else:
                 columns.append((output.output_name.lower(), self.value(output, scope)))
         scope.aliases = columns
@@ -123,7 +145,7 @@ class Reader:
         bound = []
         for name, meaning in columns.items():
             origin = Origin(table, name, node.alias_or_name, scope.select)
-            risks = frozenset((origin, aspect) for _origin, aspect in meaning.risks)
+            risks = frozenset(replace(risk, table=table) for risk in meaning.risks)
             bound.append((name.lower(), replace(meaning, origins=frozenset({origin}), risks=risks)))
         return bound
 
@@ -148,9 +170,11 @@ class Reader:
             case exp.Between() | exp.In() | exp.EQ() | exp.NEQ() | exp.LT() | exp.LTE() | exp.GT() | exp.GTE():
                 return self._comparison(node, scope)
         parts = {child.arg_key: self.value(child, scope) for child in list(node.iter_expressions())}
+        if isinstance(node, exp.Like | exp.Glob):
+            self.tests += [Test(origin) for origin in parts["this"].origins]
         match node:
             case exp.Neg():
-                return dates.as_number(node, parts["this"])
+                return _with_own_sign(dates.as_number(node, parts["this"]))
             case exp.Alias() | exp.Paren() | exp.Window() | exp.Filter() | exp.Collate() | exp.Order():
                 return parts.get("this", Meaning())
             case exp.Predicate() | exp.Connector() | exp.Not() | exp.Escape():
@@ -164,21 +188,28 @@ class Reader:
         left, right = self.value(node.left, scope), self.value(node.right, scope)
         if left.is_temporal or right.is_temporal:
             return self.dates.arithmetic(node, left, right)
-        left, right = dates.as_number(node, left), dates.as_number(node, right)
+        left, right = (_with_own_sign(dates.as_number(node, side)) for side in (left, right))
+        if isinstance(node, exp.Div) and left.is_month and dates.is_part_of_year(node):
+            return Meaning(Type.NUMBER, has_data=left.has_data, origins=left.origins)
         if isinstance(node, exp.Div):
             # SQLite would drop the fraction of two whole numbers.
             node.set("this", exp.Mul(this=node.left, expression=exp.Literal.number("1.0")))
             return divided(left, right)
-        return multiplied(left, right) if isinstance(node, exp.Mul) else added(left, right)
+        if isinstance(node, exp.Mul):
+            return multiplied(left, right)
+        return replace(added(left, right), is_month=left.is_month and not right.kind)
 
     def _comparison(self, node: exp.Expr, scope: Scope) -> Meaning:
+        dates.unwrap_days(node)
         operands = sorted(node.iter_expressions(), key=lambda operand: operand.arg_key != "this")
         sides = [self._side(operand, scope) for operand in operands]
         (subject, meaning), others = sides[0], sides[1:]
         if not any(other.has_data for _node, other in others):
-            is_plain = isinstance(subject, exp.Column) and not node.find_ancestor(exp.Not)
+            is_negated = isinstance(node, exp.In) and isinstance(node.parent, exp.Not)
+            whole = node.parent if is_negated and node.parent else node
+            is_plain = isinstance(subject, exp.Column) and not whole.find_ancestor(exp.Not)
             is_plain = is_plain and all(isinstance(other, exp.Literal) for other, _meaning in others)
-            operator = _OPERATORS.get(node.key) if is_plain else None
+            operator = ("not in" if is_negated else _OPERATORS.get(node.key)) if is_plain else None
             self.tests += [Test(one, operator, tuple(other.name for other, _ in others)) for one in meaning.origins]
         self.dates.compare(sides)
         return flag([meaning for _node, meaning in sides])
@@ -240,13 +271,16 @@ class Reader:
             values = values.without(Aspect.WEIGHT, Aspect.CHILDREN)
         elif name == "avg":
             values = values.without(Aspect.CHILDREN)
-        is_joined = len(scope.sources) > 1 and {origin.select for origin in values.origins} == {scope.select}
-        is_of_one_table = len({origin.alias for origin in values.origins}) == 1
-        is_plain = not isinstance(node.expressions[0], exp.Distinct) and not node.find_ancestor(exp.Window)
-        if not (name in ("sum", "total") and is_joined and is_of_one_table and is_plain):
+        whole = node.parent if isinstance(node.parent, exp.Filter) else node
+        is_window = isinstance(whole.parent, exp.Window) and whole.arg_key == "this"
+        if is_window or isinstance(node.expressions[0], exp.Distinct) or not _is_of_one_record(values):
             values = values.without(Aspect.REPEAT)
-        for origin, aspect in values.risks:
-            self.additions.append(Addition(node, origin, aspect, origin.select == scope.select))
+        self.additions += [Addition(node, risk, scope.select) for risk in values.risks]
+        if name not in ("sum", "total"):  # an average has each of its terms less than once
+            values = values.without(Aspect.REPEAT)
+        if not is_window:
+            totals = (replace(risk, select=scope.select, inner=risk, total=id(node)) for risk in values.risks)
+            values = replace(values, risks=frozenset(totals))
         self.added |= values.origins
         if name in ("sum", "total"):
             return replace(values, is_flag=False)
@@ -254,9 +288,31 @@ class Reader:
         return averaged(values)
 
 
+def _taken(meaning: Meaning, select: int, alias: str, is_joined: bool) -> Meaning:
+    """A source's column, as the SELECT that reads it sees it."""
+    risks = set()
+    for risk in meaning.risks:
+        inner, may_repeat = risk if risk.select else None, risk.may_repeat or is_joined
+        risks.add(replace(risk, select=select, alias=alias, inner=inner, total=0, may_repeat=may_repeat))
+    return replace(meaning, risks=frozenset(risks))
+
+
+def _with_own_sign(meaning: Meaning) -> Meaning:
+    """Once the SQL calculates with a balance, as in ``-sum(balance)`` for a profit, its sign is meant."""
+    return replace(meaning, has_either_sign=False) if meaning.is_amount else meaning
+
+
+def _is_of_one_record(values: Meaning) -> bool:
+    """A product's price times a line's quantity is the line's value, however often the product comes."""
+    records = {(origin.select, origin.alias, origin.column.rpartition("__")[0]) for origin in values.origins}
+    return len(records) == 1 and len({risk.alias for risk in values.risks}) == 1
+
+
 def _literal(node: exp.Literal) -> Meaning:
     if not node.is_string:
         return constant(float(node.name))
+    if not node.name:  # it stands for NULL, of any type
+        return Meaning()
     text = re.sub(r"%[-+ ,0-9.]*[a-z]", "", node.name)  # printf's
     written = frozenset(value for numeral in numerals(text) for value, _step in numeral.readings)
     return Meaning(dates.type_of_text(node.name), constants=written)

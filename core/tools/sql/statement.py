@@ -7,10 +7,9 @@ from sqlglot import exp
 from ...flow import ToolError
 from . import dates
 from .meaning import Meaning, Origin
-from .reading import ADDING, Addition, Reader, Scope
+from .reading import ADDING, Reader, Scope
 from .syntax import call, parse, write
 
-CHECK = "sam_check"
 IDS = "sam_ids"
 _AGGREGATES = (*ADDING, "count", "group_concat", "string_agg")
 _TOO_DEEP = "The SQL is nested too deeply."
@@ -41,6 +40,17 @@ class Statement:
         is_chosen = select.args.get("where") or select.args.get("distinct")
         return bool(is_chosen) and not any(map(_is_aggregate, select.expressions))
 
+    @property
+    def only_group(self) -> Origin | None:
+        """The column that the result has one row for each value of."""
+        select = self._tree
+        if not isinstance(select, exp.Select) or not select.args.get("group") or select.find(exp.Limit):
+            return None
+        keys = [meaning for _name, meaning in self.outputs if not meaning.kind and meaning.origins]
+        if len(select.args["group"].expressions) > 1 or len(keys) != 1 or len(keys[0].origins) > 1:
+            return None
+        return next(iter(keys[0].origins))
+
     def may_read(self, column: str) -> bool:
         return self._has_star or column.lower() in self._names
 
@@ -59,22 +69,6 @@ class Statement:
         by_name = dict(reversed(self.outputs))
         return [by_name.get(name.lower(), Meaning()) for name in columns]
 
-    def guard(self, addition: Addition, number: int) -> None:
-        """Has the workspace's check of that number look at the rows of each sum."""
-        whole: exp.Expr = addition.node
-        while isinstance(whole.parent, exp.Filter | exp.Window) and whole.arg_key == "this":
-            whole = whole.parent
-        check = whole.copy()
-        function = check.find(exp.Anonymous, bfs=False)
-        assert function
-        value = function.expressions[0]
-        value = value.expressions[0] if isinstance(value, exp.Distinct) else value
-        function.set("this", CHECK)
-        function.set("expressions", [exp.Literal.number(number), _id_of(addition.origin), value])
-        total = exp.Add(expression=check)
-        whole.replace(exp.Paren(this=total))
-        total.set("this", whole)
-
     def trace(self, tables: set[str]) -> None:
         """Asks for the records behind each row of the result, if it comes straight from one of these tables."""
         select = self._tree
@@ -85,12 +79,14 @@ class Statement:
         if source.name.lower() not in names.keys() - {clause.alias.lower() for clause in select.ctes}:
             return
         self.traced = names[source.name.lower()]
-        own_id = _id_of(Origin(self.traced, "id", source.alias_or_name))
+        own_id = exp.column("id", source.alias_or_name, quoted=True)
         is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
         select.append("expressions", call(IDS, own_id) if is_grouped else own_id)
         for term in select.args["order"].expressions if select.args.get("order") and not is_grouped else ():
-            if isinstance(term.this, exp.Column):
-                self.order.append((term.this.name, bool(term.args.get("desc"))))
+            key = _output_for(term.this, select)
+            if not isinstance(key, exp.Column) or key.table not in ("", source.alias_or_name):
+                break
+            self.order.append((key.name, bool(term.args.get("desc"))))
 
     def sql(self) -> str:
         try:
@@ -109,8 +105,13 @@ class Statement:
                 output.replace(exp.Alias(this=output.copy(), alias=name))
 
 
-def _id_of(origin: Origin) -> exp.Column:
-    return exp.column("id", origin.alias, quoted=True)
+def _output_for(key: exp.Expr, select: exp.Select) -> exp.Expr:
+    """ORDER BY may name an output by its alias or by its place."""
+    for place, output in enumerate(select.expressions, 1):
+        is_named = isinstance(key, exp.Column) and not key.table and key.name.lower() == output.alias.lower()
+        if is_named or (isinstance(key, exp.Literal) and key.name == str(place)):
+            return output.unalias()
+    return key
 
 
 def _is_aggregate(output: exp.Expr) -> bool:

@@ -6,8 +6,9 @@ from ....core.flow import Json, ToolError
 from ....core.paths import Path
 from ....core.schema import TEMPORAL, TO_MANY
 from ....core.tools.hints import COMPANY_CURRENCY
+from ....core.tools.sql.guards import Terms
 from ....core.tools.sql.meaning import Aspect, Origin
-from ....core.tools.sql.reading import Test
+from ....core.tools.sql.reading import Addition, Test
 from ....core.tools.sql.statement import Statement
 from ....core.tools.workspace import Selection
 from .checking import Checker
@@ -28,11 +29,12 @@ class AnalysedTable:
         self.statement = statement
         self.sums = Sums(loader.rows)
 
-    def hazard(self, column: str, aspect: Aspect) -> Hazard | None:
+    def hazard(self, addition: Addition) -> Hazard | None:
+        risk, is_sum = addition.risk, addition.node.name.lower() in ("sum", "total")
+        column, aspect = risk.column, risk.aspect
         path = self.loader.columns[column].path
         if aspect == Aspect.REPEAT:
-            advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
-            return Hazard(advice, lambda terms: len(set(terms)) < len(terms))
+            return self._repeats(path, is_sum) if risk.may_repeat else None
         if aspect != Aspect.CURRENCY:
             return self.sums.hazard(path.field, aspect)
         if len(self.loader.currencies_of(path)) < 2:
@@ -41,8 +43,10 @@ class AnalysedTable:
         advice = f"{column} is in several currencies. Group by {key}__name, or use sum_currency of odoo_aggregate."
         return Hazard(advice, differ(self.loader.currencies[key]))
 
-    def check_screen_filter(self) -> None:
+    def check_conditions(self) -> None:
         tests = [test for test in self.statement.reading.tests if self._path(test.origin)]
+        for test in tests:
+            self._check_choices(test)
         for name in dict.fromkeys(self._root(test) for test in tests):
             asked = [self._condition(test) for test in tests if self._root(test) == name]
             # They may stand in different branches of the SQL, so a row is asked for if it meets any.
@@ -75,6 +79,27 @@ class AnalysedTable:
         Coverage(rows, loader.size).review()
         return about | rows.summary()
 
+    def _check_choices(self, test: Test) -> None:
+        """The column holds keys, so a label would match no row."""
+        choices = self.loader.columns[test.origin.column].path.field.selection
+        keys = {label.casefold(): key for key, label in choices.items()}
+        for value in test.values if test.operator else ():
+            if value not in choices and (key := keys.get(value.casefold())):
+                raise ToolError(f"{test.origin.column} holds keys, not labels. For {value!r}, write {key!r}.")
+
+    def _repeats(self, path: Path, is_sum: bool) -> Hazard:
+        owners = self.loader.owners.get(path.name, {})
+        advice = f"the join repeats rows of {self.name}. Test the other table with IN or EXISTS, or add up its own."
+        if len(path.steps) > 1:
+            advice = f"{path.name} comes once for each row of {self.name}. Load {path.steps[-2].relation} as a table."
+
+        def is_repeated(terms: Terms) -> bool:
+            records = {owners.get(id_, id_) for id_, _sign in terms}
+            # The average of one record's amount is that amount, however often it comes.
+            return len(records) < len(terms) and (is_sum or len(records) > 1)
+
+        return Hazard(advice, is_repeated)
+
     def _currencies(self, path: Path, read: dict[str, Path]) -> str:
         codes = self.loader.currencies_of(path)
         is_apart = any(other.name == path.currency for other in read.values())
@@ -98,7 +123,7 @@ class AnalysedTable:
         path = self.loader.columns[test.origin.column].path
         if not test.operator or not all(step.searchable for step in path.steps):
             return Domain.TRUE
-        value = list(test.values) if test.operator == "in" else test.values[0]
+        value = list(test.values) if test.operator.endswith("in") else test.values[0]
         checker = Checker(self.rows.access, Remarks(), corrects=False)
         try:
             return checker.check(self.rows.model, Domain(path.name, test.operator, value))
