@@ -150,6 +150,8 @@ def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
             if is_touched and set(_settle(line, old, columns)) & set(columns):
                 left.append(name)
         _put_in_place(record[name], lines, after["lines"][name])
+    if before["lines"]:
+        _settle(record, wanted, typed + writable)  # writing its lines marks an invoice as edited
     shown = _shown(record, left)
     return record.env._("Odoo did not set back: %s.", _labels(record, shown)) if shown else ""
 
