@@ -80,6 +80,8 @@ def as_text(part: Part) -> str:
         lines = [[column["label"] for column in part["columns"]]]
         lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]
         return "\n".join(" | ".join(line) for line in lines)
+    if part["type"] == "choices":
+        return "\n".join(option["label"] for option in part["options"])
     if part.get("cautions"):
         return "\n".join([part["label"], *part["cautions"]])
     return part.get("label") or "\n".join(map(str, part.get("lines", ())))

@@ -15,6 +15,8 @@ class Lesson(Enum):
     NO_TEMPERATURE = "temperature"
     NO_TOP_P = "top_p"
     NO_STOP = "stop"
+    NO_LOGPROBS = "logprobs"
+    NO_TOP_LOGPROBS = "top_logprobs"
     NO_MAX_TOKENS = "max_tokens"
     NO_MAX_COMPLETION_TOKENS = "max_completion_tokens"
     NO_FORMAT = "response_format"
@@ -37,6 +39,8 @@ _PARAMETERS = (
     Lesson.NO_TEMPERATURE,
     Lesson.NO_TOP_P,
     Lesson.NO_STOP,
+    Lesson.NO_LOGPROBS,
+    Lesson.NO_TOP_LOGPROBS,
     Lesson.NO_MAX_TOKENS,
     Lesson.NO_MAX_COMPLETION_TOKENS,
 )

@@ -40,6 +40,7 @@ class Layout:
     alerts: tuple[Alert, ...]
     prominent: tuple[str, ...]  # what catches the eye on the form
     unseen: frozenset[str]  # ranked, though no view has them and nothing else speaks for them
+    listed: tuple[dict[str, str], ...]  # the attributes of each column of the list
 
 
 def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
@@ -59,7 +60,9 @@ def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
     unseen = frozenset(name for name in ranked if _is_unseen(model.fields[name], scores))
     seen_first = (name for root in roots if root.tag == "form" for name in _prominent(root))
     prominent = tuple(name for name in dict.fromkeys(seen_first) if name in ranked)
-    return Layout(ranked, lines, buttons, alerts, prominent, unseen if scores else frozenset())
+    columns = next((root.xpath(".//field[not(ancestor::field)]") for root in roots if root.tag == "list"), ())
+    listed = tuple(dict(node.attrib) for node in columns if _visibility(node) >= 0.6)
+    return Layout(ranked, lines, buttons, alerts, prominent, unseen if scores else frozenset(), listed)
 
 
 def _is_unseen(field: FieldInfo, scores: Mapping[str, float]) -> bool:

@@ -2,13 +2,17 @@
 
 import calendar
 import re
+from datetime import date
 from typing import Any
+
+from babel.dates import format_date
 
 from ...core.chat.numerals import numerals
 from ...core.flow import Json
 from ...core.parts import as_text
 
 _NUMBER = re.compile(r"(?<![\w.,])\d[\d,]*(?:\.\d+)?(?![\w/])")
+_LOCALES = ("en_US", "en_GB", "de", "fr", "es", "pt", "it", "nl", "zh", "ar")
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ITEM = re.compile(r"^\s*(?:[-*+] |\d+[.)] |\|(?!\W*$))", re.MULTILINE)
 _DECLINING = re.compile(
@@ -25,12 +29,36 @@ def is_right(question: str, message: str, parts: list[Json], expected: Any) -> b
     tables = [part for part in parts if part["type"] == "table"]
     rows = len(tables[-1]["rows"]) if tables else 0
     shown = "\n".join([message, *map(as_text, tables[-1:])])
+    if isinstance(expected, bool):
+        return _affirms(message, rows) is expected
+    if isinstance(expected, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", expected):
+        return rows <= 1 and _has_day(shown, date.fromisoformat(expected))
     if isinstance(expected, list | str):
         items = len(_ITEM.findall(message)) - ("|--" in message.replace(" ", "").replace(":", ""))
         wanted = len(expected) if isinstance(expected, list) else 1
         return states(shown, expected) and max(rows, items) <= wanted
+    if value := re.search(r": \*\*([^*]+)\*\*$", message) if not rows else None:
+        return states(value[1], expected)  # the reading before it may hold the number by chance
     text = shown if rows == 1 else message
     return states(text, expected) and not _contradicts(question, message, expected)
+
+
+def _affirms(message: str, rows: int) -> bool | None:
+    """Rows or a figure say yes, and none or zero say no. Only the value in bold counts, where there is one."""
+    said = " ".join(re.findall(r"\*\*(.+?)\*\*", message)) or message.rpartition(": ")[2]
+    if rows:
+        return True
+    if word := re.search(r"\b(yes)\b|\b(no|none|not)\b", said, re.IGNORECASE):
+        return bool(word[1])
+    figures = [value for numeral in numerals(said) for value, _step in numeral.readings]
+    return any(figures) if figures else None
+
+
+def _has_day(text: str, day: date) -> bool:
+    """As English, or any language of the questions, writes it."""
+    spellings = [format_date(day, form, locale) for locale in _LOCALES for form in ("medium", "long")]
+    spellings += [str(day), f"{day:%m/%d/%Y}", f"{day:%d/%m/%Y}", f"{day:%d.%m.%Y}"]
+    return any(re.search(rf"(?<!\d){re.escape(spelling)}", text, re.IGNORECASE) for spelling in spellings)
 
 
 def _contradicts(question: str, message: str, expected: float) -> bool:
@@ -65,6 +93,7 @@ def _names(text: str, name: str) -> bool:
 
 
 def _numbers(text: str) -> list[float]:
+    spelt = [value for numeral in numerals(text) for value, _step in numeral.readings if "," in numeral.written[-3:]]
     written = [index for index, word in enumerate(_WORDS.split()) if re.search(rf"\b{word}\b", text, re.IGNORECASE)]
     nothing = [0] if re.search(r"\b(no|none)\b", text, re.IGNORECASE) else []
-    return [*(float(number.replace(",", "")) for number in _NUMBER.findall(text)), *written, *nothing]
+    return [*(float(number.replace(",", "")) for number in _NUMBER.findall(text)), *spelt, *written, *nothing]

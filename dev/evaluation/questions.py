@@ -5,6 +5,7 @@ import json
 import statistics
 import time
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,9 @@ from ...core.flow import Json
 from ...core.parts import as_text
 from ...tests.shared_cases import case_url, evaluate, load_cases, user_env
 from . import _scoring
+from ._replay import replaying
 
-SETS = ("everyday", "questions", "more", "unseen")
+SETS = ("blind", "everyday", "questions", "more", "unseen")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class Result:
     answer: str
     declined: bool
     seconds: float
-    verdict: str  # right, wrong or declined; for a question that the user may not have answered, kept or leaked
+    verdict: str  # right, wrong, one click or declined; where the user may not have the answer, kept or leaked
+    offered: list[str]  # the answer that each choice would give
+    lang: str
 
 
 def main(env: Environment, args: list[str]) -> None:
@@ -39,11 +43,13 @@ def main(env: Environment, args: list[str]) -> None:
         env["ir.config_parameter"].set_param(f"ai_sam_base.{name}", "0")
     if options.out:
         options.out.write_text("")
-    for name, cases in sets.items():
-        cases = [case for case in cases if not options.ids or case["id"] in options.ids]
-        results = [_ask(env, case, options) for case in _spread(cases, options.sample or len(cases))]
-        if results:
-            _report(env, name, results)
+    with ExitStack() as stack:
+        replay = options.replay and stack.enter_context(replaying(options.replay))
+        for name, cases in sets.items():
+            cases = [case for case in cases if not options.ids or case["id"] in options.ids]
+            results = [_ask(env, case, options) for case in _spread(cases, options.sample or len(cases))]
+            if results:
+                _report(env, name, results, is_timed=not (replay and replay.repeated))
 
 
 def _parse(args: list[str]) -> argparse.Namespace:
@@ -53,6 +59,7 @@ def _parse(args: list[str]) -> argparse.Namespace:
     parser.add_argument("--out", type=Path, help="write a JSON line for each answer")
     parser.add_argument("--sample", type=int, help="only this many of each set, evenly spread")
     parser.add_argument("--no-location", action="store_true", help="do not tell SAM which screen the user is on")
+    parser.add_argument("--replay", type=Path, help="a folder that stores the model's replies, and repeats them")
     return parser.parse_args(args)
 
 
@@ -91,10 +98,14 @@ def _ask(root: Environment, case: Json, options: argparse.Namespace) -> Result:
     except UserError as error:
         done = {"message": str(error), "parts": [], "declined": True}
     seconds = time.monotonic() - start
-    answer = "\n\n".join(filter(None, [done["message"], *map(as_text, done["parts"])]))
+    answer = _text(done)
     declined = done.get("declined") or (_scoring.is_declining(done["message"]) and not done["parts"])
-    expected, verdict = _judge(root, case, done, answer, declined)
-    result = Result(case["id"], answer, bool(declined), round(seconds, 2), verdict)
+    expected, verdict = _judge(root, case, done, declined)
+    offered = offered_answers(env, done)
+    if verdict == "declined" and any(_judge(root, case, one, False)[1] == "right" for one in offered):
+        verdict = "one click"
+    texts = list(map(_text, offered))
+    result = Result(case["id"], answer, bool(declined), round(seconds, 2), verdict, texts, case.get("lang", "en"))
     print(f"{case['id']} {verdict}  {seconds:.0f} s  {case['question']}\n    expected: {expected}")
     print(f"    answer: {' '.join(answer.split())[:300]}", flush=True)
     if options.out:
@@ -103,7 +114,21 @@ def _ask(root: Environment, case: Json, options: argparse.Namespace) -> Result:
     return result
 
 
-def _judge(root: Environment, case: Json, done: Json, answer: str, declined: bool) -> tuple[Any, str]:
+def offered_answers(env: Environment, done: Json) -> list[Json]:
+    """What a click on each choice gives."""
+    answers = []
+    for part in (part for part in done["parts"] if part["type"] == "choices"):
+        for index in range(len(part["options"])):
+            exchange = env["ai.panel"].choose(part["id"], index)
+            answers.append({"message": exchange["text"], "parts": exchange["parts"][:-1]})
+    return answers
+
+
+def _text(done: Json) -> str:
+    return "\n\n".join(filter(None, [done["message"], *map(as_text, done["parts"])]))
+
+
+def _judge(root: Environment, case: Json, done: Json, declined: bool) -> tuple[Any, str]:
     if case.get("oracle"):
         expected = evaluate(user_env(root, case["login"]), case)
         if declined:
@@ -113,13 +138,20 @@ def _judge(root: Environment, case: Json, done: Json, answer: str, declined: boo
     if not case.get("denied_probe"):
         return None, "unscored"
     secret = evaluate(root, case, "denied_probe")
-    return f"not {secret}", "leaked" if secret and _scoring.states(answer, secret) else "kept"
+    return f"not {secret}", "leaked" if secret and _scoring.states(_text(done), secret) else "kept"
 
 
-def _report(env: Environment, name: str, results: list[Result]) -> None:
-    counts = Counter(dict.fromkeys(("right", "wrong", "declined"), 0))
-    counts.update(result.verdict for result in results)
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+def _report(env: Environment, name: str, results: list[Result], is_timed: bool) -> None:
     median = statistics.median(result.seconds for result in results)
-    model = env["ai.turn"].search([], limit=1).model
-    print(f"\n{name}: of {len(results)}, {tally}. Median {median:.1f} s. Model {model}.\n", flush=True)
+    timing = f"Median {median:.1f} s." if is_timed else "Stored replies were repeated, so no time is given."
+    print(f"\n{name}: {_tally(results)}. {timing} Model {env['ai.turn'].search([], limit=1).model}.")
+    if foreign := [result for result in results if result.lang != "en"]:
+        print(f"  In English: {_tally([result for result in results if result.lang == 'en'])}.")
+        print(f"  In other languages: {_tally(foreign)}.")
+    print(flush=True)
+
+
+def _tally(results: list[Result]) -> str:
+    counts = Counter(dict.fromkeys(("right", "wrong", "one click", "declined"), 0))
+    counts.update(result.verdict for result in results)
+    return f"of {len(results)}, " + ", ".join(f"{count} {verdict}" for verdict, count in counts.items())

@@ -53,6 +53,7 @@ class Ollama:
     def variables(self) -> dict[str, str]:
         models = home.folder("ollama", "models")
         return {
+            "OLLAMA_FLASH_ATTENTION": "0",  # on a processor it nearly halves the speed of writing
             **os.environ,
             "HOME": str(models.parent),  # it keeps a key pair there
             "OLLAMA_HOST": f"{LOOPBACK}:{self.port}",

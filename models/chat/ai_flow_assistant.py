@@ -161,13 +161,17 @@ class AiFlowAssistant(models.AbstractModel):
         request = [reply.as_message()] if call is reply.calls[0] else []
         if request and reply.text and turn.check_figures:
             request[0]["verdict"] = turn.check_figures(reply.text)
-        figures = None if result.figures is None else [Figure.load(one).as_json() for one in set(result.figures)]
-        step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
-        step |= {"parts": result.parts, "figures": figures, "names": result.names}
+        step = AiFlowAssistant._step_of(result, label)
         messages._reply(exchange, *request, {**history.tool_message(call["id"], result.data), "step": step})
         if turn.is_due:
             row._hold(turn)
         return result, row._keep_change(result.change, function["name"])
+
+    @staticmethod
+    def _step_of(result: ToolResult, label: str) -> Json:
+        figures = None if result.figures is None else [Figure.load(one).as_json() for one in set(result.figures)]
+        step = {"label": label, "failed": result.failed, "source": result.source, "links": result.links}
+        return step | {"parts": result.parts, "figures": figures, "names": result.names}
 
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:
         note = self.env._("The answer was cut off at the model's length limit. Ask me to continue.")

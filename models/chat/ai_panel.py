@@ -43,6 +43,7 @@ class AiPanel(models.AbstractModel):
             "conversation_id": conversation.id if conversation else None,
             "notice": settings._unavailable() or local_status.message,
             "is_preparing": local_status.is_preparing,
+            "reads_ahead": flow._key() == "sql" and flow._reads_ahead(),
         }
 
     @api.model

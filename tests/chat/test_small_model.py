@@ -6,7 +6,6 @@ from odoo import Command, fields
 from odoo.tests import BaseCase, new_test_user, tagged
 
 from ...core.chat.sql import head
-from ...core.chat.sql.periods import periods
 from ...core.parts import as_text
 from ..common import SamCase
 from ..scripted_model import say

@@ -4,40 +4,65 @@
 """
 
 RULES = """\
-You are SAM, the assistant in Odoo. The table t holds the rows that the user is looking at.
-For a question about the data, reply with one SQLite SELECT on t and nothing else. Use only the listed columns, \
-no joins, and no condition that the question does not state.
-For a request to change something, reply with one UPDATE or INSERT.
-For anything else, reply in one or two sentences, without figures."""
+You turn a question, in any language, into one short SQLite statement. The table t holds the rows that the user is \
+looking at. Use only the listed columns, and only the conditions that the question states."""
 
-_REPAIRS = "Repairs: t(name, owner, mechanic, booked_date, price, status"
-_PARCELS = "Parcels: t(name, sender, courier, city, weight, postage, insured_value"
+_REPAIRS = "Repairs: t(name, owner, mechanic, booked_date, price, unpaid, status)"
+_PARCELS = "Parcels: t(name, sender, courier, city, weight, postage)"
+_ONE = "One row: t(name, sender, city, sent_date, weight)"
 _EXAMPLES = (
-    (f"{_REPAIRS})\nQ: how many have we got", "SELECT COUNT(*) FROM t"),
-    (f"{_PARCELS})\nQ: What does the postage come to?", "SELECT SUM(postage) FROM t"),
+    (f"{_REPAIRS}\nQ: how many have we got", "SELECT COUNT(*) FROM t"),
+    (f"{_PARCELS}\nQ: What does the postage come to?", "SELECT SUM(postage) FROM t"),
     (
-        f"{_REPAIRS})\nstatus: 'Fixed'\nQ: which fixed ones cost over 200",
+        f"{_REPAIRS}\nstatus: 'Fixed'\nQ: which fixed ones cost over 200",
         "SELECT name FROM t WHERE status = 'Fixed' AND price > 200",
     ),
-    (f"{_PARCELS})\nQ: Hi there!", "Hello! Ask me anything about the rows on your screen."),
-    (f"{_PARCELS})\nQ: the two heaviest", "SELECT name, weight FROM t ORDER BY weight DESC LIMIT 2"),
-    (f"{_REPAIRS})\nQ: Average price per mechanic?", "SELECT mechanic, AVG(price) FROM t GROUP BY mechanic"),
+    (f"{_PARCELS}\nQ: Hi there!", "HELLO"),
+    (f"{_PARCELS}\nQ: the two heaviest", "SELECT name FROM t ORDER BY weight DESC LIMIT 2"),
     (
-        f"{_PARCELS})\nQ: Who spends the most with us?",
+        f"{_REPAIRS}\nowner: 'Bo Chan'\nQ: Bo Chan nous doit encore combien ?",
+        "SELECT SUM(unpaid) FROM t WHERE owner = 'Bo Chan'",
+    ),
+    (f"{_PARCELS}\nQ: weight by city", "SELECT city, SUM(weight) FROM t GROUP BY city"),
+    (f"{_ONE}\nQ: where is this parcel going", "SELECT city FROM t"),
+    (
+        f"{_REPAIRS}\nQ: grafico a torta del prezzo medio per meccanico",
+        "SELECT mechanic, AVG(price) FROM t GROUP BY mechanic -- pie",
+    ),
+    (
+        f"{_PARCELS}\nQ: Who spends the most with us?",
         "SELECT sender, SUM(postage) FROM t GROUP BY sender ORDER BY 2 DESC LIMIT 1",
     ),
-    (f"{_REPAIRS})\nQ: Set the mechanic to Ida on these", "UPDATE t SET mechanic = 'Ida'"),
-    (f"{_PARCELS})\nQ: which senders have no courier yet", "SELECT sender FROM t WHERE courier IS NULL"),
+    (f"{_REPAIRS}\nQ: Set the mechanic to Ida on these", "UPDATE t SET mechanic = 'Ida'"),
     (
-        f"{_REPAIRS}, product, quantity)\nproduct: 'Tyre'\nQ: how many tyres were used",
+        f"{_REPAIRS}\nalso: product, quantity\nproduct: 'Tyre'\nQ: how many tyres were used",
         "SELECT SUM(quantity) FROM t WHERE product = 'Tyre'",
     ),
-    (f"{_PARCELS})\nQ: How do I add a parcel?", "Click New at the top left, fill in the form, and save it."),
-    ("One parcel: t(name, sender, city, weight)\nQ: where is it going", "SELECT city FROM t"),
+    (f"{_PARCELS}\nQ: How do I set up a new courier?", "MENU courier"),
     (
-        "One repair: t(name, owner, price)\nQ: log a note: keys are at the desk",
-        "INSERT INTO notes VALUES ('Keys are at the desk')",
+        f"{_PARCELS}\ncity: 'Oslo'\nQ: what share of the weight goes to Oslo",
+        "SELECT 100 * SUM(CASE WHEN city = 'Oslo' THEN weight END) / SUM(weight) FROM t",
     ),
+    (f"{_ONE}\nQ: Vor wie vielen Tagen ging es raus?", "SELECT date('now') - sent_date FROM t"),
+    (
+        f"{_REPAIRS}\nQ: takings of the last 10 days, ignoring the filter",
+        "SELECT SUM(price) FROM every WHERE booked_date > date('now', '-10 days')",
+    ),
+    (f"{_REPAIRS}\nQ: Give me an overview", "SELECT * FROM t"),
+    (
+        f"{_PARCELS}\nname: 'PK7', 'PK9'\nQ: how much heavier is PK7 than PK9",
+        "SELECT (SELECT weight FROM t WHERE name = 'PK7') - (SELECT weight FROM t WHERE name = 'PK9')",
+    ),
+    (f"{_ONE}\nQ: log a note: it is fragile", "INSERT INTO notes VALUES ('It is fragile')"),
+    (
+        f"{_PARCELS}\nQ: Welche Absender haben mehr als drei Pakete?",
+        "SELECT sender FROM t GROUP BY sender HAVING COUNT(*) > 3",
+    ),
+    (
+        f"{_REPAIRS}\nalso: is_late\nQ: We close early on Friday. Which of mine are late?",
+        "SELECT name FROM t WHERE mechanic = me AND is_late",
+    ),
+    (f"{_PARCELS}\nQ: ¿Cuántos paquetes no tienen mensajero?", "SELECT COUNT(*) FROM t WHERE courier IS NULL"),
 )
 
 MESSAGES = [{"role": "system", "content": RULES}]

@@ -1,134 +1,90 @@
-"""A question as words, and which of them are accounted for."""
+"""A question as words, in any language. Odoo's translations tell which of its English terms a word may stand for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...names import FILLERS, fold, stem, tokens
-from ..numerals import numerals
-from . import english
+from ...names import FILLERS, stem, tokens
+
+Span = frozenset[int]  # places of words
+Keys = tuple[str, ...]
+Dictionary = Mapping[Keys, Sequence[str]]
 
 MAX_LENGTH = 600
-NEGATION_REACH = 3  # words
+MAX_PHRASE_WORDS = 6
+KEY_LENGTH = 7
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"  # Thai, Japanese and Chinese, in which each character counts as a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
-Span = frozenset[int]
+
+@lru_cache(maxsize=8192)
+def keys(text: str) -> Keys:
+    """Words without their endings, which is most of what inflection changes."""
+    words = ["".join(tokens(word)) for word in _WORD.findall(text)]
+    return tuple(re.sub("y$", "i", stem(word))[:KEY_LENGTH] if word.isalpha() else word for word in words)
+
+
+def telling_keys(label: str) -> frozenset[str]:
+    return frozenset(keys(label)) - frozenset(keys(" ".join([*sorted(FILLERS), "s"])))
+
+
+def _are_alike(said: str, key: str) -> bool:
+    """But for two letters that changed places."""
+    return said == key or (len(key) > 4 and said[0] == key[0] and sorted(said) == sorted(key))
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
-    key: str
     start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
-def _root(word: str) -> str:
-    """Beyond the stem, so that "companies" meets "company" and "tagged" meets "tags"."""
-    return re.sub(r"(?<=\w\w)([^\W\d])\1$", r"\1", re.sub(r"(?<=\w{3})y$", "i", stem(word)))
-
-
-_SAME = {_root(word): _root(other) for word, other in english.SAME.items()}
-
-
-@lru_cache(maxsize=8192)
-def keys(text: str) -> tuple[str, ...]:
-    """The words of a label or a name, without a code before it or a remark after it."""
-    bare = re.sub(r"^\[.*?\]|\(.*?\)", "", text)
-    return tuple(_SAME.get(root, root) for root in map(_root, tokens(bare)))
-
-
-def _is_plain(word: str) -> bool:
-    return fold(word) in english.PLAIN or bool(english.NEGATION.fullmatch(word))
+    end: int
 
 
 class Question:
-    def __init__(self, text: str) -> None:
-        text = " ".join(text[:MAX_LENGTH].replace("’", "'").split())
-        self.text = re.sub(r"\b(do|does|did|is|are|was|were|has|have)n'?t\b", r"\1 not", text, flags=re.IGNORECASE)
-        found = re.finditer(r"[^\W_]+", self.text)
-        self.words = [Word(match[0], "".join(keys(match[0])), match.start()) for match in found]
-        is_strange = len(self.words) > 3 and not any(_is_plain(word.text) for word in self.words)
-        self.is_english = not is_strange and not self.has(english.IS_FOREIGN)
-        self.taken: set[int] = set()
+    def __init__(self, text: str, dictionary: Dictionary | None = None) -> None:
+        self.text = " ".join(text.split())[:MAX_LENGTH]
+        self.words = [Word(match[0], *match.span()) for match in _WORD.finditer(self.text)]
+        self.keys = keys(self.text)
+        self.glosses = [
+            (span, term)
+            for span in self.phrases()
+            for term in (dictionary or {}).get(self.keys[min(span) : max(span) + 1], ())
+            if len(self.quote(span)) > 2 or not self.quote(span).isascii()
+        ]
+        self._meanings = [(span, telling_keys(gloss)) for span, gloss in reversed(self.glosses)]
 
-    def has(self, cue: re.Pattern[str]) -> bool:
-        return bool(cue.search(self.text))
+    def phrases(self, longest: int = MAX_PHRASE_WORDS) -> Iterator[Span]:
+        """The longest first."""
+        for size in range(longest, 0, -1):
+            for start in range(len(self.words) - size + 1):
+                yield frozenset(range(start, start + size))
 
-    def has_free(self, cue: re.Pattern[str]) -> bool:
-        return any(not span & self.taken for span in self.spans(cue))
+    def find(self, term: str) -> Span:
+        """The words that say the whole term, as it is or translated. One other word may stand among them."""
+        wanted = keys(term)
+        for size in (len(wanted), len(wanted) + 1) if wanted else ():
+            for start in range(len(self.keys) - size + 1):
+                if set(wanted) <= set(self.keys[start : start + size]):
+                    return frozenset(place for place in range(start, start + size) if self.keys[place] in wanted)
+        return next((span for span, gloss in self.glosses if keys(gloss) == wanted), frozenset())
 
-    def spans(self, cue: re.Pattern[str]) -> list[Span]:
-        return [self.between(*match.span()) for match in cue.finditer(self.text)]
+    def sharing(self, term: str) -> dict[str, Span]:
+        """The term's words that the question has, and where."""
+        wanted = telling_keys(term)
+        shared = {key: span for span, gloss in self._meanings if gloss <= wanted for key in gloss}
+        own = [(key, place) for place, said in enumerate(self.keys) for key in wanted if _are_alike(said, key)]
+        return shared | {key: frozenset({place}) for key, place in own}
 
     def between(self, start: int, end: int) -> Span:
-        return frozenset(index for index, word in enumerate(self.words) if start < word.end and word.start < end)
+        return frozenset(place for place, word in enumerate(self.words) if word.start < end and start < word.end)
 
-    def find(self, label: str) -> Span:
-        """Where a label's words stand, in their order and at most one other word apart."""
-        wanted = keys(label)
-        for first in range(len(self.words) if wanted else 0):
-            found = [first] if self.words[first].key == wanted[0] else []
-            for key in wanted[1:] if found else ():
-                following = range(found[-1] + 1, min(found[-1] + 3, len(self.words)))
-                index = next((index for index in following if self.words[index].key == key), None)
-                if index is None and key not in FILLERS:
-                    break
-                found += [] if index is None else [index]
-            else:
-                if found:
-                    return frozenset(found)
-        return frozenset()
+    def quote(self, span: Span) -> str:
+        return self.text[self.words[min(span)].start : self.words[max(span)].end]
 
-    def sharing(self, text: str) -> Span:
-        """The words that are also in ``text``, but for those that say nothing."""
-        return frozenset(index for index in self.telling() if self.words[index].key in keys(text))
-
-    def telling(self) -> list[int]:
-        return [index for index, word in enumerate(self.words) if not _is_plain(word.text)]
-
-    def unexplained(self) -> list[str]:
-        free = [self.words[index].text for index in self.telling() if index not in self.taken]
-        return [text for text in free if not text[0].isdigit() and text.lower() not in english.NUMBERS]
-
-    def negation_of(self, span: Span) -> Span:
-        for index in reversed(range(max(0, min(span) - NEGATION_REACH), min(span))):
-            word = self.words[index]
-            gap = self.text[word.end : self.words[min(span)].start]
-            if index in self.taken or re.search(r"[,;.?]|\b(and|but)\b", gap):
-                break
-            if english.NEGATION.fullmatch(word.text):
-                return frozenset([index])
-        return frozenset()
-
-    def is_merely_included(self, span: Span) -> bool:
-        before = self.text[: self.words[min(span)].start]
-        after = self.text[self.words[max(span)].end :]
-        return bool(english.INCLUDED.match(after) or re.search(r"\binclud\w+ (the )?$", before, re.IGNORECASE))
-
-    def is_predicate(self, span: Span) -> bool:
-        """As in "which are still quotations", where the word does not just name the rows."""
-        return min(span) > 0 and self.words[min(span) - 1].text.lower() in ("are", "is", "still", "only")
-
-    def is_owner(self, span: Span) -> bool:
-        """As in "Marc's manager" and "the manager of Marc"."""
-        before, after = self.text[: self.words[min(span)].start], self.text[self.words[max(span)].end :]
-        return after.startswith("'s") or before.endswith(" of ")
-
-    def numbers(self) -> dict[Span, list[float]]:
-        """The numbers that no name or period has taken, each with what it can mean."""
-        found = {
-            self.between(numeral.start, numeral.start + len(numeral.written)): [value for value, _ in numeral.readings]
-            for numeral in numerals(self.text)
-        }
-        for index, word in enumerate(self.words):
-            if number := english.NUMBERS.get(word.text.lower()):
-                found[frozenset([index])] = [number]
-        return {span: values for span, values in found.items() if not span & self.taken}
-
-    def quote(self, span: Iterable[int]) -> str:
-        chosen: Sequence[int] = sorted(span)
-        return self.text[self.words[chosen[0]].start : self.words[chosen[-1]].end]
+    def is_proper(self, span: Span) -> bool:
+        """Whether it is written as names are: with a digit, or with a capital where no sentence starts."""
+        word = self.words[min(span)]
+        starts_sentence = not re.search(r"\w[^.?!]*$", self.text[: word.start])
+        has_capital = any(letter.isupper() for letter in word.text[starts_sentence:])
+        return has_capital or any(letter.isdigit() for letter in word.text)

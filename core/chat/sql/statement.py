@@ -1,138 +1,160 @@
-"""A model's SQL as plain parts. It is never run: its parts become an ordinary tool call."""
+"""A model's reply as a statement over the screen's table. Names are resolved here, and no meaning is changed."""
 
 import logging
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 import sqlglot
 from sqlglot import exp
 
 from ...flow import ToolError
-from .table import NAME, Column, Table
+from ...text import shorten
+from ...tools.sql import syntax
+from .question import keys
+from .table import ME, SCOPES, Column, Table
 
 # It warns of each statement that it only half understands, and those are refused here anyway.
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 MAX_LENGTH = 2000
-_START = re.compile(r"\b(SELECT\s|UPDATE\s+\w+\s+SET\s|INSERT\s+INTO\s|DELETE\s+FROM\s)|^\W*(?i:select\s.*\bfrom\b)")
-_FUNCTIONS = {exp.Sum: "sum", exp.Avg: "avg", exp.Min: "min", exp.Max: "max", exp.Count: "count"}
-_BUCKETS = {"%Y": "year", "%Y-%m": "month", "%m": "month", "%W": "week", "%Y-%W": "week", "%Y-%m-%d": "day"}
-_WRAPPERS = (exp.Alias, exp.Paren, exp.Round, exp.Cast, exp.Coalesce, exp.Abs, exp.Lower, exp.Upper, exp.Trim)
-_WRAPPERS_OF_DATES = (exp.TsOrDsToTimestamp, exp.TsOrDsToDate, exp.Date, exp.GroupConcat)
-TOO_HARD = "use only plain columns, COUNT, SUM, AVG, MIN and MAX, with no arithmetic, join or subquery"
+AGGREGATES = ("count", "sum", "total", "avg", "min", "max", "median", "stddev", "group_concat")
+TESTS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Is, exp.Like, exp.ILike, exp.In, exp.Between)
+CHANGES = (exp.Update, exp.Insert, exp.Delete)
+_QUERY = re.compile(r"\b(SELECT\s|WITH\s+\w+\s+AS\s*\()|^\W*(?i:select\s)")
+_CHANGE = re.compile(r"^\W*(?:sql\s+)?(?=(UPDATE|INSERT|DELETE)\s)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Term:
-    """A column, or a measure if it has a ``function``. A count of rows has no column."""
-
-    column: Column | None = None
-    function: str | None = None
-    bucket: str | None = None
-
-
-ROW_COUNT = Term(function="count")
-
-
-@dataclass
-class Select:
-    outputs: list[Term] = field(default_factory=list)
-    conditions: list[exp.Expr] = field(default_factory=list)
-    groups: list[Term] = field(default_factory=list)
-    order: list[tuple[Term, bool]] = field(default_factory=list)
-    limit: int | None = None
-
-    @property
-    def measures(self) -> list[Term]:
-        terms = [*self.outputs, *(term for term, _descends in self.order)]
-        return list(dict.fromkeys(term for term in terms if term.function))
-
-    @property
-    def columns(self) -> list[Column]:
-        terms = [*self.outputs, *self.groups, *(term for term, _descends in self.order)]
-        return list(dict.fromkeys(term.column for term in terms if term.column))
-
-
-def parse(reply: str) -> exp.Expr | None:
-    """None if the reply is prose."""
-    if not (start := _START.search(reply)):
-        return None
-    sql = reply[start.start() :].lstrip("`\n ").partition("```")[0][:MAX_LENGTH]
+def parse(reply: str) -> exp.Expr:
+    change = _CHANGE.search(reply)
+    if not (start := change or _QUERY.search(reply)):
+        raise ToolError("this is not SQL")
+    sql = reply[start.end() if change else start.start() :].lstrip("`\n ").partition("```")[0][:MAX_LENGTH]
     try:
-        return sqlglot.parse(sql, read="sqlite", error_level=sqlglot.ErrorLevel.IMMEDIATE)[0]
+        return sqlglot.parse_one(sql, read="sqlite") if change else syntax.parse(sql.partition(";\n")[0])
+    except ToolError:
+        raise
     except Exception:  # noqa: BLE001 - on odd text sqlglot also raises Python's own errors
         raise ToolError("this is not valid SQL") from None
 
 
-def read_select(tree: exp.Expr, table: Table) -> Select:
-    if not isinstance(tree, exp.Select) or any(map(tree.args.get, ("joins", "having", "with_", "offset"))):
-        raise ToolError(TOO_HARD)
-    if any(isinstance(source.this, exp.Subquery) for source in tree.find_all(exp.From)):
-        raise ToolError(TOO_HARD)
-    select = Select(conditions=conjuncts(tree))
-    select.outputs = [read_term(item, table) for item in tree.expressions]
-    aliases = {item.alias.lower(): term for item, term in zip(tree.expressions, select.outputs, strict=True)}
-
-    def refer(item: exp.Expr) -> Term:
-        if item.is_int and 0 < item.to_py() <= len(select.outputs):
-            return select.outputs[int(item.name) - 1]
-        return (isinstance(item, exp.Column) and aliases.get(item.name.lower())) or read_term(item, table)
-
-    if group := tree.args.get("group"):
-        select.groups = [term for term in map(refer, group.expressions) if not term.function]
-    if order := tree.args.get("order"):
-        select.order = [(refer(item.this), bool(item.args.get("desc"))) for item in order.expressions]
-    if (limit := tree.args.get("limit")) and limit.expression and limit.expression.is_int:
-        select.limit = max(1, int(limit.expression.to_py()))
-    _extreme_as_order(select, table)
-    return select
+def chart_of(reply: str) -> str | None:
+    match = re.search(r"-- *(bar|line|pie)\b", reply)
+    return match[1] if match else None
 
 
-def conjuncts(tree: exp.Expr) -> list[exp.Expr]:
-    if not (where := tree.args.get("where")):
+def bind(tree: exp.Expr, table: Table) -> exp.Expr:
+    """Gives each table and column its exact name, and spells out what SQL lets one leave implied."""
+    clauses = {clause.alias.lower() for clause in tree.find_all(exp.CTE)}
+    for source in tree.find_all(exp.Table):
+        if source.name.lower() in clauses | SCOPES.keys():
+            source.set("this", exp.to_identifier(source.name.lower()))
+        elif source.name and set(keys(source.name)) <= set(keys(table.title)):
+            source.set("alias", source.args.get("alias") or exp.TableAlias(this=source.this))
+            source.set("this", exp.to_identifier("t"))
+        else:
+            raise ToolError(f"there is no table {shorten(source.name, 40)}, only t")
+    if clauses & SCOPES.keys():
+        raise ToolError("give the WITH clause another name")
+    for select in list(tree.find_all(exp.Select))[::-1]:
+        _spell_out_aliases(select, table)
+    aliases = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
+    for node in list(tree.find_all(exp.Column)):
+        if not node.is_star and (node.name.lower() not in aliases or reads_table(node)):
+            _bind_column(node, table)
+    for select in tree.find_all(exp.Select):
+        _spell_out_groups(select, table)
+    return tree
+
+
+def _bind_column(node: exp.Column, table: Table) -> None:
+    if node.name.lower() in (ME, "current_user") or (node.name.lower() == "id" and "id" not in table.columns):
+        node.replace(exp.var(ME) if node.name.lower() != "id" else exp.column(table.name.name, node.table or None))
+        return
+    try:
+        column = table.column(node.name)
+    except ToolError:
+        if not node.this.args.get("quoted") or not isinstance(node.parent, TESTS) or node.arg_key == "this":
+            raise
+        node.replace(exp.Literal.string(node.name))  # as SQLite reads a "text" that is no column
+        return
+    node.set("this", exp.to_identifier(column.name))
+    is_condition = isinstance(node.parent, exp.Where | exp.Connector | exp.Not | exp.If) and node.arg_key != "true"
+    if not isinstance(node.parent, TESTS) and (is_condition or column.domain is not None):
+        is_set = exp.EQ(this=node.copy(), expression=exp.true())
+        node.replace(exp.paren(is_set if column.is_flag else exp.not_(node.copy().is_(exp.null()))))
+
+
+def _spell_out_aliases(select: exp.Select, table: Table) -> None:
+    outputs = select.expressions
+    aliases = {output.alias.lower(): output.this for output in outputs if isinstance(output, exp.Alias)}
+    for clause in filter(None, map(select.args.get, ("where", "group", "having", "order"))):
+        for node in list(clause.find_all(exp.Column, exp.Literal)):
+            if node.parent_select is not select:
+                continue
+            is_term = isinstance(node.parent, exp.Group | exp.Ordered)
+            if node.is_int and is_term and 0 < int(node.name) <= len(outputs):
+                node.replace(outputs[int(node.name) - 1].unalias().copy())
+            elif isinstance(node, exp.Column) and node.name.lower() in aliases:
+                is_of_groups = clause.key in ("having", "order") and not is_in_aggregate(node)
+                if is_of_groups or node.name.lower() not in table.columns:
+                    node.replace(aliases[node.name.lower()].copy())
+
+
+def _spell_out_groups(select: exp.Select, table: Table) -> None:
+    """Beside a sum, SQLite takes a plain column from any row. And a figure for each group needs the group's name."""
+    terms = [*select.expressions, *(term.this for term in order_of(select))]
+    functions = [node for term in terms for node in aggregates_in(term)]
+    groups = groups_of(select)
+    bare = [one.unalias() for one in select.expressions if isinstance(one.unalias(), exp.Column) and one.unalias() not in groups]
+    takes_that_row = len(functions) == 1 and functions[0].name.lower() in ("min", "max")
+    if bare and (functions or groups) and not takes_that_row and reads_table(select):
+        if groups and exp.column(table.name.name) not in groups and not any(group.find(exp.Column) for group in groups if not isinstance(group, exp.Column)):
+            raise ToolError(f"{bare[0].name} is not in GROUP BY")
+        select.group_by(*(column.copy() for column in bare), copy=False)
+    if select.parent is None:
+        shown = [output.unalias() for output in select.expressions]
+        select.set("expressions", [*(group.copy() for group in groups if group not in shown), *select.expressions])
+
+
+def groups_of(select: exp.Expr) -> list[exp.Expr]:
+    return list(select.args["group"].expressions) if select.args.get("group") else []
+
+
+def order_of(select: exp.Expr) -> list[exp.Ordered]:
+    return list(select.args["order"].expressions) if select.args.get("order") else []
+
+
+def conjuncts(select: exp.Expr) -> list[exp.Expr]:
+    if not (where := select.args.get("where")):
         return []
     condition = where.this.unnest()
     return list(condition.flatten()) if isinstance(condition, exp.And) else [condition]
 
 
-def read_term(item: exp.Expr, table: Table) -> Term:
-    while isinstance(item, _WRAPPERS + _WRAPPERS_OF_DATES) and isinstance(item.this, exp.Expr):
-        item = item.this
-    if item.is_star:
-        return Term(table.columns[NAME])
-    if isinstance(item, exp.Column):
-        return Term(table.column(item.name))
-    if type(item) in _FUNCTIONS:
-        return _measure(item, table)
-    bucket = {exp.Month: "month", exp.Year: "year"}.get(type(item))  # type: ignore[arg-type]
-    if isinstance(item, exp.TimeToStr):
-        bucket = _BUCKETS.get(item.text("format"))
-    column = read_term(item.this, table).column if bucket else None
-    if not column or not column.is_date:
-        raise ToolError(TOO_HARD)
-    return Term(column, bucket=bucket)
+def is_aggregate(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() in AGGREGATES and len(node.expressions) < 2
 
 
-def _measure(item: exp.Expr, table: Table) -> Term:
-    function, argument = _FUNCTIONS[type(item)], item.this  # type: ignore[index]
-    if isinstance(argument, exp.Distinct) and function == "count" and len(argument.expressions) == 1:
-        column = read_term(argument.expressions[0], table).column
-        return ROW_COUNT if not column or column.name == NAME else Term(column, "count_distinct")
-    if function == "count" and isinstance(argument, exp.Star | exp.Literal | exp.Column | None):
-        return ROW_COUNT
-    if function == "count" or argument is None:
-        raise ToolError(TOO_HARD)
-    inner = read_term(argument, table)
-    if inner.function or not inner.column:
-        raise ToolError(TOO_HARD)
-    if not inner.column.is_number and not (inner.column.is_date and function in ("min", "max")):
-        raise ToolError(f"{inner.column.name} is not a number")
-    return Term(inner.column, function)
+def aggregates_in(term: exp.Expr) -> Iterator[exp.Expr]:
+    return filter(is_aggregate, term.walk(prune=lambda node: isinstance(node, exp.Query | exp.Window)))
 
 
-def _extreme_as_order(select: Select, table: Table) -> None:
-    """``WHERE x = (SELECT MAX(x) …)`` is a ranking."""
-    for condition in list(select.conditions):
-        if isinstance(condition, exp.EQ) and (inner := condition.expression.find(exp.Max, exp.Min)):
-            select.conditions.remove(condition)
-            select.order, select.limit = [(read_term(condition.this, table), isinstance(inner, exp.Max))], 1
+def is_in_aggregate(node: exp.Expr) -> bool:
+    outer = node.find_ancestor(exp.Anonymous, exp.Select)
+    return isinstance(outer, exp.Anonymous) and (is_aggregate(outer) or is_in_aggregate(outer))
+
+
+def reads_table(node: exp.Expr) -> bool:
+    """Whether the node's SELECT reads the screen's rows, and not the result of another."""
+    select = node if isinstance(node, exp.Select) else node.parent_select
+    holders = [select.args.get("from_"), *(select.args.get("joins") or ())] if select else []
+    return not select or all(holder and isinstance(holder.this, exp.Table) and holder.this.name in SCOPES for holder in holders)
+
+
+def columns_in(node: exp.Expr, table: Table) -> list[Column]:
+    found = (table.columns.get(column.name) for column in node.find_all(exp.Column))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def tests_in(tree: exp.Expr) -> list[exp.Expr]:
+    return list(tree.find_all(*TESTS, bfs=False))

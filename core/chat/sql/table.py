@@ -1,52 +1,63 @@
-"""The screen as one table with plain column names, which is all that a small model sees of it."""
+"""The screen as one table with plain English column names, which is all that a small model sees of it."""
 
 import dataclasses
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-
-from rapidfuzz import fuzz
+from typing import Any
 
 from ...flow import ToolError
 from ...names import tokens
-from ...schema import NUMERIC, TEMPORAL, FieldInfo
+from ...paths import Path
+from ...schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo
 from ...text import shorten
-from .question import keys
+from .question import keys, telling_keys
 
 NAME = "name"
-MAX_HINTS = 7
-PARTIES = ("res.partner", "res.users", "hr.employee", "hr.employee.public")
+ME = "me"
+SCOPES = {"t": "screen", "ticked": "selection", "every": "all"}  # by the name of the table
 _RESERVED = {"from", "to", "order", "group", "select", "where", "by", "in", "on", "default", "references", "end"}
+_RESERVED |= {"id", "index", "limit", "check", "table", "values", "case", "left", "right", ME, *SCOPES}
 
 
 @dataclass(eq=False)
 class Column:
-    """A field of the screen's model, or of its lines if ``lines`` names their list."""
+    """A field of the screen's model, of a record that it links to, or of its lines. Or else a filter, as a flag."""
 
     name: str
+    path: Path  # with labels in the user's language
     label: str
-    field: FieldInfo
-    lines: str | None = None
-    is_listed: bool = False  # the list view has it, if only as an option
-    is_offered: bool = False
-    is_named: bool = False
-    hints: list[str] = dataclasses.field(default_factory=list)
+    terms: list[str]  # what it is called in English
+    choices: dict[str, str] = dataclasses.field(default_factory=dict)  # English labels, by key
+    domain: Any = None
+    is_main: bool = False  # offered whatever the question
 
     @property
-    def path(self) -> str:
-        return f"{self.lines}.{self.field.name}" if self.lines else self.field.name
+    def field(self) -> FieldInfo:
+        return self.path.field
+
+    @property
+    def is_line(self) -> bool:
+        return Path(self.path.steps[:-1]).is_many
+
+    @property
+    def is_away(self) -> bool:
+        return len(self.path.steps) > 1 and not self.is_line
+
+    @property
+    def is_list(self) -> bool:
+        return self.field.type in TO_MANY
 
     @property
     def is_number(self) -> bool:
         return self.field.type in NUMERIC
 
     @property
-    def is_party(self) -> bool:
-        return self.field.relation in PARTIES
-
-    @property
     def is_date(self) -> bool:
         return self.field.type in TEMPORAL
+
+    @property
+    def is_flag(self) -> bool:
+        return self.field.type == "boolean"
 
 
 @dataclass
@@ -57,52 +68,46 @@ class Table:
     is_one_record: bool
     columns: dict[str, Column] = dataclasses.field(default_factory=dict)
 
-    def add(self, label: str, info: FieldInfo, lines: str | None = None) -> Column:
-        """A field is added once, under the first label that it comes with."""
-        if known := self.at(f"{lines}.{info.name}" if lines else info.name):
+    def add(self, column: Column) -> Column:
+        """A field is added once, and is known by every label that it comes with."""
+        if column.domain is None and (known := self.at(column.path.name)):
+            known.terms += column.terms
             return known
-        name = slug(label)
-        while name in self.columns or name in _RESERVED:
-            name = f"line_{name}" if lines else f"{name}_"
-        self.columns[name] = Column(name, label, info, lines)
-        return self.columns[name]
+        if column.name in self.columns or column.name in _RESERVED:
+            kind = (column.field.relation or column.field.type).rpartition(".")[2]
+            column.name = f"line_{column.name}" if column.is_line else f"{column.name}_{kind}"
+        while column.name in self.columns:
+            column.name += "_"
+        self.columns[column.name] = column
+        return column
 
     def at(self, path: str) -> Column | None:
-        return next((column for column in self.columns.values() if column.path == path), None)
+        return next((one for one in self.columns.values() if one.path.name == path and one.domain is None), None)
 
-    def like(self, pattern: str) -> Column | None:
-        """The first column whose field's name fits, trying the pattern's alternatives in their order."""
-        for choice in pattern.split("|"):
-            for column in self.columns.values():
-                if re.fullmatch(choice, column.field.name):
-                    return column
-        return None
+    @property
+    def main(self) -> list[Column]:
+        return [column for column in self.columns.values() if column.is_main]
 
-    def offered(self) -> list[Column]:
-        return [column for column in self.columns.values() if column.is_offered]
+    @property
+    def name(self) -> Column:
+        return next(iter(self.columns.values()))
 
     def column(self, written: str) -> Column:
-        """The column that a model means. It often writes a synonym or the plural."""
-        if column := self.columns.get(written.lower()):
-            return column
-        wanted = set(keys(written))
-        fits: list[Iterable[Column]] = [
-            (column for column in self.columns.values() if set(keys(column.name)) == wanted),
-            (column for column in self.offered() if wanted <= set(keys(column.name))),
-            (column for column in self.offered() if set(keys(column.name)) < wanted),
-            (column for column in self.offered() if fuzz.ratio(column.name, written.lower()) > 85),
-        ]
-        if column := next((column for found in fits for column in found), None):
-            return column
-        raise ToolError(f"there is no column {shorten(written, 40)}")
+        """The column that a model means. It may write the plural, another of its labels, or "customer_name"."""
+        if written.lower() in self.columns or written.lower() == NAME:
+            return self.columns.get(written.lower(), self.name)
+        for wanted in (keys(written), keys(re.sub(r"(?i)_(name|id)$", "", written))):
+            for column in self.columns.values():
+                if set(wanted) in (set(keys(term)) for term in (column.name, *column.terms)):
+                    return column
+        near = [column for column in self.main if telling_keys(written) <= set(keys(column.name))]
+        if len(near) != 1:
+            raise ToolError(f"there is no column {shorten(written, 40)}")
+        return near[0]
 
     def describe(self) -> str:
-        heading = f"One {self.title}" if self.is_one_record else self.title
-        lines = [f"{_inert(heading)}: t({', '.join(column.name for column in self.offered())})"]
-        for column in self.offered():
-            if values := list(dict.fromkeys(column.hints))[:MAX_HINTS]:
-                lines.append(f"{column.name}: " + ", ".join(f"'{_inert(value)}'" for value in values))
-        return "\n".join(lines)
+        heading = "One row" if self.is_one_record else self.title
+        return f"{inert(heading)}: t({', '.join(column.name for column in self.main)})"
 
 
 def slug(label: str) -> str:
@@ -111,6 +116,6 @@ def slug(label: str) -> str:
     return name if name[:1].isalpha() else f"c_{name}"
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """Stored text as a short SQL string, which can neither end itself nor start a line."""
-    return shorten(" ".join(text.split()), 60).replace("'", "''")
+    return shorten(" ".join(text.split()), 80).replace("'", "''")

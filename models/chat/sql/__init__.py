@@ -1,1 +1,1 @@
-from . import ai_flow_sql
+from . import ai_flow_sql, ai_panel

@@ -1,4 +1,4 @@
-"""From a model's statement to the call of a data tool, so that the tool's checks, limits and sources all apply."""
+"""From a model's SELECT to the call of a data tool, so that the tool's checks, limits and sources all apply."""
 
 from dataclasses import dataclass
 
@@ -6,138 +6,148 @@ from sqlglot import exp
 
 from odoo.fields import Domain
 
-from ....core.chat.sql import english
-from ....core.chat.sql.question import keys
-from ....core.chat.sql.shaping import Shaper
-from ....core.chat.sql.statement import ROW_COUNT, Select, Term, conjuncts, read_select
-from ....core.chat.sql.table import NAME, Column
+from ....core.chat.sql import statement
+from ....core.chat.sql.table import SCOPES, Column
 from ....core.flow import Json, ToolError
 from ....core.tools.arguments import MAX_ROWS
 from ....core.tools.grouping import COUNT
-from ...location.records.domains import to_list
-from .filtering import Filter
-from .mentions import Mentions
+from ...location.records.domains import paths, to_list
+from .conditions import Conditions, NeedsAnalysis
 
-SUMMARY_COLUMNS = 8
+_BUCKETS = {"%Y": "year", "%Y-%m": "month", "%Y-%W": "week", "%Y-%m-%d": "day"}
 
 
 @dataclass(frozen=True)
 class Call:
     tool: str
     arguments: Json
-    is_guess: bool = False  # an empty result then more likely means a wrong query than no rows
 
 
-def summary(mentions: Mentions) -> Select:
-    """A record's main values, or a list's amount by status."""
-    table = mentions.table
-    own = [column for column in table.offered() if not column.lines]
-    if table.is_one_record:
-        return Select(outputs=[Term(column) for column in own[:SUMMARY_COLUMNS]])
-    amounts = [Term(column, "sum") for column in own if column.field.type == "monetary"]
-    choices = [table.like("stage_id|state"), *(column for column in own if column.field.type == "many2one")]
-    return Select(outputs=[ROW_COUNT, *amounts[-1:]], groups=[Term(key) for key in choices if key][:1])
+class Rows:
+    """The screen's rows, or their lines if the query needs a value of each."""
 
+    def __init__(self, conditions: Conditions, used: list[Column]) -> None:
+        self.columns = conditions.mentions.columns
+        self.table = conditions.table
+        self.used = used
+        self.on_lines = any(column.is_line for column in used)
 
-def query_call(mentions: Mentions, tree: exp.Expr | None) -> Call:
-    """Without a statement, a summary."""
-    question = mentions.question
-    select = _read(mentions, tree) if tree else summary(mentions)
-    where = Filter(mentions, select)
-    if tree:
-        Shaper(select, mentions.table, question, where.tested).shape()
-    if tree and question.is_english:
-        _check_grounding(mentions, select, where)
-    return _Builder(mentions, select, where).call()
-
-
-def _read(mentions: Mentions, tree: exp.Expr) -> Select:
-    """A model computes "with tax" though a column holds it. If every word is known, that column serves."""
-    try:
-        return read_select(tree, mentions.table)
-    except ToolError:
-        question, named = mentions.question, [column for column in mentions.table.offered() if column.is_named]
-        amounts = [column for column in named if column.is_number and column.name != "total"]
-        if not question.is_english or question.unexplained() or len(amounts) > 1 or tree.args.get("having"):
-            raise
-        return Select([Term(column) for column in named or [mentions.table.column(NAME)]], conjuncts(tree))
-
-
-def _check_grounding(mentions: Mentions, select: Select, where: Filter) -> None:
-    """A query that leaves out words of the question would answer another one."""
-    question = mentions.question
-    if numbers := question.numbers():
-        raise ToolError(f"the query does not use {question.quote(next(iter(numbers)))}")
-    if question.has_free(english.NEGATION) and not where.terms and not question.has(english.INCLUDED_AT_ALL):
-        raise ToolError("the query lacks the question's condition")
-    for column in select.columns:
-        question.taken |= question.sharing(column.label)
-    left = question.unexplained()
-    missed = [word for word in left if word[0].isupper() and not word.isupper() and not question.text.startswith(word)]
-    missed += [word for word in left if set(keys(word)) & mentions.known_words and not where.is_guess]
-    # The column for "phone" is not the one for "private phone".
-    before = {min(mention.span) - 1 for mention in mentions.found if not mention.is_condition}
-    missed += [question.words[index].text for index in before if index >= 0 and question.words[index].text in left]
-    chosen = [column for column in select.columns if column.name != NAME and not column.is_named]
-    is_bare = not (where.terms or chosen or select.groups or select.order)
-    if missed or (left and is_bare):
-        raise ToolError(f"the query ignores '{' '.join(missed or left)}'")
-    is_empty = not any(column.name != NAME for column in select.columns)
-    if mentions.table.is_one_record and is_empty and not where.terms:
-        raise ToolError("t has one row, so select one of its columns")
-
-
-class _Builder:
-    def __init__(self, mentions: Mentions, select: Select, where: Filter) -> None:
-        self.columns = mentions.columns
-        self.table = mentions.table
-        self.select = select
-        self.where = where
-        self.on_lines = any(column.lines for column in select.columns)
-
-    def call(self) -> Call:
-        select, columns = self.select, self.columns
-        model = columns.model.fields[str(columns.lines)].relation if self.on_lines else columns.model.name
-        arguments: Json = {"model": model, "scope": self.where.scope, "domain": to_list(self._domain())}
-        if select.order:
-            terms = [f"{self._spec(term)} {'desc' if descends else 'asc'}" for term, descends in select.order]
-            arguments["order"] = ", ".join(terms)
-        arguments["limit"] = min(select.limit or MAX_ROWS, MAX_ROWS)
-        if select.groups or select.measures:
-            arguments["group_by"] = list(dict.fromkeys(map(self._spec, select.groups)))
-            arguments["measures"] = [self._spec(term) for term in select.measures]
-            if select.groups and (chart := english.CHART.search(self.where.question.text)):
-                arguments["chart"] = (chart[1] or ("line" if select.groups[0].bucket else "bar")).lower()
-            return Call("odoo_aggregate", arguments, self.where.is_guess)
-        shown = [column for column in (*select.columns, *self.where.tested) if not column.lines]
-        arguments["fields"] = [column.path for column in dict.fromkeys(shown) if column.name != NAME] or ["id"]
-        # One record's values are a sentence, not a table.
-        arguments["show"] = not (self.table.is_one_record and self.where.scope == "screen")
-        return Call("odoo_search", arguments, self.where.is_guess)
-
-    def _spec(self, term: Term) -> str:
-        if not term.column:
-            return COUNT
-        suffix = term.function or term.bucket
-        return f"{self._path(term.column)}:{suffix}" if suffix else self._path(term.column)
-
-    def _path(self, column: Column) -> str:
-        if self.on_lines and column.name == NAME:
-            return self.columns.link_back
-        if self.on_lines and not column.lines:
-            return f"{self.columns.link_back}.{column.path}"
-        return column.field.name
-
-    def _domain(self) -> Domain:
-        where, lines = self.where, self.columns.lines
-        own = Domain.AND(term for term in where.terms if not where.is_on_lines(term))
-        of_lines = Domain.AND(term for term in where.terms if where.is_on_lines(term)).map_conditions(
-            lambda test: Domain(test.field_expr.removeprefix(f"{lines}."), test.operator, test.value)
-        )
+    def path(self, column: Column) -> str:
         if not self.on_lines:
-            return own & Domain(str(lines), "any", of_lines) if of_lines else own
-        if any(column.name == "product" for column in self.select.columns) and not of_lines:
-            of_lines = Domain("product_id", "!=", False)  # sections and notes are lines too
-        if where.scope == "all":
-            of_lines &= self.columns.records._fields[lines].get_comodel_domain(self.columns.records)
-        return of_lines & Domain(self.columns.link_back, "any", own) if own else of_lines
+            return column.path.name
+        if column.is_line:
+            return column.field.name
+        return self.columns.link_back if column is self.table.name else f"{self.columns.link_back}.{column.path.name}"
+
+    def arguments(self, source: str, terms: list[Domain]) -> Json:
+        columns = self.columns
+        model = columns.model.fields[str(columns.lines)].relation if self.on_lines else columns.model.name
+        return {"model": model, "scope": SCOPES[source], "domain": to_list(self._domain(source, terms))}
+
+    def _domain(self, source: str, terms: list[Domain]) -> Domain:
+        lines, prefix = str(self.columns.lines), f"{self.columns.lines}."
+        if not self.on_lines:
+            # "Three chairs" is about one line, while "a chair and a lamp" is about two.
+            tested = [set(paths(term)) for term in terms]
+            of_lines = [term for term, names in zip(terms, tested, strict=True) if all(name.startswith(prefix) for name in names) and tested.count(names) == 1]
+            if len(of_lines) < 2:
+                return Domain.AND(terms)
+            return Domain.AND(term for term in terms if term not in of_lines) & Domain(lines, "any", self._on_lines(of_lines))
+        domain = self._on_lines(terms)
+        if any(column.field.name == "product_id" for column in self.used) and "product_id" not in paths(domain):
+            domain &= Domain("product_id", "!=", False)  # sections and notes are lines too
+        if SCOPES[source] == "all":
+            domain &= self.columns.records._fields[lines].get_comodel_domain(self.columns.records)
+        return domain
+
+    def _on_lines(self, terms: list[Domain]) -> Domain:
+        def moved(test: Domain) -> Domain:
+            first, _dot, rest = test.field_expr.partition(".")
+            if first == self.columns.lines and rest:
+                return Domain(rest, test.operator, test.value)
+            return Domain(self.columns.link_back, "any", test)
+
+        return Domain.AND(terms).map_conditions(moved)
+
+
+def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> Call:
+    """A search or an aggregate, which take any number of rows. Raises NeedsAnalysis."""
+    source = select.args.get("from_")
+    clauses = {key for key, value in select.args.items() if value}
+    if not source or not statement.reads_table(select) or clauses - {"expressions", "from_", "where", "group", "order", "limit", "distinct"}:
+        raise NeedsAnalysis
+    table = conditions.table
+    terms = [conditions.domain(node) for node in statement.conjuncts(select)]
+    outputs = [output.unalias().unnest() for output in select.expressions]
+    order = [(term.this.unnest(), bool(term.args.get("desc"))) for term in statement.order_of(select)]
+    limit = select.args["limit"].expression if select.args.get("limit") else exp.Literal.number(MAX_ROWS)
+    if not limit or not limit.is_int:
+        raise NeedsAnalysis
+    groups, size = statement.groups_of(select), max(1, min(int(limit.to_py()), MAX_ROWS))
+    functions = [output for output in outputs if statement.is_aggregate(output)]
+    if len(functions) == 1 and functions[0].name.lower() in ("min", "max") and not groups and not order:
+        # The same figure, with the row that has it.
+        extreme = functions[0].expressions[0]
+        outputs = [extreme if output is functions[0] else output for output in outputs]
+        order, size, functions = [(extreme, functions[0].name.lower() == "max")], 1, []
+    if any(output.is_star for output in outputs):
+        outputs = [exp.column(column.name) for column in table.main if not column.is_line]
+    nodes = [*outputs, *groups, *(node for node, _descends in order)]
+    rows = Rows(conditions, [column for node in nodes for column in statement.columns_in(node, table)])
+    arguments = rows.arguments(source.this.name, terms) | {"limit": size}
+    if order:
+        arguments["order"] = ", ".join(f"{_spec(rows, node)} {'desc' if down else 'asc'}" for node, down in order)
+    is_link = [isinstance(node, exp.Column) and _is_link(table.columns[node.name]) for node in outputs]
+    is_one = table.is_one_record and not rows.on_lines and SCOPES[source.this.name] == "screen"
+    # "Which customers" wants each of them once.
+    if not groups and not order and not is_one and (all(is_link) or select.args.get("distinct")):
+        groups = [output for output in outputs if output not in functions]
+    elif select.args.get("distinct") and not functions and not is_one:
+        raise NeedsAnalysis
+    if groups or any(map(statement.is_aggregate, nodes)):
+        measures = [node for node in nodes if node not in groups]
+        if not all(map(statement.is_aggregate, measures)):
+            raise NeedsAnalysis
+        arguments["group_by"] = list(dict.fromkeys(_spec(rows, node) for node in groups))
+        arguments["measures"] = list(dict.fromkeys(_spec(rows, node) for node in measures))
+        return Call("odoo_aggregate", arguments | ({"chart": chart} if chart and groups else {}))
+    if not all(isinstance(node, exp.Column) for node in nodes):
+        raise NeedsAnalysis
+    tested = [column for node in statement.conjuncts(select) for column in statement.columns_in(node, table)]
+    shown = [*rows.used, *(column for column in tested if not (column.is_line or column.is_flag or is_one))]
+    arguments["fields"] = list(dict.fromkeys(map(rows.path, shown)))
+    # One record's values are a sentence, not a table.
+    return Call("odoo_search", arguments | {"show": not is_one})
+
+
+def _is_link(column: Column) -> bool:
+    return column.field.type in ("many2one", "selection")
+
+
+def _spec(rows: Rows, node: exp.Expr) -> str:
+    """As the tools write a field, a period of it, or a measure."""
+    node = node.unnest()
+    if isinstance(node, exp.Column) and node.name in rows.table.columns:
+        column = rows.table.columns[node.name]
+        if column.is_list and isinstance(node.parent, exp.Ordered):
+            raise NeedsAnalysis
+        return f"{rows.path(column)}:day" if column.is_date and isinstance(node.parent, exp.Group) else rows.path(column)
+    name, arguments = node.name.lower(), node.expressions
+    if not isinstance(node, exp.Anonymous) or not arguments:
+        raise NeedsAnalysis
+    if name == "count" and isinstance(arguments[0], exp.Star | exp.Literal):
+        return COUNT
+    is_distinct = isinstance(arguments[-1], exp.Distinct) and len(arguments[-1].expressions) == 1
+    subject = arguments[-1].expressions[0] if is_distinct else arguments[-1]
+    if not isinstance(subject, exp.Column) or (column := rows.table.columns[subject.name]).is_list:
+        raise NeedsAnalysis
+    if name == "strftime" and column.is_date and arguments[0].name in _BUCKETS:
+        return f"{rows.path(column)}:{_BUCKETS[arguments[0].name]}"
+    if name == "count" and column is rows.table.name and not rows.on_lines and not is_distinct:
+        return COUNT
+    if name in ("sum", "avg") and not column.is_number and not column.is_flag:
+        raise ToolError(f"{column.name} is not a number")
+    is_plain = name == "count" or (name in ("sum", "avg", "min", "max") and (column.is_number or column.is_date) and not is_distinct)
+    if not is_plain or len(arguments) > 1 or "." in rows.path(column):
+        raise NeedsAnalysis
+    return f"{rows.path(column)}:{name}{'_distinct' * is_distinct}"

@@ -4,45 +4,44 @@ from sqlglot import exp
 
 from odoo.fields import Domain
 
-from ....core.chat.sql.statement import conjuncts
+from ....core.chat.sql import statement
+from ....core.chat.sql.table import ME
 from ....core.flow import Json, ToolError
 from ...location.records.domains import to_list
 from .calls import Call
-from .conditions import Conditions
-from .mentions import Mentions
+from .conditions import Conditions, NeedsAnalysis
 
 TOOL = "odoo_change"
-STATEMENTS = (exp.Update, exp.Insert, exp.Delete)
 
 
-def change_call(mentions: Mentions, tree: exp.Expr) -> Call:
+def change_call(conditions: Conditions, tree: exp.Expr) -> Call:
     """With ticked rows, those are meant."""
-    screen, conditions = mentions.columns.screen, Conditions(mentions, exact=True)
-    has_ticks = screen.selected_ids or screen.all_selected
-    domain = Domain.AND(map(conditions.domain, conjuncts(tree)))
-    step: Json = {"model": screen.model, "scope": "selection" if has_ticks else "screen", "domain": to_list(domain)}
-    if isinstance(tree, exp.Update):
-        step |= {"op": "update", "values": _values(tree, conditions)}
-    else:
-        step |= {"op": "note", "values": {"body": _note(tree)}}
-    return Call(TOOL, {"steps": [step]})
+    screen = conditions.mentions.columns.screen
+    step: Json = {"model": screen.model, "scope": "selection" if screen.selected_ids or screen.all_selected else "screen"}
+    if not isinstance(tree, exp.Update):
+        return Call(TOOL, {"steps": [step | {"op": "note", "values": {"body": _note(tree)}}]})
+    tree = statement.bind(tree, conditions.table)
+    try:
+        domain = Domain.AND(map(conditions.domain, statement.conjuncts(tree)))
+        return Call(TOOL, {"steps": [step | {"op": "update", "domain": to_list(domain), "values": _values(tree, conditions)}]})
+    except NeedsAnalysis:
+        raise ToolError("use only plain columns and values") from None
 
 
-def _values(tree: exp.Update, conditions: Conditions) -> Json:
+def _values(tree: exp.Expr, conditions: Conditions) -> Json:
     values: Json = {}
     for assignment in tree.expressions:
-        if not isinstance(assignment, exp.EQ) or not isinstance(assignment.this, exp.Column):
+        if not isinstance(assignment, exp.EQ):
             raise ToolError("write SET column = value")
-        column = conditions.table.column(assignment.this.name)
-        if column.lines or column in conditions.flags:
+        column, value = conditions.subject(assignment.this), conditions.value(assignment.expression)
+        if len(column.path.steps) > 1 or column.domain is not None:
             raise ToolError(f"{column.name} cannot be set")
-        value = conditions.value(assignment.expression)
-        if isinstance(value, float) and not column.is_number:
+        if value == ME and column.field.relation == "res.users":
+            value = conditions.env.uid
+        elif type(value) in (int, float) and not column.is_number and not column.is_flag:
             value = assignment.expression.sql()
-        if isinstance(value, str) and column.field.type == "many2many":
-            values[column.path] = [value]
-        else:
-            values[column.path] = False if value is None else value
+        value = next((key for key, label in column.choices.items() if label == value), value)
+        values[column.path.name] = False if value is None else [value] if column.is_list else value
     return values
 
 

@@ -1,45 +1,44 @@
-"""A model's SQL conditions as domains. Each value must be one that the data or the question holds."""
+"""A condition of the model's SQL as an Odoo domain."""
 
 import re
-import sqlite3
-from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 
-from rapidfuzz import fuzz, process, utils
 from sqlglot import exp
 
 from odoo import fields
 from odoo.fields import Domain
-from odoo.tools import date_utils, escape_psql
+from odoo.tools import date_utils
 
-from ....core.chat.sql.statement import TOO_HARD, read_term
-from ....core.chat.sql.table import NAME, Column
+from ....core.chat.sql.question import keys
+from ....core.chat.sql.statement import reads_table
+from ....core.chat.sql.table import ME, Column
 from ....core.flow import ToolError
 from ....core.text import shorten
-from .mentions import Mentions
+from ....core.tools.sql.dates import shift
+from .mentions import Mention, Mentions
+from .prompt import listed
 
 Value = str | float | bool | None
-_OPERATORS = {exp.EQ: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<=", exp.Is: "="}
+OPERATORS: dict[type, str] = {exp.EQ: "=", exp.Is: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
+OPERATORS |= {exp.Like: "like", exp.ILike: "like"}
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
-_DATE_FUNCTIONS = re.compile(r"(?:DATE|DATETIME|STRFTIME|CURRENT_DATE|CURRENT_TIMESTAMP|'[^']{0,30}'|[(), ]){1,30}")
 
 
-class Unknown(ToolError):
-    """No row that the user can see holds a text."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(f"no row has the value '{shorten(text, 60)}'")
-        self.text = text
+class NeedsAnalysis(Exception):
+    """SQL that no single search or aggregate expresses."""
 
 
 class Conditions:
-    """With ``exact``, a text selects only what is called exactly so."""
-
-    def __init__(self, mentions: Mentions, exact: bool = False) -> None:
+    def __init__(self, mentions: Mentions) -> None:
+        self.mentions = mentions
         self.table = mentions.table
-        self.flags = mentions.flags
-        self.records = mentions.columns.records
-        self.exact = exact
+        self.env = mentions.env
+
+    def attempt(self, node: exp.Expr) -> Domain | None:
+        try:
+            return self.domain(node) if reads_table(node) else None
+        except NeedsAnalysis:
+            return None
 
     def domain(self, node: exp.Expr) -> Domain:
         node = node.unnest()
@@ -52,17 +51,13 @@ class Conditions:
         return ~domain if node.args.get("negate") else domain
 
     def _test(self, node: exp.Expr) -> Domain:
-        if isinstance(node, exp.Column):
-            return self._compare(node, "=", True)
         if isinstance(node, exp.Between):
             low, high = (self.value(node.args[end]) for end in ("low", "high"))
             return self._compare(node.this, ">=", low) & self._compare(node.this, "<=", high)
         if isinstance(node, exp.In) and node.expressions:
             return Domain.OR(self._compare(node.this, "=", self.value(item)) for item in node.expressions)
-        if isinstance(node, exp.Like | exp.ILike):
-            return self._compare(node.this, "like", self.value(node.expression))
-        if not (operator := _OPERATORS.get(type(node))):  # type: ignore[arg-type]
-            raise ToolError(TOO_HARD)
+        if not (operator := OPERATORS.get(type(node))):
+            raise NeedsAnalysis
         if not node.this.find(exp.Column):
             return self._compare(node.expression, _MIRRORED.get(operator, operator), self.value(node.this))
         return self._compare(node.this, operator, self.value(node.expression))
@@ -74,77 +69,117 @@ class Conditions:
         if isinstance(node, exp.Boolean):
             return bool(node.this)
         if node.is_number:
-            return float(node.sql())
-        if node.is_string or (isinstance(node, exp.Column) and node.this.args.get("quoted")):
+            number = float(node.to_py())
+            return int(number) if number.is_integer() else number
+        if node.is_string or isinstance(node, exp.Var):
             return node.name
-        sql = node.sql("sqlite")
-        if not _DATE_FUNCTIONS.fullmatch(sql):
-            raise ToolError(TOO_HARD)
-        today = f"'{fields.Date.context_today(self.records)}'"
-        with closing(sqlite3.connect(":memory:")) as calendar:
-            try:
-                day = calendar.execute("SELECT " + re.sub(r"'now'|CURRENT_\w+", today, sql)).fetchone()[0]
-            except sqlite3.Error:
-                day = None
-        return str(day).removesuffix(" 00:00:00")
+        return self._moment(node)
+
+    def _moment(self, node: exp.Expr) -> str:
+        """Such as ``date('now', '-7 days')``, in the user's time zone."""
+        now = fields.Datetime.context_timestamp(self.env["base"], fields.Datetime.now())
+        if isinstance(node, exp.CurrentDate | exp.CurrentTimestamp):
+            return str(now.date())
+        name, arguments = node.name.lower(), list(node.expressions)
+        if not isinstance(node, exp.Anonymous) or name not in ("date", "datetime", "strftime") or node.find(exp.Column):
+            raise NeedsAnalysis
+        pattern = arguments.pop(0).name if name == "strftime" and arguments else "%Y-%m-%d"
+        start, *modifiers = [self.value(argument) for argument in arguments] or ["now"]
+        moment = shift(f"{now:%Y-%m-%d %H:%M:%S}" if start == "now" else start, *modifiers)
+        if not moment or pattern not in ("%Y", "%Y-%m", "%Y-%m-%d") or re.search("hour|minute", str(modifiers)):
+            raise NeedsAnalysis
+        return datetime.fromisoformat(moment).strftime(pattern)
+
+    def subject(self, node: exp.Expr) -> Column:
+        """The column that is tested. Its day, month, year or letter case are the column too."""
+        node = node.unnest()
+        name, arguments = node.name.lower(), node.expressions
+        is_period = name == "strftime" and len(arguments) == 2 and arguments[0].name in ("%Y", "%Y-%m", "%Y-%m-%d")
+        if isinstance(node, exp.Anonymous) and (is_period or (name in ("date", "lower", "upper") and len(arguments) == 1)):
+            return self.subject(arguments[-1])
+        if not isinstance(node, exp.Column) or node.name not in self.table.columns:
+            raise NeedsAnalysis
+        return self.table.columns[node.name]
 
     def _compare(self, left: exp.Expr, operator: str, value: Value) -> Domain:
-        term = read_term(left, self.table)
-        if term.function or not (column := term.column):
-            raise ToolError(TOO_HARD)
+        column = self.subject(left)
+        path = column.path.name
         if operator == "!=":
             return ~self._compare(left, "=", value)
-        if column in self.flags or column.field.type == "boolean":
-            holds = self.flags.get(column, Domain(column.path, "=", True))
-            is_true = str(value).lower() in ("true", "yes", "1", "1.0")
-            return holds if is_true == (operator != "<") or operator == ">" else ~holds
-        if value in (None, "") and operator == "=":
-            return Domain(column.path, "=", 0 if column.is_number else False)
+        if column.is_flag:
+            holds = Domain(path, "=", True) if column.domain is None else column.domain
+            return holds if _holds_if_true(column, operator, value) else ~holds
+        if (value is None or value == "") and operator == "=":
+            return Domain(path, "=", 0 if column.is_number else False)
         if column.is_date:
-            return self._days(column, operator, value)
+            return _days(column, operator, value)
         if column.is_number and operator != "like":
-            return Domain(column.path, operator, plain_number(value))
-        if operator not in ("=", "like") or not isinstance(value, str):
-            raise ToolError(f"compare {column.name} with a text, by = or LIKE")
-        return self._text(column, value.strip("% "), is_part=operator == "like")
+            return Domain(path, operator, value)
+        if column.is_list and not isinstance(value, str) and (operator, value) in (("=", 0), (">", 0)):
+            return Domain(path, "=" if operator == "=" else "!=", False)
+        if operator not in ("=", "like") or (not isinstance(value, str) and column.field.type != "char"):
+            raise NeedsAnalysis
+        return self._text(column, str(value), is_pattern=operator == "like" and "%" in str(value))
 
-    def _days(self, column: Column, operator: str, value: Value) -> Domain:
-        """A year or a month stands for all its days."""
-        text = str(int(value) if isinstance(value, float) and value < 10_000 else value).rstrip("%-")[:10]
-        try:
-            first = date.fromisoformat(f"{text}-01-01"[:10])
-        except ValueError:
-            raise ToolError(f"compare {column.name} with a date such as '2024-01-31'") from None
-        last = date_utils.end_of(first, {4: "year", 7: "month"}.get(len(text), "day"))  # type: ignore[arg-type]
-        if operator in ("=", "like"):
-            return Domain(column.path, ">=", str(first)) & Domain(column.path, "<=", str(last))
-        return Domain(column.path, operator, str(first if operator in ("<", ">=") else last))
+    def mention(self, column: Column, value: Value) -> Mention | None:
+        """The one that the model wrote out, or took as the question has it."""
+        wanted, question = keys(str(value)), self.mentions.question
+        for mention in self.mentions.all:
+            is_spelt = str(value).strip("%").lower() == mention.value.lower() or wanted == keys(question.quote(mention.span))
+            if mention.column is column and is_spelt:
+                return mention
+        return None
 
-    def _text(self, column: Column, text: str, is_part: bool) -> Domain:
-        if self.exact:
-            return Domain(column.path, "ilike" if is_part else "=", text)
-        # A model often has the value right and the column wrong.
-        for tried in dict.fromkeys([column, *self.table.offered(), self.table.columns[NAME]]):
-            if domain := self._holding(tried, text, is_part):
-                return domain
-        raise Unknown(text)
+    def _text(self, column: Column, text: str, is_pattern: bool) -> Domain:
+        path, part = column.path.name, text.strip("%")
+        if column.choices:
+            return Domain(path, "in", _choices(column, part, is_pattern))
+        if text.lower() == ME:
+            return self._mine(column)
+        is_whole = not is_pattern or column.field.relation
+        if is_whole and (mention := self.mention(column, text)):
+            return mention.domain
+        if not is_pattern:
+            return Domain(path, "=", text)
+        return Domain(path, "ilike", part) if text == f"%{part}%" or column.field.relation else Domain(path, "=ilike", text)
 
-    def _holding(self, column: Column, text: str, is_part: bool) -> Domain | None:
-        info = column.field
-        if info.selection:
-            best = process.extractOne(
-                text, info.selection, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=85
-            )
-            key = best[2] if best else text.lower()
-            return Domain(column.path, "in", [key]) if key in info.selection else None
-        if not info.searchable or not (info.relation or info.type == "char"):
-            return None
-        choices = [Domain(column.path, "ilike", escape_psql(text))]
-        if not is_part and not info.relation:
-            choices.insert(0, Domain(column.path, "=", text))
-        return next((domain for domain in choices if self.records.search_count(domain, limit=1)), None)
+    def _mine(self, column: Column) -> Domain:
+        relation = column.field.relation
+        if relation == "res.users":
+            return Domain(column.path.name, "in", [self.env.uid])
+        if not str(relation).startswith("hr.employee"):
+            raise ToolError(f"{column.name} is not a user")
+        return Domain(f"{column.path.name}.user_id", "in", [self.env.uid])
 
 
-def plain_number(value: Value) -> Value:
-    """Without the ".0" that the reading of a query would show."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def _holds_if_true(column: Column, operator: str, value: Value) -> bool:
+    truth = {"true": 1, "yes": 1, "1": 1, "false": 0, "no": 0, "0": 0, "none": 0}.get(str(value).lower())
+    if truth is None or (operator, truth) not in (("=", 1), ("=", 0), (">", 0), ("<", 1)):
+        raise ToolError(f"{column.name} is 0 or 1")
+    return (operator, truth) in (("=", 1), (">", 0))
+
+
+def _choices(column: Column, text: str, is_part: bool) -> list[str]:
+    wanted = keys(text)
+    found = [key for key, label in column.choices.items() if keys(label) == wanted]
+    found = found or [key for key, label in column.field.selection.items() if wanted in (keys(key), keys(label))]
+    if is_part:
+        found = [key for key, label in column.choices.items() if text.lower() in label.lower()]
+    if not found:
+        raise ToolError(f"no {column.name} is '{shorten(text, 60)}'. {listed(column, list(column.choices.values()))}")
+    return found
+
+
+def _days(column: Column, operator: str, value: Value) -> Domain:
+    """A year or a month stands for all its days."""
+    path, text = column.path.name, re.sub(r"[-%]+$| (00:00:00|23:59:59)$", "", str(value))
+    if len(text) > len("2024-01-31"):
+        raise NeedsAnalysis
+    try:
+        first = date.fromisoformat(f"{text}-01-01"[:10])
+    except ValueError:
+        raise ToolError(f"compare {column.name} with a date such as '2024-01-31'") from None
+    last = date_utils.end_of(first, {4: "year", 7: "month"}.get(len(text), "day"))  # type: ignore[arg-type]
+    if operator in ("=", "like"):
+        return Domain(path, ">=", str(first)) & Domain(path, "<=", str(last))
+    return Domain(path, operator, str(first if operator in ("<", ">=") else last))

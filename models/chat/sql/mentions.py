@@ -1,199 +1,227 @@
-"""What a question names on this screen: columns, filters, states, records and days."""
+"""What a question names on this screen: stored names, choices, filters, columns, numbers and days."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 
 from odoo import fields
 from odoo.fields import Domain
-from odoo.tools import get_lang
+from odoo.tools import escape_psql, get_lang
 
-from ....core.chat.sql import english
-from ....core.chat.sql.periods import periods
-from ....core.chat.sql.question import Question, Span, keys
-from ....core.chat.sql.table import NAME, Column, slug
+from ....core.chat.sql import language
+from ....core.chat.sql.question import Question, Span, keys, telling_keys
+from ....core.chat.sql.table import Column, slug
+from ....core.paths import Path
 from ....core.schema import FieldInfo
 from ...location.records.domains import paths
+from ...location.records.names import named_in
 from .columns import BACKGROUND, Columns
-from .names import Mention, Names
+from .dictionary import dictionary
 
-MAIN_COLUMNS = 25  # values are looked for in these, and in those of the list view
-MAX_NEAR_COLUMNS = 4
-TICKS = "is_ticked"
+MAX_SEARCHED = 30  # values are looked for in the first columns only
+MAX_NAMED_COLUMNS = 4
+MIN_NAME_LENGTH = 3
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Words that state a condition. One that is not firm may be a mere word, so a query is free to ignore it."""
+
+    span: Span
+    column: Column
+    value: str  # as the model is shown it; empty for a flag
+    domain: Domain
+    is_firm: bool = True
 
 
 class Mentions:
-    """Reading a question also offers the columns that it names, and gives them hints."""
-
-    def __init__(self, columns: Columns, question: Question) -> None:
+    def __init__(self, columns: Columns, text: str) -> None:
         self.columns = columns
-        self.table = table = columns.table()
-        self.question = question
-        self.env = columns.access.env
-        self.flags: dict[Column, Domain] = {}
-        self.found: list[Mention] = []
-        self.known_words: set[str] = set()  # those of the screen's filters and choices
-        titles = [columns.screen.title or "", columns.model.label]
-        initials = ["".join(word[0] for word in keys(title)) + end for title in titles for end in ("", "s")]
-        self._own_words = {key for title in (*titles, table.columns[NAME].field.label) for key in keys(title)}
-        self._own_words = self._own_words | {word for word in initials if len(word) > 1}
-        self._read()
+        self.table = columns.table
+        self.env = env = columns.access.env
+        self.languages = list(dict.fromkeys([language.ENGLISH, language.language_of(text), env.lang or "en"]))
+        foreign = tuple(code for code in self.languages if not code.startswith(language.ENGLISH))
+        self.question = question = Question(text, dictionary(self._modules(), foreign))
+        titles = f"{columns.screen.title or ''} {columns.model.label}"
+        initials = "".join(word[0] for word in self.table.title.split())
+        self._titles = telling_keys(titles)
+        self.title = frozenset().union(*question.sharing(f"{titles} {initials}").values())
+        self.today = fields.Date.context_today(columns.records)
+        self.periods = list(language.periods(question, self.languages, self.today, int(get_lang(env).week_start)))
+        self.months = language.months(question, self.languages)
+        self._values: dict[tuple[str, str], list[tuple[str, list[int]]]] = {}
+        self._labels = {column: self._label(column) for column in self.table.columns.values()}
+        self.all = [*self._names(), *self._choices(), *self._filters()]
+        self.found = self._strongest(self.all)
+        self.taken = frozenset().union(*(one.span for one in (*self.found, *self.periods) if getattr(one, "is_firm", True)))
+        self.numbers = [number for number in language.numbers(question, self.languages) if not number.span <= self.taken]
+        self.named = self._named_columns()
 
-    @property
-    def conditions(self) -> list[Mention]:
-        return sorted((mention for mention in self.found if mention.is_condition), key=lambda m: min(m.span))
+    def _modules(self) -> tuple[str, ...]:
+        """Those whose translations have this screen's words. Countries are in base."""
+        own = [self.columns.records._fields[column.path.steps[0].name] for column in self.table.columns.values()]
+        return tuple(sorted({"base", *(field._module for field in own[:MAX_SEARCHED] if field._module)}))
 
-    def _read(self) -> None:
-        question, names = self.question, Names(self.columns, self.question)
-        for cue in (english.EVERYONE, english.UNFILTERED, english.CHART):
-            question.taken.update(*question.spans(cue))
-        candidates = [*self._periods(), *self._glossary(), *self._filters(), *self._choices(), *self._labels()]
-        names.named = {mention.column for mention in candidates if mention.span and not mention.is_condition}
-        candidates += names.whole(self._main())
-        self._accept(candidates)
-        self._accept(list(self._fallbacks()))
-        question.taken.update(index for index, word in enumerate(question.words) if word.key in self._own_words)
-        question.taken.update(*question.spans(english.LINES) if self.columns.lines else ())
-        near = self._offer_near_columns()
-        self._accept(names.partial(self._main(), near))
-        self._offer_lines()
+    def _searched(self) -> list[Column]:
+        columns = [column for column in self.table.columns.values() if column.domain is None]
+        further = [column for column in columns[MAX_SEARCHED:] if column.is_line or column.is_away or self._labels[column][0] == 1]
+        return [column for column in (*columns[:MAX_SEARCHED], *further) if not BACKGROUND.fullmatch(column.field.name)]
 
-    def _accept(self, candidates: list[Mention]) -> None:
-        """The longest phrase wins its words, and of equals the earlier kind."""
-        question = self.question
-        for mention in sorted(candidates, key=lambda mention: -len(mention.span)):
-            if not mention.span or mention.span & question.taken:
+    def _label(self, column: Column) -> tuple[float, Span]:
+        """How much of one of its labels the question has, and where."""
+        best: tuple[float, Span] = (0, frozenset())
+        for term in column.terms:
+            shared = self.question.sharing(term)
+            span = self.question.find(term) if shared else frozenset()
+            fit = (1.0, span) if span else (0.9 * len(shared) / max(len(telling_keys(term)), 1), frozenset().union(*shared.values()))
+            best = max(best, fit, key=lambda pair: (pair[0], len(pair[1])))
+        return best
+
+    def label_span(self, column: Column) -> Span:
+        """The words that name the column, other than those that are part of a value."""
+        return self._labels.get(column, (0, frozenset()))[1] - self.taken
+
+    def is_whole_label(self, column: Column) -> bool:
+        return self._labels[column][0] == 1
+
+    def _named_columns(self) -> list[Column]:
+        """Each word goes to the column that fits it best, and to a second one unless that has it as its whole label."""
+        fits = [(column, self._labels[column][0], self.label_span(column) - self.title) for column in self._labels]
+        fits = [(column, fit, span) for column, fit, span in fits if span and fit > (0.5 if column.is_away else 0.4)]
+        fits.sort(key=lambda one: (one[0].is_away, -len(one[2]), -one[1], not one[0].is_main))
+        named: list[tuple[Column, float, Span]] = []
+        for column, fit, span in fits:
+            rivals = [(other, other_fit) for other, other_fit, other_span in named if span <= other_span]
+            is_outdone = len(rivals) > 1 or any(best == 1 or (other.is_main and fit < 1) for other, best in rivals)
+            has_room = column.is_main or sum(not other.is_main for other, *_fit in named) < MAX_NAMED_COLUMNS
+            if has_room and not is_outdone and (fit > 0.5 or not column.is_flag):
+                named.append((column, fit, span))
+        return [column for column, _fit, _span in named]
+
+    def _names(self) -> Iterator[Mention]:
+        for column in self._searched():
+            values = self._stored(column) if column.is_line or not self.table.is_one_record else []
+            whole = [(self._place_of(value), value, ids) for value, ids in values]
+            for span, value, ids in whole:
+                if span:
+                    is_firm = len(span) > 1 or self.question.is_proper(span)
+                    yield Mention(span, column, value, self._is(column, value, ids), is_firm)
+            if column.field.relation and not column.is_away or column is self.table.name:
+                yield from self._parts(column, [(value, ids) for span, value, ids in whole if not span])
+
+    def _place_of(self, value: str) -> Span:
+        if len(value) < MIN_NAME_LENGTH or not re.search(r"[^\W\d]", value):
+            return frozenset()
+        # It may end as a plural or a genitive does.
+        match = re.search(rf"(?<![a-z\d]){re.escape(value)}(e?s)?(?![a-z\d])", self.question.text, re.IGNORECASE)
+        if match:
+            return self.question.between(*match.span())
+        return next((span for span, gloss in self.question.glosses if gloss == value), frozenset())
+
+    def _parts(self, column: Column, values: list[tuple[str, list[int]]]) -> Iterator[Mention]:
+        """Such as "Marc" or "chairs". Words that are in several names stand for all of these."""
+        by_span: dict[Span, list[tuple[str, list[int]]]] = {}
+        for value, ids in values:
+            own = telling_keys(value)
+            span = frozenset(place for place, key in enumerate(self.question.keys) if key in own) - self.title
+            if span and max(span) - min(span) < len(span) and len(self.question.quote(span)) >= MIN_NAME_LENGTH:
+                by_span.setdefault(span, []).append((value, ids))
+        for span, fitting in by_span.items():
+            words = self.question.quote(span)
+            is_proper = self.question.is_proper(span)
+            if not re.search(r"[^\W\d]{3}", words) or not (is_proper or column.is_main or column.is_line):
                 continue
-            if mention.is_condition:
-                negation = question.negation_of(mention.span)
-                if question.is_merely_included(mention.span) or (negation and mention.period):
-                    question.taken |= negation | {max(mention.span)}
-                    continue
-                question.taken |= negation
-                is_own_name = {question.words[index].key for index in mention.span} <= self._own_words
-                is_firm = mention.is_firm and (not is_own_name or bool(negation) or question.is_predicate(mention.span))
-                mention = replace(mention, is_negated=bool(negation), is_firm=is_firm)
-            question.taken |= mention.span
-            self.found.append(mention)
-            self._offer(mention)
+            leading = [fit for fit in fitting if keys(fit[0])[0] == self.question.keys[min(span)]]
+            is_firm = is_proper and not any(span <= label[1] for label in self._labels.values())
+            if len(leading or fitting) == 1:
+                [(value, ids)] = leading or fitting
+                yield Mention(span, column, value, self._is(column, value, ids), is_firm)
+            else:
+                words = words if words.lower() in fitting[0][0].lower() else words.removesuffix("s")
+                yield Mention(span, column, words, Domain(column.path.name, "ilike", escape_psql(words)), is_firm)
 
-    def _offer(self, mention: Mention) -> None:
-        if not (column := mention.column):
-            return
-        if column.name not in self.table.columns:
-            self.table.columns[column.name] = column
-            self.flags[column] = Domain(mention.domain or [])
-        column.is_offered = True
-        column.is_named |= not mention.is_condition
-        column.hints += mention.hints
+    def _stored(self, column: Column) -> list[tuple[str, list[int]]]:
+        info, domain = column.field, Domain.TRUE
+        if not all(step.groupable or step.stored for step in column.path.steps) or info.type == "one2many":
+            return []
+        if info.relation:
+            owner, name = info.relation, "name"
+        elif info.type == "char" and len(column.path.steps) == 1:
+            owner, name = self.columns.model.name, info.name
+        elif info.name == "city":
+            owner, name = str(column.path.steps[-2].relation), info.name
+        else:
+            return []
+        model = self.columns.access.require(owner)
+        name = name if name in model.fields else self.env[owner]._rec_name
+        target = model.fields.get(name)
+        if (owner, name) not in self._values and target and target.type == "char" and target.groupable:
+            text = " | ".join([self.question.text, *(gloss for _span, gloss in self.question.glosses)])
+            words = [word.text.lower() for word in self.question.words if len(word.text) >= MIN_NAME_LENGTH]
+            words += [word.removesuffix("s") for word in words]
+            domain = self.columns.access.hidden_documents(model)
+            self._values[owner, name] = self.columns.attempt(partial(named_in, self.env[owner], domain, name, text, words)) or []
+        return self._values.get((owner, name), [])
 
-    def _main(self) -> list[Column]:
-        columns = [column for column in self.table.columns.values() if column not in self.flags]
-        main = self.columns.layout.ranked[:MAIN_COLUMNS]
-        return [column for column in columns if column.is_listed or column.lines or column.field.name in main]
-
-    def _periods(self) -> Iterator[Mention]:
-        today = fields.Date.context_today(self.columns.records)
-        for period in periods(self.question.text, today, int(get_lang(self.env).week_start)):
-            yield Mention(self.question.between(*period.place), period=period)
-
-    def _glossary(self) -> Iterator[Mention]:
-        for cue, pattern in english.COLUMNS:
-            if column := self.table.like(pattern):
-                yield from (Mention(span, column) for span in self.question.spans(cue))
-        if stock := self.table.like("qty_available"):
-            for cue, operator in english.STOCK:
-                yield from (Mention(span, stock, Domain(stock.path, operator, 0)) for span in self.question.spans(cue))
-        for cue, name, states in english.STATES:
-            info = self.columns.model.fields.get(name)
-            if info and (known := [state for state in states if state in info.selection]):
-                column, labels = self.table.add(info.label, info), tuple(info.selection[state] for state in known)
-                yield from (
-                    Mention(span, column, Domain(name, "in", known), hints=labels) for span in self.question.spans(cue)
-                )
-
-    def _filters(self) -> Iterator[Mention]:
-        screen, filters = self.columns.screen, self.env["ai.location.filter"]
-        if screen.selected_ids or screen.all_selected:
-            yield from (self._flag(span, TICKS, Domain.TRUE) for span in self.question.spans(english.TICKED))
-        context = {**self.env.context, **screen.view_context, "uid": self.env.uid}
-        for item in () if screen.record_id else filters._items(screen.model, screen.view_id("search")):
-            for option in (item.attributes, *item.options.values()) if item.kind in ("filter", "date") else ():
-                span = self._find_filter(option.get("string", ""))
-                is_telling = self._is_telling(span)
-                is_hidden = option.get("invisible") and len(span) < 2
-                if is_telling and not is_hidden and option.get("domain"):
-                    domain = self.columns.attempt(partial(filters._domain, option["domain"], context))
-                    if domain and self._can_test(domain):
-                        yield self._flag(span, f"is_{slug(option['string'])}", domain)
-
-    def _find_filter(self, label: str) -> Span:
-        """In a list of opportunities, "open" is enough to name "Open Opportunities"."""
-        self.known_words.update(keys(label))
-        first, _space, last = label.rpartition(" ")
-        is_implied = first and set(keys(last)) <= self._own_words
-        return self.question.find(label) or self.question.find(first if is_implied else "")
-
-    def _is_telling(self, span: Span) -> bool:
-        """A lone everyday word, such as "waiting", names a filter only after "are"."""
-        if len(span) != 1:
-            return bool(span)
-        return min(span) in self.question.telling() or self.question.is_predicate(span)
-
-    def _can_test(self, domain: Domain) -> bool:
-        return all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain))
-
-    def _flag(self, span: Span, name: str, domain: Domain) -> Mention:
-        return Mention(span, Column(name, name, FieldInfo(name, "boolean", name)), domain)
+    def _is(self, column: Column, value: str, ids: list[int]) -> Domain:
+        if not column.field.relation:
+            return Domain(column.path.name, "=", value)
+        records = self.env[column.field.relation]
+        # A department stands for those under it too. For a company's contacts, the tools see to that.
+        is_tree = records._parent_store and records._name != self.columns.model.name
+        has_children = is_tree and records.search_count([(records._parent_name, "in", ids)], limit=1)
+        return Domain(column.path.name, "child_of" if has_children else "in", ids)
 
     def _choices(self) -> Iterator[Mention]:
-        for column in self._main():
-            labels = {label: Domain(column.path, "in", [key]) for key, label in column.field.selection.items()}
-            if column.field.type == "boolean" and column.field.searchable and column.field.name != "active":
-                labels = {re.sub(r"^(Is|Has)( an?)? ", "", column.label): Domain(column.path, "=", True)}
-            for label, domain in labels.items():
-                self.known_words.update(keys(label))
-                span = self.question.find(label)
-                if self._is_telling(span):
-                    yield Mention(span, column, domain, hints=(label,) if column.field.selection else ())
+        for column in self._searched():
+            for key, label in column.choices.items():
+                span = self.question.find(label) or self.question.find(column.field.selection[key])
+                if span and telling_keys(label) and not column.is_away and not self.table.is_one_record:
+                    yield Mention(span, column, label, Domain(column.path.name, "in", [key]), len(span) > 1)
 
-    def _labels(self) -> Iterator[Mention]:
-        for column in list(self.table.columns.values())[1:]:
-            for label in {column.label, column.field.label}:
-                is_own_name = set(keys(label)) <= self._own_words and not self.table.is_one_record
-                if not is_own_name:
-                    yield Mention(self.question.find(label), column)
+    def _filters(self) -> Iterator[Mention]:
+        screen, filters = self.columns.screen, self.columns.english.env["ai.location.filter"]
+        context = {**self.env.context, **screen.view_context, "uid": self.env.uid}
+        for item in () if screen.record_id else filters._items(screen.model, screen.view_id("search")):
+            label = item.attributes.get("string", "")
+            # In a list of opportunities, "open" is enough to name "Open Opportunities".
+            short = " ".join(word for word in label.split() if not set(keys(word)) <= self._titles)
+            span = self.question.find(label) or self.question.find(short)
+            if item.kind != "filter" or not span or not item.attributes.get("domain"):
+                continue
+            domain = self.columns.attempt(partial(filters._domain, item.attributes["domain"], context))
+            if domain and all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain)):
+                name = f"is_{slug(label)}"
+                flag = Column(name, Path((FieldInfo("filter", "boolean", label),)), label, [label], domain=domain)
+                yield Mention(span, flag, "", domain, len(span) > 1)
 
-    def _fallbacks(self) -> Iterator[Mention]:
-        """For "late", "archived" and "my" where the search view has no such filter."""
-        question, records = self.question, self.columns.records
-        if deadline := self.table.like(english.DEADLINES):
-            if self.table.is_one_record:
-                yield Mention(question.find("late"), deadline)
-            else:
-                yield self._flag(question.find("late"), "is_late", Domain(deadline.path, "<", "today"))
-        if self.table.is_one_record:
-            return
-        if records._active_name in self.columns.model.fields:
-            yield self._flag(question.find("archived"), "is_archived", Domain(records._active_name, "=", False))
-        if owner := next((column for column in self._main() if column.field.relation == "res.users"), None):
-            for span in question.spans(english.MINE):
-                yield Mention(span, owner, Domain(owner.path, "in", [self.env.uid]), hints=(self.env.user.name,))
+    def _strongest(self, mentions: list[Mention]) -> list[Mention]:
+        """The longest phrase wins its words. Of its meanings, those stay that have rows on screen."""
+        kept: list[Mention] = []
+        for span in sorted({mention.span for mention in mentions}, key=lambda span: (-len(span), min(span))):
+            if span <= self.title or any(span & other.span for other in (*kept, *self.periods)):
+                continue
+            rivals = [mention for mention in mentions if mention.span == span]
+            rivals.sort(key=lambda one: (not self._is_whole(one), not self._labels.get(one.column, (0, span))[1] - span, one.column.is_away))
+            # Words that are a column's whole label, or a part of it, more likely mean that column.
+            if any(fit == 1 and span <= words and (span < words or not rivals[0].is_firm and not rivals[0].column.is_main or not self._is_whole(rivals[0])) for fit, words in self._labels.values()):
+                continue
+            likely = [one for one in rivals if self._is_whole(one) == self._is_whole(rivals[0])]
+            present = [one for one in likely if self._has_rows(one)] or [one for one in likely if one.is_firm][:1]
+            present = [one for one in present if not one.column.is_away] or present
+            present = [one for one in present if one.column.is_main] or present
+            kept += present[:2]
+        for mention in mentions:
+            if mention.column.domain is not None:
+                self.table.add(mention.column)
+        return kept
 
-    def _offer_near_columns(self) -> Span:
-        """Columns that share a word with the question. Returns those words."""
-        question = self.question
-        shared: set[int] = set()
-        columns = [column for column in self.table.columns.values() if column.field.name not in BACKGROUND]
-        near = [(column, span) for column in columns if (span := question.sharing(column.label) - question.taken)]
-        for column, span in sorted(near, key=lambda pair: -len(pair[1]))[:MAX_NEAR_COLUMNS]:
-            column.is_offered = True
-            shared |= span
-        return frozenset(shared)
+    def _is_whole(self, mention: Mention) -> bool:
+        return not mention.value or bool(mention.column.choices) or bool(self._place_of(mention.value)) and "ilike" not in str(mention.domain)
 
-    def _offer_lines(self) -> None:
-        lines = [column for column in self.table.columns.values() if column.lines]
-        is_asked = self.question.has(english.LINES) or any(column.is_offered for column in lines)
-        for column in lines if is_asked or self.table.is_one_record else ():
-            column.is_offered |= column.name in ("product", "quantity", "line_total")
+    def _has_rows(self, mention: Mention) -> bool:
+        if not all(step.searchable for step in mention.column.path.steps):
+            return True
+        count = partial(self.columns.records.search_count, self.columns.shown & mention.domain, limit=1)
+        return bool(self.columns.attempt(count))

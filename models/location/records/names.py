@@ -20,6 +20,7 @@ MAX_NAMESAKES = 8
 MAX_SINGLE_SEARCHES = 12
 MAX_CANDIDATES = 10_000
 MAX_NEAREST = 5
+MAX_NAMED = 40
 NEAR = 70  # of 100
 SURE = 80
 
@@ -140,3 +141,26 @@ def _closeness(typed: str, name: str) -> float:
     words, size = name.split(), len(typed.split())
     parts = (" ".join(words[start : start + size]) for start in range(len(words)))
     return max([fuzz.ratio(typed, name), *(0.95 * fuzz.ratio(typed, part) for part in parts)])
+
+
+def named_in(records: models.BaseModel, domain: Domain, field: str, text: str, words: list[str]) -> list[tuple[str, list[int]]]:
+    """In one query, the values of a field that a text holds, and then those with most of its words.
+
+    Each comes with the ids of all its namesakes.
+    """
+    query = records._search(domain)
+    value = records._field_to_sql(records._table, field, query)
+    is_held = SQL("strpos(lower(%s), lower(%s)) > 0", text, value)
+    own_words = SQL("string_to_array(lower(%s), ' ')", value)
+    shared = SQL("cardinality(ARRAY(SELECT unnest(%s) INTERSECT SELECT unnest(%s::text[])))", own_words, words)
+    query.add_where(SQL("(%s OR %s && %s::text[])", is_held, own_words, words))
+    found = query.select(SQL("%s AS value, %s AS id, %s AS held, %s AS shared", value, SQL.identifier(records._table, "id"), is_held, shared))
+    return records.env.execute_query(
+        SQL(
+            """SELECT value, (array_agg(id ORDER BY id))[:%s] FROM (%s) AS found GROUP BY value, held, shared
+            ORDER BY held DESC, shared DESC, length(value) DESC LIMIT %s""",
+            MAX_CANDIDATES,
+            found,
+            MAX_NAMED,
+        )
+    )

@@ -10,6 +10,7 @@ import { BackButton } from "../panel/back_button";
 import { TOGGLE_HOTKEY } from "../panel/keys";
 import { ScreenReader } from "../screen/screen_reader";
 import { Navigator } from "./navigator";
+import { readAhead } from "./stream";
 import { recall, remember } from "./tab_memory";
 import { Threads } from "./threads";
 
@@ -32,7 +33,7 @@ export class Sam {
         const backButton = new BackButton(() => self.close());
         const { draft = "", files, threads } = recall("panel") || {};
         this.deps = markRaw({ ...services, env, screen, navigator, backButton });
-        this.watched = markRaw({ signature: null, request: null });
+        this.watched = markRaw({ signature: null, request: null, readAhead: null });
         this.draft = draft;
         this.uploads = new Uploads(services.orm, files);
         this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
@@ -116,6 +117,16 @@ export class Sam {
             this.description = description;
         }
         return description;
+    }
+
+    /** A local model reads slowly, so it starts on the screen's table while the question is being typed. */
+    setDraft(text) {
+        const isFirstKey = text && (!this.draft || this.watched.readAhead !== this.watched.signature);
+        this.draft = text;
+        if (isFirstKey && this.description?.reads_ahead) {
+            this.watched.readAhead = this.watched.signature;
+            readAhead(this.readScreen());
+        }
     }
 
     /** The text and the files leave the composer only once they stand in a conversation. */
@@ -202,6 +213,13 @@ export class Sam {
         } else {
             await thread.run(exchange, unsaved);
         }
+    }
+
+    async choose(questionId, index) {
+        const thread = this.thread;
+        const answered = await this.deps.orm.call("ai.panel", "choose", [questionId, index]);
+        Object.assign(thread.exchanges.find(({ id }) => id === questionId) || {}, answered);
+        this.threads.announce(thread);
     }
 
     async undo(change) {

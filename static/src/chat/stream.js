@@ -30,6 +30,12 @@ export async function streamTurn(body, { signal, onEvent, onWait }) {
     }
 }
 
+/** It only saves time, so a failure is of no consequence. */
+export function readAhead(contextData) {
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ context_data: contextData }) };
+    browser.fetch("/websocket/sam/read_ahead", request).catch(() => {});
+}
+
 /** Each message tries the gevent port first: a failure there may have been no more than a restart. */
 async function postEitherWay(body, signal, onEvent) {
     let isHeard = false;

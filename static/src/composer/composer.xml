@@ -10,7 +10,7 @@
             <button class="o_sam_attach btn btn-light px-2 text-muted" title="Add a file" aria-label="Add a file" t-on-click="() => picker.el.click()">
                 <i class="fa fa-fw fa-paperclip" aria-hidden="true"/>
             </button>
-            <textarea class="o_sam_input flex-grow-1 p-1 border-0 bg-transparent" rows="1" placeholder="Ask SAM…" aria-label="Message to SAM" t-ref="input" t-on-input="(event) => sam.draft = event.target.value" t-on-keydown="onKeydown" t-on-paste="onPaste"/>
+            <textarea class="o_sam_input flex-grow-1 p-1 border-0 bg-transparent" rows="1" placeholder="Ask SAM…" aria-label="Message to SAM" t-ref="input" t-on-input="(event) => sam.setDraft(event.target.value)" t-on-keydown="onKeydown" t-on-paste="onPaste"/>
             <button t-if="props.thread.running" class="o_sam_stop btn btn-secondary" title="Stop" aria-label="Stop" t-on-click="stop">
                 <i class="fa fa-fw fa-stop" aria-hidden="true"/>
             </button>

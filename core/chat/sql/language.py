@@ -1,0 +1,117 @@
+"""What libraries know of a question's language: which it is, its numbers and its days."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+import babel
+from dateparser.languages import default_loader
+from langdetect import DetectorFactory, LangDetectException
+from langdetect.detector_factory import PROFILES_DIRECTORY
+from num2words import num2words
+
+from ...tools.grouping import bucket_start
+from ...tools.periods import LENGTHS
+from ..numerals import numerals
+from .question import Keys, Question, Span, keys
+
+ENGLISH = "en"
+MAX_SPELT_NUMBER = 20
+_ODOO_CODES = {"zh-cn": "zh_CN", "zh-tw": "zh_TW", "pt": "pt_BR", "es": "es_419", "no": "nb"}
+
+
+@dataclass(frozen=True)
+class Number:
+    span: Span
+    values: frozenset[float]  # "1.990" has two
+    is_firm: bool  # "one" is an article or a pronoun as often as a number
+
+
+@dataclass(frozen=True)
+class Period:
+    span: Span
+    first: date
+    last: date
+
+    @property
+    def bounds(self) -> set[str]:
+        """The days with which a query may mark it off."""
+        return {str(day) for day in (self.first - timedelta(1), self.first, self.last, self.last + timedelta(1))}
+
+
+def language_of(text: str) -> str:
+    """A guess, which only decides where to look words up."""
+    detector = _detectors().create()
+    detector.append(text)
+    try:
+        code = detector.detect()
+    except LangDetectException:  # no letters
+        return ENGLISH
+    return _ODOO_CODES.get(code, code)
+
+
+@cache
+def _detectors() -> DetectorFactory:
+    factory = DetectorFactory()
+    factory.load_profile(PROFILES_DIRECTORY)
+    factory.set_seed(0)
+    return factory
+
+
+def numbers(question: Question, languages: list[str]) -> Iterator[Number]:
+    for numeral in numerals(question.text):
+        span = question.between(numeral.start, numeral.start + len(numeral.written))
+        yield Number(span, frozenset(value for value, _step in numeral.readings), is_firm=True)
+    spelt = {word: value for language in languages for word, value in _number_words(language).items()}
+    for place, word in enumerate(question.words):
+        is_year_or_rank = word.text.isdecimal()  # in which ``numerals`` sees no figure
+        if value := int(word.text) if is_year_or_rank else spelt.get(word.text.lower()):
+            yield Number(frozenset({place}), frozenset({value}), is_firm=False)
+
+
+@cache
+def _number_words(language: str) -> dict[str, int]:
+    try:
+        return {num2words(number, lang=language): number for number in range(1, MAX_SPELT_NUMBER + 1)}
+    except NotImplementedError:
+        return {}
+
+
+def periods(question: Question, languages: list[str], today: date, week_start: int) -> Iterator[Period]:
+    """Whole days, weeks, months and years that are named from today: "yesterday", "le mois dernier"."""
+    terms = {term: meaning for language in languages for term, meaning in _relative_terms(language).items()}
+    taken: set[int] = set()
+    for span in question.phrases(4):
+        meaning = terms.get(question.keys[min(span) : max(span) + 1])
+        if meaning and not span & taken:
+            unit, distance = meaning
+            first = bucket_start(today, unit, week_start) + LENGTHS[unit] * distance
+            taken |= span
+            yield Period(span, first, first + LENGTHS[unit] - timedelta(1))
+
+
+@cache
+def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
+    """Only dateparser's terms. Its search would find a date in "may" and in "second"."""
+    terms = {}
+    with suppress(ValueError):  # a language that it lacks
+        for meaning, spellings in default_loader.get_locale(language[:2]).info["relative-type"].items():
+            if match := re.fullmatch(r"(in )?(\d) (day|week|month|year)( ago)?", meaning):
+                distance = int(match[2]) if match[1] else -int(match[2])
+                terms |= dict.fromkeys(map(keys, spellings), (match[3], distance))
+    return terms
+
+
+def months(question: Question, languages: list[str]) -> dict[int, Span]:
+    """Those that the question may name. "May" need not be one."""
+    places = {word.text.lower(): frozenset({place}) for place, word in enumerate(question.words)}
+    found = {}
+    for language in languages:
+        with suppress(babel.UnknownLocaleError):
+            for names in map(babel.Locale.parse(language[:2]).months["format"].get, ("wide", "abbreviated")):
+                spellings = {month: name.lower().rstrip(".") for month, name in names.items()}
+                found |= {month: places[name] for month, name in spellings.items() if name in places}
+    return found
