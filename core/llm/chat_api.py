@@ -1,7 +1,6 @@
 """Chat Completions, with what compatible servers add to it."""
 
 import json
-import math
 
 from ..flow import Json
 from ..text import json_object, to_json
@@ -33,8 +32,8 @@ class ChatAssembly(Assembly):
         self.is_from_ollama |= chunk.get("system_fingerprint") == "fp_ollama"
         for choice in (chunk.get("choices") or [])[:1]:
             self._add_delta(choice.get("delta") or choice.get("message") or {})
-            if not self.reply.odds:
-                self.reply.odds = _odds(choice)
+            tokens = (choice.get("logprobs") or {}).get("content") or ()
+            self.reply.tokens += [(self._write(token["token"]), min(token["logprob"], 0)) for token in tokens]
             reason = choice.get("finish_reason")
             if choice.get("error") or reason in _FAILED:
                 self.failure = self.failure or choice.get("error") or f"the answer ended with {reason!r}"
@@ -102,11 +101,6 @@ class ChatAssembly(Assembly):
         if call:
             self._by_index[index] = self._by_index[None] = call
         return call
-
-
-def _odds(choice: Json) -> dict[str, float]:
-    tokens = (choice.get("logprobs") or {}).get("content") or [{}]
-    return {rival["token"]: math.exp(min(rival["logprob"], 0)) for rival in tokens[0].get("top_logprobs") or ()}
 
 
 def _starts_another(call: Json, fragment: Json) -> bool:

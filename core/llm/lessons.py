@@ -16,7 +16,6 @@ class Lesson(Enum):
     NO_TOP_P = "top_p"
     NO_STOP = "stop"
     NO_LOGPROBS = "logprobs"
-    NO_TOP_LOGPROBS = "top_logprobs"
     NO_MAX_TOKENS = "max_tokens"
     NO_MAX_COMPLETION_TOKENS = "max_completion_tokens"
     NO_FORMAT = "response_format"
@@ -40,7 +39,6 @@ _PARAMETERS = (
     Lesson.NO_TOP_P,
     Lesson.NO_STOP,
     Lesson.NO_LOGPROBS,
-    Lesson.NO_TOP_LOGPROBS,
     Lesson.NO_MAX_TOKENS,
     Lesson.NO_MAX_COMPLETION_TOKENS,
 )

@@ -7,7 +7,7 @@ from .types import Usage
 
 MIN_OUTPUT_TOKENS = 16
 _CONVERTED = ("messages", "tools", "response_format", "max_tokens", "max_completion_tokens", "reasoning_effort")
-_ABSENT = ("stream_options", "stop", "logprobs", "top_logprobs")
+_ABSENT = ("stream_options", "stop", "logprobs")
 _FINISH_REASONS = {"max_output_tokens": "length", "content_filter": "content_filter"}
 
 

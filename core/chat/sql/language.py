@@ -85,7 +85,8 @@ def periods(question: Question, languages: list[str], today: date, week_start: i
     terms = {term: meaning for language in languages for term, meaning in _relative_terms(language).items()}
     taken: set[int] = set()
     for span in question.phrases(4):
-        meaning = terms.get(question.keys[min(span) : max(span) + 1])
+        spellings = [question.keys[min(span) : max(span) + 1], *(keys(term) for at, term in question.glosses if at == span)]
+        meaning = next(filter(None, map(terms.get, spellings)), None)
         if meaning and not span & taken:
             unit, distance = meaning
             first = bucket_start(today, unit, week_start) + LENGTHS[unit] * distance
@@ -96,7 +97,7 @@ def periods(question: Question, languages: list[str], today: date, week_start: i
 @cache
 def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
     """Only dateparser's terms. Its search would find a date in "may" and in "second"."""
-    terms = {}
+    terms = {keys(f"{word} quarter"): ("quarter", step) for step, word in enumerate(("last", "this", "next"), -1)}
     with suppress(ValueError):  # a language that it lacks
         for meaning, spellings in default_loader.get_locale(language[:2]).info["relative-type"].items():
             if match := re.fullmatch(r"(in )?(\d) (day|week|month|year)( ago)?", meaning):

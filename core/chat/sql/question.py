@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ...names import FILLERS, stem, tokens
+from .synonyms import SYNONYMS
 
 Span = frozenset[int]  # places of words
 Keys = tuple[str, ...]
@@ -23,6 +24,9 @@ def keys(text: str) -> Keys:
     """Words without their endings, which is most of what inflection changes."""
     words = ["".join(tokens(word)) for word in _WORD.findall(text)]
     return tuple(re.sub("y$", "i", stem(word))[:KEY_LENGTH] if word.isalpha() else word for word in words)
+
+
+_SYNONYMS = {keys(word): term for term, words in SYNONYMS.items() for word in words.split(", ")}
 
 
 def telling_keys(label: str) -> frozenset[str]:
@@ -46,12 +50,12 @@ class Question:
         self.text = " ".join(text.split())[:MAX_LENGTH]
         self.words = [Word(match[0], *match.span()) for match in _WORD.finditer(self.text)]
         self.keys = keys(self.text)
-        self.glosses = [
-            (span, term)
-            for span in self.phrases()
-            for term in (dictionary or {}).get(self.keys[min(span) : max(span) + 1], ())
-            if len(self.quote(span)) > 2 or not self.quote(span).isascii()
-        ]
+        phrases = [(span, self.keys[min(span) : max(span) + 1]) for span in self.phrases()]
+        phrases = [(span, said) for span, said in phrases if len(self.quote(span).encode()) > 2]
+        self.glosses = [(span, term) for span, said in phrases for term in (dictionary or {}).get(said, ())]
+        phrases += [(span, keys(term)) for span, term in self.glosses]
+        self.glosses += [(span, _SYNONYMS[said]) for span, said in phrases if said in _SYNONYMS]
+        self.glosses.sort(key=lambda gloss: -len(gloss[0]))
         self._meanings = [(span, telling_keys(gloss)) for span, gloss in reversed(self.glosses)]
 
     def phrases(self, longest: int = MAX_PHRASE_WORDS) -> Iterator[Span]:
@@ -62,12 +66,13 @@ class Question:
 
     def find(self, term: str) -> Span:
         """The words that say the whole term, as it is or translated. One other word may stand among them."""
-        wanted = keys(term)
+        wanted, found = keys(term), [span for span, gloss in self.glosses if keys(gloss) == keys(term)]
         for size in (len(wanted), len(wanted) + 1) if wanted else ():
             for start in range(len(self.keys) - size + 1):
                 if set(wanted) <= set(self.keys[start : start + size]):
-                    return frozenset(place for place in range(start, start + size) if self.keys[place] in wanted)
-        return next((span for span, gloss in self.glosses if keys(gloss) == wanted), frozenset())
+                    span = frozenset(place for place in range(start, start + size) if self.keys[place] in wanted)
+                    found += [] if re.search("[,;?!] ", self.quote(span)) else [span]
+        return max(found, key=len, default=frozenset())
 
     def sharing(self, term: str) -> dict[str, Span]:
         """The term's words that the question has, and where."""

@@ -24,6 +24,10 @@ _QUERY = re.compile(r"\b(SELECT\s|WITH\s+\w+\s+AS\s*\()|^\W*(?i:select\s)")
 _CHANGE = re.compile(r"^\W*(?:sql\s+)?(?=(UPDATE|INSERT|DELETE)\s)", re.IGNORECASE)
 
 
+def is_change(reply: str) -> bool:
+    return bool(_CHANGE.search(reply))
+
+
 def parse(reply: str) -> exp.Expr:
     change = _CHANGE.search(reply)
     if not (start := change or _QUERY.search(reply)):

@@ -1,5 +1,182 @@
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
 from odoo import models
+
+from ....core.chat.sql import head, statement
+from ....core.chat.sql.decision import Attempt, Candidate, choose, options
+from ....core.flow import Brief, Events, Json, Outcome, ToolError, ToolResult, status
+from ....core.llm.address import Address
+from ....core.llm.assembly import new_call
+from ....core.llm.client import Client, outcome
+from ....core.llm.errors import ModelError
+from ....core.llm.types import Prompt, Reply
+from ....core.location.screen import Screen
+from ....core.text import to_json
+from ....core.tools.context import ToolContext
+from ....core.turns.turn import Turn
+from ...location.records.access import Access
+from ...location.records.read_only import LIVE_SECONDS, read_only
+from . import changes, wording
+from .calls import Call
+from .candidates import attempt_of
+from .columns import Columns
+from .conditions import Conditions
+from .mentions import Mentions
+from .prompt import prompt
+
+PARAMETERS = {"temperature": 0, "max_tokens": 120, "logprobs": True}
+READ_AHEAD_SECONDS = 60
+_reading_ahead = threading.Lock()  # one at a time, so that it never keeps questions waiting for long
+
+
+@dataclass(frozen=True)
+class Plan:
+    context: ToolContext
+    question: str
+    earlier: Json  # the question before it on this screen, and its SQL
+    prompts: list[str]  # one for each attempt
+    labels: list[str] | None  # of the main columns; None where the screen has no rows to ask about
+    status: str
+    may_change: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A result, a choice of readings, or words of the server's own."""
+
+    kind: str  # result, choices, greeting, menu, change or none
+    result: ToolResult | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+
+
 class AiFlowSql(models.AbstractModel):
+    """The assistant for a small model: it writes a query, and the server checks it and words the result."""
+
     _name = "ai.flow.sql"
     _inherit = "ai.flow.assistant"
     _description = "SAM Flow for Small Models"
+
+    def _settings_key(self) -> str:
+        return "assistant"
+
+    def _prepare(self, brief: Brief) -> Plan:
+        context, text, earlier = self._tool_context(brief), brief.request.message, self._earlier(brief)
+        prompts, labels = [f"No table\nQ: {text}"], None
+        if self._has_rows(brief.screen):
+            mentions = self._mentions(brief.screen, text, earlier)
+            prompts = [prompt(mentions, earlier, is_wide) for is_wide in (False, True)]
+            labels = [column.label for column in mentions.table.main[1:]]
+        may_change = changes.TOOL in self.env["ai.toolbox"]._offered(context)
+        return Plan(context, text, earlier, prompts, labels, self.env._("Working out the query"), may_change)
+
+    def _has_rows(self, screen: Screen) -> bool:
+        is_known = screen.record_id or screen.search_domain is not None
+        return bool(is_known and screen.model and Access(self.env).schema(screen.model))
+
+    def _mentions(self, screen: Screen, text: str, earlier: Json) -> Mentions:
+        with read_only(self.env, LIVE_SECONDS):
+            return Mentions(Columns(Access(self.env), screen), text)
+
+    def _earlier(self, brief: Brief) -> Json:
+        question = self.env["ai.message"].browse(brief.question_id)
+        earlier = question.conversation_id._questions(1, before=question.id)
+        sql = (earlier.reply_ids[-1:].memo or {}).get("sql")
+        is_here = all((earlier.location or {}).get(key) == getattr(brief.screen, key) for key in ("model", "record_id"))
+        return {"question": earlier.content, "sql": sql} if sql and is_here else {}
+
+    def _reads_ahead(self) -> bool:
+        """Only a model of one's own: another would be paid for it."""
+        settings = self.env["ai.settings"]
+        return not settings._unavailable() and Address.of(settings._base_url()).is_local
+
+    def _read_ahead(self, context_data: Any) -> Iterator[bytes]:
+        """Has the model read the start of the coming prompt, which is only the names of columns."""
+        if not self.env["ai.toolbox"]._may_use():
+            return iter(())
+        screen = self.env["ai.location.resolver"]._locate(context_data)
+        env = self.env["ai.location.resolver"]._user_env(screen.company_ids)
+        flow, _record_id = env["ai.flow"]._for_screen(screen)
+        if flow._name != self._name or not flow._reads_ahead() or not flow._has_rows(screen):
+            return iter(())
+        client = Client(env["ai.settings"]._endpoint(flow), READ_AHEAD_SECONDS)
+        return _read(client, Columns(Access(env), screen).table.describe())
+
+    @classmethod
+    def _run(cls, plan: Plan, turn: Turn) -> Events[Answer]:
+        yield status(plan.status)
+        attempts: list[Attempt] = []
+        for text in plan.prompts:
+            reply = yield from turn.complete(_prompt(text, PARAMETERS))
+            command, _space, words = reply.text.strip().partition(" ")
+            if command == "HELLO" and not attempts:
+                return Answer("greeting")
+            if command == "MENU" and not attempts:
+                return Answer("menu", (yield from cls._use(plan, turn, Call("odoo_find", {"search": words[:200]}))))
+            if plan.labels is None:
+                break
+            if statement.is_change(reply.text) and not plan.may_change:
+                return Answer("change")
+            found = turn.step(lambda env, reply=reply: turn.row(env)._flow(plan.context.company_ids)._try(plan, reply))
+            if isinstance(found, Call):
+                return Answer("change", (yield from cls._use(plan, turn, found)))
+            attempts.append(found)
+            if best := choose(attempts):
+                result = yield from cls._use(plan, turn, Call(best.tool, best.arguments))
+                return Answer("none") if result.failed else Answer("result", result, [best])
+        offered = options(attempts)
+        return Answer("choices" if offered else "none", candidates=offered)
+
+    @classmethod
+    def _use(cls, plan: Plan, turn: Turn, call: Call) -> Events[ToolResult]:
+        reply = Reply(calls=[new_call(call.tool, to_json(call.arguments))])
+        [result] = yield from cls._use_tools(plan.context, turn, reply)
+        return result
+
+    def _try(self, plan: Plan, reply: Reply) -> Attempt | Call:
+        """A change as its call. A query is run, with no trace, to see what it gives."""
+        assert plan.context.screen
+        conditions = Conditions(self._mentions(plan.context.screen, plan.question, plan.earlier))
+
+        def run(call: Call) -> ToolResult:
+            plan.context.result_characters = 0  # no model reads these results
+            return self.env["ai.toolbox"]._call(call.tool, call.arguments, plan.context)
+
+        try:
+            if statement.is_change(reply.text):
+                return changes.change_call(conditions, statement.parse(reply.text))
+            return attempt_of(conditions, reply, plan.earlier.get("sql"), run)
+        except (ToolError, RecursionError):
+            return Attempt()
+        finally:
+            plan.context.result_characters = 0
+
+    def _apply(self, plan: Plan, answer: Answer) -> Outcome:
+        env, stored = self.env, [candidate.as_json() for candidate in answer.candidates]
+        if answer.kind == "result" and answer.result:
+            return replace(wording.Wording(env, stored[0], answer.result).outcome(), memo={"sql": stored[0]["sql"]})
+        if answer.kind == "choices":
+            text = env._("I am not sure what you mean. Pick a reading, or ask in other words.")
+            return Outcome(text, {"declined": True}, memo={"options": stored})
+        if answer.kind == "change":
+            return wording.of_change(env, answer.result)
+        if answer.kind == "menu" and answer.result and answer.result.parts:
+            return Outcome(env._("These are the nearest places in your menus:"))
+        return wording.of_nothing(env, answer.kind, plan.labels)
+
+
+def _prompt(text: str, parameters: Json) -> Prompt:
+    return Prompt([*head.MESSAGES, {"role": "user", "content": text}], parameters=parameters)
+
+
+def _read(client: Client, start: str) -> Iterator[bytes]:
+    if _reading_ahead.acquire(blocking=False):
+        try:
+            with suppress(ModelError):  # the question itself will report it
+                outcome(client.complete(_prompt(start, {"temperature": 0, "max_tokens": 1})))
+        finally:
+            _reading_ahead.release()
+    yield b""

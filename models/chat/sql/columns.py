@@ -14,7 +14,7 @@ from ....core.schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo, ModelInfo
 from ...location.records.access import Access
 from ...location.records.read_only import attempt
 
-MAX_LISTED = 8
+MAX_LISTED = 7
 MAX_MAIN = 9
 MAX_LINKS = 4
 MAX_AWAY = 16  # columns of each
@@ -56,7 +56,8 @@ class Columns:
         own_label = path.label if len(path.steps) > 1 and not Path(path.steps[:-1]).is_many else path.field.label
         if label and path.field.label == english.label:  # the list's own word, in English
             own_label = label
-        terms = [label or english.label, english.label, path.field.label, re.sub(r"^x_|_ids?$", "", english.name)]
+        terms = [label or english.label, english.label, path.field.label]
+        terms += [re.sub(r"^x_|_ids?$", "", dotted)] if len(path.steps) == 1 else []
         terms = [re.sub(r"^(Is|Has)( an?)? ", "", term) for term in terms] if english.type == "boolean" else terms
         return self.table.add(Column(name or slug(label or english.label), path, own_label, terms, dict(english.selection)))
 
@@ -65,9 +66,9 @@ class Columns:
         if title.name == "complete_name":
             title = self.model.fields.get(NAME, title)
         self._add(title.name, name=NAME if title.name in (NAME, "display_name") else "").is_main = True
-        for node, info in self._list_columns():
+        for node, info in sorted(self._list_columns(), key=lambda pair: pair[0].get("optional") == "hide"):
             column = self._add(self._unsigned(info).name, node.get("string", ""))
-            if node.get("optional") != "hide" and len(self.table.main) < MAX_LISTED:
+            if node.get("optional") != "hide" and (len(self.table.main) < MAX_LISTED or info.name == "state"):
                 column.is_main |= not BACKGROUND.fullmatch(info.name)
         # What is still to be paid is asked for far more often than views show it.
         for info in self._usable(self.model, ("amount_residual",) * ("amount_total" in self.model.fields) + self.layout.ranked):

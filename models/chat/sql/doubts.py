@@ -24,13 +24,13 @@ class Doubt:
 
 
 class Doubts:
-    def __init__(self, conditions: Conditions, tree: exp.Expr, earlier: str = "") -> None:
+    def __init__(self, conditions: Conditions, tree: exp.Expr, earlier_sql: str | None) -> None:
         self.conditions = conditions
         self.mentions = mentions = conditions.mentions
         self.table = conditions.table
         self.tree = tree
         self.used: set[int] = set()  # the places of the words that the query accounts for
-        self.found = [self._unbacked(test) for test in statement.tests_in(tree) if not self._is_backed(test)]
+        self.found = [self._unbacked(test, earlier_sql) for test in statement.tests_in(tree) if not self._is_backed(test)]
         if any(SCOPES.get(source.name) == "all" for source in tree.find_all(exp.Table)):
             self.found.append(Doubt("scope", "use the table t"))
         self._use_figures()
@@ -92,7 +92,8 @@ class Doubts:
         if column and (mention := self.conditions.mention(column, value)):
             return self._use([mention.span])
         is_misplaced = any(one.value.lower() == value.lower() for one in mentions.found)
-        return not is_misplaced and self._use([mentions.question.find(value.strip("%"))])
+        initials = "".join(word[0] for word in value.split()) if " " in value else ""
+        return not is_misplaced and self._use([mentions.question.find(value.strip("%")), mentions.question.find(initials)])
 
     def _is_dated(self, test: exp.Expr, column: Column, constants: list[exp.Expr]) -> bool:
         mentions, domain = self.mentions, self.conditions.attempt(test)
@@ -125,8 +126,8 @@ class Doubts:
         if self.table.is_one_record and not set(shown) - {self.table.name} and not any(column.is_line for column in used):
             self.found.append(Doubt("shape", "t has one row, so select one of its columns"))
 
-    def _unbacked(self, test: exp.Expr) -> Doubt:
-        return Doubt("unbacked", f"the question does not say {syntax.quote(test)}", unbacked=test)
+    def _unbacked(self, test: exp.Expr, earlier_sql: str | None) -> Doubt:
+        return Doubt("earlier" if syntax.write(test) in (earlier_sql or "") else "unbacked", "", unbacked=test)
 
     def _unused(self, mention: Mention) -> Doubt:
         test = exp.column(mention.column.name).eq(mention.value or True)

@@ -11,6 +11,7 @@ from odoo.tools import escape_psql, get_lang
 
 from ....core.chat.sql import language
 from ....core.chat.sql.question import Question, Span, keys, telling_keys
+from ....core.chat.sql.synonyms import DEADLINES, STATES
 from ....core.chat.sql.table import Column, slug
 from ....core.paths import Path
 from ....core.schema import FieldInfo
@@ -52,7 +53,7 @@ class Mentions:
         self.months = language.months(question, self.languages)
         self._values: dict[tuple[str, str], list[tuple[str, list[int]]]] = {}
         self._labels = {column: self._label(column) for column in self.table.columns.values()}
-        self.all = [*self._names(), *self._choices(), *self._filters()]
+        self.all = [*self._names(), *self._choices(), *self._flags()]
         self.found = self._strongest(self.all)
         self.taken = frozenset().union(*(one.span for one in (*self.found, *self.periods) if getattr(one, "is_firm", True)))
         self.numbers = [number for number in language.numbers(question, self.languages) if not number.span <= self.taken]
@@ -87,8 +88,9 @@ class Mentions:
 
     def _named_columns(self) -> list[Column]:
         """Each word goes to the column that fits it best, and to a second one unless that has it as its whole label."""
-        fits = [(column, self._labels[column][0], self.label_span(column) - self.title) for column in self._labels]
-        fits = [(column, fit, span) for column, fit, span in fits if span and fit > (0.5 if column.is_away else 0.4)]
+        said, near = self.title.union(*(mention.span for mention in self.found)), list(self._labels)[:MAX_SEARCHED]
+        fits = [(column, self._labels[column][0], self.label_span(column) - said) for column in self._labels]
+        fits = [(column, fit, span) for column, fit, span in fits if span and fit > (0.4 if column in near or column.is_line else 0.8)]
         fits.sort(key=lambda one: (one[0].is_away, -len(one[2]), -one[1], not one[0].is_main))
         named: list[tuple[Column, float, Span]] = []
         for column, fit, span in fits:
@@ -177,41 +179,63 @@ class Mentions:
         for column in self._searched():
             for key, label in column.choices.items():
                 span = self.question.find(label) or self.question.find(column.field.selection[key])
-                if span and telling_keys(label) and not column.is_away and not self.table.is_one_record:
-                    yield Mention(span, column, label, Domain(column.path.name, "in", [key]), len(span) > 1)
+                if span and telling_keys(label) and column.field.searchable and not column.is_away and not self.table.is_one_record:
+                    yield Mention(span, column, label, Domain(column.path.name, "in", [key]), len(span) > 1 or self.question.is_proper(span))
 
-    def _filters(self) -> Iterator[Mention]:
+    def _flags(self) -> Iterator[Mention]:
+        if self.table.is_one_record:
+            return
+        model, flags = self.columns.model, dict(self._filters())
+        for label, (name, states) in STATES.items():
+            if name in model.fields and len(set(states) & model.fields[name].selection.keys()) > (label == "Quotation"):
+                flags.setdefault(label, Domain(name, "in", [one for one in states if one in model.fields[name].selection]))
+        deadline = next((name for name in DEADLINES if name in model.fields), None)
+        if deadline and not flags.keys() & {"Late", "Overdue"}:
+            flags["Overdue"] = Domain(deadline, "<", "today")
+        for label, domain in flags.items():
+            if span := self._place_of_filter(label):
+                flag = Column(f"is_{slug(label)}", Path((FieldInfo("filter", "boolean", label),)), label, [label], domain=domain)
+                yield Mention(span, flag, "", domain, len(span) > 1)
+
+    def _place_of_filter(self, label: str) -> Span:
+        """In a list of opportunities, "open" is enough to name "Open Opportunities"."""
+        short = " ".join(word for word in label.split() if not set(keys(word)) <= self._titles)
+        return self.question.find(label) or self.question.find(short)
+
+    def _filters(self) -> Iterator[tuple[str, Domain]]:
         screen, filters = self.columns.screen, self.columns.english.env["ai.location.filter"]
         context = {**self.env.context, **screen.view_context, "uid": self.env.uid}
-        for item in () if screen.record_id else filters._items(screen.model, screen.view_id("search")):
-            label = item.attributes.get("string", "")
-            # In a list of opportunities, "open" is enough to name "Open Opportunities".
-            short = " ".join(word for word in label.split() if not set(keys(word)) <= self._titles)
-            span = self.question.find(label) or self.question.find(short)
-            if item.kind != "filter" or not span or not item.attributes.get("domain"):
-                continue
-            domain = self.columns.attempt(partial(filters._domain, item.attributes["domain"], context))
-            if domain and all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain)):
-                name = f"is_{slug(label)}"
-                flag = Column(name, Path((FieldInfo("filter", "boolean", label),)), label, [label], domain=domain)
-                yield Mention(span, flag, "", domain, len(span) > 1)
+        for item in filters._items(screen.model, screen.view_id("search")):
+            label, written = item.attributes.get("string", ""), item.attributes.get("domain")
+            if item.kind == "filter" and written and self._place_of_filter(label):
+                domain = self.columns.attempt(partial(filters._domain, written, context))
+                if domain and all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain)):
+                    yield label, domain
 
     def _strongest(self, mentions: list[Mention]) -> list[Mention]:
         """The longest phrase wins its words. Of its meanings, those stay that have rows on screen."""
         kept: list[Mention] = []
+        taken = set().union(*(period.span for period in self.periods))
         for span in sorted({mention.span for mention in mentions}, key=lambda span: (-len(span), min(span))):
-            if span <= self.title or any(span & other.span for other in (*kept, *self.periods)):
+            if span <= self.title or span & taken:
                 continue
             rivals = [mention for mention in mentions if mention.span == span]
             rivals.sort(key=lambda one: (not self._is_whole(one), not self._labels.get(one.column, (0, span))[1] - span, one.column.is_away))
-            # Words that are a column's whole label, or a part of it, more likely mean that column.
-            if any(fit == 1 and span <= words and (span < words or not rivals[0].is_firm and not rivals[0].column.is_main or not self._is_whole(rivals[0])) for fit, words in self._labels.values()):
+            # A mere word, or a part of a name, more likely belongs to a column's label.
+            labels = [(column, words) for column, (fit, words) in self._labels.items() if fit == 1 and span <= words]
+            is_label = any(span < words or column.is_main or not self._is_whole(rivals[0]) for column, words in labels)
+            if is_label and not (rivals[0].is_firm and self._is_whole(rivals[0])):
                 continue
             likely = [one for one in rivals if self._is_whole(one) == self._is_whole(rivals[0])]
-            present = [one for one in likely if self._has_rows(one)] or [one for one in likely if one.is_firm][:1]
+            present = [one for one in likely if self._has_rows(one.domain)]
+            present = present or [one for one in likely if one.is_firm and "ilike" not in str(one.domain)][:1]
             present = [one for one in present if not one.column.is_away] or present
             present = [one for one in present if one.column.is_main] or present
-            kept += present[:2]
+            taken |= span if present else set()
+            # What holds for every row would only tempt the model.
+            is_name = len(span) > 1 or self.question.is_proper(span)
+            if is_name or all(self._has_rows(~one.domain) for one in present[:2]):
+                kept += present[:2]
         for mention in mentions:
             if mention.column.domain is not None:
                 self.table.add(mention.column)
@@ -220,8 +244,5 @@ class Mentions:
     def _is_whole(self, mention: Mention) -> bool:
         return not mention.value or bool(mention.column.choices) or bool(self._place_of(mention.value)) and "ilike" not in str(mention.domain)
 
-    def _has_rows(self, mention: Mention) -> bool:
-        if not all(step.searchable for step in mention.column.path.steps):
-            return True
-        count = partial(self.columns.records.search_count, self.columns.shown & mention.domain, limit=1)
-        return bool(self.columns.attempt(count))
+    def _has_rows(self, domain: Domain) -> bool:
+        return bool(self.columns.attempt(partial(self.columns.records.search_count, self.columns.shown & domain, limit=1)))

@@ -1,6 +1,8 @@
 """What the model is told about one question. It copies whatever it is shown, so that is little."""
 
+from ....core.chat.sql.question import keys
 from ....core.chat.sql.table import Column, inert
+from ....core.flow import Json
 from .columns import BACKGROUND
 from .mentions import Mentions
 
@@ -8,7 +10,7 @@ MAX_CHOICES = 8
 MORE_COLUMNS = 10
 
 
-def prompt(mentions: Mentions, earlier: str = "", is_wide: bool = False) -> str:
+def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
     """It starts with the screen's table, which the model may have read while the user typed.
 
     The wide one, for a second attempt, has more columns, the main choices and the day, and no mere words as values.
@@ -28,7 +30,13 @@ def prompt(mentions: Mentions, earlier: str = "", is_wide: bool = False) -> str:
         lines.append(f"Today is {mentions.today}.")
     if screen.selected_ids or screen.all_selected:
         lines.append("The table ticked holds the rows that the user has ticked or selected.")
-    return "\n".join([*lines, *filter(None, [earlier]), f"Q: {question.text}"])
+    for column in mentions.named:
+        words = question.quote(mentions.label_span(column))
+        if column.is_number and not column.is_away and mentions.is_whole_label(column) and not set(keys(words)) <= set(keys(column.name)):
+            lines.append(f'"{words}" means {column.name}')
+    if earlier:
+        lines += [f"Asked before: {inert(earlier['question'])}", f"Its SQL: {earlier['sql']}"]
+    return "\n".join([*lines, f"Q: {question.text}"])
 
 
 def offered(mentions: Mentions) -> list[Column]:

@@ -73,3 +73,24 @@ class Wording:
         currency = self.env["res.currency"].search([("name", "=", codes[0])]) if len(codes) == 1 else None
         row = {"value": value, "currency": currency and [currency.id]}
         return self.tables.cell(Heading("value", "", field, "currency"), row)["text"]
+
+
+def of_change(env: Environment, result: ToolResult | None) -> Outcome:
+    if result and not result.failed:
+        return Outcome(env._("Here is the change that I propose. Nothing happens until you click Apply."))
+    text = env._("I may not propose changes for you. An administrator can allow that in Settings > SAM.")
+    if result:
+        text = env._("I cannot propose that change, so nothing was changed. %s", literal(result.data["error"]))
+    return Outcome(text, {"declined": True})
+
+
+def of_nothing(env: Environment, kind: str, labels: list[str] | None) -> Outcome:
+    """Says what can be asked here instead."""
+    offer = env._("Open a list or a record, and ask me about it.")
+    if labels:
+        offer = env._("Here I can look up, count, add up and compare, by columns such as: %s.", literal(", ".join(labels)))
+    if kind == "greeting":
+        return Outcome(env._("I am here to help. %s", offer))
+    if kind == "menu":
+        return Outcome(env._("I found no such place in your menus. Try Odoo's own word for it."), {"declined": True})
+    return Outcome(env._("I cannot answer that from this screen's data. %s", offer), {"declined": True})
