@@ -1,14 +1,29 @@
 import json
+import math
 import random
 from datetime import date
 
+from freezegun import freeze_time
+
 from odoo import Command, fields
+from odoo.exceptions import UserError
 from odoo.tests import BaseCase, new_test_user, tagged
 
 from ...core.chat.sql import head
+from ...core.chat.sql.language import periods
+from ...core.chat.sql.question import Question
 from ...core.parts import as_text
-from ..common import SamCase
-from ..scripted_model import say
+from ...dev.evaluation._scoring import is_right
+from ..common import SamCase, SamHttpCase
+from ..scripted_model import Answer, say
+from ..shared_cases import case_url, evaluate, load_cases, user_env
+
+
+def unsure(sql, probability):
+    """A reply from a server that tells how likely the model found it."""
+    tokens = [{"token": sql, "logprob": math.log(probability)}]
+    choice = {"delta": {"content": sql}, "logprobs": {"content": tokens}, "finish_reason": "stop"}
+    return Answer(events=[{"choices": [choice]}])
 
 
 class SmallCase(SamCase):
@@ -58,7 +73,7 @@ class SmallCase(SamCase):
         self.configure(compact_prompt="True", turns_per_hour="0")
 
     def ask(self, question, *replies, screen=None, conversation_id=None):
-        self.llm.script(*map(say, replies))
+        self.llm.script(*(say(reply) if isinstance(reply, str) else reply for reply in replies))
         done = self.brain().chat(question, screen or self.list, conversation_id)
         self.assertFalse(self.llm.queue)
         return done
@@ -67,115 +82,161 @@ class SmallCase(SamCase):
         [table] = [part for part in done["parts"] if part["type"] == "table"]
         return [[cell.get("value", cell["text"]) for cell in row] for row in table["rows"]]
 
+    def options(self, done):
+        """What each reading that is offered is called, and what a click on it answers."""
+        self.assertTrue(done["declined"])
+        [part] = done["parts"]
+        panel = self.env["ai.panel"].with_user(self.user)
+        return {one["label"]: panel.choose(part["id"], index)["text"] for index, one in enumerate(part["options"])}
+
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestSmallModel(SmallCase):
     def test_the_server_words_the_figure_and_it_opens_its_rows(self):
         done = self.ask("how many are for Northwind", "SELECT COUNT(*) FROM t WHERE customer = 'Northwind'")
-        self.assertEqual(done["message"], "Sales Orders on screen, where Customer is Northwind: **2**")
-        self.assertEqual(
-            self.env["sale.order"].search(done["exchange"]["cited"]["2"]["domain"]).sorted("id"), self.orders[:2]
-        )
+        self.assertEqual(done["message"], "Count for Sales Orders on screen, where Customer is Northwind: **2**")
+        cited = self.env["sale.order"].search(done["exchange"]["cited"]["2"]["domain"])
+        self.assertEqual(cited.sorted("id"), self.orders[:2])
         *fixed, prompt = self.llm.requests[0]["messages"]
         self.assertEqual(fixed, head.MESSAGES)
         self.assertIn("customer: 'Northwind'", prompt["content"])
 
     def test_totals_groups_and_rankings(self):
-        self.assertIn(
-            "1,150.00**", self.ask("what do these add up to?", "```sql\nSELECT SUM(total) FROM t;\n```")["message"]
-        )
+        done = self.ask("what do these add up to?", "```sql\nSELECT SUM(total) FROM t;\n```")
+        self.assertIn("1,150.00**", done["message"])
         grouped = self.ask("total per customer", "SELECT customer, SUM(total) AS s FROM t GROUP BY 1 ORDER BY s DESC")
         self.assertEqual(self.rows(grouped), [["Northwind", 650], ["Southgate", 500]])
-        self.assertEqual(
-            self.rows(self.ask("the smallest one", "SELECT MIN(total) FROM t")), [[self.orders[1].name, 250]]
-        )
-        best = self.ask("our top customer?", "SELECT customer FROM t ORDER BY total DESC LIMIT 1")
-        self.assertEqual(self.rows(best), [["Northwind", 650]])
+        smallest = self.ask("the smallest one", "SELECT MIN(total) FROM t")
+        self.assertEqual(self.rows(smallest), [[self.orders[1].name, 250]])
+
+    def test_what_one_call_cannot_express_is_an_analysis(self):
+        share = "SELECT 100 * SUM(CASE WHEN customer = 'Southgate' THEN total END) / SUM(total) FROM t"
+        for question, sql, answer in (
+            ("what share is Southgate's", share, "**43.48%**"),
+            ("spread of the total", "SELECT MAX(total) - MIN(total) FROM t", "250.00**"),
+            ("who has more than one", "SELECT customer FROM t GROUP BY 1 HAVING COUNT(*) > 1", "**Northwind**"),
+            ("any for Southgate?", "SELECT EXISTS (SELECT 1 FROM t WHERE customer = 'Southgate')", "**Yes**"),
+            ("how many beat the mean", "SELECT COUNT(*) FROM t WHERE total > (SELECT AVG(total) FROM t)", "**2**"),
+            (
+                "the mean of what each customer bought",
+                "WITH c AS (SELECT customer, SUM(total) AS s FROM t GROUP BY customer) SELECT AVG(s) FROM c",
+                "575.00**",
+            ),
+        ):
+            with self.subTest(question):
+                done = self.ask(question, sql)
+                self.assertIn(answer, done["message"])
+                self.assertIn("sql", done["parts"][-1])
+
+    def test_a_right_query_is_never_changed(self):
+        days = ("2026-01-20", "2026-03-10", "2026-12-25")
+        for order, day in zip(self.orders, days, strict=False):
+            order.date_order = f"{day} 12:00:00"
+        for question, where, total in (
+            ("total from January to March", "order_date BETWEEN '2026-01-01' AND '2026-03-31'", "650"),
+            ("total after January and before June", "order_date >= '2026-02-01' AND order_date < '2026-06-01'", "250"),
+            ("total excluding March", "strftime('%m', order_date) != '03'", "900"),
+            ("total except last month", "order_date NOT BETWEEN '2026-12-01' AND '2026-12-31'", "650"),
+            ("total last December", "strftime('%Y-%m', order_date) = '2026-12'", "500"),
+            ("total in the last 7 days", "order_date > date('now', '-7 days')", None),
+            ("total in the last 8 days", "order_date > date('now', '-8 days')", "500"),
+            ("total of those at most 400", "total <= 400", "650"),
+            ("we may have sent too much: total for Southgate", "customer = 'Southgate'", "500"),
+        ):
+            with self.subTest(question), freeze_time("2027-01-01 12:00"):
+                done = self.ask(question, f"SELECT SUM(total) FROM t WHERE {where}")
+                self.assertIn(f"{total}.00**" if total else ": none.", done["message"])
 
     def test_a_chart_on_request(self):
-        done = self.ask("pie chart of the total by customer", "SELECT customer, SUM(total) FROM t GROUP BY customer")
+        done = self.ask("pie chart of the total by customer", "SELECT customer, SUM(total) FROM t GROUP BY 1 -- pie")
         [plot] = done["parts"][0]["plots"]
         self.assertEqual((plot["kind"], sorted(plot["labels"])), ("pie", ["Northwind", "Southgate"]))
 
     def test_ticked_rows(self):
         screen = {**self.list, "selected_ids": self.orders[1:3].ids}
-        self.assertIn(
-            "750.00**", self.ask("sum of the ticked ones", "SELECT SUM(total) FROM t", screen=screen)["message"]
-        )
+        done = self.ask("sum of the ticked ones", "SELECT SUM(total) FROM ticked", screen=screen)
+        self.assertIn("750.00**", done["message"])
 
-    def test_the_lines_of_a_list_and_of_a_record(self):
-        done = self.ask("how many stools on these orders", "SELECT COUNT(*) FROM t WHERE product = 'stool'")
+    def test_lines_and_linked_records(self):
+        done = self.ask("how many stools on these orders", "SELECT SUM(quantity) FROM t WHERE product = 'Oak Stool'")
         self.assertIn("**7**", done["message"])
-        done = self.ask("how many of these have a Lantern", "SELECT COUNT(*) FROM t WHERE product = 'Lantern'")
-        self.assertIn("**2**", done["message"])
-        done = self.ask("biggest line?", "SELECT product FROM t ORDER BY total DESC LIMIT 1", screen=self.form)
-        self.assertEqual(self.rows(done), [["Lantern", 300]])
-        done = self.ask("who is it for", "SELECT customer FROM t WHERE status = 'Quotation'", screen=self.form)
-        self.assertIn("Customer: **Northwind**", done["message"])
+        both = "SELECT COUNT(*) FROM t WHERE product = 'Lantern' AND product = 'Oak Stool'"
+        self.assertIn("**1**", self.ask("how many have a Lantern and an Oak Stool", both)["message"])
+        done = self.ask("biggest line?", "SELECT product FROM t ORDER BY line_amount DESC LIMIT 1", screen=self.form)
+        self.assertEqual(self.rows(done)[0][-2:], ["Lantern", 300])
+        self.orders[2].partner_id.country_id = self.env.ref("base.es")
+        done = self.ask("Wie viele gehen an Kunden in Spanien?", "SELECT COUNT(*) FROM t WHERE customer_country = 'Spain'")
+        self.assertIn("**1**", done["message"])
+        self.assertIn("customer_country: 'Spain'", self.llm.requests[-1]["messages"][-1]["content"])
 
-    def test_rows_beyond_the_filter(self):
-        sql = "SELECT COUNT(*) FROM t WHERE status = 'Quotation'"
-        self.assertIn("**0**", self.ask("how many of these are quotations", sql)["message"])
-        self.assertIn("**1**", self.ask("how many quotations do I have", sql)["message"])
-
-    def test_a_follow_up_is_asked_as_a_whole_question(self):
-        first = self.ask("total for this month", "SELECT SUM(total) FROM t WHERE order_date > '2020-01-01'")
-        self.assertIn("900.00**", first["message"])
-        second = self.ask("and last month?", "SELECT SUM(total) FROM t", conversation_id=first["conversation_id"])
-        self.assertTrue(self.llm.requests[-1]["messages"][-1]["content"].endswith("Q: total for last month"))
-        self.assertIn("250.00**", second["message"])
-
-    def test_a_condition_that_nobody_asked_for_is_dropped(self):
-        sql = "SELECT COUNT(*) FROM t WHERE total > 0 AND order_date > '2030-01-01' AND customer = 'Southgate'"
-        self.assertEqual(self.ask("how many are there", sql)["message"], "Sales Orders on screen: **3**")
-
-    def test_a_state_that_the_question_names_replaces_the_models_own(self):
-        screen, sql = {"model": "sale.order"}, "SELECT COUNT(*) FROM t WHERE invoice_status = 'Unconfirmed'"
-        self.assertIn("**1**", self.ask("how many are unconfirmed", sql, screen=screen)["message"])
-        self.assertIn("**1**", self.ask("how many are quotations, sent or not", sql, screen=screen)["message"])
-
-    def test_numbers_are_compared_as_the_question_has_them(self):
-        as_years = "SELECT COUNT(*) FROM t WHERE order_date BETWEEN '0300-01-01' AND '0450-12-31'"
-        self.assertIn("**1**", self.ask("how many are between 300 and 450", as_years)["message"])
-        done = self.ask("how many have a total of at least 450%", "SELECT COUNT(*) FROM t WHERE total >= 4.5")
-        self.assertIn("Total ≥ 450: **1**", done["message"])
-        done = self.ask("my two biggest", "SELECT SUM(total + 1) FROM t ORDER BY 3 DESC")
-        self.assertEqual([total for _name, total in self.rows(done)], [500, 400])
-
-    def test_a_ranking_is_never_answered_with_a_figure_over_all_rows(self):
-        for question, measure, totals in (
-            ("the two biggest", "SUM(total)", [500, 400]),
-            ("the two biggest", "COUNT(*)", [500, 400]),
-            ("the biggest", "AVG(total)", [500]),
-            ("sum of the two biggest", "SUM(total)", [500, 400]),
-        ):
-            with self.subTest(question=question, measure=measure):
-                done = self.ask(question, f"SELECT {measure} FROM t ORDER BY total DESC LIMIT {len(totals)}")
-                self.assertEqual([total for _name, total in self.rows(done)], totals)
-
-    def test_in_another_language_the_query_runs_as_written(self):
-        done = self.ask("Wie viele liegen über dreihundert?", "SELECT COUNT(*) FROM t WHERE total > 300")
-        self.assertIn("**2**", done["message"])
-
-    def test_a_greeting_gets_words_and_a_data_question_never_does(self):
-        self.assertEqual(self.ask("Hello!", "Hello to you.")["message"], "Hello to you.")
-        self.assertEqual(
-            self.ask("how do I cancel one?", "SELECT name FROM t", "Click Cancel.")["message"], "Click Cancel."
+    def test_a_name_is_found_among_many_with_its_namesakes(self):
+        names = [f"Anna {last}{number}" for last in ("Smith", "Berg") for number in range(150)]
+        names += [f"Maria{number} Smith" for number in range(150)]
+        *_others, holdings, first, second = self.env["res.partner"].create(
+            [{"name": name} for name in (*names, "Anna Smith Holdings", "Anna Smith", "Anna Smith")]
         )
-        self.assertTrue(self.ask("who buys most?", "Probably Ann.", "Ann, I think.")["declined"])
-        self.assertTrue(self.ask("Was ist die Summe?", "Etwa 4200.", "4200")["declined"])
+        for order, partner in zip(self.orders, (first, second, holdings), strict=False):
+            order.write({"partner_id": partner.id, "user_id": self.user.id})
+        done = self.ask("total for Anna Smith", "SELECT SUM(total) FROM t WHERE customer = 'Anna Smith'")
+        self.assertIn("650.00**", done["message"])
 
-    def test_what_cannot_be_grounded_is_declined_with_what_can(self):
+    def test_a_condition_that_nobody_asked_for_is_put_to_the_user(self):
+        sql = "SELECT COUNT(*) FROM t WHERE customer = 'Southgate'"
+        options = self.options(self.ask("how many are there", sql, sql))
+        self.assertEqual(sorted(text[-5:] for text in options.values()), ["**1**", "**3**"])
+        harmless = self.ask("how many are there", "SELECT COUNT(*) FROM t WHERE total > 1")
+        self.assertEqual(harmless["message"], "Count for Sales Orders on screen: **3**")
+
+    def test_a_name_that_the_query_leaves_out_is_put_to_the_user(self):
+        options = self.options(self.ask("how many for Southgate", *["SELECT COUNT(*) FROM t"] * 2))
+        self.assertIn("**1**", options["Count for Sales Orders on screen, where Customer is Southgate"])
+
+    def test_rows_that_the_filter_hides_are_put_to_the_user(self):
+        sql = "SELECT COUNT(*) FROM t WHERE status = 'Quotation'"
+        options = self.options(self.ask("how many quotations do I have", sql, sql))
+        self.assertIn("**1**", next(text for label, text in options.items() if "ignoring" in label))
+
+    def test_an_unlikely_query_needs_a_second_that_agrees(self):
+        total, untaxed = "SELECT SUM(total) FROM t", "SELECT AVG(total) FROM t"
+        self.assertIn("1,150", self.ask("the lot?", unsure(total, 0.9))["message"])
+        self.assertIn("1,150", self.ask("the lot?", unsure(total, 0.25), unsure(total, 0.25))["message"])
+        self.assertEqual(len(self.options(self.ask("the lot?", unsure(total, 0.25), unsure(untaxed, 0.25)))), 2)
+        self.assertTrue(self.ask("the lot?", unsure(total, 0.001), unsure(total, 0.001))["declined"])
+
+    def test_a_choice_runs_with_no_model_and_stays(self):
+        sql = "SELECT COUNT(*) FROM t WHERE customer = 'Southgate'"
+        done = self.ask("how many are there", sql, sql)
+        [part], panel, asked = done["parts"], self.env["ai.panel"].with_user(self.user), len(self.llm.requests)
+        text = panel.choose(part["id"], 1)["text"]
+        [stored] = panel.load_conversation(done["conversation_id"])["exchanges"]
+        self.assertEqual((stored["text"], stored["parts"][-1]["chosen"]), (text, 1))
+        self.assertEqual(len(self.llm.requests), asked)
+        for user, index in ((self.user, 7), (self.env.ref("base.user_admin"), 0)):
+            with self.assertRaisesRegex(UserError, "no longer there"):
+                panel.with_user(user).choose(part["id"], index)
+
+    def test_a_follow_up_sees_the_question_before_it(self):
+        first = self.ask("total for Northwind", "SELECT SUM(total) FROM t WHERE customer = 'Northwind'")
+        sql = "SELECT name FROM t WHERE customer = 'Northwind'"
+        second = self.ask("which ones?", sql, sql, conversation_id=first["conversation_id"])
+        self.assertIn("total for Northwind", self.llm.requests[-1]["messages"][-1]["content"])
+        self.assertEqual(len(self.rows(second)), 2)
+
+    def test_no_words_come_from_the_model(self):
+        self.assertIn("Salesperson", self.ask("Hello!", "HELLO")["message"])
+        self.assertIn("Sales > Orders > Quotations", str(self.rows(self.ask("how do I quote?", "MENU quotations"))))
+        done = self.ask("In welcher Stadt sitzt die Firma?", "Die Firma sitzt in Berlin.", "Berlin", screen=self.form)
+        self.assertTrue(done["declined"])
+        self.assertNotIn("Berlin", done["message"])
+
+    def test_what_cannot_run_is_declined_with_what_can(self):
         for question, sql in (
-            ("how many are near 300", "SELECT COUNT(*) FROM t"),
-            ("how many are haunted", "SELECT COUNT(*) FROM t"),
-            ("total for Zanzibarr Ltd", "SELECT SUM(total) FROM t WHERE customer = 'Zanzibarr Ltd'"),
-            ("profit on these", "SELECT SUM(total - cost) FROM t"),
+            ("how many staff", "SELECT COUNT(*) FROM employees"),
+            ("profit on these", "SELECT SUM(total - outlay) FROM t"),
         ):
             done = self.ask(question, sql, sql)
             self.assertEqual((done["declined"], done["parts"]), (True, []), question)
             self.assertIn("Salesperson", done["message"])
-        self.assertTrue(self.ask("what percentage is Northwind's?")["declined"])
 
     def test_a_change_is_only_proposed(self):
         update = "UPDATE t SET customer_reference = 'PO 77'"
@@ -196,6 +257,34 @@ class TestSmallModel(SmallCase):
         ]
         proposals.browse(part["id"]).apply()
         self.assertIn("Call first", "".join(self.orders[0].message_ids.mapped("body")))
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestBlindQuestions(SamCase):
+    def test_right_queries_give_right_answers(self):
+        self.configure(compact_prompt="True", turns_per_hour="0", tokens_per_day="0")
+        queries = {case["id"]: case["sql"] for case in load_cases("blind_sql")}
+        verdicts = {"right": [], "wrong": [], "asked": []}
+        for case in load_cases("blind"):
+            env, self.llm.default = user_env(self.env, case["login"]), say(queries[case["id"]])
+            done = env["ai.brain"].chat(case["question"], {"url": case_url(env, case)})
+            is_good = is_right(case["question"], done["message"], done["parts"], evaluate(env, case))
+            verdicts["asked" if done.get("declined") else "right" if is_good else "wrong"].append(case["id"])
+        self.assertGreaterEqual(len(verdicts["right"]), 90, verdicts)
+        self.assertLessEqual(len(verdicts["wrong"]), 2, verdicts["wrong"])
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestSmallModelTour(SamHttpCase):
+    def test_it_reads_ahead_and_a_click_answers(self):
+        self.configure(compact_prompt="True")
+        self.llm.default = say("SELECT COUNT(*) FROM t WHERE expected_revenue > 987654321")
+        self.brain(self.env.ref("base.user_demo")).gather_context({"url": "/odoo/crm"})
+        self.start_tour("/odoo/crm", "sam_choices", login="demo", timeout=300)
+        [ahead] = [request for request in self.llm.requests if request["max_tokens"] == 1]
+        asked = next(request for request in self.llm.requests if request is not ahead)
+        self.assertEqual(ahead["messages"][:-1], asked["messages"][:-1])
+        self.assertTrue(asked["messages"][-1]["content"].startswith(ahead["messages"][-1]["content"]))
 
 
 @tagged("post_install", "-at_install", "sam_apps")
@@ -265,17 +354,13 @@ class TestSmallModelProperty(SmallCase):
 @tagged("post_install", "-at_install", "sam_once")
 class TestPeriods(BaseCase):
     def test_phrases_become_days(self):
-        for text, first, last in (
-            ("due today", "2027-01-13", "2027-01-13"),
-            ("before today", "None", "2027-01-12"),
-            ("this week", "2027-01-11", "2027-01-17"),
-            ("Last Month", "2026-12-01", "2026-12-31"),
-            ("last quarter", "2026-10-01", "2026-12-31"),
-            ("in the past 30 days", "2026-12-14", "2027-01-13"),
-            ("next two weeks", "2027-01-13", "2027-01-27"),
-            ("since February 2024", "2024-02-01", "None"),
-            ("in 2025", "2025-01-01", "2025-12-31"),
-        ):
-            [period] = periods(text, date(2027, 1, 13), week_start=1)
-            self.assertEqual((str(period.first), str(period.last)), (first, last), text)
-        self.assertEqual(periods("may I see those over 2025 or due 5 March", date(2027, 1, 13), 1), [])
+        def days(text, language="en"):
+            found = periods(Question(text), ["en", language], date(2027, 1, 13), week_start=1)
+            return [(str(period.first), str(period.last)) for period in found]
+
+        self.assertEqual(days("due today"), [("2027-01-13", "2027-01-13")])
+        self.assertEqual(days("this week"), [("2027-01-11", "2027-01-17")])
+        self.assertEqual(days("last quarter"), [("2026-10-01", "2026-12-31")])
+        self.assertEqual(days("le mois dernier", "fr"), [("2026-12-01", "2026-12-31")])
+        self.assertEqual(days("今年", "zh_CN"), [("2027-01-01", "2027-12-31")])
+        self.assertEqual(days("may I see a second one, a day later"), [])

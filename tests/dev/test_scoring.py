@@ -38,6 +38,14 @@ class TestScoring(BaseCase):
             ("$1,200.00, or perhaps $1,300.00.", [], 1200, False),
             ("3 of the 21 orders.", [], 3, True),
             ("There are 3. I count 4.", [], 3, False),
+            ("Count, where Total > 3: **4**", [], 3, False),
+            ("Summe: **1.234,50 €**", [], 1234.5, True),
+            ("Due: **01/30/2027**", [], "2027-01-30", True),
+            ("Le 30 janvier 2027.", [], "2027-01-30", True),
+            ("Due: **01/31/2027**", [], "2027-01-30", False),
+            ("Count > 0, where Paid: no: **Yes**", [], True, True),
+            ("Payments, where Amount > 5: none.", [], False, True),
+            ("Count: **0**", [], True, False),
             ("Here.", [{"type": "source", "label": "Orders: 3 rows"}], 3, False),
         ):
             self.assertEqual(is_right("Which are above 100?", message, parts, expected), verdict, message)

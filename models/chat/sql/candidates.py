@@ -10,6 +10,7 @@ from ....core.flow import Json, ToolError, ToolResult
 from ....core.llm.types import Reply
 from ....core.text import to_json
 from ....core.tools.sql import syntax
+from ...tools.query.screen_filter import HIDES_ROWS
 from .analysis import analysis_call
 from .calls import Call, plain_call
 from .conditions import Conditions, NeedsAnalysis
@@ -24,7 +25,9 @@ def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str | None, ru
     doubts = Doubts(conditions, tree, earlier_sql)
     repaired = doubts.repaired()
     repair = repaired and _candidate(conditions, Doubts(conditions, repaired, earlier_sql), chart, run)
-    return Attempt(_candidate(conditions, doubts, chart, run), repair, [], confidence_of(reply.tokens))
+    query = _candidate(conditions, doubts, chart, run)
+    others = [_candidate(conditions, Doubts(conditions, other, earlier_sql), chart, run) for other in doubts.others(query and "hidden" in query.doubts)]
+    return Attempt(query, repair, list(filter(None, others)), confidence_of(reply.tokens))
 
 
 def _candidate(conditions: Conditions, doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
@@ -44,6 +47,8 @@ def _candidate(conditions: Conditions, doubts: Doubts, chart: str | None, run: R
     shown, is_empty = _shown(call, result.data, outputs)
     is_yes_or_no = len(outputs) == 1 and isinstance(outputs[0], exp.Predicate | exp.Not | exp.Connector)
     kinds = frozenset(doubt.kind for doubt in doubts.found)
+    if HIDES_ROWS in to_json([result.data.get("notes"), result.data.get("tables")]):
+        kinds |= {"hidden"}
     return Candidate(label, syntax.write(tree), call.tool, call.arguments, is_yes_or_no, to_json(shown), is_empty, kinds)
 
 

@@ -1,7 +1,9 @@
 """Where a query and its question part: a condition that nothing backs, or words that nothing uses."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 
 from sqlglot import exp
 
@@ -53,6 +55,16 @@ class Doubts:
         for source in tree.find_all(exp.Table):
             source.set("this", exp.to_identifier("t" if source.name == "every" else source.name))
         return None if tree == self.tree else tree
+
+    def others(self, hides_rows: bool) -> Iterator[exp.Expr]:
+        """The same query on all rows, or with a name in the other column that has it."""
+        if hides_rows:
+            yield self.tree.transform(lambda node: exp.to_identifier("every") if node.key == "identifier" and node.name == "t" else node)
+        for first, second in permutations(self.mentions.found, 2):
+            test = exp.column(first.column.name).eq(first.value)
+            if first.span == second.span and test in statement.tests_in(self.tree):
+                other = exp.column(second.column.name).eq(second.value)
+                yield self.tree.transform(lambda node, test=test, other=other: other if node == test else node)
 
     def _is_unused(self, span: Span) -> bool:
         is_unused = not span & self.used

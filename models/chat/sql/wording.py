@@ -30,7 +30,10 @@ class Wording:
         if any(part["type"] != "source" for part in self.result.parts):
             if "records" not in data or "order" in self.arguments or data["total"] == 1:
                 return Outcome(f"{reading}:")
-            return Outcome(self.env._("%(rows)s: %(count)s in all.", rows=reading, count=data["total"]))
+            names = {"rows": reading, "count": data["total"]}
+            if len(totals := [text for row in data.get("table_totals", ()) for text in row]) == 1:
+                return Outcome(self.env._("%(rows)s: %(count)s in all, for %(sum)s.", sum=totals[0], **names))
+            return Outcome(self.env._("%(rows)s: %(count)s in all.", **names))
         if not (values := self._values()):
             return Outcome(self.env._("%s: none.", reading))
         if len(values) == 1:

@@ -7,6 +7,8 @@ from ....core.text import shorten, to_json
 from ...location.records.domains import conjuncts, parse_domain, paths, to_list
 from .rows import Rows
 
+HIDES_ROWS = "leaves out other rows that match"
+
 
 def check_screen_filter(rows: Rows, asked: Domain = Domain.TRUE, tested: frozenset[str] = frozenset()) -> None:
     """An analysis gives the conditions of its SQL as ``asked``, and the fields of those as ``tested``.
@@ -32,7 +34,7 @@ def check_screen_filter(rows: Rows, asked: Domain = Domain.TRUE, tested: frozens
             'screen\'s whole filter, and scope "screen" keeps only the rows on screen.'
         )
     rows.remarks.add(
-        f"The screen's filter {hiding} leaves out other rows that match.",
+        f"The screen's filter {hiding} {HIDES_ROWS}.",
         rows.records.env._("Other rows match too, but the screen's filter leaves them out."),
     )
 

@@ -46,3 +46,16 @@ tours.add("sam_stopped_answer", {
         { trigger: `${LAST}[data-state=stopped] .o_sam_unverified:text(42,518)`, timeout: 30_000 },
     ],
 });
+
+tours.add("sam_choices", {
+    steps: () => [
+        ...openPanel(),
+        ...ask("How many are there?"),
+        { trigger: `${LAST} .o_sam_answer:contains(I am not sure)` },
+        click(`${LAST} .o_sam_choices button:contains(987654321)`),
+        { trigger: `${LAST} .o_sam_answer strong:text(0)` },
+        click(`${LAST} .o_sam_choices button:not(.active)`),
+        { trigger: `${LAST} .o_sam_answer:not(:contains(987654321)) .o_sam_figure` },
+        { trigger: `${LAST} .o_sam_source` },
+    ],
+});
