@@ -7,7 +7,9 @@
     "license": "LGPL-3",
     "application": True,
     "depends": ["base_setup", "web"],
-    "external_dependencies": {"python": ["dateparser", "langdetect", "markdown-it-py", "openai", "pydantic", "rapidfuzz", "sqlglot"]},
+    "external_dependencies": {
+        "python": ["dateparser", "langdetect", "markdown-it-py", "openai", "pydantic", "rapidfuzz", "sqlglot"]
+    },
     "data": [
         "security/sam_security.xml",
         "security/ir.model.access.csv",

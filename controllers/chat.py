@@ -49,7 +49,9 @@ class ChatController(http.Controller):
             return "gevent"
         return "workers" if config["workers"] else "threads"
 
-    @http.route("/websocket/sam/read_ahead", type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
+    @http.route(
+        "/websocket/sam/read_ahead", type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES
+    )
     def read_ahead(self, context_data: Any = None, **_unknown: Any) -> http.Response:
         """The model reads in the response's body, when no cursor is open."""
         return http.Response(http.request.env["ai.flow.sql"]._read_ahead(context_data), direct_passthrough=True)

@@ -33,7 +33,7 @@ class ChatAssembly(Assembly):
         for choice in (chunk.get("choices") or [])[:1]:
             self._add_delta(choice.get("delta") or choice.get("message") or {})
             tokens = (choice.get("logprobs") or {}).get("content") or ()
-            self.reply.tokens += [(self._write(token["token"]), min(token["logprob"], 0)) for token in tokens]
+            self.reply.logprobs += [min(token["logprob"], 0) for token in tokens if self._write(token["token"])]
             reason = choice.get("finish_reason")
             if choice.get("error") or reason in _FAILED:
                 self.failure = self.failure or choice.get("error") or f"the answer ended with {reason!r}"

@@ -61,7 +61,7 @@ class Reply:
     finish_reason: str | None = None
     # What the provider wants back with this message. Its "origin" says which provider that is.
     reasoning: Json | None = None
-    tokens: list[tuple[str, float]] = field(default_factory=list)  # with their log probabilities, if those were asked for
+    logprobs: list[float] = field(default_factory=list)  # one for each token, if they were asked for
 
     @property
     def is_cut_off(self) -> bool:

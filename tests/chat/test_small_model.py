@@ -165,7 +165,9 @@ class TestSmallModel(SmallCase):
         done = self.ask("biggest line?", "SELECT product FROM t ORDER BY line_amount DESC LIMIT 1", screen=self.form)
         self.assertEqual(self.rows(done)[0][-2:], ["Lantern", 300])
         self.orders[2].partner_id.country_id = self.env.ref("base.es")
-        done = self.ask("Wie viele gehen an Kunden in Spanien?", "SELECT COUNT(*) FROM t WHERE customer_country = 'Spain'")
+        done = self.ask(
+            "Wie viele gehen an Kunden in Spanien?", "SELECT COUNT(*) FROM t WHERE customer_country = 'Spain'"
+        )
         self.assertIn("**1**", done["message"])
         self.assertIn("customer_country: 'Spain'", self.llm.requests[-1]["messages"][-1]["content"])
 

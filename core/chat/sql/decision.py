@@ -1,31 +1,35 @@
 """Whether the evidence is enough to answer, and otherwise which readings to offer."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import Enum, auto
 
 from ...flow import Json
 
-SURE = 0.5
-LIKELY = 0.1
+# How likely the model must have found its query. docs/benchmarks.md says on which questions these were set.
+SURE = 0.5  # for a guess or a calculation, with no second attempt
+LIKELY = 0.25  # for any other query; or ahead of the other attempt; or for a calculation that both came to
+POSSIBLE = 0.03  # if both came to it
 MAX_OPTIONS = 3
-SLIGHT = frozenset({"weak", "column", "earlier"})  # doubts that rest on one word, and that a second attempt can lift
+
+
+class Doubt(Enum):
+    WORD = auto()  # it rests on one word, so a second attempt that agrees lifts it
+    UNBACKED = auto()
+    UNUSED = auto()
+    SCOPE = auto()
+    EMPTY = auto()  # the result of a guess
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A reading of the question, which has been run."""
+    """A reading of the question, which has been run. ``option`` is what it takes to run and word it again."""
 
-    label: str
-    sql: str
-    tool: str
-    arguments: Json
-    is_yes_or_no: bool
-    result: str  # equal for two queries that would show the same
+    option: Json
+    result: str  # equal for two queries that give the same answer
     is_empty: bool
-    doubts: frozenset[str]
-
-    def as_json(self) -> Json:
-        return {key: getattr(self, key) for key in ("label", "sql", "tool", "arguments", "is_yes_or_no")}
+    is_guess: bool  # it has a column that the question does not name
+    is_calculation: bool
+    doubts: frozenset[Doubt]
 
 
 @dataclass(frozen=True)
@@ -34,42 +38,37 @@ class Attempt:
 
     query: Candidate | None = None
     repair: Candidate | None = None
-    others: list[Candidate] = field(default_factory=list)
+    unfiltered: Candidate | None = None
     confidence: float | None = None  # None where the model's server does not tell
 
     @property
     def clear(self) -> Candidate | None:
-        """The query if no grave doubt is left. There is none where the repair gives the same, and it reads better."""
+        """The query if no grave doubt is left. A repair that gives the same has cleared them, and reads better."""
         query, repair = self.query, self.repair
         if query and repair and repair.result == query.result and not query.is_empty:
             query = repair
-        return query if query and not query.doubts - SLIGHT else None
-
-
-def confidence_of(tokens: list[tuple[str, float]]) -> float | None:
-    return math.exp(sum(logprob for _text, logprob in tokens)) if tokens else None
+        return query if query and query.doubts <= {Doubt.WORD} else None
 
 
 def choose(attempts: list[Attempt]) -> Candidate | None:
-    """A query with nothing against it, that the model was sure of or came to twice."""
-    clear = [(attempt, query) for attempt in attempts if (query := attempt.clear)]
-    results = {query.result for _attempt, query in clear}
-    if len(results) != 1:
+    clear = [(1 if one.confidence is None else one.confidence, query) for one in attempts if (query := one.clear)]
+    if not clear:
         return None
-    best, query = max(clear, key=lambda pair: pair[0].confidence or 0)
-    is_confirmed = len(clear) > 1
-    if best.confidence is None:
-        return query if is_confirmed or not query.doubts else None
-    return query if best.confidence >= (LIKELY if is_confirmed else SURE) and (is_confirmed or not query.doubts) else None
+    confidence, query = max(clear, key=lambda pair: pair[0])
+    agreeing = [likelihood for likelihood, other in clear if other.result == query.result]
+    if len(agreeing) > 1:
+        return query if confidence >= (LIKELY if query.is_calculation else POSSIBLE) else None
+    lead = 2 * confidence - sum(likelihood for likelihood, _other in clear)
+    is_risky = len(attempts) == 1 and (query.is_guess or query.is_calculation or query.is_empty)
+    return query if not query.doubts and lead >= (SURE if is_risky else LIKELY) else None
 
 
-def options(attempts: list[Attempt]) -> list[Candidate]:
-    """Those with the fewest doubts, each with a result of its own."""
+def options(attempts: list[Attempt]) -> list[Json]:
+    """Those with rows and few doubts first, each with a result and words of its own."""
     likeliest = sorted(attempts, key=lambda attempt: -(attempt.confidence or 0))
-    found = [one for attempt in likeliest for one in (attempt.query, attempt.repair) if one]
-    found.sort(key=lambda one: (one.is_empty, bool(one.doubts - SLIGHT)))
-    distinct: dict[str, Candidate] = {}
-    for one in (*found, *(other for attempt in likeliest for other in attempt.others)):
-        if all(one.label != other.label for other in distinct.values()):
-            distinct.setdefault(one.result, one)
+    found = [one for attempt in likeliest for one in (attempt.query, attempt.unfiltered, attempt.repair) if one]
+    distinct: dict[str, Json] = {}
+    for one in sorted(found, key=lambda one: (one.is_empty, Doubt.UNBACKED in one.doubts)):
+        if all(one.option["label"] != other["label"] for other in distinct.values()):
+            distinct.setdefault(one.result, one.option)
     return list(distinct.values())[:MAX_OPTIONS]

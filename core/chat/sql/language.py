@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
+from typing import NamedTuple
 
 import babel
 from dateparser.languages import default_loader
@@ -23,15 +23,13 @@ MAX_SPELT_NUMBER = 20
 _ODOO_CODES = {"zh-cn": "zh_CN", "zh-tw": "zh_TW", "pt": "pt_BR", "es": "es_419", "no": "nb"}
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(NamedTuple):
     span: Span
     values: frozenset[float]  # "1.990" has two
     is_firm: bool  # "one" is an article or a pronoun as often as a number
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(NamedTuple):
     span: Span
     first: date
     last: date
@@ -67,8 +65,8 @@ def numbers(question: Question, languages: list[str]) -> Iterator[Number]:
         yield Number(span, frozenset(value for value, _step in numeral.readings), is_firm=True)
     spelt = {word: value for language in languages for word, value in _number_words(language).items()}
     for place, word in enumerate(question.words):
-        is_year_or_rank = word.text.isdecimal()  # in which ``numerals`` sees no figure
-        if value := int(word.text) if is_year_or_rank else spelt.get(word.text.lower()):
+        is_year_or_rank = word[0].isdecimal()  # in which ``numerals`` sees no figure
+        if value := int(word[0]) if is_year_or_rank else spelt.get(word[0].lower()):
             yield Number(frozenset({place}), frozenset({value}), is_firm=False)
 
 
@@ -85,7 +83,10 @@ def periods(question: Question, languages: list[str], today: date, week_start: i
     terms = {term: meaning for language in languages for term, meaning in _relative_terms(language).items()}
     taken: set[int] = set()
     for span in question.phrases(4):
-        spellings = [question.keys[min(span) : max(span) + 1], *(keys(term) for at, term in question.glosses if at == span)]
+        spellings = [
+            question.keys[min(span) : max(span) + 1],
+            *(keys(term) for at, term in question.glosses if at == span),
+        ]
         meaning = next(filter(None, map(terms.get, spellings)), None)
         if meaning and not span & taken:
             unit, distance = meaning
@@ -108,7 +109,7 @@ def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
 
 def months(question: Question, languages: list[str]) -> dict[int, Span]:
     """Those that the question may name. "May" need not be one."""
-    places = {word.text.lower(): frozenset({place}) for place, word in enumerate(question.words)}
+    places = {word[0].lower(): frozenset({place}) for place, word in enumerate(question.words)}
     found = {}
     for language in languages:
         with suppress(babel.UnknownLocaleError):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ...names import FILLERS, stem, tokens
@@ -38,21 +37,14 @@ def _are_alike(said: str, key: str) -> bool:
     return said == key or (len(key) > 4 and said[0] == key[0] and sorted(said) == sorted(key))
 
 
-@dataclass(frozen=True)
-class Word:
-    text: str
-    start: int
-    end: int
-
-
 class Question:
-    def __init__(self, text: str, dictionary: Dictionary | None = None) -> None:
+    def __init__(self, text: str, dictionaries: Sequence[Dictionary] = ()) -> None:
         self.text = " ".join(text.split())[:MAX_LENGTH]
-        self.words = [Word(match[0], *match.span()) for match in _WORD.finditer(self.text)]
+        self.words = list(_WORD.finditer(self.text))
         self.keys = keys(self.text)
         phrases = [(span, self.keys[min(span) : max(span) + 1]) for span in self.phrases()]
         phrases = [(span, said) for span, said in phrases if len(self.quote(span).encode()) > 2]
-        self.glosses = [(span, term) for span, said in phrases for term in (dictionary or {}).get(said, ())]
+        self.glosses = [(span, term) for span, said in phrases for one in dictionaries for term in one.get(said, ())]
         phrases += [(span, keys(term)) for span, term in self.glosses]
         self.glosses += [(span, _SYNONYMS[said]) for span, said in phrases if said in _SYNONYMS]
         self.glosses.sort(key=lambda gloss: -len(gloss[0]))
@@ -82,14 +74,18 @@ class Question:
         return shared | {key: frozenset({place}) for key, place in own}
 
     def between(self, start: int, end: int) -> Span:
-        return frozenset(place for place, word in enumerate(self.words) if word.start < end and start < word.end)
+        return frozenset(place for place, word in enumerate(self.words) if word.start() < end and start < word.end())
 
     def quote(self, span: Span) -> str:
-        return self.text[self.words[min(span)].start : self.words[max(span)].end]
+        return self.text[self.words[min(span)].start() : self.words[max(span)].end()]
 
     def is_proper(self, span: Span) -> bool:
         """Whether it is written as names are: with a digit, or with a capital where no sentence starts."""
         word = self.words[min(span)]
-        starts_sentence = not re.search(r"\w[^.?!]*$", self.text[: word.start])
-        has_capital = any(letter.isupper() for letter in word.text[starts_sentence:])
-        return has_capital or any(letter.isdigit() for letter in word.text)
+        starts_sentence = not re.search(r"\w[^.?!]*$", self.text[: word.start()])
+        has_capital = any(letter.isupper() for letter in word[0][starts_sentence:])
+        return has_capital or any(letter.isdigit() for letter in word[0])
+
+    def is_name(self, span: Span) -> bool:
+        """One word in lower case is as likely to be just a word."""
+        return len(span) > 1 or self.is_proper(span)

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterator
 
 import sqlglot
 from sqlglot import exp
@@ -18,8 +17,7 @@ logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 MAX_LENGTH = 2000
 AGGREGATES = ("count", "sum", "total", "avg", "min", "max", "median", "stddev", "group_concat")
-TESTS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Is, exp.Like, exp.ILike, exp.In, exp.Between)
-CHANGES = (exp.Update, exp.Insert, exp.Delete)
+TESTS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Is, exp.Like, exp.In, exp.Between)
 _QUERY = re.compile(r"\b(SELECT\s|WITH\s+\w+\s+AS\s*\()|^\W*(?i:select\s)")
 _CHANGE = re.compile(r"^\W*(?:sql\s+)?(?=(UPDATE|INSERT|DELETE)\s)", re.IGNORECASE)
 
@@ -35,15 +33,8 @@ def parse(reply: str) -> exp.Expr:
     sql = reply[start.end() if change else start.start() :].lstrip("`\n ").partition("```")[0][:MAX_LENGTH]
     try:
         return sqlglot.parse_one(sql, read="sqlite") if change else syntax.parse(sql.partition(";\n")[0])
-    except ToolError:
-        raise
     except Exception:  # noqa: BLE001 - on odd text sqlglot also raises Python's own errors
         raise ToolError("this is not valid SQL") from None
-
-
-def chart_of(reply: str) -> str | None:
-    match = re.search(r"-- *(bar|line|pie)\b", reply)
-    return match[1] if match else None
 
 
 def bind(tree: exp.Expr, table: Table) -> exp.Expr:
@@ -61,6 +52,9 @@ def bind(tree: exp.Expr, table: Table) -> exp.Expr:
         raise ToolError("give the WITH clause another name")
     for select in list(tree.find_all(exp.Select))[::-1]:
         _spell_out_aliases(select, table)
+        for test in conjuncts(select):  # "total = MAX(total)"
+            if isinstance(test.this, exp.Column) and is_aggregate(test.expression):
+                test.set("expression", exp.select(test.expression).from_("t").subquery())
     aliases = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
     for node in list(tree.find_all(exp.Column)):
         if not node.is_star and (node.name.lower() not in aliases or reads_table(node)):
@@ -99,33 +93,34 @@ def _spell_out_aliases(select: exp.Select, table: Table) -> None:
             if node.is_int and is_term and 0 < int(node.name) <= len(outputs):
                 node.replace(outputs[int(node.name) - 1].unalias().copy())
             elif isinstance(node, exp.Column) and node.name.lower() in aliases:
-                is_of_groups = clause.key in ("having", "order") and not is_in_aggregate(node)
+                is_of_groups = clause.key in ("having", "order") and not is_aggregate(node.find_ancestor(exp.Anonymous))
                 if is_of_groups or node.name.lower() not in table.columns:
                     node.replace(aliases[node.name.lower()].copy())
 
 
 def _spell_out_groups(select: exp.Select, table: Table) -> None:
     """Beside a sum, SQLite takes a plain column from any row. And a figure for each group needs the group's name."""
-    terms = [*select.expressions, *(term.this for term in order_of(select))]
-    functions = [node for term in terms for node in aggregates_in(term)]
-    groups = groups_of(select)
-    bare = [one.unalias() for one in select.expressions if isinstance(one.unalias(), exp.Column) and one.unalias() not in groups]
-    takes_that_row = len(functions) == 1 and functions[0].name.lower() in ("min", "max")
-    if bare and (functions or groups) and not takes_that_row and reads_table(select):
-        if groups and exp.column(table.name.name) not in groups and not any(group.find(exp.Column) for group in groups if not isinstance(group, exp.Column)):
+    terms = [*select.expressions, *terms_of(select, "order")]
+    nodes = [node for term in terms for node in term.walk(prune=lambda one: isinstance(one, exp.Query | exp.Window))]
+    functions, groups = [node.name.lower() for node in nodes if is_aggregate(node)], terms_of(select, "group")
+    shown = [output.unalias() for output in select.expressions]
+    bare = [output for output in shown if isinstance(output, exp.Column) and output not in groups]
+    if bare and (functions or groups) and functions not in (["min"], ["max"]) and reads_table(select):
+        if groups and exp.column(table.name.name) not in groups:
             raise ToolError(f"{bare[0].name} is not in GROUP BY")
         select.group_by(*(column.copy() for column in bare), copy=False)
     if select.parent is None:
-        shown = [output.unalias() for output in select.expressions]
         select.set("expressions", [*(group.copy() for group in groups if group not in shown), *select.expressions])
 
 
-def groups_of(select: exp.Expr) -> list[exp.Expr]:
-    return list(select.args["group"].expressions) if select.args.get("group") else []
+def on_table(tree: exp.Expr, old: str, new: str) -> exp.Expr:
+    return tree.transform(
+        lambda node: exp.to_identifier(new) if node.key == "identifier" and node.name == old else node
+    )
 
 
-def order_of(select: exp.Expr) -> list[exp.Ordered]:
-    return list(select.args["order"].expressions) if select.args.get("order") else []
+def terms_of(select: exp.Expr, clause: str) -> list[exp.Expr]:
+    return list(select.args[clause].expressions) if select.args.get(clause) else []
 
 
 def conjuncts(select: exp.Expr) -> list[exp.Expr]:
@@ -135,24 +130,16 @@ def conjuncts(select: exp.Expr) -> list[exp.Expr]:
     return list(condition.flatten()) if isinstance(condition, exp.And) else [condition]
 
 
-def is_aggregate(node: exp.Expr) -> bool:
+def is_aggregate(node: exp.Expr | None) -> bool:
     return isinstance(node, exp.Anonymous) and node.name.lower() in AGGREGATES and len(node.expressions) < 2
-
-
-def aggregates_in(term: exp.Expr) -> Iterator[exp.Expr]:
-    return filter(is_aggregate, term.walk(prune=lambda node: isinstance(node, exp.Query | exp.Window)))
-
-
-def is_in_aggregate(node: exp.Expr) -> bool:
-    outer = node.find_ancestor(exp.Anonymous, exp.Select)
-    return isinstance(outer, exp.Anonymous) and (is_aggregate(outer) or is_in_aggregate(outer))
 
 
 def reads_table(node: exp.Expr) -> bool:
     """Whether the node's SELECT reads the screen's rows, and not the result of another."""
     select = node if isinstance(node, exp.Select) else node.parent_select
     holders = [select.args.get("from_"), *(select.args.get("joins") or ())] if select else []
-    return not select or all(holder and isinstance(holder.this, exp.Table) and holder.this.name in SCOPES for holder in holders)
+    sources = [holder and holder.this for holder in holders]
+    return all(isinstance(source, exp.Table) and source.name in SCOPES for source in sources)
 
 
 def columns_in(node: exp.Expr, table: Table) -> list[Column]:

@@ -8,13 +8,14 @@ from typing import Any
 from ...flow import ToolError
 from ...names import tokens
 from ...paths import Path
-from ...schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo
+from ...schema import NUMERIC, TEMPORAL, TO_MANY
 from ...text import shorten
 from .question import keys, telling_keys
 
 NAME = "name"
 ME = "me"
-SCOPES = {"t": "screen", "ticked": "selection", "every": "all"}  # by the name of the table
+EVERY = "every"
+SCOPES = {"t": "screen", "ticked": "selection", EVERY: "all"}  # by the name of the table
 _RESERVED = {"from", "to", "order", "group", "select", "where", "by", "in", "on", "default", "references", "end"}
 _RESERVED |= {"id", "index", "limit", "check", "table", "values", "case", "left", "right", ME, *SCOPES}
 
@@ -31,33 +32,14 @@ class Column:
     domain: Any = None
     is_main: bool = False  # offered whatever the question
 
-    @property
-    def field(self) -> FieldInfo:
-        return self.path.field
-
-    @property
-    def is_line(self) -> bool:
-        return Path(self.path.steps[:-1]).is_many
-
-    @property
-    def is_away(self) -> bool:
-        return len(self.path.steps) > 1 and not self.is_line
-
-    @property
-    def is_list(self) -> bool:
-        return self.field.type in TO_MANY
-
-    @property
-    def is_number(self) -> bool:
-        return self.field.type in NUMERIC
-
-    @property
-    def is_date(self) -> bool:
-        return self.field.type in TEMPORAL
-
-    @property
-    def is_flag(self) -> bool:
-        return self.field.type == "boolean"
+    def __post_init__(self) -> None:
+        self.field = self.path.field
+        self.is_line = Path(self.path.steps[:-1]).is_many
+        self.is_away = len(self.path.steps) > 1 and not self.is_line
+        self.is_list = self.field.type in TO_MANY
+        self.is_number = self.field.type in NUMERIC
+        self.is_date = self.field.type in TEMPORAL
+        self.is_flag = self.field.type == "boolean"
 
 
 @dataclass

@@ -1,13 +1,14 @@
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from odoo import models
 
 from ....core.chat.sql import head, statement
-from ....core.chat.sql.decision import Attempt, Candidate, choose, options
+from ....core.chat.sql.decision import Attempt, choose, options
 from ....core.flow import Brief, Events, Json, Outcome, ToolError, ToolResult, status
 from ....core.llm.address import Address
 from ....core.llm.assembly import new_call
@@ -48,9 +49,9 @@ class Plan:
 class Answer:
     """A result, a choice of readings, or words of the server's own."""
 
-    kind: str  # result, choices, greeting, menu, change or none
+    kind: str  # result, greeting, menu, change or none
     result: ToolResult | None = None
-    candidates: list[Candidate] = field(default_factory=list)
+    options: list[Json] = field(default_factory=list)
 
 
 class AiFlowSql(models.AbstractModel):
@@ -67,7 +68,7 @@ class AiFlowSql(models.AbstractModel):
         context, text, earlier = self._tool_context(brief), brief.request.message, self._earlier(brief)
         prompts, labels = [f"No table\nQ: {text}"], None
         if self._has_rows(brief.screen):
-            mentions = self._mentions(brief.screen, text, earlier)
+            mentions = self._mentions(brief.screen, text)
             prompts = [prompt(mentions, earlier, is_wide) for is_wide in (False, True)]
             labels = [column.label for column in mentions.table.main[1:]]
         may_change = changes.TOOL in self.env["ai.toolbox"]._offered(context)
@@ -77,7 +78,7 @@ class AiFlowSql(models.AbstractModel):
         is_known = screen.record_id or screen.search_domain is not None
         return bool(is_known and screen.model and Access(self.env).schema(screen.model))
 
-    def _mentions(self, screen: Screen, text: str, earlier: Json) -> Mentions:
+    def _mentions(self, screen: Screen, text: str) -> Mentions:
         with read_only(self.env, LIVE_SECONDS):
             return Mentions(Columns(Access(self.env), screen), text)
 
@@ -110,7 +111,9 @@ class AiFlowSql(models.AbstractModel):
         yield status(plan.status)
         attempts: list[Attempt] = []
         for text in plan.prompts:
-            reply = yield from turn.complete(_prompt(text, PARAMETERS))
+            # On a narrow table the model saw everything at once, and would only repeat itself.
+            if not attempts or text != plan.prompts[0]:
+                reply = yield from turn.complete(_prompt(text, PARAMETERS))
             command, _space, words = reply.text.strip().partition(" ")
             if command == "HELLO" and not attempts:
                 return Answer("greeting")
@@ -125,10 +128,9 @@ class AiFlowSql(models.AbstractModel):
                 return Answer("change", (yield from cls._use(plan, turn, found)))
             attempts.append(found)
             if best := choose(attempts):
-                result = yield from cls._use(plan, turn, Call(best.tool, best.arguments))
-                return Answer("none") if result.failed else Answer("result", result, [best])
-        offered = options(attempts)
-        return Answer("choices" if offered else "none", candidates=offered)
+                result = yield from cls._use(plan, turn, Call(best.option["tool"], best.option["arguments"]))
+                return Answer("none") if result.failed else Answer("result", result, [best.option])
+        return Answer("none", options=options(attempts))
 
     @classmethod
     def _use(cls, plan: Plan, turn: Turn, call: Call) -> Events[ToolResult]:
@@ -139,28 +141,27 @@ class AiFlowSql(models.AbstractModel):
     def _try(self, plan: Plan, reply: Reply) -> Attempt | Call:
         """A change as its call. A query is run, with no trace, to see what it gives."""
         assert plan.context.screen
-        conditions = Conditions(self._mentions(plan.context.screen, plan.question, plan.earlier))
+        conditions = Conditions(self._mentions(plan.context.screen, plan.question))
 
         def run(call: Call) -> ToolResult:
-            plan.context.result_characters = 0  # no model reads these results
-            return self.env["ai.toolbox"]._call(call.tool, call.arguments, plan.context)
+            # On a copy, since no model reads these results and they need not count.
+            return self.env["ai.toolbox"]._call(call.tool, call.arguments, copy(plan.context))
 
         try:
             if statement.is_change(reply.text):
                 return changes.change_call(conditions, statement.parse(reply.text))
-            return attempt_of(conditions, reply, plan.earlier.get("sql"), run)
+            return attempt_of(conditions, reply, plan.earlier.get("sql", ""), run)
         except (ToolError, RecursionError):
             return Attempt()
-        finally:
-            plan.context.result_characters = 0
 
     def _apply(self, plan: Plan, answer: Answer) -> Outcome:
-        env, stored = self.env, [candidate.as_json() for candidate in answer.candidates]
+        env = self.env
         if answer.kind == "result" and answer.result:
-            return replace(wording.Wording(env, stored[0], answer.result).outcome(), memo={"sql": stored[0]["sql"]})
-        if answer.kind == "choices":
+            [option] = answer.options
+            return replace(wording.Wording(env, option, answer.result).outcome(), memo={"sql": option["sql"]})
+        if answer.options:
             text = env._("I am not sure what you mean. Pick a reading, or ask in other words.")
-            return Outcome(text, {"declined": True}, memo={"options": stored})
+            return Outcome(text, {"declined": True}, memo={"options": answer.options})
         if answer.kind == "change":
             return wording.of_change(env, answer.result)
         if answer.kind == "menu" and answer.result and answer.result.parts:

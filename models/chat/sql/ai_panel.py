@@ -35,12 +35,11 @@ class AiPanel(models.AbstractModel):
         step = self.env["ai.flow.sql"]._step_of(result, option["label"])
         # sudo: users only read messages; these replies are to the user's own question
         question.reply_ids.sudo().unlink()
-        question._reply(
-            {"conversation_id": question.conversation_id.id, "question_id": question.id},
-            Reply(calls=[call]).as_message(),
-            {**history.tool_message(call["id"], result.data), "step": step},
-            {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict, "memo": memo | {"chosen": index, "sql": option["sql"]}},
-        )
+        exchange = {"conversation_id": question.conversation_id.id, "question_id": question.id}
+        result_message = {**history.tool_message(call["id"], result.data), "step": step}
+        answer = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict}
+        answer["memo"] = memo | {"chosen": index, "sql": option["sql"]}
+        question._reply(exchange, Reply(calls=[call]).as_message(), result_message, answer)
         return self.env["ai.exchange"]._of(question)
 
 
@@ -50,5 +49,6 @@ class AiExchange(models.AbstractModel):
     def _of(self, question: Any) -> Json:
         exchange, memo = super()._of(question), question.reply_ids[-1:].memo or {}
         if options := [{"label": option["label"]} for option in memo.get("options", ())]:
-            exchange["parts"].append({"type": "choices", "id": question.id, "options": options, "chosen": memo.get("chosen")})
+            part = {"type": "choices", "id": question.id, "options": options, "chosen": memo.get("chosen")}
+            exchange["parts"].append(part)
         return exchange

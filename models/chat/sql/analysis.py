@@ -3,8 +3,7 @@
 from sqlglot import exp
 
 from ....core.chat.sql import statement
-from ....core.chat.sql.table import SCOPES, Column
-from ....core.flow import Json
+from ....core.chat.sql.table import EVERY, SCOPES, Column
 from ....core.tools.sql import syntax
 from .calls import Call, Rows
 from .conditions import Conditions
@@ -33,25 +32,25 @@ def analysis_call(conditions: Conditions, tree: exp.Expr, headings: list[str]) -
         if statement.is_aggregate(node.parent) and node.parent.name.lower() == "count":
             node.parent.set("this", "sum")
         node.replace(exp.column(f"{node.name}_size", node.table or None))
-    if any(isinstance(star.parent, exp.Select) for star in tree.find_all(exp.Star)) and tree.is_star:
+    if tree.is_star and statement.reads_table(tree):
         tree.set("expressions", [exp.column(column.name) for column in table.main if not column.is_line])
+    elif isinstance(tree, exp.Select) and not tree.is_star:
+        named = zip(tree.expressions, headings, strict=False)
+        tree.set("expressions", [exp.alias_(one.unalias(), name, quoted=True) for one, name in named])
     names = {node.name for node in tree.find_all(exp.Column)}
     used = [column for column in table.columns.values() if {column.name, f"{column.name}_size"} & names]
     rows, tables = Rows(conditions, used), {}
     fields = list(dict.fromkeys(map(rows.path, used)))
     outputs = ["id", *(output for column in used for output in _outputs(rows, column, names))]
-    if isinstance(tree, exp.Select) and len(headings) == len(tree.expressions):
-        tree.set("expressions", [exp.alias_(one.unalias(), name, quoted=True) for one, name in zip(tree.expressions, headings, strict=True)])
     clauses = []
     for name in dict.fromkeys(source.name for source in sources):
         tables[f"{name}_rows"] = rows.arguments(name, loaded) | {"fields": fields}
         clauses.append(f"{name} AS (SELECT {', '.join(outputs)} FROM {name}_rows)")
-    widest = max((source.name for source in sources), key=lambda name: SCOPES[name] == "all", default="t")
-    widest = "t" if widest == "ticked" and len(tables) > 1 else widest
-    matching: Json = {f"matching_{number}": rows.arguments(widest, [*loaded, domain]) for number, domain in enumerate(marked)}
+    widest = next((name for name in (EVERY, "t") if f"{name}_rows" in tables), "ticked")
+    tables |= {f"matching_{number}": rows.arguments(widest, [*loaded, one]) for number, one in enumerate(marked)}
     sql = syntax.write(tree)
     sql = f"WITH {', '.join(clauses)}, {sql[5:]}" if sql.startswith("WITH ") else f"WITH {', '.join(clauses)} {sql}"
-    return Call("odoo_analyze", {"tables": tables | matching, "sql": sql})
+    return Call("odoo_analyze", {"tables": tables, "sql": sql})
 
 
 def _is_size(node: exp.Column, column: Column | None) -> bool:
@@ -68,7 +67,8 @@ def _outputs(rows: Rows, column: Column, names: set[str]) -> list[str]:
     elif column.field.relation or (rows.on_lines and column is rows.table.name):
         value = f"`{loaded}__name`"
     elif column.choices:
-        cases = (f"WHEN {exp.convert(key).sql()} THEN {exp.convert(label).sql()}" for key, label in column.field.selection.items())
+        pairs = (map(exp.convert, pair) for pair in column.field.selection.items())
+        cases = (f"WHEN {key.sql()} THEN {label.sql()}" for key, label in pairs)
         value = f"CASE {value} {' '.join(cases)} END"
     outputs = {column.name: value, f"{column.name}_size": f"json_array_length(`{loaded}`)"}
     return [f"{sql} AS `{name}`" for name, sql in outputs.items() if name in names]

@@ -1,6 +1,6 @@
 """From a model's SELECT to the call of a data tool, so that the tool's checks, limits and sources all apply."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -14,11 +14,11 @@ from ....core.tools.grouping import COUNT
 from ...location.records.domains import paths, to_list
 from .conditions import Conditions, NeedsAnalysis
 
+_CLAUSES = {"expressions", "from_", "where", "group", "order", "limit", "distinct"}
 _BUCKETS = {"%Y": "year", "%Y-%m": "month", "%Y-%W": "week", "%Y-%m-%d": "day"}
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     tool: str
     arguments: Json
 
@@ -27,9 +27,7 @@ class Rows:
     """The screen's rows, or their lines if the query needs a value of each."""
 
     def __init__(self, conditions: Conditions, used: list[Column]) -> None:
-        self.columns = conditions.mentions.columns
-        self.table = conditions.table
-        self.used = used
+        self.columns, self.table, self.used = conditions.mentions.columns, conditions.table, used
         self.on_lines = any(column.is_line for column in used)
 
     def path(self, column: Column) -> str:
@@ -45,14 +43,14 @@ class Rows:
         return {"model": model, "scope": SCOPES[source], "domain": to_list(self._domain(source, terms))}
 
     def _domain(self, source: str, terms: list[Domain]) -> Domain:
-        lines, prefix = str(self.columns.lines), f"{self.columns.lines}."
+        lines = str(self.columns.lines)
         if not self.on_lines:
             # "Three chairs" is about one line, while "a chair and a lamp" is about two.
-            tested = [set(paths(term)) for term in terms]
-            of_lines = [term for term, names in zip(terms, tested, strict=True) if all(name.startswith(prefix) for name in names) and tested.count(names) == 1]
-            if len(of_lines) < 2:
-                return Domain.AND(terms)
-            return Domain.AND(term for term in terms if term not in of_lines) & Domain(lines, "any", self._on_lines(of_lines))
+            tested = [next(paths(term), "") for term in terms]
+            alone = [name for name in tested if name.startswith(f"{lines}.") and tested.count(name) == 1]
+            joint = [term for term in terms if set(paths(term)) <= set(alone)] if len(alone) > 1 else []
+            rest = Domain.AND(term for term in terms if term not in joint)
+            return rest & Domain(lines, "any", self._on_lines(joint)) if joint else rest
         domain = self._on_lines(terms)
         if any(column.field.name == "product_id" for column in self.used) and "product_id" not in paths(domain):
             domain &= Domain("product_id", "!=", False)  # sections and notes are lines too
@@ -72,35 +70,42 @@ class Rows:
 
 def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> Call:
     """A search or an aggregate, which take any number of rows. Raises NeedsAnalysis."""
-    source = select.args.get("from_")
-    clauses = {key for key, value in select.args.items() if value}
-    if not source or not statement.reads_table(select) or clauses - {"expressions", "from_", "where", "group", "order", "limit", "distinct"}:
+    table, source = conditions.table, select.args.get("from_")
+    if (
+        not source
+        or not statement.reads_table(select)
+        or any(select.args[key] for key in select.args.keys() - _CLAUSES)
+    ):
         raise NeedsAnalysis
-    table = conditions.table
     terms = [conditions.domain(node) for node in statement.conjuncts(select)]
     outputs = [output.unalias().unnest() for output in select.expressions]
-    order = [(term.this.unnest(), bool(term.args.get("desc"))) for term in statement.order_of(select)]
+    order = [(term.this.unnest(), bool(term.args.get("desc"))) for term in statement.terms_of(select, "order")]
     limit = select.args["limit"].expression if select.args.get("limit") else exp.Literal.number(MAX_ROWS)
     if not limit or not limit.is_int:
         raise NeedsAnalysis
-    groups, size = statement.groups_of(select), max(1, min(int(limit.to_py()), MAX_ROWS))
+    groups, size = statement.terms_of(select, "group"), max(1, min(int(limit.to_py()), MAX_ROWS))
     functions = [output for output in outputs if statement.is_aggregate(output)]
     if len(functions) == 1 and functions[0].name.lower() in ("min", "max") and not groups and not order:
         # The same figure, with the row that has it.
         extreme = functions[0].expressions[0]
         outputs = [extreme if output is functions[0] else output for output in outputs]
         order, size, functions = [(extreme, functions[0].name.lower() == "max")], 1, []
-    if any(output.is_star for output in outputs):
+    if select.is_star:
         outputs = [exp.column(column.name) for column in table.main if not column.is_line]
     nodes = [*outputs, *groups, *(node for node, _descends in order)]
     rows = Rows(conditions, [column for node in nodes for column in statement.columns_in(node, table)])
     arguments = rows.arguments(source.this.name, terms) | {"limit": size}
     if order:
         arguments["order"] = ", ".join(f"{_spec(rows, node)} {'desc' if down else 'asc'}" for node, down in order)
-    is_link = [isinstance(node, exp.Column) and _is_link(table.columns[node.name]) for node in outputs]
+    links = [exp.column(column.name) for column in rows.used if column.field.type in ("many2one", "selection")]
     is_one = table.is_one_record and not rows.on_lines and SCOPES[source.this.name] == "screen"
     # "Which customers" wants each of them once.
-    if not groups and not order and not is_one and (all(is_link) or select.args.get("distinct")):
+    if (
+        not groups
+        and not order
+        and not is_one
+        and (all(node in links for node in outputs) or select.args.get("distinct"))
+    ):
         groups = [output for output in outputs if output not in functions]
     elif select.args.get("distinct") and not functions and not is_one:
         raise NeedsAnalysis
@@ -120,10 +125,6 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
     return Call("odoo_search", arguments | {"show": not is_one})
 
 
-def _is_link(column: Column) -> bool:
-    return column.field.type in ("many2one", "selection")
-
-
 def _spec(rows: Rows, node: exp.Expr) -> str:
     """As the tools write a field, a period of it, or a measure."""
     node = node.unnest()
@@ -131,7 +132,7 @@ def _spec(rows: Rows, node: exp.Expr) -> str:
         column = rows.table.columns[node.name]
         if column.is_list and isinstance(node.parent, exp.Ordered):
             raise NeedsAnalysis
-        return f"{rows.path(column)}:day" if column.is_date and isinstance(node.parent, exp.Group) else rows.path(column)
+        return rows.path(column) + ":day" * (column.is_date and isinstance(node.parent, exp.Group))
     name, arguments = node.name.lower(), node.expressions
     if not isinstance(node, exp.Anonymous) or not arguments:
         raise NeedsAnalysis
@@ -147,7 +148,7 @@ def _spec(rows: Rows, node: exp.Expr) -> str:
         return COUNT
     if name in ("sum", "avg") and not column.is_number and not column.is_flag:
         raise ToolError(f"{column.name} is not a number")
-    is_plain = name == "count" or (name in ("sum", "avg", "min", "max") and (column.is_number or column.is_date) and not is_distinct)
-    if not is_plain or len(arguments) > 1 or "." in rows.path(column):
+    is_measure = name in ("sum", "avg", "min", "max") and (column.is_number or column.is_date) and not is_distinct
+    if not (is_measure or name == "count") or len(arguments) > 1 or "." in rows.path(column):
         raise NeedsAnalysis
     return f"{rows.path(column)}:{name}{'_distinct' * is_distinct}"

@@ -1,11 +1,14 @@
-"""Runs a model's query and the server's repair of it, and notes what each gives and what speaks against it."""
+"""Runs a model's query and the server's other readings, and notes what each gives and what speaks against it."""
 
+import math
+import re
 from collections.abc import Callable
 
 from sqlglot import exp
 
 from ....core.chat.sql import statement
-from ....core.chat.sql.decision import Attempt, Candidate, confidence_of
+from ....core.chat.sql.decision import Attempt, Candidate, Doubt
+from ....core.chat.sql.table import EVERY
 from ....core.flow import Json, ToolError, ToolResult
 from ....core.llm.types import Reply
 from ....core.text import to_json
@@ -20,44 +23,44 @@ from .reading import Reading
 Run = Callable[[Call], ToolResult]
 
 
-def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str | None, run: Run) -> Attempt:
-    tree, chart = statement.bind(statement.parse(reply.text), conditions.table), statement.chart_of(reply.text)
-    doubts = Doubts(conditions, tree, earlier_sql)
-    repaired = doubts.repaired()
-    repair = repaired and _candidate(conditions, Doubts(conditions, repaired, earlier_sql), chart, run)
-    query = _candidate(conditions, doubts, chart, run)
-    others = [_candidate(conditions, Doubts(conditions, other, earlier_sql), chart, run) for other in doubts.others(query and "hidden" in query.doubts)]
-    return Attempt(query, repair, list(filter(None, others)), confidence_of(reply.tokens))
+def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run) -> Attempt:
+    def candidate(tree: exp.Expr | None) -> Candidate | None:
+        try:
+            return tree and _candidate(Doubts(conditions, tree, earlier_sql), chart and chart[1], run)
+        except ToolError:
+            return None
+
+    chart = re.search(r"-- *(bar|line|pie)\b", reply.text)
+    tree = statement.bind(statement.parse(reply.text), conditions.table)
+    query, repair = candidate(tree), candidate(Doubts(conditions, tree, earlier_sql).repaired())
+    unfiltered = candidate(statement.on_table(tree, "t", EVERY)) if query and Doubt.SCOPE in query.doubts else None
+    return Attempt(query, repair, unfiltered, math.exp(sum(reply.logprobs)) if reply.logprobs else None)
 
 
-def _candidate(conditions: Conditions, doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
-    tree, reading = doubts.tree, Reading(conditions)
+def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
+    tree, reading, found = doubts.tree, Reading(doubts.conditions), set(doubts.found)
     outputs = [output.unalias().unnest() for output in tree.selects]
     try:
-        try:
-            call = plain_call(conditions, tree, chart)
-        except NeedsAnalysis:
-            call = analysis_call(conditions, tree, [reading.term(output)[:60] for output in outputs])
-        result = run(call)
-        if result.failed:
-            return None
-        label = reading.query(tree)
-    except ToolError:
+        call = plain_call(doubts.conditions, tree, chart)
+    except NeedsAnalysis:
+        call = analysis_call(doubts.conditions, tree, [reading.term(output)[:60] for output in outputs])
+    if (result := run(call)).failed:
         return None
-    shown, is_empty = _shown(call, result.data, outputs)
-    is_yes_or_no = len(outputs) == 1 and isinstance(outputs[0], exp.Predicate | exp.Not | exp.Connector)
-    kinds = frozenset(doubt.kind for doubt in doubts.found)
-    if HIDES_ROWS in to_json([result.data.get("notes"), result.data.get("tables")]):
-        kinds |= {"hidden"}
-    return Candidate(label, syntax.write(tree), call.tool, call.arguments, is_yes_or_no, to_json(shown), is_empty, kinds)
+    rows = _rows(call, result.data)
+    is_empty = result.data.get("total") == 0 or all(value is None for row in rows for value in row)
+    found |= {Doubt.EMPTY} if is_empty and (doubts.is_guess or doubts.has_a_guessed_test) else set()
+    found |= {Doubt.SCOPE} if HIDES_ROWS in to_json([result.data.get(key) for key in ("notes", "tables")]) else set()
+    if outputs and (outputs[0].is_star or outputs[0].name == doubts.table.name.name) and not tree.find(exp.Group):
+        rows = [row[:1] for row in rows]  # of a list, the answer is which rows
+    option = {"label": reading.query(tree), "sql": syntax.write(tree), **call._asdict()}
+    option["is_yes_or_no"] = len(outputs) == 1 and isinstance(outputs[0], exp.Predicate | exp.Not | exp.Connector)
+    is_calculation = bool(tree.find(exp.Add, exp.Sub, exp.Mul, exp.Div))
+    answer = to_json(sorted(map(to_json, rows)))
+    return Candidate(option, answer, is_empty, doubts.is_guess, is_calculation, frozenset(found))
 
 
-def _shown(call: Call, data: Json, outputs: list[exp.Expr]) -> tuple[list, bool]:
-    """What of a result is the answer, and whether that is nothing. Of a list, it is which rows."""
-    if "rows" in data:
-        return data["rows"], not any(value is not None for row in data["rows"] for value in row)
-    if "groups" in data:
-        wanted = [*call.arguments["group_by"], *call.arguments["measures"]]
-        return sorted(to_json([group.get(key) for key in wanted]) for group in data["groups"]), not data["total"]
-    values = sorted(output.name for output in outputs if output.name != "name") if len(data["records"]) == 1 else []
-    return [*sorted(record["id"] for record in data["records"]), *values], not data["total"]
+def _rows(call: Call, data: Json) -> list[list]:
+    """A result's values, alike whichever tool gave them."""
+    names = [name for key in ("group_by", "measures", "fields") for name in call.arguments.get(key, ())]
+    rows = data.get("rows") or [list(map(row.get, names)) for row in data.get("groups") or data.get("records", ())]
+    return [[value[-1] if isinstance(value, list) and value else value for value in row] for row in rows]

@@ -17,13 +17,18 @@ TOOL = "odoo_change"
 def change_call(conditions: Conditions, tree: exp.Expr) -> Call:
     """With ticked rows, those are meant."""
     screen = conditions.mentions.columns.screen
-    step: Json = {"model": screen.model, "scope": "selection" if screen.selected_ids or screen.all_selected else "screen"}
+    step: Json = {
+        "model": screen.model,
+        "scope": "selection" if screen.selected_ids or screen.all_selected else "screen",
+    }
     if not isinstance(tree, exp.Update):
         return Call(TOOL, {"steps": [step | {"op": "note", "values": {"body": _note(tree)}}]})
     tree = statement.bind(tree, conditions.table)
     try:
         domain = Domain.AND(map(conditions.domain, statement.conjuncts(tree)))
-        return Call(TOOL, {"steps": [step | {"op": "update", "domain": to_list(domain), "values": _values(tree, conditions)}]})
+        return Call(
+            TOOL, {"steps": [step | {"op": "update", "domain": to_list(domain), "values": _values(tree, conditions)}]}
+        )
     except NeedsAnalysis:
         raise ToolError("use only plain columns and values") from None
 

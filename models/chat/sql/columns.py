@@ -26,29 +26,19 @@ _CONTEXT_ONLY = re.compile(r"(?:context\.get|not|in|and|or|True|False|'[^']*'|[\
 
 class Columns:
     def __init__(self, access: Access, screen: Screen) -> None:
-        self.access = access
+        self.access, self.screen = access, screen
         self.english = Access(access.env(context={**access.env.context, "lang": "en_US"}), access.only)
-        self.screen = screen
         self.model = self.english.require(str(screen.model))
         self.records = access.env[self.model.name].with_context(**screen.view_context)
         self.layout = self.english.env["ai.schema"]._layout(self.model, screen.views)
         self.attempt = partial(attempt, access.env)
         self.lines = next(filter(self._has_products, self.layout.lines), None)
-        self.table = Table(self.model.label if screen.record_id else screen.title or self.model.label, bool(screen.record_id))
+        self.table = Table(screen.title or self.model.label, is_one_record=bool(screen.record_id))
+        self.shown = Domain("id", "=", screen.record_id) if screen.record_id else Domain(screen.search_domain or [])
+        self.link_back = self.records._fields[self.lines].inverse_name if self.lines else ""
         self._add_own()
         self._add_lines()
         self._add_away()
-
-    @property
-    def shown(self) -> Domain:
-        """The rows on screen."""
-        if self.screen.record_id:
-            return Domain("id", "=", self.screen.record_id)
-        return Domain(self.screen.search_domain or [])
-
-    @property
-    def link_back(self) -> str:
-        return self.records._fields[self.lines].inverse_name
 
     def _add(self, dotted: str, label: str = "", name: str = "") -> Column:
         english = resolve(self.english.schema, self.model, dotted).field
@@ -59,7 +49,8 @@ class Columns:
         terms = [label or english.label, english.label, path.field.label]
         terms += [re.sub(r"^x_|_ids?$", "", dotted)] if len(path.steps) == 1 else []
         terms = [re.sub(r"^(Is|Has)( an?)? ", "", term) for term in terms] if english.type == "boolean" else terms
-        return self.table.add(Column(name or slug(label or english.label), path, own_label, terms, dict(english.selection)))
+        name = name or slug(label or english.label)
+        return self.table.add(Column(name, path, own_label, terms, dict(english.selection)))
 
     def _add_own(self) -> None:
         title = self.model.fields.get(self.records._rec_name) or self.model.fields["display_name"]
@@ -67,19 +58,21 @@ class Columns:
             title = self.model.fields.get(NAME, title)
         self._add(title.name, name=NAME if title.name in (NAME, "display_name") else "").is_main = True
         for node, info in sorted(self._list_columns(), key=lambda pair: pair[0].get("optional") == "hide"):
-            column = self._add(self._unsigned(info).name, node.get("string", ""))
+            # Bills are listed as negative amounts, but people mean the plain ones. The tools sign them where they mix.
+            plain = self.model.fields.get(re.sub(r"(_in_currency)?_signed$", "", info.name), info)
+            column = self._add(plain.name, node.get("string", ""))
             if node.get("optional") != "hide" and (len(self.table.main) < MAX_LISTED or info.name == "state"):
                 column.is_main |= not BACKGROUND.fullmatch(info.name)
         # What is still to be paid is asked for far more often than views show it.
-        for info in self._usable(self.model, ("amount_residual",) * ("amount_total" in self.model.fields) + self.layout.ranked):
+        due = ("amount_residual",) if "amount_total" in self.model.fields else ()
+        for info in self._usable(self.model, due + self.layout.ranked):
             is_helper = info.type in ("boolean", "char") and not info.searchable
             if info.name.endswith("_signed") or is_helper:
                 continue
             column = self._add(info.name)
-            is_minor = BACKGROUND.fullmatch(info.name) or info.name in self.layout.unseen or info.type == "one2many"
-            has_namesake = any(other.terms[0] == info.label for other in self.table.main)
-            if len(self.table.main) < MAX_MAIN and not is_minor and not has_namesake:
-                column.is_main = True
+            is_minor = BACKGROUND.fullmatch(info.name) or info.name in (*self.layout.unseen, "create_date")
+            is_new = info.type != "one2many" and all(other.terms[0] != info.label for other in self.table.main)
+            column.is_main |= len(self.table.main) < MAX_MAIN and is_new and not is_minor
 
     def _list_columns(self) -> Iterator[tuple[dict[str, str], FieldInfo]]:
         for node in self.layout.listed:
@@ -99,20 +92,18 @@ class Columns:
             if info.type in TYPES and not is_of_lines and (not info.relation or self.access.schema(info.relation)):
                 yield info
 
-    def _unsigned(self, info: FieldInfo) -> FieldInfo:
-        """Bills are listed as negative amounts, but people mean the plain ones. The tools sign them where they mix."""
-        return self.model.fields.get(re.sub(r"(_in_currency)?_signed$", "", info.name), info)
-
     def _has_products(self, name: str) -> bool:
         model = self.english.schema(str(self.model.fields[name].relation))
-        is_document = "partner_id" in self.model.fields and model and model is not self.model
-        return bool(is_document and model and {self.records._fields[name].inverse_name, "product_id"} <= model.fields.keys())
+        if not model or model.name == self.model.name or "partner_id" not in self.model.fields:
+            return False
+        return {self.records._fields[name].inverse_name, "product_id"} <= model.fields.keys()
 
     def _add_lines(self) -> None:
         if not self.lines:
             return
         model = self.english.require(str(self.model.fields[self.lines].relation))
-        numbers = [info for info in self._usable(model, self.layout.lines[self.lines]) if info.type in ("float", "monetary") and info.stored]
+        shown = self._usable(model, self.layout.lines[self.lines])
+        numbers = [info for info in shown if info.type in ("float", "monetary") and info.stored]
         quantity = next((info.name for info in numbers if re.search("qty|quantity", info.name)), "")
         names = {"product_id": "product", quantity: "quantity", "price_subtotal": "line_amount"}
         for info in (*self._usable(model, ("product_id",)), *numbers):
@@ -126,5 +117,5 @@ class Columns:
             model = self.english.require(str(link.field.relation))
             ranked = self.english.env["ai.schema"]._layout(model).ranked[:MAX_AWAY]
             for info in self._usable(model, ranked if model.name != "res.users" else ()):
-                if info.stored and info.name != NAME and info.type not in TO_MANY and not BACKGROUND.fullmatch(info.name):
+                if info.stored and info.type not in TO_MANY and info.name != NAME and not BACKGROUND.match(info.name):
                     self._add(f"{link.path.name}.{info.name}", name=f"{link.name}_{slug(info.label)}")

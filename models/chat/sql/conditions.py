@@ -13,14 +13,13 @@ from ....core.chat.sql.question import keys
 from ....core.chat.sql.statement import reads_table
 from ....core.chat.sql.table import ME, Column
 from ....core.flow import ToolError
-from ....core.text import shorten
 from ....core.tools.sql.dates import shift
-from .mentions import Mention, Mentions
-from .prompt import listed
+from .mentions import Mentions
+from .values import Mention
 
 Value = str | float | bool | None
-OPERATORS: dict[type, str] = {exp.EQ: "=", exp.Is: "=", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
-OPERATORS |= {exp.Like: "like", exp.ILike: "like"}
+_OPERATORS = {"eq": "=", "is": "=", "neq": "!=", "gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "like": "like"}
+_PERIODS = ("%Y", "%Y-%m", "%Y-%m-%d")
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
@@ -30,9 +29,7 @@ class NeedsAnalysis(Exception):
 
 class Conditions:
     def __init__(self, mentions: Mentions) -> None:
-        self.mentions = mentions
-        self.table = mentions.table
-        self.env = mentions.env
+        self.mentions, self.table, self.env = mentions, mentions.table, mentions.env
 
     def attempt(self, node: exp.Expr) -> Domain | None:
         try:
@@ -56,7 +53,7 @@ class Conditions:
             return self._compare(node.this, ">=", low) & self._compare(node.this, "<=", high)
         if isinstance(node, exp.In) and node.expressions:
             return Domain.OR(self._compare(node.this, "=", self.value(item)) for item in node.expressions)
-        if not (operator := OPERATORS.get(type(node))):
+        if not (operator := _OPERATORS.get(node.key)):
             raise NeedsAnalysis
         if not node.this.find(exp.Column):
             return self._compare(node.expression, _MIRRORED.get(operator, operator), self.value(node.this))
@@ -64,10 +61,8 @@ class Conditions:
 
     def value(self, node: exp.Expr) -> Value:
         node = node.unnest()
-        if isinstance(node, exp.Null):
-            return None
-        if isinstance(node, exp.Boolean):
-            return bool(node.this)
+        if isinstance(node, exp.Null | exp.Boolean):
+            return node.to_py()
         if node.is_number:
             number = float(node.to_py())
             return int(number) if number.is_integer() else number
@@ -86,7 +81,7 @@ class Conditions:
         pattern = arguments.pop(0).name if name == "strftime" and arguments else "%Y-%m-%d"
         start, *modifiers = [self.value(argument) for argument in arguments] or ["now"]
         moment = shift(f"{now:%Y-%m-%d %H:%M:%S}" if start == "now" else start, *modifiers)
-        if not moment or pattern not in ("%Y", "%Y-%m", "%Y-%m-%d") or re.search("hour|minute", str(modifiers)):
+        if not moment or pattern not in _PERIODS or re.search("hour|minute", str(modifiers)):
             raise NeedsAnalysis
         return datetime.fromisoformat(moment).strftime(pattern)
 
@@ -94,8 +89,9 @@ class Conditions:
         """The column that is tested. Its day, month, year or letter case are the column too."""
         node = node.unnest()
         name, arguments = node.name.lower(), node.expressions
-        is_period = name == "strftime" and len(arguments) == 2 and arguments[0].name in ("%Y", "%Y-%m", "%Y-%m-%d")
-        if isinstance(node, exp.Anonymous) and (is_period or (name in ("date", "lower", "upper") and len(arguments) == 1)):
+        is_period = name == "strftime" and len(arguments) == 2 and arguments[0].name in _PERIODS
+        is_same = name in ("date", "lower", "upper") and len(arguments) == 1
+        if isinstance(node, exp.Anonymous) and (is_period or is_same):
             return self.subject(arguments[-1])
         if not isinstance(node, exp.Column) or node.name not in self.table.columns:
             raise NeedsAnalysis
@@ -121,35 +117,27 @@ class Conditions:
             raise NeedsAnalysis
         return self._text(column, str(value), is_pattern=operator == "like" and "%" in str(value))
 
-    def mention(self, column: Column, value: Value) -> Mention | None:
-        """The one that the model wrote out, or took as the question has it."""
-        wanted, question = keys(str(value)), self.mentions.question
-        for mention in self.mentions.all:
-            is_spelt = str(value).strip("%").lower() == mention.value.lower() or wanted == keys(question.quote(mention.span))
-            if mention.column is column and is_spelt:
-                return mention
-        return None
+    def mention(self, column: Column, text: str) -> Mention | None:
+        """The one that the model wrote out. It often has the value right and the column wrong."""
+        text, quote = text.strip("%").lower(), self.mentions.question.quote
+        spelt = [one for one in self.mentions.all if text == one.value.lower() or keys(text) == keys(quote(one.span))]
+        if own := next((one for one in spelt if one.column is column), None):
+            return own
+        # Only of a main column is it known that no row holds the text.
+        elsewhere = (one for one in spelt if one in self.mentions.found or one.column.domain is not None)
+        return next(elsewhere, None) if column.is_main and not _choices(column, text, is_part=False) else None
 
     def _text(self, column: Column, text: str, is_pattern: bool) -> Domain:
-        path, part = column.path.name, text.strip("%")
-        if column.choices:
-            return Domain(path, "in", _choices(column, part, is_pattern))
-        if text.lower() == ME:
-            return self._mine(column)
-        is_whole = not is_pattern or column.field.relation
-        if is_whole and (mention := self.mention(column, text)):
+        path, part, relation = column.path.name, text.strip("%"), column.field.relation
+        if choices := _choices(column, part, is_pattern):
+            return Domain(path, "in", choices)
+        if text.lower() == ME and relation in ("res.users", "hr.employee", "hr.employee.public"):
+            return Domain(path if relation == "res.users" else f"{path}.user_id", "in", [self.env.uid])
+        if (relation or not is_pattern) and (mention := self.mention(column, text)):
             return mention.domain
         if not is_pattern:
             return Domain(path, "=", text)
-        return Domain(path, "ilike", part) if text == f"%{part}%" or column.field.relation else Domain(path, "=ilike", text)
-
-    def _mine(self, column: Column) -> Domain:
-        relation = column.field.relation
-        if relation == "res.users":
-            return Domain(column.path.name, "in", [self.env.uid])
-        if not str(relation).startswith("hr.employee"):
-            raise ToolError(f"{column.name} is not a user")
-        return Domain(f"{column.path.name}.user_id", "in", [self.env.uid])
+        return Domain(path, "ilike", part) if text == f"%{part}%" or relation else Domain(path, "=ilike", text)
 
 
 def _holds_if_true(column: Column, operator: str, value: Value) -> bool:
@@ -160,14 +148,10 @@ def _holds_if_true(column: Column, operator: str, value: Value) -> bool:
 
 
 def _choices(column: Column, text: str, is_part: bool) -> list[str]:
-    wanted = keys(text)
-    found = [key for key, label in column.choices.items() if keys(label) == wanted]
-    found = found or [key for key, label in column.field.selection.items() if wanted in (keys(key), keys(label))]
     if is_part:
-        found = [key for key, label in column.choices.items() if text.lower() in label.lower()]
-    if not found:
-        raise ToolError(f"no {column.name} is '{shorten(text, 60)}'. {listed(column, list(column.choices.values()))}")
-    return found
+        return [key for key, label in column.choices.items() if text.lower() in label.lower()]
+    found = [key for key, label in column.choices.items() if keys(label) == keys(text)]
+    return found or [key for key, label in column.field.selection.items() if keys(text) in (keys(key), keys(label))]
 
 
 def _days(column: Column, operator: str, value: Value) -> Domain:

@@ -1,152 +1,121 @@
 """Where a query and its question part: a condition that nothing backs, or words that nothing uses."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import permutations
+from collections.abc import Iterable
 
 from sqlglot import exp
 
 from ....core.chat.sql import statement
-from ....core.chat.sql.language import Period
+from ....core.chat.sql.decision import Doubt
 from ....core.chat.sql.question import Span
-from ....core.chat.sql.table import ME, SCOPES, Column
+from ....core.chat.sql.table import EVERY, ME, Column
 from ....core.tools.sql import syntax
 from ...location.records.domains import paths
 from .conditions import Conditions, NeedsAnalysis
-from .mentions import Mention
-
-
-@dataclass(frozen=True)
-class Doubt:
-    kind: str
-    text: str  # for the model
-    unbacked: exp.Expr | None = None
-    missing: exp.Expr | None = None
 
 
 class Doubts:
-    def __init__(self, conditions: Conditions, tree: exp.Expr, earlier_sql: str | None) -> None:
-        self.conditions = conditions
-        self.mentions = mentions = conditions.mentions
-        self.table = conditions.table
-        self.tree = tree
-        self.used: set[int] = set()  # the places of the words that the query accounts for
-        self.found = [self._unbacked(test, earlier_sql) for test in statement.tests_in(tree) if not self._is_backed(test)]
-        if any(SCOPES.get(source.name) == "all" for source in tree.find_all(exp.Table)):
-            self.found.append(Doubt("scope", "use the table t"))
-        self._use_figures()
-        self.found += [self._unused(one) for one in mentions.found if self._is_unused(one.span)]
-        self.found += [self._undated(period) for period in mentions.periods if self._is_unused(period.span)]
-        for number in mentions.numbers:
-            if number.is_firm and self._is_unused(number.span):
-                self.found.append(Doubt("number", f"the query does not use {mentions.question.quote(number.span)}"))
-        self._check_columns()
+    def __init__(self, conditions: Conditions, tree: exp.Expr, earlier_sql: str) -> None:
+        self.conditions, self.mentions, self.table, self.tree = conditions, conditions.mentions, conditions.table, tree
+        self._used: set[int] = set()  # the places of the words that the query accounts for
+        self.has_a_guessed_test = False  # of a column that the question only names
+        self._unbacked = [test for test in statement.tests_in(tree) if not self._is_backed(test)]
+        self._missing: list[exp.Expr] = []
+        self.found = {Doubt.WORD if syntax.write(test) in earlier_sql else Doubt.UNBACKED for test in self._unbacked}
+        if any(source.name == EVERY for source in tree.find_all(exp.Table)):
+            self.found.add(Doubt.SCOPE)
+        self._check_values()
+        columns = statement.columns_in(tree, self.table)
+        stated = {self.table.name, *(mention.column for mention in self.mentions.all)}
+        self.is_guess = any(column not in stated and not self.mentions.label_span(column) for column in columns)
+        if not tree.is_star:
+            self._check_columns(columns)
 
     def repaired(self) -> exp.Expr | None:
         """Without what nothing backs, and with what was left out."""
         if not isinstance(self.tree, exp.Select) or not statement.reads_table(self.tree):
             return None
-        unbacked = [doubt.unbacked for doubt in self.found if doubt.unbacked]
-        kept = [node for node in statement.conjuncts(self.tree) if not any(test is one for test in node.walk() for one in unbacked)]
-        kept += [doubt.missing for doubt in self.found if doubt.missing]
-        tree = self.tree.copy()
-        tree.set("where", exp.Where(this=exp.and_(*kept)) if kept else None)
-        for source in tree.find_all(exp.Table):
-            source.set("this", exp.to_identifier("t" if source.name == "every" else source.name))
+        dropped = set(map(id, self._unbacked))
+        kept = [node for node in statement.conjuncts(self.tree) if dropped.isdisjoint(map(id, node.walk()))]
+        tree = statement.on_table(self.tree, EVERY, "t")
+        tree.set("where", exp.Where(this=exp.and_(*kept, *self._missing)) if kept or self._missing else None)
         return None if tree == self.tree else tree
 
-    def others(self, hides_rows: bool) -> Iterator[exp.Expr]:
-        """The same query on all rows, or with a name in the other column that has it."""
-        if hides_rows:
-            yield self.tree.transform(lambda node: exp.to_identifier("every") if node.key == "identifier" and node.name == "t" else node)
-        for first, second in permutations(self.mentions.found, 2):
-            test = exp.column(first.column.name).eq(first.value)
-            if first.span == second.span and test in statement.tests_in(self.tree):
-                other = exp.column(second.column.name).eq(second.value)
-                yield self.tree.transform(lambda node, test=test, other=other: other if node == test else node)
+    def _use(self, spans: Iterable[Span]) -> bool:
+        places = set().union(*spans)
+        self._used |= places
+        return bool(places)
 
-    def _is_unused(self, span: Span) -> bool:
-        is_unused = not span & self.used
-        self.used |= span  # one doubt for all the meanings of a word
-        return is_unused
+    def _note(self, span: Span, doubt: Doubt, test: exp.Expr | None = None) -> None:
+        if span and not span & self._used:
+            self._used |= span  # one doubt for all the meanings of a word
+            self.found.add(doubt)
+            self._missing += [test] if test else []
 
     def _is_backed(self, test: exp.Expr) -> bool:
-        sides = [test.this, *(side for side in test.iter_expressions() if side is not test.this)]
+        sides = [side for side in test.iter_expressions() if not side.find(exp.Select)]
         constants = [side for side in sides if not side.find(exp.Column, exp.Star)]
-        columns = [column for side in sides if not side.find(exp.Select) for column in statement.columns_in(side, self.table)]
-        column = columns[0] if columns else None
+        column = next((column for side in sides for column in statement.columns_in(side, self.table)), None)
         if not constants or (test.parent is self.tree and not column):  # "COUNT(*) > 0" is a yes or a no
             return True
-        if column and column.is_date and not any(node.is_number for node in constants):
-            return self._is_dated(test, column, constants)
-        verdicts = [self._has_value(column, node) for node in constants]
-        return all(verdicts)
-
-    def _use(self, spans: list[Span]) -> bool:
-        self.used.update(*spans)
-        return any(spans)
+        if column and column.is_date and not any(node.is_number or node.key == "null" for node in constants):
+            return self._is_dated(test, constants)
+        return False not in [self._has_value(column, node) for node in constants]
 
     def _has_value(self, column: Column | None, node: exp.Expr) -> bool:
-        mentions = self.mentions
+        mentions, label = self.mentions, self.mentions.label_span(column)
         try:
             value = self.conditions.value(node)
         except NeedsAnalysis:
             return False
-        label = mentions.label_span(column) if column else frozenset()
         if column and (column.is_flag or value in (None, "")):
+            self.has_a_guessed_test |= column.domain is None
             return self._use([label, *(one.span for one in mentions.all if one.column is column)])
-        if value == ME:
-            return self._use([one.span for one in mentions.all if column and column.path.name in paths(one.domain) and not one.value])
+        if column and value == ME:  # by a filter such as "My Orders"
+            return self._use(
+                one.span for one in mentions.all if column.path.name in paths(one.domain) and not one.value
+            )
         if not isinstance(value, str):
-            numbers = [number.span for number in mentions.numbers if abs(value or 0) in number.values]
-            return self._use(numbers) or (value == 0 and bool(label))
+            is_said = self._use(one.span for one in mentions.numbers if abs(value or 0) in one.values)
+            return is_said or (value == 0 and bool(label))
         if column and (mention := self.conditions.mention(column, value)):
             return self._use([mention.span])
-        is_misplaced = any(one.value.lower() == value.lower() for one in mentions.found)
         initials = "".join(word[0] for word in value.split()) if " " in value else ""
-        return not is_misplaced and self._use([mentions.question.find(value.strip("%")), mentions.question.find(initials)])
+        return self._use(map(mentions.question.find, (value, initials)))
 
-    def _is_dated(self, test: exp.Expr, column: Column, constants: list[exp.Expr]) -> bool:
+    def _is_dated(self, test: exp.Expr, constants: list[exp.Expr]) -> bool:
         mentions, domain = self.mentions, self.conditions.attempt(test)
-        if all(isinstance(node, exp.Null) for node in constants):
-            return self._use([mentions.label_span(column)])
         if mentions.periods and domain is not None:
             days = {str(one.value) for one in domain.iter_conditions()}
-            return self._use([one.span for one in mentions.periods if days <= one.bounds | {str(mentions.today)}])
-        literals = " ".join(node.name for constant in constants for node in constant.find_all(exp.Literal))
-        figures = {float(figure) for figure in re.findall(r"\d+", literals)}
-        numbers = [number.span for number in mentions.numbers if any({value, value - 1, value + 1} & figures for value in number.values)]
-        return self._use([*numbers, *(period.span for period in mentions.periods)]) or any({month, month % 12 + 1, month - 1} & figures for month in mentions.months)
+            return self._use(one.span for one in mentions.periods if days <= one.bounds | {str(mentions.today)})
+        # A bound may lie just outside what was named.
+        written = [int(figure) for node in constants for figure in re.findall(r"\d+", syntax.write(node))]
+        figures = {figure + step for figure in written for step in (-1, 0, 1)} | ({12} if 1 in written else set())
+        spans = [one.span for one in mentions.numbers if one.values & figures]
+        return self._use([*spans, *(one.span for one in mentions.periods)]) or bool(mentions.months.keys() & figures)
 
-    def _use_figures(self) -> None:
-        """Those of a LIMIT or a calculation."""
+    def _check_values(self) -> None:
+        mentions = self.mentions
+        for one in mentions.found:
+            test = exp.column(one.column.name).eq(one.value or True)
+            self._note(one.span, Doubt.UNUSED if one.is_firm else Doubt.WORD, test)
+        tested = [column for test in self._unbacked for column in statement.columns_in(test, self.table)]
+        day = next((column.name for column in (*tested, *mentions.named, *self.table.main) if column.is_date), None)
+        for period in mentions.periods:
+            test = exp.column(day).between(str(period.first), str(period.last)) if day else None
+            self._note(period.span, Doubt.UNUSED, test)
+        # A number may be in a LIMIT or a calculation too, also as a share.
         figures = {float(node.name) for node in self.tree.find_all(exp.Literal) if node.is_number}
-        self._use([one.span for one in self.mentions.numbers if any({value, value / 100, 1 + value / 100} & figures for value in one.values)])
+        for number in mentions.numbers:
+            if number.is_firm and not any({one, one / 100, 1 + one / 100} & figures for one in number.values):
+                self._note(number.span, Doubt.UNUSED)
 
-    def _check_columns(self) -> None:
-        mentions, used = self.mentions, statement.columns_in(self.tree, self.table)
-        if self.tree.is_star:
-            return
-        links = [self.table.at(column.path.steps[0].name) for column in used]
-        self._use([mentions.label_span(column) for column in (*used, *links) if column])
+    def _check_columns(self, used: list[Column]) -> None:
+        mentions = self.mentions
+        self._use(map(mentions.label_span, [*used, *(self.table.at(column.path.steps[0].name) for column in used)]))
         for column in mentions.named:
-            span = mentions.label_span(column) - mentions.title
-            if span and mentions.is_whole_label(column) and self._is_unused(span):
-                self.found.append(Doubt("column", f"the query does not use {column.name}"))
-        shown = [column for output in getattr(self.tree, "selects", ()) for column in statement.columns_in(output, self.table)]
-        if self.table.is_one_record and not set(shown) - {self.table.name} and not any(column.is_line for column in used):
-            self.found.append(Doubt("shape", "t has one row, so select one of its columns"))
-
-    def _unbacked(self, test: exp.Expr, earlier_sql: str | None) -> Doubt:
-        return Doubt("earlier" if syntax.write(test) in (earlier_sql or "") else "unbacked", "", unbacked=test)
-
-    def _unused(self, mention: Mention) -> Doubt:
-        test = exp.column(mention.column.name).eq(mention.value or True)
-        return Doubt("unused" if mention.is_firm else "weak", f"the query does not use {mention.value or mention.column.name}", missing=test)
-
-    def _undated(self, period: Period) -> Doubt:
-        tested = [column for doubt in self.found if doubt.unbacked for column in statement.columns_in(doubt.unbacked, self.table)]
-        dates = [column for column in (*tested, *self.mentions.named, *self.table.main) if column.is_date]
-        test = exp.column(dates[0].name).between(str(period.first), str(period.last)) if dates else None
-        return Doubt("period", f"the query does not use '{period.first}' to '{period.last}'", missing=test)
+            if mentions.fits[column].share == 1 and column is not self.table.name:
+                self._note(mentions.label_span(column) - mentions.title, Doubt.WORD)
+        shown = {column for output in self.tree.selects for column in statement.columns_in(output, self.table)}
+        if self.table.is_one_record and shown <= {self.table.name} and not any(column.is_line for column in used):
+            self.found.add(Doubt.UNUSED)  # to count or to name the one row answers nothing

@@ -17,9 +17,15 @@ def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
     """
     question, screen, table = mentions.question, mentions.columns.screen, mentions.table
     lines, columns = [table.describe()], offered(mentions)
-    found = [mention for mention in mentions.found if mention.value and (mention.is_firm or not is_wide or mention.column.is_main)]
+    found = [
+        mention
+        for mention in mentions.found
+        if mention.value and (mention.is_firm or not is_wide or mention.column.is_main)
+    ]
     if is_wide:
-        others = [one for one in table.columns.values() if not one.is_main and len(one.path.steps) == 1 and one.domain is None]
+        others = [
+            one for one in table.columns.values() if not one.is_main and len(one.path.steps) == 1 and one.domain is None
+        ]
         columns += [one for one in others if not BACKGROUND.fullmatch(one.field.name)][:MORE_COLUMNS]
     if more := [column.name for column in dict.fromkeys(columns) if not column.is_main]:
         lines.append(f"also: {', '.join(more)}")
@@ -32,7 +38,12 @@ def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
         lines.append("The table ticked holds the rows that the user has ticked or selected.")
     for column in mentions.named:
         words = question.quote(mentions.label_span(column))
-        if column.is_number and not column.is_away and mentions.is_whole_label(column) and not set(keys(words)) <= set(keys(column.name)):
+        if (
+            column.is_number
+            and not column.is_away
+            and mentions.fits[column].share == 1
+            and not set(keys(words)) <= set(keys(column.name))
+        ):
             lines.append(f'"{words}" means {column.name}')
     if earlier:
         lines += [f"Asked before: {inert(earlier['question'])}", f"Its SQL: {earlier['sql']}"]

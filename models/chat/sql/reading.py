@@ -15,17 +15,15 @@ _UNSAID = ("round", "coalesce", "ifnull", "nullif", "lower", "upper", "date", "j
 
 class Reading:
     def __init__(self, conditions: Conditions) -> None:
-        self.conditions = conditions
+        self.conditions, self.table, self.env = conditions, conditions.table, conditions.env
         self.columns = columns = conditions.mentions.columns
-        self.table = conditions.table
-        self.env = conditions.env
         self.model = columns.access.require(columns.model.name)
 
     def query(self, select: exp.Expr) -> str:
         env = self.env
         if not isinstance(select, exp.Select):
             return self.term(select)
-        groups = statement.groups_of(select)
+        groups = statement.terms_of(select, "group")
         shown = [output for output in select.expressions if output.unalias() not in groups]
         if groups and not shown:
             shown, groups = groups, []
@@ -38,7 +36,7 @@ class Reading:
             parts.append(env._("by %s", ", ".join(map(self.term, groups))))
         if having := select.args.get("having"):
             parts.append(env._("only those with %s", self.term(having.this)))
-        for term in statement.order_of(select)[:1]:
+        for term in statement.terms_of(select, "order")[:1]:
             label = self.term(term.this)
             parts.append(env._("highest %s first", label) if term.args.get("desc") else env._("lowest %s first", label))
         if limit := select.args.get("limit"):
@@ -63,7 +61,11 @@ class Reading:
         if isinstance(node, exp.Alias | exp.Cast):
             return self.term(node.this)
         if isinstance(node, exp.Paren):
-            return f"({self.term(node.this)})" if isinstance(node.this, exp.Add | exp.Sub | exp.Or) else self.term(node.this)
+            return (
+                f"({self.term(node.this)})"
+                if isinstance(node.this, exp.Add | exp.Sub | exp.Or)
+                else self.term(node.this)
+            )
         if isinstance(node, exp.Subquery | exp.Exists):
             return f"({self.query(node.this)})"
         if isinstance(node, exp.Column):
@@ -73,7 +75,11 @@ class Reading:
             return self._function(node)
         if isinstance(node, exp.And | exp.Or):
             names = {"first": self.term(node.left), "second": self.term(node.right)}
-            return env._("%(first)s and %(second)s", **names) if node.key == "and" else env._("%(first)s or %(second)s", **names)
+            return (
+                env._("%(first)s and %(second)s", **names)
+                if node.key == "and"
+                else env._("%(first)s or %(second)s", **names)
+            )
         if isinstance(node, (*statement.TESTS, exp.Not)) and (words := self._condition(node)):
             return words
         if isinstance(node, exp.Not):
@@ -81,7 +87,10 @@ class Reading:
         if isinstance(node, exp.In) and node.args.get("query"):
             return env._("%(value)s is among %(rows)s", value=self.term(node.this), rows=self.term(node.args["query"]))
         if isinstance(node, exp.Case) and not node.this:
-            return "; ".join(env._("%(value)s if %(test)s", value=self.term(case.args["true"]), test=self.term(case.this)) for case in node.args["ifs"])
+            return "; ".join(
+                env._("%(value)s if %(test)s", value=self.term(case.args["true"]), test=self.term(case.this))
+                for case in node.args["ifs"]
+            )
         if type(node) in _SIGNS:
             return f"{self.term(node.this)} {_SIGNS[type(node)]} {self.term(node.expression)}"
         return env._("today") if isinstance(node, exp.CurrentDate) or node.name == "now" else syntax.quote(node)

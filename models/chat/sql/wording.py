@@ -18,12 +18,8 @@ class Wording:
     """``option`` has a reading's ``label``, and the ``arguments`` that gave the result."""
 
     def __init__(self, env: Environment, option: Json, result: ToolResult) -> None:
-        self.env = env
-        self.access = Access(env)
-        self.option = option
-        self.arguments = option["arguments"]
-        self.result = result
-        self.tables = Tables(env)
+        self.env, self.access, self.tables = env, Access(env), Tables(env)
+        self.option, self.arguments, self.result = option, option["arguments"], result
 
     def outcome(self) -> Outcome:
         data, reading = self.result.data, literal(self.option["label"])
@@ -60,7 +56,10 @@ class Wording:
             ]
             return [self._value(heading, data["groups"]) for heading in headings]
         paths = [resolve(self.access.schema, model, name) for name in self.arguments["fields"]]
-        return [self._value(Heading(path.name, path.label, path.field, path.currency_key), data["records"]) for path in paths]
+        return [
+            self._value(Heading(path.name, path.label, path.field, path.currency_key), data["records"])
+            for path in paths
+        ]
 
     def _value(self, heading: Heading, rows: list[Json]) -> tuple[str, str]:
         return heading.label, "; ".join(self.tables.cell(heading, row)["text"] for row in rows)
@@ -91,7 +90,9 @@ def of_nothing(env: Environment, kind: str, labels: list[str] | None) -> Outcome
     """Says what can be asked here instead."""
     offer = env._("Open a list or a record, and ask me about it.")
     if labels:
-        offer = env._("Here I can look up, count, add up and compare, by columns such as: %s.", literal(", ".join(labels)))
+        offer = env._(
+            "Here I can look up, count, add up and compare, by columns such as: %s.", literal(", ".join(labels))
+        )
     if kind == "greeting":
         return Outcome(env._("I am here to help. %s", offer))
     if kind == "menu":

@@ -143,7 +143,9 @@ def _closeness(typed: str, name: str) -> float:
     return max([fuzz.ratio(typed, name), *(0.95 * fuzz.ratio(typed, part) for part in parts)])
 
 
-def named_in(records: models.BaseModel, domain: Domain, field: str, text: str, words: list[str]) -> list[tuple[str, list[int]]]:
+def named_in(
+    records: models.BaseModel, domain: Domain, field: str, text: str, words: list[str]
+) -> list[tuple[str, list[int]]]:
     """In one query, the values of a field that a text holds, and then those with most of its words.
 
     Each comes with the ids of all its namesakes.
@@ -154,7 +156,15 @@ def named_in(records: models.BaseModel, domain: Domain, field: str, text: str, w
     own_words = SQL("string_to_array(lower(%s), ' ')", value)
     shared = SQL("cardinality(ARRAY(SELECT unnest(%s) INTERSECT SELECT unnest(%s::text[])))", own_words, words)
     query.add_where(SQL("(%s OR %s && %s::text[])", is_held, own_words, words))
-    found = query.select(SQL("%s AS value, %s AS id, %s AS held, %s AS shared", value, SQL.identifier(records._table, "id"), is_held, shared))
+    found = query.select(
+        SQL(
+            "%s AS value, %s AS id, %s AS held, %s AS shared",
+            value,
+            SQL.identifier(records._table, "id"),
+            is_held,
+            shared,
+        )
+    )
     return records.env.execute_query(
         SQL(
             """SELECT value, (array_agg(id ORDER BY id))[:%s] FROM (%s) AS found GROUP BY value, held, shared
