@@ -6,7 +6,7 @@ from enum import Enum, auto
 from ...flow import Json
 
 # How likely the model must have found its query. docs/benchmarks.md says on which questions these were set.
-SURE = 0.5  # for a guess or a calculation, with no second attempt
+SURE = 0.5  # for an empty result; or for a guess or a calculation, with no second attempt
 LIKELY = 0.25  # for any other query; or ahead of the other attempt; or for a calculation that both came to
 POSSIBLE = 0.03  # if both came to it
 MAX_OPTIONS = 3
@@ -59,7 +59,7 @@ def choose(attempts: list[Attempt]) -> Candidate | None:
     if len(agreeing) > 1:
         return query if confidence >= (LIKELY if query.is_calculation else POSSIBLE) else None
     lead = 2 * confidence - sum(likelihood for likelihood, _other in clear)
-    is_risky = len(attempts) == 1 and (query.is_guess or query.is_calculation or query.is_empty)
+    is_risky = query.is_empty or (len(attempts) == 1 and (query.is_guess or query.is_calculation))
     return query if not query.doubts and lead >= (SURE if is_risky else LIKELY) else None
 
 
