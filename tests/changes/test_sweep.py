@@ -173,7 +173,7 @@ class TestSweep(AppsCase):
         if card["corrections"]:
             _logger.info("Corrected %s: %s", one_step, card["corrections"])
             proposal, verdict = proposal._latest(), CORRECTED
-            self.rewind_sequences(kept="ai_")
+            self.rewind_sequences(kept="ai_|bus_")
             card = proposal.click("apply")
         while card["state"] == "waiting" and not card["error"] and card["questions"][-1]["card"]["button"]:
             card = proposal.click("continue_dialog", key=card["questions"][-1]["key"])
@@ -215,7 +215,8 @@ class TestSweep(AppsCase):
     def sequences(self):
         return set(self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences")))
 
-    def rewind_sequences(self, kept="$"):
+    def rewind_sequences(self, kept="bus_"):
+        """Not the bus's, whose rows can be written from outside the trial."""
         for name, last, first in self.start_sequences - self.sequences():
             if not re.match(kept, name):
                 self.env.cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
