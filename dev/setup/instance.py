@@ -82,6 +82,6 @@ def forget_model() -> None:
 
 @contextmanager
 def prepared() -> Iterator[Instance]:
-    source, venv = odoo_source.find(), venvs.main_venv()
+    source, venv = odoo_source.find(), venvs.odoo_venv()
     with postgres.running() as cluster:
         yield Instance(source, venv, cluster)

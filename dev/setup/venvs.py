@@ -10,6 +10,8 @@ from ..process import SetupError, run
 from . import programs
 
 REQUIREMENTS = home.CHECKOUT / "dev" / "setup" / "requirements.txt"
+# What the addon and Odoo's browser tests need besides Odoo's own requirements.
+BESIDE_ODOO = ("markdown-it-py", "openai", "pydantic", "rapidfuzz", "sqlglot", "websocket-client")
 
 
 def main_venv() -> Path:
@@ -17,6 +19,16 @@ def main_venv() -> Path:
     key = home.digest(sys.version_info[:2], REQUIREMENTS.read_text())
     progress = "Installing Python libraries (about a minute)"
     return home.built(f"venv-{key}", progress, lambda path: create(path, "-r", str(REQUIREMENTS))) / "bin"
+
+
+def odoo_venv() -> Path:
+    """The main environment, unless SAM_REQUIREMENTS names other versions of Odoo's libraries."""
+    if chosen := os.environ.get("SAM_REQUIREMENTS"):
+        file = Path(chosen).expanduser().resolve()
+        key = home.digest(sys.version_info[:2], file.read_text(), BESIDE_ODOO)
+        progress = f"Installing the libraries of {file}"
+        return home.built(f"venv-{key}", progress, lambda path: create(path, "-r", str(file), *BESIDE_ODOO)) / "bin"
+    return main_venv()
 
 
 def tool_venv(*requirements: str) -> Path:
