@@ -69,7 +69,7 @@ def _company_ids() -> list[int]:
     """A client has no company switcher, so the address can say what Odoo's cookie of that name says."""
     text = request.httprequest.args.get("cids")
     if not text:
-        return request.env["ai.location.resolver"]._user_env().context["allowed_company_ids"]
+        return request.env["ai.sam.user"]._env().context["allowed_company_ids"]
     own = request.env.user._get_company_ids()
     ids = [to_id(part) or 0 for part in re.split("[-,]", text)]
     if not set(ids) <= set(own):

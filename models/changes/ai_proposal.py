@@ -129,7 +129,7 @@ class AiProposal(models.Model):
     def _owner_env(self) -> api.Environment:
         """The companies, language and time zone of the preview, whichever tab the click comes from."""
         context = self._stored().request["context"]
-        env = self.env(context=context)["ai.location.resolver"]._user_env(context["allowed_company_ids"])
+        env = self.env(context=context)["ai.sam.user"]._env(context["allowed_company_ids"])
         if env.company.id != context["allowed_company_ids"][0]:
             raise AccessError(self.env._("You no longer have access to the company of this proposal."))
         return env

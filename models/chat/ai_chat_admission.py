@@ -48,7 +48,7 @@ class AiChatAdmission(models.AbstractModel):
         if question.location:
             request = replace(request, context_data=for_retry(question.location, request.context_data))
         screen = self.env["ai.location.resolver"]._locate(request.context_data)
-        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
+        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         if request.flow:
             flow = self.env[f"ai.flow.{request.flow}"]

@@ -73,7 +73,7 @@ class AiFlowAssistant(models.AbstractModel):
         return context
 
     def _system_prompt(self, introspection: Json) -> str:
-        env = self.env["ai.location.resolver"]._user_env(introspection["location"]["company_ids"])
+        env = self.env["ai.sam.user"]._env(introspection["location"]["company_ids"])
         user, companies = env["ai.location.resolver"]._introduce_user()
         closing = instructions.closing(user, companies, get_lang(env).name)
         tools = env["ai.toolbox"]._available(env["ai.location.domain"]._specs()[introspection["domain"]].tools)
@@ -146,7 +146,7 @@ class AiFlowAssistant(models.AbstractModel):
 
     @staticmethod
     def _label_calls(reply: Reply, context: ToolContext, env: Any) -> list[str]:
-        toolbox = env["ai.location.resolver"]._user_env(context.company_ids)["ai.toolbox"]
+        toolbox = env["ai.sam.user"]._env(context.company_ids)["ai.toolbox"]
         functions = [call["function"] for call in reply.calls]
         return [toolbox._label(function["name"], function["arguments"], context) for function in functions]
 

@@ -29,7 +29,7 @@ class AiPanel(models.AbstractModel):
     def describe_screen(self, context_data: Json) -> Json:
         self._check_user()
         screen = self.env["ai.location.resolver"]._locate(context_data)
-        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
+        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
         self.env["ai.location.counts"]._count_screen(screen, PAGER_LIMIT)
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
@@ -50,7 +50,7 @@ class AiPanel(models.AbstractModel):
         """Called before a first message is sent: if that is stopped, no event may ever tell where it went."""
         self._check_user()
         screen = self.env["ai.location.resolver"]._locate(context_data)
-        self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
+        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         return self.env["ai.conversation"]._for_turn(Request(storable(message)), flow, record_id).id
 

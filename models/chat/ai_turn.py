@@ -26,11 +26,11 @@ class AiTurn(models.Model):
     _one_per_conversation = models.UniqueIndex("(conversation_id) WHERE state = 'running' AND slot_pool IS NOT NULL")
 
     def _flow(self, company_ids: list[int] | None = None) -> Any:
-        return self.env["ai.location.resolver"]._user_env(company_ids)[f"ai.flow.{self._own().flow}"]
+        return self.env["ai.sam.user"]._env(company_ids)[f"ai.flow.{self._own().flow}"]
 
     def _prepare(self, admission: Admission) -> tuple[type, Any]:
         screen = admission.screen
-        flow = self.env["ai.location.resolver"]._user_env(screen.company_ids)[admission.flow]
+        flow = self.env["ai.sam.user"]._env(screen.company_ids)[admission.flow]
         introspection = self.env["ai.location.introspector"]._describe(screen)
         brief = Brief(admission.request, introspection, [], 1, None, self.env["ai.settings"]._profile(), screen)
         if question := flow.env["ai.message"].browse(admission.question_id):

@@ -70,7 +70,7 @@ class AiLocationIntrospector(models.AbstractModel):
         return "\n".join(filter(None, (stable, f"Tools: {', '.join(domain.tools)}", counts and f"Records: {counts}")))
 
     def _env(self, company_ids: list[int] | None = None) -> Any:
-        return self.env["ai.location.resolver"]._user_env(company_ids)
+        return self.env["ai.sam.user"]._env(company_ids)
 
     def _domain(self, key: Any) -> DomainSpec:
         domains = self.env["ai.location.domain"]._specs()

@@ -2,7 +2,6 @@ import pickle
 from typing import Any
 
 from odoo import fields, models, tools
-from odoo.exceptions import AccessError
 from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError
@@ -23,28 +22,6 @@ class AiLocationResolver(models.AbstractModel):
     _name = "ai.location.resolver"
     _description = "SAM Location Resolver"
 
-    def _user_env(self, company_ids: list[int] | None = None) -> Any:
-        """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
-        user = self.env.user
-        is_internal, default_company = self._standing()
-        if not is_internal:
-            raise AccessError(self.env._("SAM is only available to internal users."))
-        own = user._get_company_ids()
-        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [default_company])
-        preferences = user.context_get()
-        context = {
-            "allowed_company_ids": next(filter(None, ([id_ for id_ in ids if id_ in own] for ids in choices)), []),
-            "lang": self.env.lang or preferences["lang"],
-            "tz": self.env.context.get("tz") or preferences["tz"] or "UTC",
-        }
-        return self.env(context=context, su=False)
-
-    @tools.ormcache("self.env.uid")
-    def _standing(self) -> tuple[bool, int]:
-        """Odoo clears this cache when a user is archived or changes groups or company."""
-        user = self.env.user
-        return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
-
     def _introduce_user(self) -> tuple[str, str]:
         """The user and the active companies, fenced for a prompt. In SQL: the ORM would read three wide tables."""
         self.env.flush_all()
@@ -60,7 +37,7 @@ class AiLocationResolver(models.AbstractModel):
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
-        self = self.with_env(self._user_env(state.company_ids))
+        self = self.with_env(self.env["ai.sam.user"]._env(state.company_ids))
         if not state.is_bare_list:
             return self._resolve(state)
         # Pickled, so that each caller gets a copy of its own.

@@ -1,6 +1,7 @@
 from . import (
     ai_location_resolver,
     ai_mcp,
+    ai_sam_user,
     ai_settings,
     ai_tool_odoo_proposal,
     ai_tool_odoo_screen,

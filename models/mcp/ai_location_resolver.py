@@ -1,5 +1,4 @@
 import re
-from typing import Any
 
 from odoo import models
 
@@ -7,17 +6,10 @@ from ...core.flow import ToolError
 from ...core.location.screen import Screen
 from ...core.location.url import MAX_URL_LENGTH, Route, parse_url
 from ...core.text import shorten
-from .res_users_apikeys import CONTEXT_KEY
 
 
 class AiLocationResolver(models.AbstractModel):
     _inherit = "ai.location.resolver"
-
-    def _user_env(self, company_ids: list[int] | None = None) -> Any:
-        env = super()._user_env(company_ids)
-        if scope := self.env.context.get(CONTEXT_KEY):
-            return env(context={**env.context, CONTEXT_KEY: scope})
-        return env
 
     def _locate_address(self, url: object) -> Screen:
         """Where a browser falls back to another screen, this raises: nobody would see the fallback."""

@@ -28,7 +28,7 @@ class AiMcp(models.AbstractModel):
         return {"name": "sam", "title": "SAM for Odoo", "version": get_manifest("ai_sam_base")["version"]}
 
     def _instructions(self) -> str:
-        env = self.env["ai.location.resolver"]._user_env()
+        env = self.env["ai.sam.user"]._env()
         user, companies = env["ai.location.resolver"]._introduce_user()
         return tools.INSTRUCTIONS.format(user=user, companies=companies, zone=env.tz)
 

@@ -1,1 +1,1 @@
-from . import ai_provider_key, ir_config_parameter
+from . import ai_provider_key, ai_sam_user, ir_config_parameter

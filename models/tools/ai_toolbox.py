@@ -36,8 +36,7 @@ class AiToolbox(models.AbstractModel):
     _description = "SAM Toolbox"
 
     def _may_use(self) -> bool:
-        is_internal, _company = self.env["ai.location.resolver"]._standing()
-        return is_internal and self.env.user.has_group("ai_sam_base.group_sam_user")
+        return self.env["ai.sam.user"]._is_internal() and self.env.user.has_group("ai_sam_base.group_sam_user")
 
     def _check_user(self) -> None:
         if not self._may_use():
@@ -47,7 +46,7 @@ class AiToolbox(models.AbstractModel):
         self._check_user()
 
     def _tool_context(self, screen: Screen | None = None) -> ToolContext:
-        env = self.env["ai.location.resolver"]._user_env(screen and screen.company_ids)
+        env = self.env["ai.sam.user"]._env(screen and screen.company_ids)
         domain = env["ai.location.domain"]._specs()[screen.domain if screen else GENERIC]
         domain = replace(domain, tools=self.with_env(env)._available(domain.tools))
         return ToolContext(screen, domain, env["ai.settings"]._profile(), env.context["allowed_company_ids"])
@@ -70,7 +69,7 @@ class AiToolbox(models.AbstractModel):
             return self.env._("Using a tool")
 
     def _call(self, name: str, arguments: Any, context: ToolContext) -> ToolResult:
-        self = self.with_env(self.env["ai.location.resolver"]._user_env(context.company_ids))
+        self = self.with_env(self.env["ai.sam.user"]._env(context.company_ids))
         try:
             self._check_caller(context)
             return self._run(self._tool(name, context), _decode(arguments), context)

@@ -46,7 +46,7 @@ class AiTurnGate(models.AbstractModel):
         return self.env["ai.turn"].sudo()
 
     def _since_midnight(self, now: datetime) -> timedelta:
-        local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.location.resolver"]._user_env()), now)
+        local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.sam.user"]._env()), now)
         return local - local.replace(hour=0, minute=0, second=0)
 
     def _spent(self) -> SQL:
