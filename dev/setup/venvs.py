@@ -1,5 +1,6 @@
 """Virtual environments, each named after what it holds, so that a changed pin builds a new one."""
 
+import ast
 import importlib.util
 import os
 import sys
@@ -10,8 +11,6 @@ from ..process import SetupError, run
 from . import programs
 
 REQUIREMENTS = home.CHECKOUT / "dev" / "setup" / "requirements.txt"
-# What the addon and Odoo's browser tests need besides Odoo's own requirements.
-BESIDE_ODOO = ("markdown-it-py", "openai", "pydantic", "rapidfuzz", "sqlglot", "websocket-client")
 
 
 def main_venv() -> Path:
@@ -23,12 +22,21 @@ def main_venv() -> Path:
 
 def odoo_venv() -> Path:
     """The main environment, unless SAM_REQUIREMENTS names other versions of Odoo's libraries."""
-    if chosen := os.environ.get("SAM_REQUIREMENTS"):
-        file = Path(chosen).expanduser().resolve()
-        key = home.digest(sys.version_info[:2], file.read_text(), BESIDE_ODOO)
-        progress = f"Installing the libraries of {file}"
-        return home.built(f"venv-{key}", progress, lambda path: create(path, "-r", str(file), *BESIDE_ODOO)) / "bin"
-    return main_venv()
+    if not (chosen := os.environ.get("SAM_REQUIREMENTS")):
+        return main_venv()
+    file = Path(chosen).expanduser().resolve()
+    manifest = ast.literal_eval((home.CHECKOUT / "__manifest__.py").read_text(encoding="utf-8"))
+    others = [*manifest["external_dependencies"]["python"], "websocket-client"]  # the last is for browser tests
+
+    def build(path: Path) -> None:
+        # Some of Odoo's pins have no wheel, and their setup.py imports pkg_resources, which setuptools has dropped.
+        constraints = path / "constraints.txt"
+        constraints.write_text("setuptools<81\n")
+        variables = dict.fromkeys(("PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"), str(constraints))
+        create(path, "-r", str(file), *others, **variables)
+
+    key = home.digest(sys.version_info[:2], file.read_text(), others)
+    return home.built(f"venv-{key}", f"Installing the libraries of {file}", build) / "bin"
 
 
 def tool_venv(*requirements: str) -> Path:
@@ -38,10 +46,10 @@ def tool_venv(*requirements: str) -> Path:
     return home.built(f"tool-{key}", progress, lambda path: create(path, *requirements)) / "bin"
 
 
-def create(path: Path, *requirements: str) -> None:
+def create(path: Path, *requirements: str, **exported: str) -> None:
     _require_ensurepip()
     # pip would take whatever PYTHONPATH offers as already installed.
-    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | exported
     run([sys.executable, "-m", "venv", path], env=variables)
     run([path / "bin" / "python", "-m", "pip", "install", "--no-compile", *requirements], env=variables)
 
