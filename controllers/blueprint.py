@@ -5,7 +5,7 @@ from odoo.exceptions import UserError
 from odoo.http import Response, content_disposition, request
 
 from ..core.flow import Json, TurnError
-from ..models.blueprint.ai_blueprint import DRAFT_KEYS
+from ..models.blueprint.ai_blueprint import DRAFT_KEYS, GROUP
 from ..models.chat.events import answer
 
 MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
@@ -14,7 +14,7 @@ MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
 class BlueprintController(http.Controller):
     @http.route("/sam/blueprint/<int:blueprint_id>/draft", type="jsonrpc", auth="user")
     def draft(self, blueprint_id: int, message: Any = None) -> Json:
-        turn = request.env["ai.blueprint"].browse(blueprint_id)._request(message)
+        turn = _blueprint(blueprint_id)._request(message)
         try:
             done = answer(request.env, turn, leased=True)
         except TurnError as error:
@@ -25,9 +25,15 @@ class BlueprintController(http.Controller):
         "/sam/blueprint/<int:blueprint_id>/export/<any(md,json):extension>", type="http", auth="user", readonly=True
     )
     def export(self, blueprint_id: int, extension: str) -> Response:
-        blueprint = request.env["ai.blueprint"].browse(blueprint_id)
+        blueprint = _blueprint(blueprint_id)
         headers = {
             "Content-Type": f"{MEDIA_TYPES[extension]}; charset=utf-8",
             "Content-Disposition": content_disposition(f"{blueprint.name}.{extension}"),
         }
         return request.make_response(blueprint._export(extension), headers)
+
+
+def _blueprint(blueprint_id: int) -> Any:
+    if not request.env.user.has_group(GROUP):
+        raise request.not_found()
+    return request.env["ai.blueprint"].browse(blueprint_id)

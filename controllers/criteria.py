@@ -40,6 +40,7 @@ class CriteriaController(http.Controller):
             return request.make_json_response(body, {"Allow": "POST, OPTIONS"}, status=405)
         try:
             authenticate(KEY_SCOPE)
+            request.env["ai.brain"]._check_criteria_are_on()
             raw = read_body(protocol.BODY_LIMIT, lambda cause, _status: TurnError("invalid_input", cause))
             turn = protocol.read_request(protocol.decode(raw), request.env["ai.criterion"]._limit())
             return request.make_json_response(protocol.success(answer(request.env, turn, leased=True)))

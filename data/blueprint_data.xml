@@ -12,5 +12,6 @@ I want to automate how we onboard new employees</field>
         <field name="related_models">ai.blueprint.step,ai.blueprint.branch,ai.blueprint.task</field>
         <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">blueprint</field>
+        <field name="group">ai_sam_base.group_sam_blueprint</field>
     </record>
 </odoo>

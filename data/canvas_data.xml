@@ -19,6 +19,7 @@ Help me choose a trigger</field>
         <field name="related_models">workflow.connection,workflow.execution,workflow.execution.node</field>
         <field name="tools">canvas_node_types, canvas_read, canvas_edit, odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">canvas</field>
+        <field name="group">ai_sam_base.group_sam_canvas</field>
         <field name="own_records_only" eval="True"/>
     </record>
 

@@ -12,5 +12,6 @@ Do any criteria repeat or contradict each other?</field>
         <field name="catalog_models">ai.criteria.template,ai.criteria.template.line</field>
         <field name="tools">odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_history, odoo_find</field>
         <field name="flow">criteria</field>
+        <field name="group">ai_sam_base.group_sam_criteria</field>
     </record>
 </odoo>

@@ -44,6 +44,7 @@
                         <field name="flow"/>
                         <field name="tools"/>
                         <field name="own_records_only"/>
+                        <field name="group" placeholder="e.g. base.group_system"/>
                     </group>
                 </sheet>
             </form>

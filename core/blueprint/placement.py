@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from ..canvas.layout import layered
+from ..graph.layout import layered
 from .document import Blueprint, Point
 
 WIDTH, HEIGHT = 176, 80  # pixels, as the diagram draws a step

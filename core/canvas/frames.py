@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from .layout import Pair, layered
+from ..graph.layout import Pair, layered
 
 Box = tuple[float, ...]  # left, top, width, height
 MARGIN = 64

@@ -4,9 +4,9 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 
 from ..flow import Json
+from ..graph.layout import Pair
 from .frames import Box, Frames
 from .issues import Facts, Survey
-from .layout import Pair
 from .node_type import STICKY_NOTE
 from .workflow import MAX_COORDINATE, Link, is_number, parameters_of
 

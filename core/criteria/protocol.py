@@ -18,6 +18,7 @@ CAUSES_SHOWN = 200
 STATUSES = {
     "INVALID_INPUT": 400,
     "UNAUTHORIZED": 401,
+    "NOT_FOUND": 404,
     "RATE_LIMITED": 429,
     "AI_PROCESSING_ERROR": 500,
     "INTERNAL_ERROR": 500,
@@ -25,6 +26,7 @@ STATUSES = {
 CODES = {
     "invalid_input": "INVALID_INPUT",
     "forbidden": "UNAUTHORIZED",
+    "off": "NOT_FOUND",
     **dict.fromkeys(("busy", "rate_limited"), "RATE_LIMITED"),
     **dict.fromkeys(("not_configured", "deadline", "provider", "invalid_answer"), "AI_PROCESSING_ERROR"),
 }

@@ -1,6 +1,5 @@
 from dataclasses import dataclass, field
-
-from ..flow import Json
+from typing import Any
 
 Views = tuple[tuple[int | None, str], ...]
 
@@ -60,13 +59,13 @@ class Screen:
     menu_id: int | None = None
     search_domain: list | None = None
     filter_is_hidden: bool = False  # it tests a hidden field, so ``search_domain`` holds its rows' ids
-    view_context: Json = field(default_factory=dict)
+    view_context: dict[str, Any] = field(default_factory=dict)
     facets: list[str] = field(default_factory=list)
     group_by: list[str] = field(default_factory=list)
     measures: list[str] = field(default_factory=list)
     selected_ids: list[int] = field(default_factory=list)
     all_selected: bool = False
-    unsaved: Json = field(default_factory=dict)
+    unsaved: dict[str, Any] = field(default_factory=dict)
     has_hidden_edits: bool = False
     dialog_model: str | None = None
     company_ids: list[int] = field(default_factory=list)
@@ -80,5 +79,5 @@ class Screen:
     def view_id(self, view_type: str) -> int | None:
         return next((view_id for view_id, kind in self.views if kind == view_type), None)
 
-    def as_json(self) -> Json:
+    def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "views"}

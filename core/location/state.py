@@ -15,8 +15,7 @@ class ClientState:
         action = data.get("action_id") or data.get("action")
         url = data.get("url")
         self.flags = frozenset(key for key, value in data.items() if value in (True, "1", "true", "True"))
-        self.node_id = to_id(data.get("node_id"))
-        self.canvas_id = to_id(data.get("canvas_id")) or to_id(data.get("workflow_id"))
+        self.data = data  # for the keys that a feature adds
         self.model = _text(data.get("model"))
         self.record_id = to_id(data.get("record_id"))
         self.view_type = _text(data.get("view_type"))
@@ -39,7 +38,7 @@ class ClientState:
     @property
     def is_bare_list(self) -> bool:
         """It names no record and brings no filter, so the server has to work out the default one."""
-        about_a_record = self.record_id or self.route.record_id or self.node_id or self.canvas_id or self.unsaved
+        about_a_record = self.record_id or self.route.record_id or self.unsaved
         return not about_a_record and self.search_domain is None
 
 

@@ -13,11 +13,8 @@ from ..text import to_json
 DRAWING = ("show", "chart")
 # This takes the files of a conversation, and a client has none.
 ATTACH = "attach"
-ON_A_WORKFLOW = ("canvas_read", "canvas_edit")
-ANYWHERE = ("canvas_node_types", "odoo_attachment", "odoo_find", "odoo_proposal", "odoo_schema")
 
 URL = {"type": "string", "description": "The Odoo address that is the screen. It gives the default model and record."}
-WORKFLOW = {"type": "integer", "description": "The id of the workflow to open, a record of the model canvas"}
 REVISION = {"type": "integer", "description": "As last read, so that no later edit is overwritten"}
 # What a screen supplies, so that a call with a url can leave it out.
 SUPPLIED = ("model", "id", "ids")
@@ -33,27 +30,28 @@ DEFAULT_FILTERS = "An address has only its screen's default filters, not what th
 OTHER_SITE = "The address names {theirs}, but it was read on {ours}. If that is another database, tell the user."
 
 
-def definition(function: Json, title: str, is_read_only: bool) -> Json:
-    """``function`` is the tool as a language model is offered it in the panel."""
+def definition(function: Json, tool: Any) -> Json:
+    """``function`` is ``tool`` as a language model is offered it in the panel."""
     name, schema = function["name"], function["parameters"]
     properties = {key: value for key, value in schema.get("properties", {}).items() if key not in DRAWING}
     required = [key for key in schema.get("required", ()) if key in properties]
-    if name in ON_A_WORKFLOW:
-        properties["workflow"] = WORKFLOW
-        required.append("workflow")
-        if not is_read_only:
+    if tool._record_model:
+        description = f"The id of the {tool._record_argument} to open, a record of the model {tool._record_model}"
+        properties[tool._record_argument] = {"type": "integer", "description": description}
+        required.append(tool._record_argument)
+        if not tool._readonly:
             properties["revision"] = REVISION
-    elif name not in ANYWHERE and "url" not in properties:
+    elif tool._uses_screen and "url" not in properties:
         properties["url"] = URL
         required = [key for key in required if key not in SUPPLIED]
-    annotations = {"readOnlyHint": is_read_only, "openWorldHint": False}
+    annotations = {"readOnlyHint": tool._readonly, "openWorldHint": False}
     if name == "odoo_change":
         annotations["destructiveHint"] = False  # it only proposes
         properties["steps"] = deepcopy(properties["steps"])
         del properties["steps"]["items"]["properties"][ATTACH]
     return {
         "name": name,
-        "title": title,
+        "title": tool._description.removeprefix("SAM Tool: "),
         "description": function["description"],
         "inputSchema": {**schema, "type": "object", "properties": properties, "required": required},
         "annotations": annotations,

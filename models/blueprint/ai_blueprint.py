@@ -12,13 +12,14 @@ from ...core.blueprint.nodes import NodeFinder
 from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
 from ..canvas.canvas import Canvas
-from ..canvas.errors import for_user
+from ..tools.errors import for_user
 
 CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
 DRAWN = (
     *(f"step_ids.{name}" for name in ("name", "type", "description", "system", "model", "data", "position")),
     *(f"branch_ids.{name}" for name in ("from_step_id", "to_step_id", "label")),
 )
+GROUP = "ai_sam_base.group_sam_blueprint"
 DRAFT_KEYS = ("blueprint", "message", "thinkingSteps", "conversationPhase")
 
 
@@ -166,6 +167,8 @@ class AiBlueprint(models.Model):
         return json.dumps({"name": self.name, **self._snapshot().to_json()}, ensure_ascii=False, indent=2)
 
     def _request(self, message: str) -> Request:
+        if not self.env.user.has_group(GROUP):
+            raise UserError(self.env._("Blueprints are off. An administrator can turn them on in Settings > SAM."))
         # Without a record that can be written, the brain would fall back on the general assistant.
         self.ensure_one().fetch(["name"])
         self.check_access("write")

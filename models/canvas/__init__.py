@@ -1,6 +1,7 @@
 from . import canvas_upload_mixin  # isort: skip
 from . import (
     ai_flow_canvas,
+    ai_location_resolver,
     ai_tool_canvas_edit,
     ai_tool_canvas_node_types,
     ai_tool_canvas_read,
@@ -10,6 +11,7 @@ from . import (
     canvas_import,
     canvas_on_n8n,
     canvas_test_run,
+    ir_http,
     n8n_catalogue_load,
     n8n_simple_node,
     n8n_simple_supplier,

@@ -36,6 +36,8 @@ class AiToolCanvasEdit(models.AbstractModel):
         "A list parameter is replaced whole. When a Switch's rules change, its links follow them."
     )
     _arguments = EditArguments
+    _record_model = "canvas"
+    _record_argument = "workflow"
     _readonly = False
 
     def _label(self, arguments: Json) -> str:

@@ -30,6 +30,7 @@ class AiToolCanvasNodeTypes(models.AbstractModel):
         "With node_type, and optionally resource and operation, get that type's ports and parameters."
     )
     _arguments = NodeTypesArguments
+    _uses_screen = False
 
     def _label(self, arguments: Json) -> str:
         subject = arguments.get("node_type") or arguments.get("search") or arguments.get("category")

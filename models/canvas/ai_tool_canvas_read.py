@@ -22,6 +22,8 @@ class AiToolCanvasRead(models.AbstractModel):
 
     _purpose = "Read the open workflow: its nodes, its connections and what is still missing."
     _arguments = ReadArguments
+    _record_model = "canvas"
+    _record_argument = "workflow"
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Reading the canvas")

@@ -19,7 +19,7 @@ from ...core.canvas.undo import Difference
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
 from ...core.text import shorten, storable
-from .errors import for_user
+from ..tools.errors import for_user
 
 
 class Canvas(models.Model):

@@ -11,8 +11,8 @@ from ...core.canvas.deployment import Review
 from ...core.canvas.fingerprint import digest
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
+from ..tools.errors import for_user
 from .canvas import Canvas
-from .errors import for_user
 
 
 class CanvasDeploy(models.TransientModel):

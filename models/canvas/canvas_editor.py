@@ -6,7 +6,7 @@ from ...core.canvas.issues import Survey
 from ...core.canvas.node_type import TOOL_SUFFIX
 from ...core.canvas.operations import EditorOperation
 from ...core.flow import Json
-from .errors import for_user
+from ..tools.errors import for_user
 
 
 class Canvas(models.Model):

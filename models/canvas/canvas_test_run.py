@@ -6,7 +6,7 @@ from odoo.exceptions import UserError
 from ...core.canvas.files import read_json
 from ...core.files.limits import MEGABYTE
 from ...core.flow import Json
-from .errors import for_user
+from ..tools.errors import for_user
 
 
 class CanvasTestRun(models.TransientModel):

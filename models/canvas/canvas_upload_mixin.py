@@ -4,7 +4,7 @@ from odoo import api, models
 
 from ...core.files.limits import check_size
 from ...core.flow import Json
-from .errors import for_user
+from ..tools.errors import for_user
 
 
 class CanvasUploadMixin(models.AbstractModel):

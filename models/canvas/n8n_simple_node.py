@@ -18,7 +18,7 @@ from ...core.canvas.node_type import TOOL_SUFFIX, Catalogue, NodeType
 from ...core.canvas.search import Candidate, operation_labels, rank
 from ...core.flow import Json
 from ...core.text import shorten, storable
-from .errors import for_user
+from ..tools.errors import for_user
 
 _logger = logging.getLogger(__name__)
 

@@ -9,12 +9,13 @@ from ...core.canvas.addresses import webhooks
 from ...core.canvas.client import Client, base_url, same_server
 from ...core.canvas.executions import fingerprint_of_run, read_execution, run_token
 from ...core.flow import Json
+from ..tools.errors import for_user
 from .canvas import Canvas
-from .errors import for_user
 from .workflow_execution import UNFINISHED
 
 _logger = logging.getLogger(__name__)
 
+GROUP = "ai_sam_base.group_sam_canvas"
 FETCHED = 20  # executions at a time
 SEARCHED = 100  # executions among which a test run looks for its own
 PROBED = 5  # workflows that a new URL is asked for, to learn whether it is the same n8n
@@ -74,7 +75,9 @@ class WorkflowDeployment(models.Model):
 
     @api.model
     def _client(self) -> Client:
-        """The only way to n8n, so the only place that checks the group."""
+        """The only way to n8n, so the only place that checks the groups."""
+        if not self.env.user.has_group(GROUP):
+            raise UserError(self.env._("Workflows are off. An administrator can turn them on in Settings > SAM."))
         if not self.env.user.has_group("ai_sam_base.group_sam_deployer"):
             raise AccessError(self.env._('Only members of the group "Workflow Deployer" can act on n8n.'))
         keys = self.env["ai.provider.key"]

@@ -5,8 +5,8 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
-from ...core.canvas.layout import layered
 from ...core.flow import Json, Request, TurnError
+from ...core.graph.layout import layered
 from ...core.llm import preview
 from ...core.location.state import view_context
 from ...core.location.url import to_id

@@ -7,7 +7,7 @@ from odoo.exceptions import UserError
 
 from ...core.criteria.sheet import HEADERS, Column, Content, Row, find_table, read_table
 from ...core.flow import Json
-from ..canvas.errors import for_user
+from ..tools.errors import for_user
 
 FILE_LIMIT = 1  # megabytes
 SEPARATORS = ",;\t|"

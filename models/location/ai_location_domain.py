@@ -39,6 +39,7 @@ class AiLocationDomain(models.Model):
     tools = fields.Char(default=DATA_TOOLS)
     flow = fields.Char(default="assistant", required=True)
     own_records_only = fields.Boolean(help="The data tools read only records of the models named here.")
+    group = fields.Char("Only for Group", help="The XML id of a group. Other users never get this domain.")
     shipped = fields.Json(copy=False, readonly=True, help="What SAM's data files last said, to tell edits by.")
 
     _key_unique = models.Constraint("UNIQUE (key)", "Another domain has this key.")
@@ -72,9 +73,10 @@ class AiLocationDomain(models.Model):
         original = self.default_get([name]) | (self.shipped or {})
         return (self[name] or False) != (original.get(name) or False)
 
-    @ormcache("self.env.lang")
+    @ormcache("self.env.lang", "self.env['ai.schema']._groups()")
     def _specs(self) -> dict[str, DomainSpec]:
-        specs = {domain.key: domain._spec() for domain in self.search([("active", "=", True)])}
+        domains = self.search([("active", "=", True)])
+        specs = {one.key: one._spec() for one in domains if not one.group or self.env.user.has_group(one.group)}
         return {GENERIC: DomainSpec(GENERIC, "Odoo", tools=split_names(DATA_TOOLS)), **specs}
 
     def _spec(self) -> DomainSpec:

@@ -74,12 +74,8 @@ class AiLocationResolver(models.AbstractModel):
         return screen
 
     def _place(self, screen: Screen, state: ClientState) -> Action | None:
-        """Precedence: node, canvas, model, action, URL, menu."""
+        """Precedence: model, action, URL, menu."""
         route, find = state.route, self.env["ai.location.action"]._find
-        for model, record_id in (("nodes", state.node_id), ("canvas", state.canvas_id)):
-            if record_id and self._can_open(model, record_id):
-                screen.model, screen.record_id, screen.view_type = model, record_id, "form"
-                return None
         in_url = find(route.action)
         url_model = in_url.model if in_url else route.model
         action = find(state.action) or in_url or (None if url_model else self._menu_action(state))

@@ -1,4 +1,5 @@
 import time
+from typing import Any
 from urllib.parse import urlsplit
 
 from odoo import models
@@ -15,7 +16,7 @@ from ...core.text import shorten
 from ...core.tools.context import ToolContext
 
 FLOW = "mcp"
-NO_WORKFLOW = 'Give as "workflow" the id of one that this user can see. odoo_search on the model canvas lists them.'
+DEFAULT_CALLS_PER_HOUR = 3000
 
 
 class AiMcp(models.AbstractModel):
@@ -37,12 +38,8 @@ class AiMcp(models.AbstractModel):
         return toolbox._offered(toolbox._tool_context())
 
     def _list_tools(self) -> list[Json]:
-        definitions = []
-        for definition in self.env["ai.toolbox"]._definitions(self._names()):
-            function = definition["function"]
-            tool = self.env[f"ai.tool.{function['name']}"]
-            definitions.append(tools.definition(function, tool._description.removeprefix("SAM Tool: "), tool._readonly))
-        return definitions
+        functions = [definition["function"] for definition in self.env["ai.toolbox"]._definitions(self._names())]
+        return [tools.definition(function, self.env[f"ai.tool.{function['name']}"]) for function in functions]
 
     def _call_tool(self, name: str, arguments: Json) -> Json:
         if name not in (names := self._names()):
@@ -71,13 +68,14 @@ class AiMcp(models.AbstractModel):
 
     def _prepare(self, name: str, arguments: Json) -> tuple[ToolContext, Json]:
         """The context that stands in for a screen, and the arguments that the tool itself takes."""
-        fields = self.env[f"ai.tool.{name}"]._arguments.model_fields
+        tool = self.env[f"ai.tool.{name}"]
+        fields = tool._arguments.model_fields
         own = {key: value for key, value in arguments.items() if key not in tools.DRAWING}
         if "show" in fields:
             own["show"] = False
         screen, seen = None, {}
-        if name in tools.ON_A_WORKFLOW:
-            screen = self._locate_workflow(own.pop("workflow", None))
+        if tool._record_model:
+            screen = self._locate_record(tool, own.pop(tool._record_argument, None))
             if "revision" in own:
                 seen["revision"] = self._read_revision(own.pop("revision"))
         elif name == "odoo_screen":
@@ -90,15 +88,18 @@ class AiMcp(models.AbstractModel):
         context.seen.update(seen)
         return context, own
 
-    def _locate_workflow(self, workflow: object) -> Screen:
-        screen = self.env["ai.location.resolver"]._locate({"canvas_id": to_id(workflow)})
-        if screen.model != "canvas":
-            raise ToolError(NO_WORKFLOW)
+    def _locate_record(self, tool: Any, record_id: object) -> Screen:
+        screen = self.env["ai.location.resolver"]._locate({"model": tool._record_model, "record_id": to_id(record_id)})
+        if not screen.record_id:
+            raise ToolError(
+                f'Give as "{tool._record_argument}" the id of one that this user can see. '
+                f"odoo_search on the model {tool._record_model} lists them."
+            )
         return screen
 
     def _read_revision(self, revision: object) -> int:
         if not str(revision).isdecimal() or len(str(revision)) > 10:
-            raise ToolError('The "revision" is the whole number that canvas_read gave.')
+            raise ToolError('The "revision" is the whole number that the last result gave.')
         return int(str(revision))
 
     def _tell(self, name: str, result: ToolResult, screen: Screen | None, url: str | None) -> Json:
@@ -106,8 +107,8 @@ class AiMcp(models.AbstractModel):
         data = tools.tell(result, base_url)
         if not screen:
             return data
-        if name in tools.ON_A_WORKFLOW and screen.record_id:
-            return {**data, "url": base_url + record_url("canvas", screen.record_id)}
+        if self.env[f"ai.tool.{name}"]._record_model and screen.model and screen.record_id:
+            return {**data, "url": base_url + record_url(screen.model, screen.record_id)}
         if data.get("scope") == "screen" and screen.facets:
             data["default_filters"] = screen.facets
         theirs, ours = tools.host_of(url or ""), urlsplit(base_url).hostname

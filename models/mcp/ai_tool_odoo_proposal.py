@@ -19,6 +19,7 @@ class AiToolOdooProposal(models.AbstractModel):
 
     _purpose = "Learn whether the user has applied a proposal of odoo_change. They do that at its url, in Odoo."
     _arguments = ProposalArguments
+    _uses_screen = False
 
     def _run(self, arguments: ProposalArguments, context: ToolContext) -> ToolResult:
         found = self.env["ai.proposal"].search([("id", "=", arguments.proposal), ("user_id", "=", self.env.uid)])

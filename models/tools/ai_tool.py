@@ -21,6 +21,10 @@ class AiSamTool(models.AbstractModel):
     _purpose: ClassVar[str]
     _arguments: ClassVar[type[BaseModel]]
     _readonly: ClassVar[bool] = True
+    # A caller without a screen gives an address in its place, or else the id of the one record that the tool works on.
+    _uses_screen: ClassVar[bool] = True
+    _record_model: ClassVar[str | None] = None
+    _record_argument: ClassVar[str] = "record"
 
     def _is_available(self) -> bool:
         """Whether this user is offered the tool, and may call it."""

@@ -25,6 +25,7 @@ class AiToolOdooAttachment(models.AbstractModel):
 
     _purpose = "Read the text of a file. odoo_read lists a record's attachments."
     _arguments = AttachmentArguments
+    _uses_screen = False
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Reading a file")

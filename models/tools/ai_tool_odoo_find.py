@@ -19,6 +19,7 @@ class AiToolOdooFind(models.AbstractModel):
 
     _purpose = "Find where in Odoo something is: menus and settings, by a few words."
     _arguments = FindArguments
+    _uses_screen = False
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Looking through the menus")

@@ -28,6 +28,7 @@ class AiToolOdooSchema(models.AbstractModel):
 
     _purpose = "Get a model's fields, or find the models and fields that match some words."
     _arguments = SchemaArguments
+    _uses_screen = False
 
     def _label(self, arguments: Json) -> str:
         return self.env._("Looking up fields")

@@ -15,6 +15,11 @@
     </record>
 
     <data noupdate="1">
+        <!-- The switch in Settings. It is on at first, and an upgrade leaves it as it is. -->
+        <record id="group_sam_canvas" model="res.groups">
+            <field name="name">SAM Workflows</field>
+            <field name="implied_by_ids" eval="[Command.link(ref('group_sam_user'))]"/>
+        </record>
         <record id="canvas_rule_owner" model="ir.rule">
             <field name="name">Workflows: one's own</field>
             <field name="model_id" ref="model_canvas"/>

@@ -1,5 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
 <odoo noupdate="1">
+    <!-- The switch in Settings. It is on at first, and an upgrade leaves it as it is. -->
+    <record id="group_sam_criteria" model="res.groups">
+        <field name="name">SAM Evaluations</field>
+        <field name="implied_by_ids" eval="[Command.link(ref('group_sam_user'))]"/>
+    </record>
     <record id="ai_evaluation_rule_user" model="ir.rule">
         <field name="name">Evaluation projects: own or shared</field>
         <field name="model_id" ref="model_ai_evaluation"/>

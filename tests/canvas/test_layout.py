@@ -3,7 +3,7 @@ import random
 
 from odoo.tests import BaseCase, tagged
 
-from ...core.canvas.layout import layered
+from ...core.graph.layout import layered
 
 
 def boxes(names):

@@ -73,14 +73,14 @@
             <form>
                 <header>
                     <widget name="sam_chat_button" title="Talk to SAM"/>
-                    <button name="action_build_workflow" type="object" string="Build Workflow" invisible="not step_ids"/>
+                    <button name="action_build_workflow" type="object" string="Build Workflow" invisible="not step_ids" groups="ai_sam_base.group_sam_canvas"/>
                     <button name="action_export_markdown" type="object" string="Markdown" icon="fa-download"/>
                     <button name="action_export_json" type="object" string="JSON" icon="fa-download"/>
                     <field name="phase" widget="statusbar"/>
                 </header>
                 <sheet>
                     <div name="button_box" class="oe_button_box">
-                        <button name="action_open_workflows" type="object" string="Workflows" class="oe_stat_button" icon="fa-sitemap" invisible="not canvas_ids"/>
+                        <button name="action_open_workflows" type="object" string="Workflows" class="oe_stat_button" icon="fa-sitemap" invisible="not canvas_ids" groups="ai_sam_base.group_sam_canvas"/>
                     </div>
                     <widget name="web_ribbon" title="Archived" bg_color="text-bg-danger" invisible="active"/>
                     <div class="oe_title">
@@ -198,5 +198,5 @@
         </field>
     </record>
 
-    <menuitem id="menu_sam_blueprint" parent="menu_sam_root" action="ai_blueprint_action" sequence="30"/>
+    <menuitem id="menu_sam_blueprint" parent="menu_sam_root" action="ai_blueprint_action" sequence="30" groups="group_sam_blueprint"/>
 </odoo>

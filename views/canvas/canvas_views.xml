@@ -208,7 +208,7 @@
         <field name="view_mode">list</field>
     </record>
 
-    <menuitem id="menu_workflows" name="Workflows" parent="menu_sam_root" sequence="20">
+    <menuitem id="menu_workflows" name="Workflows" parent="menu_sam_root" sequence="20" groups="group_sam_canvas">
         <menuitem id="menu_canvas" action="canvas_action" sequence="10"/>
         <menuitem id="menu_workflow_execution" action="workflow_execution_action" sequence="20"/>
         <menuitem id="menu_nodes" action="nodes_action" sequence="30"/>

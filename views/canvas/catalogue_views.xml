@@ -120,5 +120,5 @@
         <menuitem id="menu_n8n_simple_node" action="n8n_simple_node_action" sequence="10"/>
         <menuitem id="menu_n8n_simple_supplier" action="n8n_simple_supplier_action" sequence="20"/>
     </menuitem>
-    <menuitem id="menu_n8n_catalogue_load" action="n8n_catalogue_load_action" parent="menu_sam_configuration" sequence="50"/>
+    <menuitem id="menu_n8n_catalogue_load" action="n8n_catalogue_load_action" parent="menu_sam_configuration" sequence="50" groups="group_sam_canvas"/>
 </odoo>

@@ -7,7 +7,10 @@
         <field name="arch" type="xml">
             <xpath expr="//app[@name='ai_sam_base']" position="inside">
                 <block title="Workflows" name="sam_workflows">
-                    <setting string="n8n Server" help="Where deployers send workflows. Clearing the URL also forgets the key.">
+                    <setting help="Build n8n workflows on a canvas, and deploy them">
+                        <field name="group_sam_canvas"/>
+                    </setting>
+                    <setting string="n8n Server" help="Where deployers send workflows. Clearing the URL also forgets the key." invisible="not group_sam_canvas">
                         <div class="content-group">
                             <div class="row mt8">
                                 <label for="sam_n8n_url" string="URL" class="col-lg-3 o_light_label"/>
@@ -20,7 +23,7 @@
                             <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it. A URL on another host needs its key typed again.</div>
                         </div>
                     </setting>
-                    <setting string="Catalogue" help="The node types that SAM builds with.">
+                    <setting string="Catalogue" help="The node types that SAM builds with." invisible="not group_sam_canvas">
                         <div class="mt8"><field name="sam_n8n_type_count" readonly="1" class="w-auto"/> node types</div>
                         <button name="%(n8n_catalogue_load_action)d" type="action" string="Load Catalogue" icon="oi-arrow-right" class="btn-link ps-0"/>
                     </setting>

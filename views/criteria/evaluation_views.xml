@@ -157,10 +157,10 @@
         </field>
     </record>
 
-    <menuitem id="menu_sam_evaluation" name="Evaluations" parent="menu_sam_root" sequence="40">
+    <menuitem id="menu_sam_evaluation" name="Evaluations" parent="menu_sam_root" sequence="40" groups="group_sam_criteria">
         <menuitem id="menu_sam_evaluation_projects" name="Projects" action="ai_evaluation_action" sequence="10"/>
         <menuitem id="menu_sam_evaluation_criteria" action="ai_criterion_action" sequence="20"/>
         <menuitem id="menu_sam_evaluation_key" action="sam_api_key_action" sequence="30"/>
     </menuitem>
-    <menuitem id="menu_sam_criteria_templates" parent="menu_sam_configuration" action="ai_criteria_template_action" sequence="60"/>
+    <menuitem id="menu_sam_criteria_templates" parent="menu_sam_configuration" action="ai_criteria_template_action" sequence="60" groups="group_sam_criteria"/>
 </odoo>

@@ -7,13 +7,16 @@
         <field name="arch" type="xml">
             <xpath expr="//app[@name='ai_sam_base']" position="inside">
                 <block title="Criteria Chat" name="sam_criteria">
-                    <setting help="Leave empty to use the general model">
+                    <setting help="Keep the criteria for choosing a vendor, in Odoo or from another site">
+                        <field name="group_sam_criteria"/>
+                    </setting>
+                    <setting help="Leave empty to use the general model" invisible="not group_sam_criteria">
                         <field name="sam_model_criteria" widget="sam_model"/>
                     </setting>
-                    <setting help="Applies to the chat, to imports and to edits by hand">
+                    <setting help="Applies to the chat, to imports and to edits by hand" invisible="not group_sam_criteria">
                         <field name="sam_criteria_limit"/>
                     </setting>
-                    <setting help="Web sites that may call /webhook/clarioo-criteria-chat from a browser, comma-separated">
+                    <setting help="Web sites that may call /webhook/clarioo-criteria-chat from a browser, comma-separated" invisible="not group_sam_criteria">
                         <field name="sam_criteria_origins"/>
                         <div class="mt-2">
                             <button name="%(sam_api_key_action)d" type="action" string="New API Key" icon="oi-arrow-right" class="btn-link"/>

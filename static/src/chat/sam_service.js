@@ -79,7 +79,7 @@ export class Sam {
         return this.isOpen ? this.close() : this.open();
     }
 
-    /** Adds keys to the screen's context, such as the canvas node that the chat is about. */
+    /** Adds keys to the screen's context, such as the part of a drawing that the chat is about. */
     setFocus(focus) {
         this.focus = focus;
     }
@@ -139,13 +139,6 @@ export class Sam {
         return this.uploads.settle().finally(() => (this.isSending = false));
     }
 
-    async openWorkflow(text, name) {
-        const { orm, notification } = this.deps;
-        const [id] = await orm.call("canvas", "import_n8n", [text, name]);
-        notification.add(_t("That is an n8n workflow. It now has a canvas of its own."), { type: "success" });
-        return this.navigator.openRecord("canvas", id);
-    }
-
     /** Asks about the screen as it is now. Tells whether the question was taken, without waiting for its answer. */
     async ask(text, files = []) {
         if (this.isSending) {
@@ -156,7 +149,7 @@ export class Sam {
         if (this.description?.isUnknown) {
             this.watched.signature = null;
         }
-        // A screen that SAM reads from the database, such as a canvas, first stores what it holds.
+        // A screen that SAM reads from the database first stores what it holds.
         const saves = [];
         this.deps.env.bus.trigger("SAM:WILL_ASK", { saves });
         if (saves.length) {

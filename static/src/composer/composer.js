@@ -1,11 +1,15 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
 import { useDropzone } from "@web/core/dropzone/dropzone_hook";
 import { _t } from "@web/core/l10n/translation";
+import { registry } from "@web/core/registry";
 import { useService } from "@web/core/utils/hooks";
 import { session } from "@web/session";
 import { formatInteger } from "@web/views/fields/formatters";
 import { FileChip } from "./file_chip";
-import { isWorkflow, mayBeWorkflow } from "./workflow_file";
+
+// Each opens a kind of text as a record of its own, where it would otherwise become part of a message.
+const importers = registry.category("sam_importers");
+const importerOf = (text) => importers.getAll().find((importer) => importer.takes(text));
 
 export class Composer extends Component {
     static template = "ai_sam_base.Composer";
@@ -45,9 +49,10 @@ export class Composer extends Component {
         this.input.el.focus();
         this.picker.el.value = "";
         for (const file of files) {
-            const text = mayBeWorkflow(file) ? await file.text() : "";
-            if (isWorkflow(text)) {
-                await this.sam.openWorkflow(text, file.name.replace(/\.json$/i, ""));
+            const text = importers.getAll().some((importer) => importer.mayTake(file)) ? await file.text() : "";
+            const importer = importerOf(text);
+            if (importer) {
+                await importer.open(this.env.services, text, file.name);
             } else {
                 this.sam.uploads.add(file);
             }
@@ -59,9 +64,10 @@ export class Composer extends Component {
         const text = event.clipboardData.getData("text/plain");
         // Cells that are copied from a spreadsheet come with a picture of themselves.
         const isRichText = text && types.includes("text/html");
-        if (isWorkflow(text)) {
+        const importer = importerOf(text);
+        if (importer) {
             event.preventDefault();
-            return this.sam.openWorkflow(text);
+            return importer.open(this.env.services, text);
         }
         if (files.length && !isRichText) {
             event.preventDefault();

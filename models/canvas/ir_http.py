@@ -1,0 +1,12 @@
+from odoo import models
+
+from ...core.flow import Json
+from .workflow_deployment import GROUP
+
+
+class IrHttp(models.AbstractModel):
+    _inherit = "ir.http"
+
+    def session_info(self) -> Json:
+        # In the session, since a paste must be taken or left at once.
+        return {**super().session_info(), "sam_has_canvas": bool(self.env.uid) and self.env.user.has_group(GROUP)}
