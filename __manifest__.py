@@ -58,6 +58,7 @@
         "demo/blueprint_demo.xml",
         "demo/mcp_demo.xml",
     ],
+    "uninstall_hook": "uninstall_hook",
     "assets": {
         "web.assets_backend": [
             "ai_sam_base/static/src/**/*",

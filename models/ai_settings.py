@@ -56,7 +56,16 @@ class AiSettings(models.AbstractModel):
         return self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}", "")
 
     def _variables(self, unsaved: Unsaved = None) -> Mapping[str, str]:
-        return local_model.variables(lambda: any(self._parameter(name, unsaved) for name in ("base_url", "api_key")))
+        found = local_model.variables(lambda: any(self._parameter(name, unsaved) for name in ("base_url", "api_key")))
+        if self._is_neutralized():
+            # A copy often runs with the environment of production.
+            return {name: value for name, value in found.items() if not name.startswith("OPENAI_")}
+        return found
+
+    @tools.ormcache()
+    def _is_neutralized(self) -> bool:
+        # sudo: system parameters are readable by administrators only
+        return str2bool(self.env["ir.config_parameter"].sudo().get_param("database.is_neutralized"), False)
 
     def _number(self, name: str, *variables: str) -> float:
         default = getattr(self._profile(), name) if hasattr(FULL, name) else DEFAULTS[name]
@@ -117,6 +126,11 @@ class AiSettings(models.AbstractModel):
     def _unavailable(self, unsaved: Unsaved = None) -> str | None:
         base_url = self._text("base_url", "OPENAI_BASE_URL", unsaved=unsaved)
         if not base_url and not self._text("api_key", "OPENAI_API_KEY", unsaved=unsaved):
+            if self._is_neutralized():
+                return self.env._(
+                    "This database is a neutralized copy, so no language model is connected. "
+                    "An administrator can enter an endpoint or an API key for it in Settings > SAM."
+                )
             return self.env._(
                 "No language model is connected. An administrator can enter an endpoint or an API key in "
                 "Settings > SAM, or set OPENAI_API_KEY or OPENAI_BASE_URL for the server."

@@ -1,0 +1,8 @@
+-- A copy must not reach the language model or the n8n of production. The environment's are ignored: see ai.settings.
+DELETE FROM ir_config_parameter
+ WHERE key IN ('ai_sam_base.base_url', 'ai_sam_base.api_key', 'ai_sam_base.api_key_host',
+               'ai_sam_base.n8n_url', 'ai_sam_base.n8n_api_key', 'ai_sam_base.n8n_api_key_host');
+
+-- Nor may the keys of production open the copy.
+DELETE FROM res_users_apikeys
+ WHERE scope IN ('sam', 'sam_mcp', 'sam_mcp_read');
