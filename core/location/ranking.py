@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from ..schema import TEMPORAL, FieldInfo, ModelInfo
-from .buttons import Alert, Button, read_alerts, read_buttons
+from .arch import Button, Piece, read_arch
 
 VIEW_WEIGHTS = {"search": 3.0, "list": 3.0, "pivot": 2.5, "graph": 2.5, "form": 2.0, "kanban": 1.5}
 # Odoo's own conventions: these names mean the same on every model.
@@ -37,7 +37,7 @@ class Layout:
     ranked: tuple[str, ...]
     lines: dict[str, tuple[str, ...]]
     buttons: dict[str, tuple[Button, ...]]
-    alerts: tuple[Alert, ...]
+    alerts: tuple[tuple[Piece, ...], ...]
     prominent: tuple[str, ...]  # what catches the eye on the form
     unseen: frozenset[str]  # ranked, though no view has them and nothing else speaks for them
 
@@ -52,9 +52,10 @@ def read_layout(model: ModelInfo, archs: list[str]) -> Layout:
                 best[name] = max(best.get(name, 0), weight * VIEW_WEIGHTS[view_type])
         scores.update(best)
     # The screen's own views come first, so they are the ones that stay.
-    buttons = {root.tag: tuple(read_buttons(root, model)) for root in reversed(roots)}
+    views = {root.tag: read_arch(root) for root in reversed(roots)}
+    buttons = {kind: tuple(one for one in view.buttons if one.is_in_header) for kind, view in views.items()}
     lines = {name: columns for root in reversed(roots) for name, columns in _lines(root, model)}
-    alerts = next((tuple(read_alerts(root, model)) for root in roots if root.tag == "form"), ())
+    alerts = tuple(banner.pieces() for banner in views["form"].banners) if "form" in views else ()
     ranked = _rank(model, scores, lines)
     unseen = frozenset(name for name in ranked if _is_unseen(model.fields[name], scores))
     seen_first = (name for root in roots if root.tag == "form" for name in _prominent(root))

@@ -7,9 +7,9 @@ from ...core.changes.status import tell_status
 from ...core.flow import Json
 from ...core.schema import ModelInfo
 from .editing.execution import recipient_name
-from .editing.formats import Formats
 from .editing.gate import Gate
 from .editing.outcome import no_outcome
+from .editing.wording import Wording
 
 MAX_LISTED = 10  # records of one model, in the outcome
 RESULT_KEYS = ("is_undone", "kept", "remark", "action", "error", "removed_messages")
@@ -112,7 +112,7 @@ def _kind_of(info: ModelInfo, records: list[models.BaseModel]) -> str:
 
 
 def _record_card(gate: Gate, record: models.BaseModel) -> Json:
-    facts = [_status_of(gate, record, "state"), Formats(gate).amount_of(record)]
+    facts = [_status_of(gate, record, "state"), Wording(gate).amount_of(record)]
     return {"id": record.id, "name": gate.access.name_of(record) or "", "facts": " · ".join(filter(None, facts))}
 
 

@@ -6,7 +6,8 @@ from odoo import models
 from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json
-from ...core.location.buttons import Alert, Modifier
+from ...core.location.arch import Piece
+from ...core.location.modifiers import Modifier, modifiers
 from ...core.location.ranking import Layout
 from ...core.location.screen import Screen
 from ...core.paths import Path
@@ -14,6 +15,7 @@ from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ...core.text import shorten
 from .records import currency_table
 from .records.access import Access
+from .records.formats import ISO_DATE, Formats
 from .records.read_only import LIVE_SECONDS, attempt, read_only
 from .records.reader import Reader
 from .unsaved.wording import Edits
@@ -76,22 +78,21 @@ class AiLocationKnowledge(models.AbstractModel):
                 texts.append(text)
         return list(dict.fromkeys(texts))
 
-    def _warning(self, access: Access, record: Any, alert: Alert, holds: Callable[[Modifier], bool]) -> str:
+    def _warning(self, access: Access, record: Any, alert: tuple[Piece, ...], holds: Callable[[Modifier], bool]) -> str:
         model = access.require(record._name)
-        tested = [name for modifier in alert.hidden_if for name in modifier.fields]
-        # Whether it shows would tell the value of a hidden or private field.
-        if any(name in model.hidden or model.fields[name].is_private for name in tested):
-            return ""
-        if any(map(holds, alert.hidden_if)):
-            return ""
-        reader, words = Reader(access, WARNING_SIZE), []
-        for piece in alert.pieces:
-            if any(map(holds, piece.hidden_if)):
+        reader, formats, words = Reader(access, WARNING_SIZE), Formats(self.env, ISO_DATE), []
+        for piece in alert:
+            hidden_if = modifiers(piece.hidden_if, model)
+            tested = [name for modifier in hidden_if for name in modifier.fields]
+            # Whether it shows would tell the value of a hidden or private field.
+            is_telling = any(name in model.hidden or model.fields[name].is_private for name in tested)
+            if is_telling or any(map(holds, hidden_if)):
                 continue
             if not piece.is_field:
                 words.append(piece.text)
             elif (field := model.fields.get(piece.text)) and not field.is_private:
-                words.append(_as_words(field, reader.rows(record, [Path((field,))], named=False)[0][field.name]))
+                value = reader.rows(record, [Path((field,))], named=False)[0][field.name]
+                words.append(formats.text(field, value) if value else "")
         return shorten(" ".join(" ".join(words).split()), WARNING_SIZE)
 
     def _edits(self, access: Access, model: ModelInfo, screen: Screen) -> list[str]:
@@ -139,7 +140,7 @@ class AiLocationKnowledge(models.AbstractModel):
         rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
         buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
         holds = cache(partial(self._holds, record))
-        hidden = [attempt(self.env, partial(any, map(holds, button.hidden_if))) for button in buttons]
+        hidden = [attempt(self.env, partial(any, map(holds, modifiers(one.hidden_if, model)))) for one in buttons]
         shown = [button for button, is_hidden in zip(buttons, hidden, strict=True) if is_hidden is False]
         by_label = {button.label: button.name for button in shown}
         listed = [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()]
@@ -153,9 +154,3 @@ class AiLocationKnowledge(models.AbstractModel):
         names = {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values}
         names["id"] = record.id
         return bool(safe_eval(modifier.expression, names))
-
-
-def _as_words(field: FieldInfo, value: Any) -> str:
-    if field.relation and value:
-        return ", ".join(link[1] or "" for link in (value if field.type in TO_MANY else [value]))
-    return str(field.selection.get(value, value)) if value else ""

@@ -89,7 +89,7 @@ class TestSweep(AppsCase):
             form = memory.Form(View.form(blank.env, blank._name, view_id), blank).start()
             self.require(form, values)
             for name, view in form.view.lines.items():
-                if "product_id" in view.fields and form.input_spot(name) and view.arch.allows("create"):
+                if "product_id" in view.fields and form.input_node(name) and view.arch.allows("create"):
                     line, typed = form.open_line(name), {}
                     self.require(line, typed, also="product_id")
                     values[name] = {"add": [typed]}
@@ -97,15 +97,15 @@ class TestSweep(AppsCase):
         except UserError:
             return values
         texts = [name for name in form.view.stored_names if form.view.fields[name]["type"] in ("char", "text")]
-        return values or dict.fromkeys([name for name in texts if form.input_spot(name)][:1], "Sweep")
+        return values or dict.fromkeys([name for name in texts if form.input_node(name)][:1], "Sweep")
 
     def require(self, form, values, also=None):
         for name in sorted(form.view.fields, key=lambda name: name != also):
-            if name in form.changes and (form.is_missing(name) or name == also) and form.input_spot(name):
+            if name in form.changes and (form.is_missing(name) or name == also) and form.input_node(name):
                 field = form.record._fields[name]
                 if field.type == "many2one":
                     choices = self.admin[field.comodel_name].with_context(form.context_of(name))
-                    value = choices.search(form.domain_of(name, form.input_spot(name)), limit=1, order="id")
+                    value = choices.search(form.domain_of(name, form.input_node(name)), limit=1, order="id")
                 elif field.type == "selection":
                     value = field.get_values(self.admin)[0]
                 else:

@@ -9,8 +9,8 @@ from odoo.tools import json_default
 
 from odoo.addons.web.controllers.utils import clean_action
 
-from ....core.changes.arch import Button
 from ....core.flow import Json
+from ....core.location.arch import Button
 from .form import Form
 from .view import View
 

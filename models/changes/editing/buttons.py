@@ -9,9 +9,9 @@ from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
-from ....core.changes.arch import Button, read_arch
 from ....core.changes.preview import Deed
 from ....core.flow import Json, ToolError
+from ....core.location.arch import Button, read_arch
 from ....core.names import fold
 from ....core.text import shorten
 from . import actions

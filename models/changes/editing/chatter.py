@@ -9,7 +9,7 @@ from ....core.changes import rich_text
 from ....core.changes.preview import Deed, Row
 from ....core.changes.values import is_empty, read_text
 from ....core.flow import Json, ToolError
-from .formats import show_date
+from ...location.records.formats import NAMED_MONTH, Formats
 from .gate import Gate, Refusal
 from .inputs import read_moment
 from .links import find_link
@@ -64,7 +64,7 @@ class Activity:
         env, name_of = self.env, self.gate.access.name_of
         shown = {
             env._("Type"): name_of(self.type) if self.type else "",
-            env._("Due"): show_date(env, self.date),
+            env._("Due"): Formats(env, NAMED_MONTH).day(self.date),
             env._("Assigned to"): name_of(self.user),
             env._("Note"): rich_text.to_text(self.note, ""),
         }

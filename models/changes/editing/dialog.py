@@ -4,10 +4,10 @@ import hashlib
 from contextlib import suppress
 from typing import Any
 
-from ....core.changes.arch import Button, names_in
 from ....core.changes.policy import sends_messages
 from ....core.changes.preview import DialogCard, Row
 from ....core.flow import Json, ToolError
+from ....core.location.arch import Button, names_in
 from ....core.names import fold
 from ....core.schema import NUMERIC
 from ....core.text import to_json
@@ -158,7 +158,7 @@ class Dialog:
             name: value for name, value in values.items() if name in self.view.fields.keys() - self.view.lines.keys()
         }
         switches: Json = {}
-        while closed := [name for name in pending if not self.form.input_spot(name)]:
+        while closed := [name for name in pending if not self.form.input_node(name)]:
             step = {name: value for name, value in pending.items() if name not in closed}
             for name in () if step else closed:
                 ways = [way for way in self._ways_to_open(name) if way[0] not in {*values, *switches}]
@@ -172,17 +172,17 @@ class Dialog:
         return switches
 
     def _ways_to_open(self, name: str) -> list[tuple[str, Any]]:
-        spots = self.view.spots(name)
-        conditions = [text for spot in spots for text in (*spot.hidden_if, spot.get("readonly"))]
+        nodes = self.view.nodes(name)
+        conditions = [text for node in nodes for text in (*node.hidden_if, node.get("readonly"))]
         read = {other for text in conditions for other in names_in(text)}
         ways = []
         for field in self.gate.fields_in(self.view).values():
-            if field.name not in read or not self.form.input_spot(field.name):
+            if field.name not in read or not self.form.input_node(field.name):
                 continue
             for choice in (True, False) if field.type == "boolean" else field.selection:
                 tried = self.form.clone()
                 tried.changes[field.name] = choice
-                if tried.input_spot(name):
+                if tried.input_node(name):
                     ways.append((field.name, choice))
         return ways
 

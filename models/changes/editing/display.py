@@ -10,9 +10,9 @@ from ....core.flow import Json
 from ....core.schema import FieldInfo
 from ....core.text import shorten
 from .form import Form
-from .formats import Formats
 from .gate import Gate
 from .view import UNSHOWN_TYPES
+from .wording import Wording
 
 MAX_UNASKED_LENGTH = 300
 MAX_NAME_LENGTH = 120
@@ -25,7 +25,7 @@ class Display:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         self.env = gate.env
-        self.formats = Formats(gate)
+        self.wording = Wording(gate)
         self.basis: list[object] = []
 
     def rows(self, form: Form) -> list[Row]:
@@ -56,29 +56,29 @@ class Display:
         if form.record and not form.parent:
             return self.gate.access.name_of(form.record) or ""
         fields = [field for field in self._fields(form) if field.type in ("char", "text", "many2one")]
-        fields = [field for field in fields if field.name in form.view.spec and form.visible_spots(field.name)]
+        fields = [field for field in fields if field.name in form.view.spec and form.visible_nodes(field.name)]
         if not form.record and not form.view.is_dialog:
             fields.sort(key=lambda field: (field.name not in form.asked, field.name != form.record._rec_name))
         for field in fields:
             value = form.saved(field.name) if form.record else form[field.name]
             if value:
-                return shorten(self.formats.text(form, field, value).partition("\n")[0], MAX_NAME_LENGTH)
+                return shorten(self.wording.text(form, field, value).partition("\n")[0], MAX_NAME_LENGTH)
         return ""
 
     def facts(self, form: Form) -> str:
         """What one checks before pressing a button: where the record stands, whose it is, and for how much."""
         fields = [field for field in self._fields(form) if field.name in (form.view.status_field, "partner_id")]
-        facts = [self.formats.text(form, field, form[field.name]) for field in fields]
+        facts = [self.wording.text(form, field, form[field.name]) for field in fields]
         if self._shows_total(form):
             facts.append(self._old_total(form))
             due = self.gate.fields_in(form.view).get("amount_residual")
-            if due and form.visible_spots(due.name) and form[due.name] != form.saved("amount_total"):
-                facts.append(f"{due.label} {self.formats.text(form, due, form[due.name])}")
+            if due and form.visible_nodes(due.name) and form[due.name] != form.saved("amount_total"):
+                facts.append(f"{due.label} {self.wording.text(form, due, form[due.name])}")
         return " · ".join(filter(None, facts))
 
     def warnings(self, form: Form) -> list[str]:
         banners = [
-            self.formats.banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)
+            self.wording.banner(form, alert) for alert in form.view.arch.alerts if not form.hides(alert.hidden_if)
         ]
         return list(dict.fromkeys(filter(None, [*form.warnings, *banners])))
 
@@ -100,8 +100,8 @@ class Display:
         # A placeholder, such as "New" for a number that is drawn on saving.
         if not form.record and field.type == "char" and not form.is_saved(name):
             return False
-        spots = [spot for spot in form.visible_spots(name) if spot.get("widget") not in widgets.UNTOLD]
-        return any(spot.get("optional") != "hide" or form.is_saved(name) for spot in spots)
+        nodes = [node for node in form.visible_nodes(name) if node.get("widget") not in widgets.UNTOLD]
+        return any(node.get("optional") != "hide" or form.is_saved(name) for node in nodes)
 
     def _row(self, form: Form, field: FieldInfo, is_whole: bool = False) -> Row:
         name, is_asked = field.name, field.name in form.asked
@@ -110,11 +110,11 @@ class Display:
             field=name,
             label=self._label(form, field),
             old=None,
-            new=self.formats.text(form, field, new),
+            new=self.wording.text(form, field, new),
             asked=is_asked,
         )
         if form.record and not is_whole and _comparable(old) != _comparable(new):
-            row["old"] = self.formats.text(form, field, old)
+            row["old"] = self.wording.text(form, field, old)
         if not is_asked and not is_whole:
             row["new"] = shorten(row["new"], MAX_UNASKED_LENGTH)
         if is_asked or self._matters(form, field):
@@ -134,7 +134,7 @@ class Display:
 
     def _matters(self, form: Form, field: FieldInfo) -> bool:
         """An amount, a status, or what someone may have typed. Not what merely follows from what is shown."""
-        if form.record and form.input_spot(field.name):
+        if form.record and form.input_node(field.name):
             return True
         if field.name == form.view.status_field:
             return bool(form.record) and not form.record._fields[field.name].compute
@@ -143,8 +143,8 @@ class Display:
     def _label(self, form: Form, field: FieldInfo) -> str:
         if any(field.name in ends for ends in form.view.date_ranges):
             return field.label  # the form has one label for both ends
-        labels = [spot for spot in form.view.arch.labels.get(field.name, ()) if not form.hides(spot.hidden_if)]
-        named = (spot.get("string").strip() for spot in (*form.visible_spots(field.name), *labels))
+        labels = [node for node in form.view.arch.labels.get(field.name, ()) if not form.hides(node.hidden_if)]
+        named = (node.get("string").strip() for node in (*form.visible_nodes(field.name), *labels))
         return next(filter(None, named), field.label)
 
     def _shows_lines(self, form: Form, field: FieldInfo) -> bool:
@@ -152,7 +152,7 @@ class Display:
             return True
         # An invoice has its lines twice, and its journal items are only worked out on saving.
         twins = [name for name, view in form.view.lines.items() if view.model == field.relation]
-        shown = [name for name in twins if name in form.asked] or list(filter(form.visible_spots, twins))
+        shown = [name for name in twins if name in form.asked] or list(filter(form.visible_nodes, twins))
         return shown[:1] == [field.name]
 
     def _lines_of(self, form: Form, field: FieldInfo) -> list[Line]:
@@ -185,9 +185,9 @@ class Display:
         """The figures of a line that goes."""
         rows = []
         for field in self._fields(line):
-            spots = [spot for spot in line.visible_spots(field.name) if spot.get("optional") != "hide"]
-            if field.type in ("float", "monetary") and spots and line[field.name]:
-                text = self.formats.text(line, field, line[field.name])
+            nodes = [node for node in line.visible_nodes(field.name) if node.get("optional") != "hide"]
+            if field.type in ("float", "monetary") and nodes and line[field.name]:
+                text = self.wording.text(line, field, line[field.name])
                 rows.append(Row(field=field.name, label=self._label(line, field), old=None, new=text, asked=False))
                 self.basis.append(text)
         return rows
@@ -195,21 +195,21 @@ class Display:
     def _shows_total(self, form: Form) -> bool:
         """A journal entry has the widget too, but hides it."""
         is_allowed = {TOTALS, "amount_total", "currency_id"} <= self.gate.fields_of(form.view.model).keys()
-        return is_allowed and bool(form.visible_spots(TOTALS))
+        return is_allowed and bool(form.visible_nodes(TOTALS))
 
     def _total_row(self, form: Form) -> list[Row]:
         """Orders and invoices show their total through a widget, and not every one has it right before saving."""
         if not form.changes.get(TOTALS) or not self._shows_total(form):
             return []
         old = self._old_total(form) if form.record else None
-        new = self.formats.amount(form[TOTALS]["total_amount_currency"], form[TOTALS]["currency_id"])
+        new = self.wording.formats.amount(form[TOTALS]["total_amount_currency"], form[TOTALS]["currency_id"])
         if old == new:
             return []
         self.basis.append((old, new))
         return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False, matters=True)]
 
     def _old_total(self, form: Form) -> str:
-        return self.formats.amount(form.saved("amount_total"), form.saved("currency_id"))
+        return self.wording.formats.amount(form.saved("amount_total"), form.saved("currency_id"))
 
 
 def totals_of(record: BaseModel) -> Json:

@@ -6,8 +6,8 @@ from typing import Any
 from odoo.fields import Date
 
 from ....core.changes import values as given
-from ....core.changes.arch import Spot, literal_items
 from ....core.flow import Json, ToolError
+from ....core.location.arch import ViewNode, literal_items
 from ....core.schema import TO_MANY, FieldInfo
 from ....core.text import to_json
 from .batch import BATCH_FROM, settle
@@ -126,11 +126,11 @@ class Entry:
                 form.set(end, form[start])
 
     def _fill_list(self, form: Form, field: FieldInfo, edit: given.ListEdit) -> None:
-        spot = self.inputs.spot(form, field)
+        node = self.inputs.node(form, field)
         form.asked.add(field.name)
         # Such a widget links and unlinks records, where a list of lines would create and delete them.
-        if field.name in form.view.lines and not spot.get("widget").startswith("many2many"):
-            self._fill_lines(form, field, spot, edit)
+        if field.name in form.view.lines and not node.get("widget").startswith("many2many"):
+            self._fill_lines(form, field, node, edit)
             return
         if edit.update or field.type == "one2many":
             raise ToolError(f"The records in {field.name} can only be changed by a step of their own.")
@@ -139,12 +139,12 @@ class Entry:
         removed = [find_link(self.gate.access, field.name, linked, among, item) for item in edit.remove]
         if edit.is_plain and not form.record:
             removed = form[field.name]  # only Odoo's defaults
-        added = [self.inputs.link(form, field, spot, item) for item in edit.add]
+        added = [self.inputs.link(form, field, node, item) for item in edit.add]
         ids = list(dict.fromkeys([*(id_ for id_ in form[field.name] if id_ not in removed), *added]))
         if set(ids) != set(form[field.name]) or not form.record:
             form.set(field.name, ids)
 
-    def _fill_lines(self, form: Form, field: FieldInfo, spot: Spot, edit: given.ListEdit) -> None:
+    def _fill_lines(self, form: Form, field: FieldInfo, node: ViewNode, edit: given.ListEdit) -> None:
         name, view = field.name, form.view.lines[field.name]
         form.set_apart()
         if form.view.is_dialog and edit.is_plain and form[name]:
@@ -169,14 +169,14 @@ class Entry:
             self._put(form, name, jobs)
         size = len(edit.add) if len(edit.add) >= BATCH_FROM else 1
         for start in range(0, len(edit.add), size):
-            self._put(form, name, self._new_lines(form, name, spot, edit.add[start : start + size]))
+            self._put(form, name, self._new_lines(form, name, node, edit.add[start : start + size]))
 
     def _put(self, form: Form, name: str, jobs: dict[LineKey, Job]) -> None:
         self._fill_or_raise(list(jobs.values()))
         form.put_lines(name, {key: line for key, (line, _values) in jobs.items()})
 
-    def _new_lines(self, form: Form, name: str, spot: Spot, items: list[Json]) -> dict[LineKey, Job]:
-        controls = [node.get("context") for node in spot.node.iter("create")]
+    def _new_lines(self, form: Form, name: str, node: ViewNode, items: list[Json]) -> dict[LineKey, Job]:
+        controls = [element.get("context") for element in node.element.iter("create")]
         blanks: dict[str, Form] = {}
         jobs: dict[LineKey, Job] = {}
         for item in items:
@@ -231,7 +231,7 @@ class Entry:
         raise ToolError(f'Say which of the lines of {name}, by "line" or a link: {to_json(listed[:MAX_LISTED_LINES])}')
 
     def _link_names(self, line: Form, links: list[FieldInfo]) -> Json:
-        shown = [link for link in links if line[link.name] and line.visible_spots(link.name)]
+        shown = [link for link in links if line[link.name] and line.visible_nodes(link.name)]
         return {
             link.name: self.gate.access.name_of(self.env[str(link.relation)].browse(line[link.name])) for link in shown
         }
@@ -243,7 +243,7 @@ class Entry:
             if form.record and form[name] != form.saved(name) and not form.is_saved(name):
                 raise self.inputs.not_editable(form, fields[name])
             # A dialog shows only what counts.
-            if form.view.is_dialog and form[name] and not form.visible_spots(name):
+            if form.view.is_dialog and form[name] and not form.visible_nodes(name):
                 raise self.inputs.not_editable(form, fields[name])
         for start, end in form.view.date_ranges:
             if form.asked & {start, end} and form[start] and form[end] and form[end] < form[start]:

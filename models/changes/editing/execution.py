@@ -9,9 +9,9 @@ from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
-from ....core.changes.arch import TRUE
 from ....core.changes.preview import Item, Recipient
 from ....core.flow import Json
+from ....core.location.arch import TRUE
 from ....core.text import to_json
 from . import undo, verify
 from .display import Display
@@ -187,6 +187,6 @@ def _columns(form: Form, name: str) -> list[str]:
     fields = form.record.env[view.model]._fields
     stored = [column for column in view.fields if fields[column].store and not fields[column].readonly]
     # Not a hidden copy of another column, such as a move's quantity in the product's own unit.
-    hidden = [column for column in stored if all(set(spot.hidden_if) & set(TRUE) for spot in view.spots(column))]
+    hidden = [column for column in stored if all(set(node.hidden_if) & set(TRUE) for node in view.nodes(column))]
     copies = [column for column in hidden if fields[column].compute and fields[column].inverse]
     return [column for column in stored if column not in (*copies, form.view.fields[name].get("relation_field"))]

@@ -9,8 +9,8 @@ from typing import Any
 from odoo.fields import Command
 from odoo.models import BaseModel
 
-from ....core.changes.arch import FALSE, TRUE, Button, Spot, names_in
 from ....core.flow import Json
+from ....core.location.arch import FALSE, TRUE, Button, ViewNode, names_in
 from ....core.schema import TO_MANY
 from .view import View
 
@@ -123,43 +123,43 @@ class Form:
     def hides(self, conditions: Iterable[str]) -> bool:
         return any(map(self.evaluate, conditions))
 
-    def visible_spots(self, name: str) -> list[Spot]:
-        return [spot for spot in self.view.spots(name) if not self.hides(spot.hidden_if)]
+    def visible_nodes(self, name: str) -> list[ViewNode]:
+        return [node for node in self.view.nodes(name) if not self.hides(node.hidden_if)]
 
-    def input_spot(self, name: str) -> Spot | None:
+    def input_node(self, name: str) -> ViewNode | None:
         """Where a person could type this field now."""
-        spots = (spot for spot in self.visible_spots(name) if spot.takes_input)
-        return next((spot for spot in spots if not self._holds(name, spot, "readonly")), None)
+        nodes = (node for node in self.visible_nodes(name) if node.takes_input)
+        return next((node for node in nodes if not self._holds(name, node, "readonly")), None)
 
     def is_saved(self, name: str) -> bool:
-        spots = self.view.spots(name)
-        return any(spot.get("force_save") in TRUE or not self._holds(name, spot, "readonly") for spot in spots)
+        nodes = self.view.nodes(name)
+        return any(node.get("force_save") in TRUE or not self._holds(name, node, "readonly") for node in nodes)
 
     def is_missing(self, name: str) -> bool:
         if self[name] is not False or self.view.fields[name]["type"] == "boolean":
             return False
         if name == self.link:
             return False
-        spots = self.visible_spots(name)
-        return any(self._holds(name, spot, "required") and not self._holds(name, spot, "readonly") for spot in spots)
+        nodes = self.visible_nodes(name)
+        return any(self._holds(name, node, "required") and not self._holds(name, node, "readonly") for node in nodes)
 
     def visible_buttons(self) -> list[Button]:
         return [button for button in self.view.arch.buttons if not self.hides(button.hidden_if)]
 
     def context_of(self, name: str, more: Json | None = None) -> Json:
-        spot = (self.visible_spots(name) or self.view.spots(name))[-1]
+        node = (self.visible_nodes(name) or self.view.nodes(name))[-1]
         inherited = dict(self.record.env.context)
         if self.view.fields[name]["type"] in TO_MANY:
             # The record's own defaults are not those of its lines.
             inherited = {key: value for key, value in inherited.items() if not key.startswith("default_")}
-        return {**inherited, **(self.evaluate(spot.get("context")) or {}), **(more or {})}
+        return {**inherited, **(self.evaluate(node.get("context")) or {}), **(more or {})}
 
-    def domain_of(self, name: str, spot: Spot) -> Any:
-        domain = spot.get("domain") or self.view.fields[name].get("domain") or []
+    def domain_of(self, name: str, node: ViewNode) -> Any:
+        domain = node.get("domain") or self.view.fields[name].get("domain") or []
         return self.evaluate(domain) if isinstance(domain, str) else domain
 
-    def _holds(self, name: str, spot: Spot, attribute: str) -> bool:
-        return bool(self.evaluate(self.view.modifier(name, spot, attribute)))
+    def _holds(self, name: str, node: ViewNode, attribute: str) -> bool:
+        return bool(self.evaluate(self.view.modifier(name, node, attribute)))
 
     def _plain(self, names: Iterable[str]) -> Json:
         values = {}

@@ -5,8 +5,8 @@ from typing import Any
 
 from ....core.changes import values as given
 from ....core.changes import widgets
-from ....core.changes.arch import Spot
 from ....core.flow import Json, ToolError
+from ....core.location.arch import ViewNode
 from ....core.paths import nearest
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 from ...location.records.access import Access
@@ -36,32 +36,32 @@ class Inputs:
     def type(self, form: Form, field: FieldInfo, value: object) -> str:
         """Returns the name of the field that took the value."""
         self.gate.check_time()
-        spot = form.input_spot(field.name)
-        value = self._read(form, field, spot, value)
+        node = form.input_node(field.name)
+        value = self._read(form, field, node, value)
         name = field.name
-        if not spot and (stand_in := self._stand_in(form, field, value)):
+        if not node and (stand_in := self._stand_in(form, field, value)):
             name, value = stand_in
-        elif not spot and (name not in form.view.fields or value != form[name]):
+        elif not node and (name not in form.view.fields or value != form[name]):
             raise self.not_editable(form, field)
         if value and form.view.has_widget(name, widgets.PRODUCT_PICKERS):
             name, value = "product_id", self._variant(form, field, value)
         form.asked.add(name)
         # Typing a default over itself counts, as it may stop Odoo from replacing it later.
-        if value != form[name] or (spot and not form.record):
+        if value != form[name] or (node and not form.record):
             form.set(name, value)
         return name
 
     def retype(self, form: Form, name: str, value: object) -> None:
         field = self.gate.field(form.view.model, name)
-        spot = self.spot(form, field)
+        node = self.node(form, field)
         if field.type == "many2one" and value:
-            self.link(form, field, spot, value)
+            self.link(form, field, node, value)
         form.set(name, value)
 
-    def link(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> int:
+    def link(self, form: Form, field: FieldInfo, node: ViewNode | None, value: object) -> int:
         context, domain = dict(self.env.context), []
-        if spot:
-            context, domain = form.context_of(field.name), form.domain_of(field.name, spot)
+        if node:
+            context, domain = form.context_of(field.name), form.domain_of(field.name, node)
         choices = self.env(context=context)[str(field.relation)]
         if isinstance(value, int | str) and value in self._expected.get(field.name, ()):
             if (search := repr((field.relation, domain))) not in self._found_together:
@@ -75,23 +75,23 @@ class Inputs:
             self._links[key] = find_link(self.gate.access, field.name, choices, domain, value)
         return self._links[key]
 
-    def spot(self, form: Form, field: FieldInfo) -> Spot:
-        if not (spot := form.input_spot(field.name)):
+    def node(self, form: Form, field: FieldInfo) -> ViewNode:
+        if not (node := form.input_node(field.name)):
             raise self.not_editable(form, field)
-        return spot
+        return node
 
     def not_editable(self, form: Form, field: FieldInfo) -> ToolError:
-        if form.visible_spots(field.name):
+        if form.visible_nodes(field.name):
             return Refusal(self.env._("%s is read-only on the form.", field.label))
-        if any(not set(spot.hidden_if) & {"1", "True"} for spot in form.view.spots(field.name)):
+        if any(not set(node.hidden_if) & {"1", "True"} for node in form.view.nodes(field.name)):
             return Refusal(self.env._("The form does not show %s on this record.", field.label))
         editable = {
-            name: other.label for name, other in self.gate.fields_in(form.view).items() if form.input_spot(name)
+            name: other.label for name, other in self.gate.fields_in(form.view).items() if form.input_node(name)
         }
         close = ", ".join(f"{name} ({editable[name]})" for name in nearest(field.name, editable))
         return ToolError(f"{field.name} is not on this user's form. Nearest editable fields: {close or 'none'}.")
 
-    def _read(self, form: Form, field: FieldInfo, spot: Spot | None, value: object) -> Any:
+    def _read(self, form: Form, field: FieldInfo, node: ViewNode | None, value: object) -> Any:
         if field.type == "boolean":
             return given.read_boolean(field, value)
         if field.type in NUMERIC:
@@ -109,7 +109,7 @@ class Inputs:
         if field.type in TEMPORAL:
             return read_moment(self.gate.access, field, value)
         if field.type == "many2one":
-            return self.link(form, field, spot, value)
+            return self.link(form, field, node, value)
         return edited_text(form, field, value)
 
     def _stand_in(self, form: Form, field: FieldInfo, value: object) -> tuple[str, Any] | None:
@@ -118,7 +118,7 @@ class Inputs:
         for name in form.view.fields:
             switch = records._fields[name]
             is_mirror = switch.inverse and tuple(self.env.registry.field_depends[switch]) == (field.name,)
-            if is_mirror and switch.type in ("selection", "boolean") and form.input_spot(name):
+            if is_mirror and switch.type in ("selection", "boolean") and form.input_node(name):
                 self.gate.field(form.view.model, name)
                 return name, read_value(records.new({field.name: value}), name)
         return None

@@ -8,9 +8,9 @@ from typing import Literal
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
-from ....core.changes.arch import Button
 from ....core.changes.preview import DialogCard, Row
 from ....core.flow import Json, ToolError
+from ....core.location.arch import Button
 from . import actions, verify
 from .buttons import Press
 from .dialog import Dialog

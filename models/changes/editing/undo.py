@@ -161,7 +161,7 @@ def _shown(record: BaseModel, names: list[str]) -> list[str]:
     if not names:
         return []
     form = Form(View.form(record.env, record._name), record)
-    return list(filter(form.visible_spots, names))
+    return list(filter(form.visible_nodes, names))
 
 
 def _settle(record: BaseModel, wanted: Json, writable: list[str]) -> list[str]:

@@ -6,8 +6,8 @@ from lxml import etree
 from odoo import api
 
 from ....core.changes import widgets
-from ....core.changes.arch import TRUE, Spot, literal_items, names_in, read_arch
 from ....core.flow import Json
+from ....core.location.arch import TRUE, ViewNode, literal_items, names_in, read_arch
 from ....core.schema import FieldInfo
 
 ATTRIBUTES = ("type", "readonly", "required", "domain", "relation_field")
@@ -27,8 +27,8 @@ class View:
         self.evaluated: dict[tuple, Any] = {}  # by expression and the values that it reads
         self.arch = read_arch(root)
         self.fields: dict[str, Json] = {}
-        if self.arch.spots:
-            self.fields = env[model].fields_get(list(self.arch.spots), ATTRIBUTES)
+        if self.arch.nodes:
+            self.fields = env[model].fields_get(list(self.arch.nodes), ATTRIBUTES)
         self.lines = {
             name: View(env, env[model]._fields[name].comodel_name, self._line_root(name), depth - 1, is_dialog)
             for name, field in self.fields.items()
@@ -39,26 +39,26 @@ class View:
     def form(cls, env: api.Environment, model: str, view_id: int | None = None, is_dialog: bool = False) -> "View":
         return cls(env, model, etree.fromstring(env[model].get_view(view_id, "form")["arch"]), is_dialog=is_dialog)
 
-    def spots(self, name: str) -> list[Spot]:
-        return self.arch.spots[name] if name in self.fields else []
+    def nodes(self, name: str) -> list[ViewNode]:
+        return self.arch.nodes[name] if name in self.fields else []
 
-    def modifier(self, name: str, spot: Spot, attribute: str) -> str:
+    def modifier(self, name: str, node: ViewNode, attribute: str) -> str:
         """The view's expression, or else what the model says."""
-        return spot.get(attribute) or str(self.fields[name].get(attribute) or "")
+        return node.get(attribute) or str(self.fields[name].get(attribute) or "")
 
     def has_widget(self, name: str, widgets: tuple[str, ...]) -> bool:
-        return any(spot.get("widget") in widgets for spot in self.spots(name))
+        return any(node.get("widget") in widgets for node in self.nodes(name))
 
     def is_percentage(self, field: FieldInfo) -> bool:
         """Also where only another view shows it so, since the data tools then speak of it in per cent."""
         return field.is_fraction or self.has_widget(field.name, widgets.PERCENTAGES)
 
     def has_onchange(self, name: str) -> bool:
-        return any(spot.get("on_change") in TRUE for spot in self.spots(name))
+        return any(node.get("on_change") in TRUE for node in self.nodes(name))
 
     @cached_property
     def status_field(self) -> str | None:
-        return next((name for name in self.fields if any(spot.is_status for spot in self.spots(name))), None)
+        return next((name for name in self.fields if any(node.is_status for node in self.nodes(name))), None)
 
     @cached_property
     def stored_names(self) -> list[str]:
@@ -69,7 +69,7 @@ class View:
 
     @cached_property
     def date_ranges(self) -> list[tuple[str, str]]:
-        ranges = (spot.date_range for name in self.fields for spot in self.spots(name))
+        ranges = (node.date_range for name in self.fields for node in self.nodes(name))
         return [ends for ends in dict.fromkeys(ranges) if ends and set(ends) <= self.fields.keys()]
 
     @cached_property
@@ -87,7 +87,7 @@ class View:
         spec: Json = {}
         for name in filter(self._matters, self.fields):
             spec[name] = {}
-            if context := literal_items(self.spots(name)[-1].get("context")):
+            if context := literal_items(self.nodes(name)[-1].get("context")):
                 spec[name]["context"] = context
             if name in self.lines:
                 spec[name]["fields"] = self.lines[name].spec
@@ -105,25 +105,25 @@ class View:
         if field.store or not field.readonly or name in self.names_read or name in records._onchange_methods:
             return True
         is_total = name == "tax_totals"
-        is_overridden = any(spot.get("readonly") not in ("", *TRUE) for spot in self.spots(name))
+        is_overridden = any(node.get("readonly") not in ("", *TRUE) for node in self.nodes(name))
         return is_total or is_overridden
 
     def _line_root(self, name: str) -> etree._Element:
         """Lines are edited in their list if that is editable, and otherwise in a form."""
-        shown = [spot for spot in self.spots(name) if not set(spot.hidden_if) & set(TRUE)]
-        node = (shown or self.spots(name))[-1].node
-        if node.get("mode", "list").split(",")[0] == "list":
-            root = self._subview(name, node, "list", bool(shown))
+        shown = [node for node in self.nodes(name) if not set(node.hidden_if) & set(TRUE)]
+        element = (shown or self.nodes(name))[-1].element
+        if element.get("mode", "list").split(",")[0] == "list":
+            root = self._subview(name, element, "list", bool(shown))
             if root.get("editable") or self.is_dialog:
                 return root
-        return self._subview(name, node, "form", bool(shown))
+        return self._subview(name, element, "form", bool(shown))
 
-    def _subview(self, name: str, node: etree._Element, kind: str, is_shown: bool) -> etree._Element:
-        inline = node.find(kind)
+    def _subview(self, name: str, element: etree._Element, kind: str, is_shown: bool) -> etree._Element:
+        inline = element.find(kind)
         if inline is not None:
             return inline
         lines = self.env[self.env[self.model]._fields[name].comodel_name]
         if not is_shown or not lines.has_access("read"):
             return etree.Element(kind)
-        references = self.env["ir.ui.view"]._get_view_refs(node)
+        references = self.env["ir.ui.view"]._get_view_refs(element)
         return etree.fromstring(lines.with_context(**references).get_view(None, kind)["arch"])

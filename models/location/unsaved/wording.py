@@ -10,6 +10,7 @@ from ....core.flow import Json
 from ....core.schema import TO_MANY, FieldInfo, ModelInfo
 from ....core.text import shorten
 from ..records.access import Access
+from ..records.formats import ISO_DATE, Formats
 from ..records.reader import RESTRICTED, Reader
 
 TEXT_SIZE = 200
@@ -21,6 +22,7 @@ class Edits:
     def __init__(self, access: Access) -> None:
         self.access = access
         self.reader = Reader(access, TEXT_SIZE)
+        self.formats = Formats(access.env, ISO_DATE)
 
     def describe(self, model: ModelInfo, record: BaseModel, values: Json) -> list[str]:
         """The record's own fields come first, so that its totals outlast a cut. A new record is an empty recordset."""
@@ -61,13 +63,11 @@ class Edits:
         shown = self.reader.show(field.name, field, value)
         if shown is None:
             return EMPTY
-        if isinstance(shown, bool):
-            return "yes" if shown else "no"
-        if isinstance(shown, int | float):
-            return f"{shown:.15g}"
-        if field.relation:
-            return f"'{shown[1]}'" if shown[1] else f"id {shown[0]}"
-        return f"'{field.selection.get(shown, shown)}'"
+        if type(shown) in (int, float):
+            return f"{shown:.15g}"  # bare and in full, as the tools give it
+        if field.relation and not shown[1]:
+            return f"id {shown[0]}"
+        return f"'{self.formats.text(field, shown)}'"
 
     def _list(self, field: FieldInfo, record: BaseModel, commands: list[list]) -> list[str]:
         model = self.access.require(str(field.relation))

@@ -2,12 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date, datetime
-from types import SimpleNamespace
-from typing import Any
 
 from odoo.api import Environment
-from odoo.tools import format_date, formatLang, groupby
+from odoo.tools import groupby
 
 from ....core.chat.markdown import record_url
 from ....core.flow import Json
@@ -17,6 +14,7 @@ from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 from ....core.tools import stated
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ....core.tools.kinds import Figure
+from ...location.records.formats import Formats, is_link
 from .sums import Sums
 
 COUNT_FIELD = FieldInfo(COUNT, "integer", "")
@@ -37,6 +35,7 @@ class Heading:
 class Tables:
     def __init__(self, env: Environment) -> None:
         self.env = env
+        self.formats = Formats(env)
         self.figures: list[Figure] = []  # those of the totals that it drew
 
     def of_records(self, sums: Sums, paths: list[Path], records: list[Json], is_cut: bool) -> Table:
@@ -110,52 +109,13 @@ class Tables:
         value, field = row[heading.key], heading.field
         if value is None:
             return Cell(text="—")
-        if field.relation and isinstance(value, list) and value and type(value[0]) is int:
+        if field.relation and is_link(value):
             return Cell(text=value[1] or f"#{value[0]}", url=record_url(field.relation, value[0]))
-        text = self._text(heading, value, heading.currency and row.get(heading.currency))
+        currency = row.get(heading.currency or "")
+        text = self.formats.text(field, value, currency[0] if currency and is_link(currency) else None, heading.period)
         if field.type in NUMERIC and isinstance(value, int | float):
             return Cell(text=text, value=value)
         return Cell(text=text)
-
-    def _text(self, heading: Heading, value: Any, currency: Any) -> str:
-        field = heading.field
-        if field.type == "properties" and isinstance(value, dict):
-            return "; ".join(f"{label}: {_names(item)}" for label, item in value.items())
-        if isinstance(value, dict):
-            return " ".join(str(item[1] if isinstance(item, list) else item) for item in value.values() if item)
-        if isinstance(value, list):
-            if field.relation and value and type(value[0]) is int:
-                return value[1] or ""
-            return "; ".join(self._text(heading, item, None) for item in value if item is not None) or "—"
-        if isinstance(value, bool):
-            return self.env._("Yes") if value else self.env._("No")
-        if field.type in NUMERIC and isinstance(value, int | float):
-            return self._number(value, currency) + ("%" if field.is_share else "")
-        if field.type in TEMPORAL and value[:1].isdigit():
-            return self._moment(value, heading.period)
-        return field.selection.get(value, str(value))
-
-    def _number(self, value: float, currency: Any) -> str:
-        if isinstance(currency, list) and currency and type(currency[0]) is int:
-            return formatLang(self.env, value, currency_obj=self._currency(currency[0]))
-        decimals = len(f"{value:.4f}".rstrip("0").partition(".")[2])
-        return formatLang(self.env, value, digits=decimals if abs(value) < 1 else min(decimals, 2))
-
-    def _currency(self, currency_id: int) -> Any:
-        """From the cached list by which the web client formats amounts too. It lacks the archived ones."""
-        currencies = self.env["res.currency"]
-        if active := currencies.get_all_currencies().get(currency_id):
-            return SimpleNamespace(**active, decimal_places=active["digits"][1])
-        return currencies.browse(currency_id)
-
-    def _moment(self, value: str, period: str | None) -> str:
-        """Results hold times in the user's zone already."""
-        if period == "month":
-            return format_date(self.env, date.fromisoformat(f"{value}-01"), date_format="LLLL y")
-        if period in ("quarter", "year"):
-            return value
-        day = format_date(self.env, date.fromisoformat(value[:10]))
-        return f"{day} {datetime.fromisoformat(value):%H:%M}" if " " in value else day
 
 
 class RawTables(Tables):
@@ -182,9 +142,3 @@ class RawTables(Tables):
         if is_moment and heading.period in (None, "day", "week", "month"):
             return Cell(text="", moment=f"{value}-01" if heading.period == "month" else value[:19])
         return super().cell(heading, row)
-
-
-def _names(value: Any) -> str:
-    if not isinstance(value, list):
-        return str(value)
-    return str(value[1]) if value and type(value[0]) is int else ", ".join(map(_names, value))

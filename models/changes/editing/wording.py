@@ -1,80 +1,72 @@
-"""Values in the words and formats that a form would use."""
+"""A form's values and banners as text, with what its widgets add: units, clocks and decimals."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
-from odoo import api
 from odoo.fields import Datetime
 from odoo.models import BaseModel
-from odoo.tools import format_date, format_duration, format_time, formatLang
+from odoo.tools import format_duration, formatLang
 
 from ....core.changes import rich_text, widgets
-from ....core.changes.arch import Spot, literal_items
-from ....core.schema import NUMERIC, TO_MANY, FieldInfo
+from ....core.location.arch import ViewNode, literal_items
+from ....core.schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo
 from ....core.secrets import strip_tokens
+from ...location.records.formats import NAMED_MONTH, Formats
 from .form import Form
 from .gate import Gate
 from .view import UNSHOWN_TYPES
 
 
-class Formats:
+class Wording:
     def __init__(self, gate: Gate) -> None:
         self.gate = gate
         self.env = gate.env
+        self.formats = Formats(gate.env, NAMED_MONTH)
 
     def text(self, form: Form, field: FieldInfo, value: Any) -> str:
         if field.type == "boolean":
-            return self.env._("Yes") if value else self.env._("No")
+            return self.formats.text(field, bool(value))
         if field.type == "monetary":
             return self._number(form, field, value or 0)
         if field.type in NUMERIC:
-            units = (unit for spot in form.visible_spots(field.name) for unit in spot.units())
-            unit = next((unit.node.text.strip() for unit in units if not form.hides(unit.hidden_if)), "")
+            units = (unit for node in form.visible_nodes(field.name) for unit in node.units())
+            unit = next((unit.element.text.strip() for unit in units if not form.hides(unit.hidden_if)), "")
             return f"{self._number(form, field, value or 0)}{'' if unit == '%' else ' '}{unit}".strip()
         if not value:
             return ""
         if field.relation:
             linked = self.gate.browse(field.relation, list(value) if field.type in TO_MANY else [value])
             return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
-        if field.type == "date":
-            return show_date(self.env, value)
         if field.type == "datetime":
-            moment = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
-            return f"{show_date(self.env, moment.date())} {format_time(self.env, moment.time(), time_format='short')}"
+            value = Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
         if field.type == "html":
             return strip_tokens(rich_text.to_text(value, self.env._("[picture]")))
-        return field.selection.get(value, str(value))
+        return self.formats.text(field, str(value) if field.type in TEMPORAL else value)
 
     def amount_of(self, record: BaseModel) -> str:
         """Of an order, an invoice or a payment."""
         fields = self.gate.fields_of(record._name)
         for name in ("amount_total", "amount"):
             if name in fields and fields[name].type == "monetary" and (currency := fields[name].currency_field):
-                return self.amount(record[name], record[currency].id)
+                return self.formats.amount(record[name], record[currency].id)
         return ""
 
-    def amount(self, amount: float, currency_id: int) -> str:
-        return formatLang(self.env, amount, currency_obj=self.env["res.currency"].browse(currency_id))
-
-    def banner(self, form: Form, alert: Spot) -> str:
+    def banner(self, form: Form, alert: ViewNode) -> str:
         shown = {
             name: field for name, field in self.gate.fields_in(form.view).items() if field.type not in UNSHOWN_TYPES
         }
-
-        def words(node: Any) -> list[str]:
-            is_button = node.tag in ("button", "a") and "btn" in node.get("class", "")
-            if is_button or form.evaluate(node.get("invisible", "")):
-                return []
-            if node.tag == "field":
-                field = shown.get(node.get("name"))
-                return [self.text(form, field, form[field.name])] if field and form[field.name] else []
-            inner = [word for child in node.iterchildren("*") for word in (*words(child), child.tail or "")]
-            return [node.text or "", *inner]
-
-        return " ".join(" ".join(words(alert.node)).split()) or alert.node.get("title", "")
+        words = []
+        for piece in alert.pieces():
+            if piece.is_button or form.hides(piece.hidden_if):
+                continue
+            if not piece.is_field:
+                words.append(piece.text)
+            elif piece.text in shown and form[piece.text]:
+                words.append(self.text(form, shown[piece.text], form[piece.text]))
+        return " ".join(" ".join(words).split()) or alert.get("title")
 
     def _number(self, form: Form, field: FieldInfo, value: float) -> str:
-        view, spots = form.view, form.view.spots(field.name)
+        view, nodes = form.view, form.view.nodes(field.name)
         if view.is_percentage(field):
             return f"{value * 100:g}%"
         if view.has_widget(field.name, widgets.CLOCKS):
@@ -83,7 +75,7 @@ class Formats:
             return self.env._("%s hours", format_duration(value))
         if field.type == "integer":
             return str(value)
-        chosen = (literal_items(spot.get("options")).get("currency_field") for spot in spots)
+        chosen = (literal_items(node.get("options")).get("currency_field") for node in nodes)
         currency_field = next(filter(None, chosen), field.currency_field)
         currency = self.env["res.currency"]
         if currency_field in form.view.fields:
@@ -93,8 +85,3 @@ class Formats:
         if field.type == "float":
             digits = max(digits, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
         return formatLang(self.env, value, digits=digits, currency_obj=currency if field.type == "monetary" else None)
-
-
-def show_date(env: api.Environment, day: date | str) -> str:
-    """With the month's name, where the language has one: 03/01 would hide a model's mix-up of day and month."""
-    return format_date(env, day, date_format="medium")
