@@ -1,15 +1,14 @@
 """Values as a model writes them, read as a field's type. What is not clear is an error, never a guess."""
 
-import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..flow import ToolError
 from ..location.url import to_id
-from ..names import fold
 from ..schema import FieldInfo
 from ..text import shorten, storable, to_json
+from ..tools import values
 
 MAX_TEXT_LENGTH = 20_000
 MAX_LIST_ITEMS = 200
@@ -21,7 +20,6 @@ ELLIPSIS = "…"
 SHORTEST_CUT = 119
 OVERLAP = 30
 LIST_HELP = 'Give {"add": [...], "update": [{"id": 7, ...}], "remove": [ids]}. Odoo\'s command lists are not read.'
-_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "none": False}
 
 
 @dataclass(frozen=True)
@@ -36,26 +34,15 @@ def is_empty(value: Any) -> bool:
     return value is None or value is False or value == ""
 
 
-def read_boolean(info: FieldInfo, value: Any) -> bool:
-    word = str(value).strip().lower()
-    if word not in _BOOLEANS:
-        raise _mismatch(info, value, "true or false")
-    return _BOOLEANS[word]
-
-
 def read_number(info: FieldInfo, value: Any) -> int | float:
+    """One that the field's column can hold."""
     if is_empty(value):
         return 0
-    try:
-        number = math.nan if value is True else float(value)
-    except (TypeError, ValueError, OverflowError):
-        number = math.nan
-    if not abs(number) < MAX_AMOUNT:
-        raise _mismatch(info, value, "a plain number, such as 1250.5")
+    number = float(values.read_number(info, value, MAX_AMOUNT))
     if info.type != "integer":
         return number
     if not number.is_integer() or abs(number) > MAX_INTEGER:
-        raise _mismatch(info, value, f"a whole number up to {MAX_INTEGER}")
+        raise values.mismatch(info, value, f"a whole number up to {MAX_INTEGER}")
     return int(number)
 
 
@@ -72,13 +59,9 @@ def read_hours(info: FieldInfo, value: Any) -> float:
 
 
 def read_choice(info: FieldInfo, value: Any) -> str:
-    """The key of a choice that is given by its key or its label."""
-    text = str(value).strip()
-    if text in info.selection:
-        return text
-    keys = [key for key, label in info.selection.items() if fold(text) in (fold(key), fold(label))]
-    if len(keys) != 1:
-        raise _mismatch(info, value, f"one of {shorten(to_json(info.selection), 1000)}")
+    keys = values.read_choices(info, value)
+    if len(keys) > 1:
+        raise values.mismatch(info, value, f"one of the keys {', '.join(keys)}")
     return keys[0]
 
 
@@ -162,7 +145,3 @@ def read_id(name: str, value: Any) -> int:
 def _is_pair(value: Any) -> bool:
     """A link as the data tools give it."""
     return isinstance(value, list | tuple) and [type(item) for item in value] == [int, str]
-
-
-def _mismatch(info: FieldInfo, value: Any, wanted: str) -> ToolError:
-    return ToolError(f"{info.name} takes {wanted}, not {shorten(to_json(value), 60)}.")

@@ -185,7 +185,7 @@ class TestProposal(ContactsCase):
         for values, cause in (
             ({"cty": "X"}, "Nearest: city"),
             ({"parent_id.city": "X"}, "another record"),
-            ({"company_type": "Robot"}, "one of .*Person"),
+            ({"company_type": "Robot"}, "one of: .*Person"),
             ({"active": "perhaps"}, "true or false"),
             ({"city": ["X"]}, "takes text"),
             ({"city": "x" * 20_001}, "longer than"),

@@ -9,6 +9,7 @@ from ....core.flow import Json, ToolError
 from ....core.location.arch import ViewNode
 from ....core.paths import nearest
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
+from ....core.tools.values import read_boolean
 from ...location.records.access import Access
 from .batch import BATCH_FROM
 from .form import Form, read_value
@@ -93,7 +94,7 @@ class Inputs:
 
     def _read(self, form: Form, field: FieldInfo, node: ViewNode | None, value: object) -> Any:
         if field.type == "boolean":
-            return given.read_boolean(field, value)
+            return read_boolean(field, value)
         if field.type in NUMERIC:
             if form.view.is_percentage(field):
                 return given.read_percentage(field, value)

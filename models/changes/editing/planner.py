@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from odoo.models import BaseModel
 
 from ....core.changes.preview import LeftOut
-from ....core.changes.values import read_boolean
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
+from ....core.tools.values import read_boolean
 from .buttons import Click, Press, find_button, find_twin
 from .chatter import POSTS
 from .entry import Entry

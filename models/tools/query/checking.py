@@ -7,18 +7,16 @@ from typing import Any
 from odoo.fields import Domain
 
 from ....core.flow import ToolError
-from ....core.paths import MAX_HOPS, Path, comodel, nearest, resolve
+from ....core.paths import MAX_HOPS, Path, comodel, resolve
 from ....core.schema import NUMERIC, TEMPORAL, TO_MANY, FieldInfo, ModelInfo
-from ....core.text import shorten
 from ....core.tools.grouping import check_has_value
+from ....core.tools.values import no_such_choice, read_boolean, read_choices, read_number
 from ...location.records.access import Access
 from ...location.records.domains import EQUALITY, HIERARCHY, LIKE, NESTING, ORDERING, children
 from ...location.records.names import Names, UnknownNameError
 from .remarks import Remarks
 
-MAX_LISTED_CHOICES = 25
 MAX_ALTERNATIVES = 4
-_BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
 _NEGATIVE = ("!=", "not in", "not like", "not ilike", "not =like", "not =ilike")
 # Their links to a contact say who someone is, and not whom a document is for.
 _PEOPLE = ("res.partner", "res.users", "res.company")
@@ -152,13 +150,14 @@ class Checker:
         if target:
             return [int(value)] if _is_whole(value) else self._named(field, target, value)
         if field.type == "selection":
-            return _selection_keys(field, value)
+            return read_choices(field, value)
         if field.type in TEMPORAL:
             return [self.access.read_moment(field, str(value))]
         if field.type == "boolean":
-            return [_boolean(field, value)]
+            return [read_boolean(field, value)]
         if field.type in (*NUMERIC, "many2one_reference"):
-            return [_number(field, value) / 100 if field.is_fraction else _number(field, value)]
+            number = read_number(field, value.rstrip(" %") if field.is_share and isinstance(value, str) else value)
+            return [number / 100 if field.is_fraction else number]
         if value is True:
             raise ToolError(f'To find records where {field.name} is set, use ["{field.name}","!=",false].')
         return [str(value)]
@@ -240,49 +239,12 @@ def _check_operator(field: FieldInfo, operator: str, value: Any) -> None:
         raise ToolError(f"{operator} needs id or a link field, and {field.name} is a {field.type} field.")
 
 
-def _selection_keys(field: FieldInfo, value: Any) -> list[str]:
-    text = str(value).strip()
-    if text in field.selection:
-        return [text]
-    if keys := [key for key, label in field.selection.items() if label == text]:
-        return keys
-    # Case is only forgiven where it is not what tells a key from another key's label.
-    keys = [key for key, label in field.selection.items() if text.casefold() in (key.casefold(), label.casefold())]
-    if len(keys) != 1:
-        raise _no_such_choice(field, text)
-    return keys
-
-
 def _like_selection(field: FieldInfo, operator: str, text: str) -> tuple[str, list[str]]:
     part = text.strip("%").casefold()
     keys = [key for key, label in field.selection.items() if part in label.casefold() or part == key.casefold()]
     if not keys:
-        raise _no_such_choice(field, text)
+        raise no_such_choice(field, text)
     return "not in" if operator.startswith("not") else "in", keys
-
-
-def _no_such_choice(field: FieldInfo, text: str) -> ToolError:
-    keys = list(field.selection)
-    if len(keys) > MAX_LISTED_CHOICES:
-        keys = nearest(text, field.selection, MAX_LISTED_CHOICES)
-    choices = ", ".join(f"{key} ({field.selection[key]})" for key in keys)
-    return ToolError(f"{shorten(text, 60)!r} is not a value of {field.name}. Use one of: {choices}.")
-
-
-def _boolean(field: FieldInfo, value: Any) -> bool:
-    if (flag := _BOOLEANS.get(str(value).strip().lower())) is None:
-        raise ToolError(f"{field.name} is true or false, not {shorten(str(value), 60)!r}.")
-    return flag
-
-
-def _number(field: FieldInfo, value: Any) -> int | float:
-    if isinstance(value, str) and field.is_share:
-        value = value.rstrip(" %")
-    if isinstance(value, str) and re.fullmatch(r"\s*-?\d{1,15}(\.\d+)?\s*", value):
-        return float(value) if "." in value else int(value)
-    if isinstance(value, str | bool):
-        raise ToolError(f"{field.name} needs a plain number such as 1250.5, not {shorten(str(value), 60)!r}.")
-    return value
 
 
 def _is_whole(value: Any) -> bool:
