@@ -10,11 +10,12 @@ from ....core.flow import Json, ToolError
 from ....core.location.arch import ViewNode, literal_items
 from ....core.schema import TO_MANY, FieldInfo
 from ....core.text import to_json
+from ...location.records.names import fitting
 from .batch import BATCH_FROM, settle
 from .form import Form, LineKey, new_key
 from .gate import Gate, Refusal
 from .inputs import Inputs
-from .links import find_link, fitting
+from .links import find_link
 
 MAX_LISTED_LINES = 30
 Job = tuple[Form, Json]

@@ -66,7 +66,7 @@ class Inputs:
         choices = self.env(context=context)[str(field.relation)]
         if isinstance(value, int | str) and value in self._expected.get(field.name, ()):
             if (search := repr((field.relation, domain))) not in self._found_together:
-                self._found_together[search] = find_links(choices, domain, self._expected[field.name])
+                self._found_together[search] = find_links(self.gate.access, choices, domain, self._expected[field.name])
                 self.gate.alike[choices._name].update(self._found_together[search].values())
             if id_ := self._found_together[search].get(value):
                 return id_
