@@ -1,13 +1,15 @@
+import math
 import time
 from typing import Any
 from urllib.parse import urlsplit
 
 from odoo import models
 from odoo.exceptions import UserError
+from odoo.fields import Domain
 from odoo.modules.module import get_manifest
 
 from ...core.chat.markdown import record_url
-from ...core.flow import Json, ToolError, ToolResult, TurnError
+from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.mcp import tools
@@ -44,11 +46,8 @@ class AiMcp(models.AbstractModel):
     def _call_tool(self, name: str, arguments: Json) -> Json:
         if name not in (names := self._names()):
             raise RpcError(INVALID_PARAMS, f"This key has no tool {shorten(name)!r}. It has: {', '.join(names)}.")
-        try:
-            self.env["ai.turn.gate"]._check_limits()
-        except TurnError as error:
-            # Not logged, or a client that keeps trying would never get below its limit.
-            return {"error": f"{error} Each call counts as a message."}
+        if refusal := self._over_limit():
+            return {"error": refusal}  # not logged, or a client that keeps trying would never get below its limit
         started = time.monotonic()
         arguments = {key: value for key, value in arguments.items() if value is not None}
         try:
@@ -65,6 +64,12 @@ class AiMcp(models.AbstractModel):
         if change:
             told["undo_url"] = f"{self.get_base_url()}/odoo/sam-edits/{change.id}"
         return told
+
+    def _over_limit(self) -> str | None:
+        limit = self.env["ai.settings"]._count("mcp_calls_per_hour", DEFAULT_CALLS_PER_HOUR)
+        if not (seconds := self.env["ai.turn.gate"]._seconds_until_below(limit, Domain("flow", "=", FLOW))):
+            return None
+        return f"This user has reached the limit of {limit} calls an hour. Try again in {math.ceil(seconds / 60)} min."
 
     def _prepare(self, name: str, arguments: Json) -> tuple[ToolContext, Json]:
         """The context that stands in for a screen, and the arguments that the tool itself takes."""
@@ -117,7 +122,7 @@ class AiMcp(models.AbstractModel):
         return data
 
     def _log(self, domain: str | None, started: float, has_failed: bool) -> None:
-        """A call is a turn with one tool and no model, so it counts towards the user's limit."""
+        """In the usage report, a call is a turn with one tool and no model."""
         seconds = time.monotonic() - started
         values = {"flow": FLOW, "domain": domain, "state": "done", "tool_calls": 1}
         if has_failed:

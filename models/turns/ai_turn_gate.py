@@ -9,6 +9,7 @@ import psycopg2.errors
 
 import odoo
 from odoo import fields, models
+from odoo.fields import Domain
 from odoo.tools import SQL, config
 
 from ...core.flow import Json, TurnError
@@ -26,7 +27,7 @@ class Survey:
     earlier_id: int | None  # the latest turn with its key
     pool: str | None  # None for a turn that takes no slot
     free_slots: list[int]
-    spent: tuple[datetime | None, int]
+    spent: int
 
 
 class AiTurnGate(models.AbstractModel):
@@ -50,25 +51,31 @@ class AiTurnGate(models.AbstractModel):
         return local - local.replace(hour=0, minute=0, second=0)
 
     def _spent(self) -> SQL:
-        """Two columns: when the turn began that fills the user's hour, if one does, and today's tokens."""
+        """Today's tokens."""
         now = fields.Datetime.now()
         self._turns().flush_model()
         return SQL(
-            """(SELECT create_date FROM ai_turn WHERE user_id = %(user)s AND create_date > %(hour)s
-                ORDER BY create_date DESC OFFSET %(allowed)s LIMIT 1),
-               (SELECT COALESCE(SUM(tokens), 0) FROM ai_turn WHERE user_id = %(user)s AND create_date >= %(day)s)""",
-            user=self.env.uid,
-            hour=now - timedelta(hours=1),
-            allowed=max(int(self.env["ai.settings"]._number("turns_per_hour")) - 1, 0),
-            day=now - self._since_midnight(now),
+            "(SELECT COALESCE(SUM(tokens), 0) FROM ai_turn WHERE user_id = %s AND create_date >= %s)",
+            self.env.uid,
+            now - self._since_midnight(now),
         )
+
+    def _messages(self) -> Domain:
+        """The turns that count towards "Turns an Hour"."""
+        return Domain.TRUE
+
+    def _seconds_until_below(self, limit: int, counted: Domain) -> float:
+        """How long until fewer than ``limit`` of these turns of the user lie within the last hour."""
+        start = fields.Datetime.now() - timedelta(hours=1)
+        recent = counted & Domain("user_id", "=", self.env.uid) & Domain("create_date", ">", start)
+        oldest = self._turns().search_fetch(recent, ["create_date"], offset=limit - 1, limit=1)
+        return (oldest.create_date - start).total_seconds() if oldest else 0
 
     def _check_limits(self, survey: Survey | None = None) -> None:
         settings, now = self.env["ai.settings"], fields.Datetime.now()
         turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
-        oldest, tokens = survey.spent if survey else self.env.execute_query(SQL("SELECT %s", self._spent()))[0]
-        if turns_per_hour and oldest:
-            wait = (oldest + timedelta(hours=1) - now).total_seconds()
+        tokens = survey.spent if survey else self.env.execute_query(SQL("SELECT %s", self._spent()))[0][0]
+        if turns_per_hour and (wait := self._seconds_until_below(turns_per_hour, self._messages())):
             text = self.env._(
                 "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
                 limit=turns_per_hour,
@@ -111,8 +118,8 @@ class AiTurnGate(models.AbstractModel):
             pool,
             self._spent(),
         )
-        [(earlier, taken, oldest, tokens)] = self.env.execute_query(statement)
-        return Survey(max(earlier, default=None), pool, list(set(range(1, cap + 1)) - set(taken)), (oldest, tokens))
+        [(earlier, taken, tokens)] = self.env.execute_query(statement)
+        return Survey(max(earlier, default=None), pool, list(set(range(1, cap + 1)) - set(taken)), tokens)
 
     def _claim(self, values: Json, survey: Survey) -> Any:
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""

@@ -1,7 +1,9 @@
 from odoo import Command
+from odoo.exceptions import UserError
 from odoo.tests import tagged
 
 from ..canvas.common import add, load_catalogue
+from ..scripted_model import say
 from ..shared_cases import user_env
 from .common import ROUTE, McpCase, make_key
 
@@ -96,7 +98,7 @@ class TestMcpTools(McpCase):
         self.assertEqual([self.ok(name, **arguments) for name, arguments in calls], before)
 
     def test_calls_are_logged_and_limited(self):
-        self.configure(turns_per_hour=2)
+        self.configure(mcp_calls_per_hour=2, turns_per_hour=1)
         self.ok("odoo_read", url=self.url)
         self.error("odoo_read", url="nowhere")
         self.assertIn("limit of 2", self.error("odoo_read", url=self.url))
@@ -104,6 +106,14 @@ class TestMcpTools(McpCase):
         turns = self.env["ai.turn"].search([("user_id", "=", self.user.id)], order="id")
         expected = [{"flow": "mcp", "state": state, "tool_calls": 1, "tokens": 0} for state in ("done", "failed")]
         self.assertRecordValues(turns, expected)
+
+    def test_calls_and_messages_do_not_share_a_limit(self):
+        self.configure(mcp_calls_per_hour=2, turns_per_hour=1)
+        self.ok("odoo_read", url=self.url)
+        self.llm.script(say("Hello"))
+        self.assertEqual(self.brain().chat("Hi")["message"], "Hello")
+        self.assertRaisesRegex(UserError, "limit of 1 messages", self.brain().chat, "Hi")
+        self.ok("odoo_read", url=self.url)
 
     def test_only_a_click_in_odoo_applies_a_change(self):
         step = {"op": "update", "model": "res.partner", "values": {"city": "Bruges"}}

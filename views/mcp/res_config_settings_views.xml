@@ -13,6 +13,9 @@
                             <button name="%(sam_mcp_connect_action)d" type="action" string="Connect an Assistant" icon="oi-arrow-right" class="btn-link"/>
                         </div>
                     </setting>
+                    <setting help="For each user. They do not count as turns." invisible="not sam_mcp_enabled">
+                        <field name="sam_mcp_calls_per_hour"/>
+                    </setting>
                 </block>
             </xpath>
         </field>
