@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,9 @@ UNPAID = {"model": "account.move", "measures": ["amount_residual:sum"]}
 SETTINGS = {"model_assistant": "chosen-model", "turns_per_hour": "77", "criteria_limit": "12"}
 GUIDANCE = "Always name the company too."
 N8N_URL = "https://n8n.example"
+FEATURES = {"canvas", "criteria", "blueprint"}
+SCOPES = ("sam", "sam_mcp", "sam_mcp_read")
+SHEET = b"product,price\nZeta Desk,125\n"
 # Shipped data, which an upgrade may improve.
 RENEWED = ("ai.location.domain", "ai.location.action", "n8n.simple.node", "n8n.simple.supplier")
 
@@ -36,12 +41,17 @@ def works(env: Environment, folder: str, checkout: str) -> None:
 
 def use(env: Environment) -> None:
     _as_admin(env).ref(f"{ADDON}.domain_contacts").write(EDITED)
+    _as_admin(env)["res.config.settings"].create({"group_sam_canvas": False}).set_values()
     _greet(env)
+    _make_keys(env, *SCOPES, "rpc")
+    _as_admin(env)["ai.file"]._upload("prices.csv", SHEET)
 
 
 def kept_everything(env: Environment) -> None:
     domain = env.ref(f"{ADDON}.domain_contacts")
     assert {name: domain[name] for name in EDITED} == EDITED, "The update undid an edit to a domain"
+    assert _features_on(env) == {"criteria", "blueprint"}, "The update moved a feature's switch"
+    assert not env.ref(f"{ADDON}.cron_workflow_status").active, "The update woke the cron of a feature that is off"
     conversation = env["ai.conversation"].search([], order="id desc", limit=1)
     sent = _greet(env, conversation.id)
     assert ANSWER in [message["content"] for message in sent], "The update lost a conversation"
@@ -56,6 +66,10 @@ def left_nothing(env: Environment) -> None:
     env.cr.execute(r"SELECT tablename FROM pg_tables WHERE tablename LIKE 'ai\_%'")
     tables = env.cr.fetchall()
     assert not tables, f"Tables are left: {tables}"
+    assert not env["ir.config_parameter"].search([("key", "like", ADDON)]), "Settings and the model's key are left"
+    assert env["res.users.apikeys"].search([]).mapped("scope") == ["rpc"], "SAM's API keys, and only those, must go"
+    env.cr.execute("SELECT name FROM ir_attachment WHERE res_model = 'ai.file'")
+    assert not env.cr.fetchall(), "Users' files are left"
 
 
 def store(env: Environment, path: str) -> None:
@@ -89,6 +103,7 @@ def read_back(env: Environment, path: str) -> None:
             assert kept == row, f"The upgrade changed {model} {key}: {row} became {kept}"
     env = _as_admin(env)
     assert {name: env["ir.config_parameter"].get_param(f"{ADDON}.{name}") for name in SETTINGS} == SETTINGS
+    assert _features_on(env) == FEATURES, "The upgrade turned a feature off"
     _check_domains(env)
     _check_conversation(env)
     for model, parts in (("canvas", "nodes"), ("ai.evaluation", "ai.criterion"), ("ai.blueprint", "ai.blueprint.step")):
@@ -166,7 +181,7 @@ def read_proposals(env: Environment) -> None:
 
 def store_secrets(env: Environment) -> None:
     """Runs on version 2. The model's key has no endpoint, so it is OpenAI's."""
-    values = {"sam_api_key": API_KEY, "sam_n8n_url": N8N_URL, "sam_n8n_api_key": "n8n-key"}
+    values = {"sam_base_url": False, "sam_api_key": API_KEY, "sam_n8n_url": N8N_URL, "sam_n8n_api_key": "n8n-key"}
     _as_admin(env)["res.config.settings"].create(values).set_values()
     price = env["ir.model.fields"]._get("purchase.order.line", "price_unit")
     env["ai.exclusion"].create({"model_id": price.model_id.id, "field_id": price.id})
@@ -182,6 +197,49 @@ def keeps_secrets(env: Environment) -> None:
     for name, is_refused in (("price_unit", True), ("price_subtotal", True), ("product_qty", False)):
         found = env["ai.brain"].call_tool("odoo_search", {"model": "purchase.order.line", "fields": [name]})
         assert ("error" in found) == is_refused, f"{name}: {found}"
+
+
+def store_files(env: Environment, path: str) -> None:
+    """Runs on version 2: a file that was sent, one that was not, and a key of each scope."""
+    env = _as_admin(env)
+    sent, _unsent = (env["ai.file"]._upload(name, SHEET) for name in ("sent.csv", "unsent.csv"))
+    with _scripted(env, say("It lists a desk.")):
+        _send(env, "What is in this?", sent)
+    Path(path).write_text(json.dumps(_make_keys(env, *SCOPES)))
+
+
+def read_files(env: Environment, path: str) -> None:
+    env = _as_admin(env)
+    assert _features_on(env) == FEATURES, "The upgrade turned a feature off"
+    for scope, key in json.loads(Path(path).read_text()).items():
+        assert env["res.users.apikeys"]._sam_owner_of(key, SCOPES) == (env.uid, scope), f"The key for {scope} is dead"
+    sent, unsent = env["ai.file"].search([])
+    [exchange] = env["ai.panel"].load_conversation(sent.conversation_id.id)["exchanges"]
+    assert [file["name"] for file in exchange["files"]] == ["sent.csv"], exchange
+    assert sent.attachment_id.raw == unsent.attachment_id.raw == SHEET, "A file's content was lost"
+    assert not sent.attachment_id.with_user(env.ref("base.user_demo")).has_access("read"), "A file is no longer private"
+    read = call("odoo_attachment", {"id": sent.attachment_id.id})
+    _done, request = _chat(env, "Read it again", None, read, say("A desk."), conversation_id=sent.conversation_id.id)
+    assert "Zeta Desk" in tool_results(request)[0]["text"], tool_results(request)
+    with _scripted(env, say("A desk too.")) as model:
+        _send(env, "And in this?", unsent)
+    assert "Zeta Desk" in str(model.requests[-1]["messages"][-1]), "A stored file did not reach the model"
+
+
+def _send(env: Environment, message: str, files: Any) -> None:
+    # The first release has no such module.
+    from odoo.addons.ai_sam_base.core.flow import Request
+    from odoo.addons.ai_sam_base.models.chat.events import answer
+
+    answer(env, Request(message, files=files.ids), leased=False)
+
+
+def _features_on(env: Environment) -> set[str]:
+    return {name for name in FEATURES if env.ref("base.user_demo").has_group(f"{ADDON}.group_sam_{name}")}
+
+
+def _make_keys(env: Environment, *scopes: str) -> dict[str, str]:
+    return {scope: _as_admin(env)["res.users.apikeys"]._generate(scope, "Kept", None) for scope in scopes}
 
 
 def _check_domains(env: Environment) -> None:
@@ -243,11 +301,17 @@ def _chat(
     env: Environment, message: str, screen: Any, *script: Answer, conversation_id: int | None = None
 ) -> tuple[Any, Any]:
     """The outcome, and the last request that the model got."""
+    with _scripted(env, *script) as model:
+        return env["ai.brain"].chat(message, screen, conversation_id), model.requests[-1]
+
+
+@contextmanager
+def _scripted(env: Environment, *script: Answer) -> Iterator[ScriptedModel]:
     model = ScriptedModel()
     model.script(*script)
     env["ir.config_parameter"].set_param(f"{ADDON}.base_url", model.url)
     env["ir.config_parameter"].set_param(f"{ADDON}.api_key", API_KEY)
     try:
-        return env["ai.brain"].chat(message, screen, conversation_id), model.requests[-1]
+        yield model
     finally:
         model.close()

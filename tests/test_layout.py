@@ -9,6 +9,15 @@ ROOT = Path(__file__).parent.parent
 FLOORS = ["", "location", "tools", "turns", "changes", "chat", "ai_brain", "canvas", "criteria", "blueprint", "mcp"]
 FLOORS += ["keys"]
 LOOSE_FILES = {"models": 8, "core": 8, "dev": 6}
+# By feature: the words that name it, and the features that are built on it.
+LEAVES = {
+    r"canvas|n8n_|n8n\.|workflow[_.]|\"nodes\"": ("canvas", "blueprint"),
+    r"criteri|ai\.evaluation": ("criteria", "keys"),
+    r"blueprint": ("blueprint",),
+}
+SOURCE = ("controllers", "core", "data", "models", "security", "static/src", "views")
+# Odoo reads one such file for the whole addon. A chart is drawn on HTML's canvas.
+FOR_ALL = ("controllers/__init__.py", "models/__init__.py", "data/neutralize.sql", "static/src/lazy/chart/")
 
 
 def floor_of(path):
@@ -35,6 +44,15 @@ class TestSourceLayout(TransactionCase):
                 modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
                 modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
                 self.assertFalse({module.partition(".")[0] for module in modules} & forbidden, path)
+
+    def test_nothing_below_a_feature_names_it(self):
+        paths = [path for folder in SOURCE for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc"]
+        texts = {str(path.relative_to(ROOT)): path.read_text(encoding="utf-8") for path in paths}
+        for words, owners in LEAVES.items():
+            naming = [name for name, text in texts.items() if re.search(words, text, re.IGNORECASE)]
+            self.assertGreater(len(naming), 10)
+            outside = [name for name in naming if not any(owner in name for owner in owners)]
+            self.assertEqual([name for name in outside if not name.startswith(FOR_ALL)], [])
 
     def test_few_files_are_loose(self):
         for folder, limit in LOOSE_FILES.items():

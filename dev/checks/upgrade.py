@@ -38,15 +38,18 @@ def check(odoo: Instance, folder: Path) -> None:
         probe(after, database, "call_as_released")
 
 
-def check_second(odoo: Instance, _folder: Path) -> None:
+def check_second(odoo: Instance, folder: Path) -> None:
+    keys = str(folder / "keys.json")
     before = replace(odoo, exported={"ODOO_ADDONS_PATH": str(release.addons_path(release.SECOND_COMMIT))})
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, f"--init={home.ADDON}", "--with-demo")
         probe(before, database, "store_proposals")
+        probe(before, database, "store_files", keys)
         probe(before, database, "store_secrets")
         expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
         probe(odoo, database, "read_proposals")
         probe(odoo, database, "keeps_secrets")
+        probe(odoo, database, "read_files", keys)
 
 
 def _write_others(folder: Path, released: Path) -> None:
