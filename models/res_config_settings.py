@@ -44,7 +44,7 @@ class ResConfigSettings(models.TransientModel):
     sam_default_model = fields.Char(compute="_compute_sam_default_model")
     sam_model_assistant = fields.Char("Assistant Model", config_parameter="ai_sam_base.model_assistant")
     sam_json_tools = fields.Boolean("Tools Through JSON", config_parameter="ai_sam_base.json_tools")
-    sam_compact_prompt = fields.Boolean("Compact Prompt", config_parameter="ai_sam_base.compact_prompt")
+    sam_compact_prompt = fields.Boolean("Small Model", config_parameter="ai_sam_base.compact_prompt")
     group_sam_everyone = fields.Boolean("All Internal Users", implied_group="ai_sam_base.group_sam_user")
     sam_deadline = fields.Integer("Seconds a Turn")
     sam_query_timeout = fields.Integer("Seconds a Query")

@@ -41,7 +41,7 @@
                         <setting help="How long a model thinks before it answers. More is slower and costs more.">
                             <field name="sam_reasoning_effort" placeholder="Automatic"/>
                         </setting>
-                        <setting help="Shorter prompts, history and results, for a small local model">
+                        <setting help="For a small local model: it only states a query, and SAM words the answer. Prompts are shorter too.">
                             <field name="sam_compact_prompt"/>
                         </setting>
                         <setting help="For a server that silently ignores tools. Test connection tells you.">

@@ -12,7 +12,7 @@ class AiSettings(models.AbstractModel):
         return str2bool(self._text("mcp_enabled"), False)
 
     def _profile(self) -> Profile:
-        """The compact prompt is for SAM's own model, and a client brings another."""
+        """The setting Small Model is about SAM's own model, and a client brings another."""
         if self.env.context.get(CONTEXT_KEY):
             return FULL
         return super()._profile()

@@ -61,11 +61,11 @@ def _of_model(env: Any, error: ModelError, model: str) -> str:
         ),
         Fault.OVERFLOW: env._(
             "This is more than the model's context window holds. Shorten the message or ask for fewer records; "
-            "an administrator can also switch on the compact prompt in Settings > SAM."
+            "an administrator can also switch on Small Model in Settings > SAM."
         ),
         Fault.PROMPT_CUT: env._(
             "The model's server read only %s tokens of the prompt, so its answer was not used. An administrator can "
-            "enlarge its context window (OLLAMA_CONTEXT_LENGTH for Ollama), or switch on the compact prompt in "
+            "enlarge its context window (OLLAMA_CONTEXT_LENGTH for Ollama), or switch on Small Model in "
             "Settings > SAM.",
             detail,
         ),
