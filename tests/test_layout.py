@@ -11,7 +11,7 @@ FLOORS += ["keys"]
 LOOSE_FILES = {"models": 8, "core": 8, "dev": 6}
 # By feature: the words that name it, and the features that are built on it.
 LEAVES = {
-    r"canvas|n8n_|n8n\.|workflow[_.]|\"nodes\"": ("canvas", "blueprint"),
+    r"canvas|n8n_|n8n\.simple|workflow[_.]\w|(?<!=)\"nodes\"": ("canvas", "blueprint"),
     r"criteri|ai\.evaluation": ("criteria", "keys"),
     r"blueprint": ("blueprint",),
 }

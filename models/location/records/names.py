@@ -54,6 +54,9 @@ class Names:
             self._known[model, name.lower()] = self._search(model, name)
         return self._known[model, name.lower()]
 
+    def nearest(self, model: str, name: str) -> list[tuple[float, int, str]]:
+        return closest(self.access, self._records(model), Domain.TRUE, name)
+
     def _records(self, model: str) -> models.BaseModel:
         records = self.access.env[model].with_context(active_test=False)
         if model == "res.company":  # one that is switched off is still the user's to name
@@ -79,7 +82,7 @@ class Names:
 
     def _respelt(self, model: str, name: str) -> list[int]:
         """The same name but for accents and punctuation."""
-        nearest = closest(self.access, self._records(model), Domain.TRUE, name)
+        nearest = self.nearest(model, name)
         if same := [id_ for score, id_, _name in nearest if score == 100]:
             return same
         links = [[id_, shown] for _score, id_, shown in nearest]
