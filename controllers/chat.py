@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing
 from functools import partial
 from typing import Any
 
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, default_exceptions
 
 import odoo
 from odoo import http
@@ -19,6 +19,7 @@ from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
 from .crowd import CHAT_PATHS, seat
+from .raw import read_body
 
 MAX_BODY_BYTES = 1_000_000
 KEEP_ALIVE_SECONDS = 0.4
@@ -35,6 +36,7 @@ class ChatDispatcher(http.Json2Dispatcher):
         if environ.get("wsgi.input_terminated") is False:
             del environ["wsgi.input_terminated"]
         self.connection = environ.get("socket")
+        read_body(MAX_BODY_BYTES, lambda cause, status: default_exceptions[status](cause))  # Werkzeug keeps it for Odoo
         try:
             return super().dispatch(endpoint, args)
         except RecursionError:
@@ -50,7 +52,7 @@ class ChatController(http.Controller):
         return "workers" if config["workers"] else "threads"
 
     # A JSON body is the CSRF guard: another site cannot send one without a preflight, which this route refuses.
-    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
+    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"])
     def chat(
         self,
         message: Any = None,

@@ -30,6 +30,9 @@ def read_body(limit: int, refusal: Callable[[str, HTTPStatus], Exception]) -> by
     # Werkzeug cuts a chunked body off silently at the limit, so one more byte is read to tell.
     request.httprequest.max_content_length = limit + 1
     too_large = refusal(f"the body is too large: the limit is {limit} bytes", HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    # Before 2.3, which is what Odoo pins for Python 3.11, Werkzeug limits only forms.
+    if (request.httprequest.content_length or 0) > limit:
+        raise too_large
     try:
         body = request.httprequest.get_data()
     except ClientDisconnected:

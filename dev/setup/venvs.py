@@ -25,18 +25,21 @@ def odoo_venv() -> Path:
     if not (chosen := os.environ.get("SAM_REQUIREMENTS")):
         return main_venv()
     file = Path(chosen).expanduser().resolve()
-    manifest = ast.literal_eval((home.CHECKOUT / "__manifest__.py").read_text(encoding="utf-8"))
-    others = [*manifest["external_dependencies"]["python"], "websocket-client"]  # the last is for browser tests
 
     def build(path: Path) -> None:
         # Some of Odoo's pins have no wheel, and their setup.py imports pkg_resources, which setuptools has dropped.
         constraints = path / "constraints.txt"
         constraints.write_text("setuptools<81\n")
         variables = dict.fromkeys(("PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"), str(constraints))
-        create(path, "-r", str(file), *others, **variables)
+        create(path, "-r", str(file), **variables)
 
-    key = home.digest(sys.version_info[:2], file.read_text(), others)
-    return home.built(f"venv-{key}", f"Installing the libraries of {file}", build) / "bin"
+    name = f"venv-{home.digest(sys.version_info[:2], file.read_text())}"
+    folder = home.built(name, f"Installing the libraries of {file} (several minutes)", build) / "bin"
+    # The addon's come on top, as for a user, but may move no pin. The browser tests need websocket-client.
+    manifest = ast.literal_eval((home.CHECKOUT / "__manifest__.py").read_text(encoding="utf-8"))
+    with home.lock(name):
+        _install(folder, "-c", str(file), *manifest["external_dependencies"]["python"], "websocket-client")
+    return folder
 
 
 def tool_venv(*requirements: str) -> Path:
@@ -48,10 +51,17 @@ def tool_venv(*requirements: str) -> Path:
 
 def create(path: Path, *requirements: str, **exported: str) -> None:
     _require_ensurepip()
+    run([sys.executable, "-m", "venv", path], env=_variables())
+    _install(path / "bin", *requirements, **exported)
+
+
+def _install(folder: Path, *requirements: str, **exported: str) -> None:
+    run([folder / "python", "-m", "pip", "install", "--no-compile", *requirements], env=_variables() | exported)
+
+
+def _variables() -> dict[str, str]:
     # pip would take whatever PYTHONPATH offers as already installed.
-    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | exported
-    run([sys.executable, "-m", "venv", path], env=variables)
-    run([path / "bin" / "python", "-m", "pip", "install", "--no-compile", *requirements], env=variables)
+    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
 def _require_ensurepip() -> None:
