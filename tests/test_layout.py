@@ -12,7 +12,7 @@ LOOSE_FILES = {"models": 8, "core": 8, "dev": 6}
 # By feature: the words that name it, and the features that are built on it.
 LEAVES = {
     r"canvas|n8n_|n8n\.simple|workflow[_.]\w|(?<!=)\"nodes\"": ("canvas", "blueprint"),
-    r"criteri|ai\.evaluation": ("criteria", "keys"),
+    r"criteri|ai\.evaluation": ("criteria", "keys", "blueprint"),  # a blueprint has success criteria
     r"blueprint": ("blueprint",),
 }
 SOURCE = ("controllers", "core", "data", "models", "security", "static/src", "views")
