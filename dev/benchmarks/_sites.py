@@ -1,25 +1,22 @@
-"""Today's code and the release, each as a site with two workers behind nginx, and crowds that use them."""
+"""A site with two workers behind nginx, and crowds that use it."""
 
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
-
 from ...core.flow import Json
-from ...tests.chat_client import PANEL_PATH, PLAIN_PATH, Browser
-from ...tests.real_servers import CHAT_RULE, nginx, sql
+from ...tests.chat_client import Browser
+from ...tests.real_servers import nginx, sql
 from ...tests.scripted_model import Answer, ScriptedModel, call, say, tool_results
-from ..setup import programs, release
+from ..setup import programs
 from ..setup.servers import Server, odoo_server
-from ._measure import model_variables
+from ._measure import browser_of, model_variables
 
 WORKERS = 2
-USERS = 20
 MODEL_SECONDS = 5
 SCREEN = {"url": "/odoo/orders"}
 FILLER = " and so on" * 20
@@ -31,24 +28,11 @@ CALLS = (
 
 
 @dataclass(frozen=True)
-class Version:
-    name: str
-    database: str
-    variables: dict[str, str]
-    chat_path: str
-    proxy_rule: str
-
-
-@dataclass(frozen=True)
 class Site:
-    version: Version
+    database: str
     server: Server
     admin: Browser
     sellers: list[Browser]
-
-    def gevent_seconds(self) -> float:
-        [gevent] = [child for child in psutil.Process(self.server.pid).children() if "gevent" in child.cmdline()]
-        return sum(gevent.cpu_times()[:2])
 
 
 @dataclass(frozen=True)
@@ -63,34 +47,19 @@ class Asked:
 
 
 @contextmanager
-def versions(env: Any) -> Iterator[tuple[Version, Version]]:
-    """Today's code with no proxy rule, and the release with the rule that it needs."""
+def site(env: Any, model: ScriptedModel, users: int) -> Iterator[Site]:
+    """Just started, so its caches are cold."""
     programs.require(programs.NGINX)
+    group = env.ref("sales_team.group_sale_salesman_all_leads")
+    new = [{"name": f"Seller {number}", "login": f"seller{number}", "group_ids": group.ids} for number in range(users)]
+    sellers = env["res.users"].with_context(no_reset_password=True).create(new)
     env.cr.commit()
-    with release.database() as database:
-        released = {"ODOO_ADDONS_PATH": str(release.addons_path())}
-        yield (
-            Version("today", env.cr.dbname, {}, PANEL_PATH, ""),
-            Version(release.COMMIT, database, released, PLAIN_PATH, CHAT_RULE),
-        )
-
-
-@contextmanager
-def site(version: Version, model: ScriptedModel, options: Sequence[str] = (), users: int = USERS) -> Iterator[Site]:
-    """Warm, as a server is that has been up for a while."""
-    variables = version.variables | model_variables(model)
-    with (
-        odoo_server(version.database, WORKERS, ["--proxy-mode", *options], variables) as server,
-        nginx(server, version.proxy_rule) as url,
-    ):
-        admin = Browser(url, chat_path=version.chat_path).log_in(version.database, "admin", "admin")
-        # The limit is still checked, but the rounds must not reach it.
-        admin.call("ir.config_parameter", "set_param", "ai_sam_base.turns_per_hour", 10_000)
-        logins = _sellers(admin, users)
-        sellers = [Browser(url, chat_path=version.chat_path).log_in(version.database, name, name) for name in logins]
-        ask_at_once(sellers, users, WITH_TOOLS)
-        sql(version.database, "ANALYZE")
-        yield Site(version, server, admin, sellers)
+    database = env.cr.dbname
+    sql(database, "ANALYZE")
+    with odoo_server(database, WORKERS, ["--proxy-mode"], model_variables(model)) as server, nginx(server) as url:
+        admin, *others = (browser_of(user, url) for user in env.ref("base.user_admin") + sellers)
+        env.cr.commit()
+        yield Site(database, server, admin, others)
 
 
 def echo(request: Json) -> Answer:
@@ -116,14 +85,3 @@ def ask_at_once(browsers: list[Browser], turns: int, wish: str = "") -> list[Ask
     with ThreadPoolExecutor(turns) as pool:
         asking = [pool.submit(ask, browsers[number % len(browsers)], wish) for number in range(turns)]
     return [future.result() for future in asking]
-
-
-def _sellers(admin: Browser, count: int) -> list[str]:
-    logins = [f"seller{number}" for number in range(count)]
-    known = {user["login"] for user in admin.call("res.users", "search_read", [], ["login"])}
-    _model, group = admin.call("ir.model.data", "check_object_reference", "sales_team", "group_sale_salesman_all_leads")
-    new = [
-        {"name": name, "login": name, "password": name, "group_ids": [group]} for name in logins if name not in known
-    ]
-    admin.call("res.users", "create", new, context={"no_reset_password": True})
-    return logins

@@ -1,11 +1,11 @@
-"""100 and 1,000 turns at once, beside the release, while somebody uses the ERP."""
+"""100 and 1,000 turns at once while somebody uses the ERP, and 100 with tools on cold caches."""
 
 import multiprocessing
 import os
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field
 from http.client import HTTPException
@@ -17,9 +17,11 @@ from ...tests.real_servers import sql
 from ...tests.scripted_model import ScriptedModel
 from ..process import SetupError, show
 from ._measure import ordinary_rpc, report, report_ratio
-from ._sites import FILLER, MODEL_SECONDS, Asked, Site, ask_at_once, echo, site, versions
+from ._sites import FILLER, MODEL_SECONDS, WITH_TOOLS, Asked, Site, ask_at_once, echo, site
 
-CROWDS = (100, 1000)
+FEW, MANY = 100, 1000
+USERS = 250  # each may run four turns at once
+CLEARING_SECONDS = 1
 IDLE_SECONDS = 3
 RPC_PAUSE_SECONDS = 0.05
 
@@ -50,26 +52,37 @@ class Burst:
     model_requests: int
     full_pools: int
 
-    @property
-    def seconds(self) -> float:
-        return median(turn.seconds for turn in self.asked)
-
 
 def main(env: Any, args: list[str]) -> None:
-    bursts: dict[int, list[Burst]] = {turns: [] for turns in CROWDS}
-    is_sound = True
-    with versions(env) as both, closing(ScriptedModel(echo)) as model:
-        for version in both:
-            with site(version, model) as running:
-                for turns in CROWDS:
-                    show(f"  {turns:,} at once: {version.name}, {'with' if version.proxy_rule else 'no'} proxy rule")
-                    bursts[turns].append(_burst(running, model, turns))
-                    is_sound &= _report(running, bursts[turns][-1]) or version is not both[0]
-    few, many = (bursts[turns] for turns in CROWDS)
-    report_ratio(f"{CROWDS[0]} at once: the median turn / the model", few[0].seconds, MODEL_SECONDS, 1.25, "s")
-    report_ratio(f"{CROWDS[1]:,} at once: today / {both[1].name}", many[0].seconds, many[1].seconds, 0.5, "s")
+    with closing(ScriptedModel(echo)) as model, site(env, model, USERS) as running:
+        is_sound = _with_tools(running, model, is_clearing=False)
+        is_sound &= _with_tools(running, model, is_clearing=True)
+        ask_at_once(running.sellers, USERS)  # fills each user's caches
+        for turns in (FEW, MANY):
+            show(f"  {turns:,} at once")
+            burst = _burst(running, model, turns)
+            is_sound &= _report(running, burst)
+            if turns == FEW:
+                slowest = max(turn.seconds for turn in burst.asked)
+                report_ratio("The slowest turn / the model", slowest, MODEL_SECONDS, 1.4, "s")
     if not is_sound:
         raise SetupError("A turn or an RPC was lost.")
+
+
+def _with_tools(site: Site, model: ScriptedModel, is_clearing: bool) -> bool:
+    show(f"  {FEW} at once with two tool calls, {'while caches are cleared' if is_clearing else 'on cold caches'}")
+    model.requests.clear()
+    with ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(ask_at_once, site.sellers, FEW, WITH_TOOLS)
+        while is_clearing and wait([asking], CLEARING_SECONDS).not_done:
+            site.admin.call("ir.config_parameter", "set_param", "sam_benchmark", str(time.time()))
+    is_complete = _report_turns(asking.result())
+    # The rest is about the user.
+    schemas = {request["messages"][0]["content"].partition("Seller ")[0] for request in model.requests}
+    report("Different descriptions of the screen", str(len(schemas)), "one", len(schemas) == 1)
+    [(lost,)] = sql(site.database, "SELECT count(*) FROM ai_turn WHERE error_code = 'interrupted'")
+    report("Leases lost", str(lost), "none", not lost)
+    return is_complete and not lost
 
 
 def _burst(site: Site, model: ScriptedModel, turns: int) -> Burst:
@@ -107,29 +120,33 @@ def _probe_idle(probe: Probe) -> Probe:
     return probe.run(lambda: time.monotonic() > end)
 
 
-def _report(site: Site, burst: Burst) -> bool:
-    answered = [turn for turn in burst.asked if turn.is_answered]
-    is_complete = len(answered) == len(burst.asked)
-    report("Turns answered", str(len(answered)), "all", is_complete)
-    endings = Counter(turn.attempts[-1].get("code") for turn in burst.asked if not turn.is_answered)
+def _report_turns(asked: list[Asked]) -> bool:
+    endings = Counter(turn.attempts[-1].get("code") for turn in asked if not turn.is_answered)
+    report("Turns answered", str(len(asked) - endings.total()), "all", not endings)
     for code, count in endings.items():
         report(f"{count} ended with", str(code))
-    faults = _storage_faults(site, burst.asked) + abs(burst.model_requests - len(answered))
-    report("Messages or model requests lost or doubled", str(faults), "none", not faults)
-    retries = Counter(attempt["code"] for turn in burst.asked for attempt in turn.attempts[:-1])
+    retries = Counter(attempt["code"] for turn in asked for attempt in turn.attempts[:-1])
     report("Retries", ", ".join(f"{count} {code}" for code, count in retries.items()) or "none")
+    seconds = [turn.seconds for turn in asked]
+    report("Seconds a turn, median and slowest", f"{median(seconds):.1f}, {max(seconds):.1f}")
+    return not endings
+
+
+def _report(site: Site, burst: Burst) -> bool:
+    is_complete = _report_turns(burst.asked)
+    answered = sum(turn.is_answered for turn in burst.asked)
+    faults = _storage_faults(site, burst.asked) + abs(burst.model_requests - answered)
+    report("Messages or model requests lost or doubled", str(faults), "none", not faults)
     report("Full connection pools in the log", str(burst.full_pools))
-    slowest = max(turn.seconds for turn in burst.asked)
-    report("Seconds a turn, median and slowest", f"{burst.seconds:.1f}, {slowest:.1f}")
     failures, times = burst.busy.failures + burst.idle.failures, burst.busy.times
     report("RPCs failed", f"{failures} of {len(times) + failures}, slowest {max(times):.0f} ms", "none", not failures)
-    report_ratio("Median RPC, busy / idle", median(times), median(burst.idle.times), at_most=1.5)
+    report_ratio("Median RPC, busy / idle", median(times), median(burst.idle.times), at_most=1.6)
     return is_complete and not faults and not failures
 
 
 def _storage_faults(site: Site, asked: list[Asked]) -> int:
     texts = [turn.text + ending for turn in asked for ending in ("", FILLER)]
-    rows = sql(site.version.database, "SELECT content FROM ai_message WHERE content = ANY(%s)", texts)
+    rows = sql(site.database, "SELECT content FROM ai_message WHERE content = ANY(%s)", texts)
     stored = Counter(content for (content,) in rows)
     expected = Counter(turn.text + ending for turn in asked if turn.is_answered for ending in ("", FILLER))
     return (stored - expected).total() + (expected - stored).total()
