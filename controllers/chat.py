@@ -3,7 +3,7 @@ import selectors
 import socket
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -18,8 +18,9 @@ from ..core.flow import Events, Json, Request
 from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
-from .crowd import CHAT_PATHS, seat
 
+# Odoo's documented proxy set-up sends every path under /websocket to the gevent port.
+CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
 MAX_BODY_BYTES = 1_000_000
 KEEP_ALIVE_SECONDS = 0.4
 
@@ -63,17 +64,15 @@ class ChatController(http.Controller):
         request = Request(message, context_data or {}, conversation_id, key, files=files or [])
         env, connection = http.request.env, http.request.dispatcher.connection
         events = turn_events(runner.with_own_cursors(env), request, leased=True)
-        place = seat(is_needed=not env["ai.settings"]._number("max_running_turns"))
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        body = _stream(events, place, connection)
+        body = _stream(events, connection)
         return http.Response(body, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
 
 
-def _stream(events: Events[None], place: AbstractContextManager, connection: socket.socket | None) -> Iterator[bytes]:
+def _stream(events: Events[None], connection: socket.socket | None) -> Iterator[bytes]:
     token = has_left.set(partial(_is_closed, connection))
     try:
-        with place:
-            yield from _as_server_sent(events)
+        yield from _as_server_sent(events)
     finally:
         has_left.reset(token)
 

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Any, Literal
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError
@@ -37,6 +37,7 @@ class AiOwnedMixin(models.AbstractModel):
             raise AccessError(self.env._("Only its owner can change who has access."))
         return super().write(vals)
 
-    def copy_data(self, default: Json | None = None) -> list[Json]:
+    def copy_data(self, default: Json | None = None, *args: Any, **kwargs: Any) -> list[Json]:
         names = [{"name": self.env._("%s (copy)", record["name"])} for record in self]
-        return [vals | name | (default or {}) for vals, name in zip(super().copy_data(default), names, strict=True)]
+        copies = super().copy_data(default, *args, **kwargs)
+        return [vals | name | (default or {}) for vals, name in zip(copies, names, strict=True)]

@@ -17,6 +17,7 @@ DEFAULTS = {
     "prompt_budget": FULL.prompt_budget,
     "history_budget": FULL.history_budget,
     "max_running_turns": 0,
+    "max_user_turns": 4,
     "turns_per_hour": 120,
     "tokens_per_day": 2_000_000,
     "retention_days": 90,
@@ -26,6 +27,7 @@ MAXIMA = {
     "deadline": 86_400,
     "query_timeout": 86_400,
     "max_running_turns": 100_000,
+    "max_user_turns": 100_000,
     "tokens_per_day": 10**15,
     "retention_days": 36_500,
 }

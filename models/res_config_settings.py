@@ -51,6 +51,7 @@ class ResConfigSettings(models.TransientModel):
     sam_prompt_budget = fields.Integer("Screen Description Tokens")
     sam_history_budget = fields.Integer("History Tokens")
     sam_max_running_turns = fields.Integer("Running Turns")
+    sam_max_user_turns = fields.Integer("Running Turns a User")
     sam_turns_per_hour = fields.Integer("Turns an Hour")
     sam_tokens_per_day = fields.Float("Tokens a Day", digits=(16, 0))  # an Integer ends at two billion
     sam_retention_days = fields.Integer("Days to Keep")

@@ -22,8 +22,6 @@ from odoo.tools import config
 CHECKOUT = Path(__file__).resolve().parent.parent
 LOOPBACK = "127.0.0.1"
 WAIT_SECONDS = 90
-# For a program that calls the plain path, and the only way to the gevent port in version 1.
-CHAT_RULE = "location = /sam/chat { proxy_pass http://odoo_gevent; proxy_buffering off; }"
 NGINX_MAIN = """
 daemon off;
 master_process off;

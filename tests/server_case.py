@@ -37,6 +37,11 @@ class ServerCase(BaseCase):
     def log_in(cls, url):
         return Browser(url).log_in(cls.database, "admin", "admin")
 
+    @classmethod
+    def lift_the_users_cap(cls, browser):
+        """So that one user can stand for a crowd."""
+        browser.call("ir.config_parameter", "set_param", "ai_sam_base.max_user_turns", "0")
+
     def setUp(self):
         super().setUp()
         self.sql("DELETE FROM ai_turn; DELETE FROM ai_conversation")

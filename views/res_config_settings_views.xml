@@ -74,6 +74,10 @@
                                 <field name="sam_max_running_turns" class="w-auto"/>
                             </div>
                             <div class="row">
+                                <label for="sam_max_user_turns" class="col-lg-5 o_light_label"/>
+                                <field name="sam_max_user_turns" class="w-auto"/>
+                            </div>
+                            <div class="row">
                                 <label for="sam_deadline" class="col-lg-5 o_light_label"/>
                                 <field name="sam_deadline" class="w-auto"/>
                             </div>

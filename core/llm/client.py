@@ -112,11 +112,6 @@ class Client:
                         text = assembly.reply.text
                         piece = self._unseen(json_tools.answer_so_far(text) if emulated else text)
                     yield piece or (Sign.THINKING if assembly.is_thinking else "")
-        except ModelError as error:
-            # The SDK reports a connection that drops midway like one that was never made.
-            if error.fault is Fault.UNREACHABLE and (assembly.written or assembly.has_thought):
-                raise ModelError(Fault.BROKEN) from None
-            raise
         finally:
             self._count(prompt, assembly)
         reply = assembly.finish()

@@ -36,12 +36,6 @@ class ClientState:
         self.dialog_model = _text(data.get("dialog_model"))
         self.company_ids = _ids(data.get("allowed_company_ids"))
 
-    @property
-    def is_bare_list(self) -> bool:
-        """It names no record and brings no filter, so the server has to work out the default one."""
-        about_a_record = self.record_id or self.route.record_id or self.node_id or self.canvas_id or self.unsaved
-        return not about_a_record and self.search_domain is None
-
 
 def parse_state(context_data: object) -> ClientState:
     return ClientState(context_data if isinstance(context_data, dict) else {})

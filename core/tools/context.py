@@ -3,14 +3,10 @@ from ..location.screen import DomainSpec, Screen
 from .arguments import MAX_ROWS
 
 
-class ToolContext(dict):
-    """What a tool knows of its caller. It holds no cursor, so one serves a whole turn.
-
-    It is also the ``location`` dictionary of ``introspect``, which is how tools were first given it.
-    """
+class ToolContext:
+    """What a tool knows of its caller. It holds no cursor, so one serves a whole turn."""
 
     def __init__(self, screen: Screen | None, domain: DomainSpec, profile: Profile, company_ids: list[int]) -> None:
-        super().__init__((screen or Screen(company_ids=company_ids)).as_json())
         self.screen = screen
         self.domain = domain
         self.profile = profile

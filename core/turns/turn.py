@@ -11,9 +11,7 @@ from ..llm.types import Prompt, Reply, Sign
 
 T = TypeVar("T")
 
-PULSE_SECONDS = 4
-# While others queue for the database, saving a draft can wait. The lease is three times as long.
-CROWDED_PULSE_SECONDS = 10
+HEARTBEAT_SECONDS = 4
 
 
 class RunStep(Protocol):
@@ -24,16 +22,15 @@ class RunStep(Protocol):
 class Turn:
     """A flow's way to the model and the database while it runs."""
 
-    def __init__(self, turn_id: int, client: Client, run_step: RunStep, is_crowded: Callable[[], bool]) -> None:
+    def __init__(self, turn_id: int, client: Client, run_step: RunStep) -> None:
         self.id = turn_id
         self.client = client
         self.step = run_step
-        self._is_crowded = is_crowded
         self.unsaved_text = ""
         self.check_figures: Callable[[str], Json] | None = None  # gives the verdict on a text that is not finished
         self.tool_calls = 0
         self.first_text_seconds: float | None = None
-        self._started = self._pulsed = time.monotonic()
+        self._started = self._renewed = time.monotonic()
 
     @property
     def seconds(self) -> float:
@@ -42,13 +39,13 @@ class Turn:
     @property
     def is_due(self) -> bool:
         """Whether the lease should be renewed."""
-        return time.monotonic() - self._pulsed > (CROWDED_PULSE_SECONDS if self._is_crowded() else PULSE_SECONDS)
+        return time.monotonic() - self._renewed > HEARTBEAT_SECONDS
 
     def row(self, env: Any) -> Any:
         return env["ai.turn"].browse(self.id)
 
     def note_renewal(self) -> None:
-        self._pulsed = time.monotonic()
+        self._renewed = time.monotonic()
 
     def complete(self, prompt: Prompt) -> Events[Reply]:
         return self._relay(self.client.complete(prompt))
@@ -94,4 +91,4 @@ class Turn:
 
     def _keep_alive(self) -> None:
         if self.is_due:
-            self.step(lambda env: self.row(env)._pulse(self))
+            self.step(lambda env: self.row(env)._heartbeat(self))

@@ -104,9 +104,9 @@ class AiBlueprint(models.Model):
             if not record._snapshot().has_the_flow_of(last._snapshot()):
                 record.with_context(sam_storing=True).is_complete = False
 
-    def copy(self, default: Json | None = None) -> "AiBlueprint":
+    def copy(self, *args: Any, **kwargs: Any) -> "AiBlueprint":
         # Odoo would leave the copied branches pointing at the original's steps.
-        copies = super().copy(default)
+        copies = super().copy(*args, **kwargs)
         for original, duplicate in zip(self, copies, strict=True):
             duplicate._store(original._snapshot(), self.env._("Copied from %s", original.name), is_complete=False)
         return copies

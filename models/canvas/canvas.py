@@ -70,8 +70,8 @@ class Canvas(models.Model):
             canvas._derive(workflow)
         return True
 
-    def copy_data(self, default: Json | None = None) -> list[Json]:
-        copies = super().copy_data(default)
+    def copy_data(self, default: Json | None = None, *args: Any, **kwargs: Any) -> list[Json]:
+        copies = super().copy_data(default, *args, **kwargs)
         for canvas, values in zip(self, copies, strict=True):
             workflow = canvas._workflow()
             renew_identity(workflow)

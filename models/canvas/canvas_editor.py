@@ -1,3 +1,5 @@
+from typing import Any
+
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
@@ -16,13 +18,13 @@ class Canvas(models.Model):
 
     edit_token = fields.Char(readonly=True, copy=False, help="Of the editor's last edit, which may be sent again.")
 
-    def web_save(self, vals: Json, specification: Json, next_id: int | None = None) -> list[Json]:
+    def web_save(self, vals: Json, *args: Any, **kwargs: Any) -> list[Json]:
         """With a new name, the form sends the one that it replaces."""
         vals = dict(vals)
         seen = vals.pop("seen_name", None)
         if seen and self and self.name not in (seen, vals.get("name")):
             raise UserError(self.env._('Meanwhile it was renamed to "%s". Discard your change to see that.', self.name))
-        return super().web_save(vals, specification, next_id)
+        return super().web_save(vals, *args, **kwargs)
 
     @api.readonly
     def editor_state(self, node: str | None = None) -> Json:

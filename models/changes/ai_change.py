@@ -4,7 +4,6 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ...core.flow import Change, Json
-from ..tools.ai_tool import AiSamTool
 
 
 class AiChange(models.Model):
@@ -53,11 +52,9 @@ class AiChange(models.Model):
         return self._as_json()
 
     def _maker(self) -> Any:
-        tool: Any = self.env.get(f"ai.tool.{self.tool}")
-        if tool is not None and type(tool)._undo is not AiSamTool._undo:
-            return tool
-        # A tool may leave its undo to its domain's flow.
-        return self.env.get(f"ai.flow.{self.flow}", self.env["ai.sam.tool"])
+        name = f"ai.tool.{self.tool}" if self.tool else f"ai.flow.{self.flow}"
+        # Its addon may be gone, and the base refuses.
+        return self.env.get(name, self.env["ai.sam.tool"])
 
     def _keep(self, change: Change | None, flow: str, tool: str | None = None) -> "AiChange":
         if not change:

@@ -1,4 +1,4 @@
-from datetime import date
+from typing import Any
 
 from odoo import models
 
@@ -8,7 +8,7 @@ from .editing.guards import gives_placeholders, number_placeholder
 class IrSequence(models.Model):
     _inherit = "ir.sequence"
 
-    def _next(self, sequence_date: date | None = None) -> str:
+    def _next(self, *args: Any, **kwargs: Any) -> str:
         if gives_placeholders.get():
             return number_placeholder(self.env)
-        return super()._next(sequence_date=sequence_date)
+        return super()._next(*args, **kwargs)

@@ -2,7 +2,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from odoo import models
-from odoo.tools import SQL
 
 from ...core.flow import Json, Request, TurnError
 from ...core.llm.types import Endpoint
@@ -17,6 +16,7 @@ MAX_KEY_LENGTH = 64
 
 @dataclass(frozen=True)
 class Admission:
+    database: str
     turn_id: int
     conversation_id: int | None
     question_id: int | None
@@ -37,13 +37,11 @@ class AiChatAdmission(models.AbstractModel):
         """For a key that was answered already, the answer."""
         self.env["ai.toolbox"]._check_user()
         request, gate = self._checked(request), self.env["ai.turn.gate"]
-        survey, earlier = gate._survey(request.key, leased), gate._turns()
-        if survey.earlier_id:
-            earlier = earlier._load(SQL("id = %s", survey.earlier_id))
+        gate._end_dead_turns()
+        earlier = gate._latest_with(request.key)
         if earlier.state == "done" and earlier.question_id:
             return earlier._done_event({})
-        if leased and not survey.free_slots:
-            raise gate._too_many()
+        slots = gate._free_slots() if leased else None
         question = earlier.question_id._if_retried(request.message)
         if question.location:
             request = replace(request, context_data=for_retry(question.location, request.context_data))
@@ -56,7 +54,7 @@ class AiChatAdmission(models.AbstractModel):
         conversation_id = question.conversation_id.id or to_id(request.conversation_id)
         flow = self._reading_flow(flow, files, conversation_id)
         endpoint = self.env["ai.settings"]._endpoint(flow)
-        gate._check_limits(survey)
+        gate._check_limits()
         conversation = question.conversation_id or self._conversation(request, flow, record_id)
         files._check_free_for(conversation)
         if not leased:
@@ -71,15 +69,16 @@ class AiChatAdmission(models.AbstractModel):
             "domain": flow._key() if request.flow else screen.domain,
             "model": endpoint.model,
         }
-        turn = gate._claim({**values, "key": request.key}, survey) if leased else gate._turns()._insert(values)
+        turn = gate._turns().create(values)
+        if slots:
+            gate._claim(turn, request.key, slots)
         # Only the winner of a race writes to rows that the losers would then wait for.
         question._open(files)
         if screen.record_id and is_new_form(question.location or {}):
             question.location = conversation._place(screen)
         seconds = self.env["ai.settings"]._deadline(flow, in_worker=leased)
-        return Admission(
-            turn.id, conversation.id or None, question.id or None, flow._name, request, screen, endpoint, seconds
-        )
+        ids = turn.id, conversation.id or None, question.id or None
+        return Admission(self.env.cr.dbname, *ids, flow._name, request, screen, endpoint, seconds)
 
     def _checked(self, request: Request) -> Request:
         if not isinstance(request.message, str) or not request.message.strip():

@@ -17,7 +17,7 @@ class AiConversation(models.Model):
     """Private to its user, administrators included."""
 
     _name = "ai.conversation"
-    _inherit = ["ai.journal.mixin", "ai.owned.part.mixin"]
+    _inherit = ["ai.owned.part.mixin"]
     _description = "SAM Conversation"
     _order = "last_date desc, id desc"
 
@@ -55,11 +55,12 @@ class AiConversation(models.Model):
             return asked
         found = record_id and self._of_record(flow, record_id)
         name = flow.env[flow._record_model].browse(record_id).display_name if record_id else request.message
-        return found or self._insert({"name": shorten(" ".join(name.split()), MAX_NAME_LENGTH), **place})
+        return found or self.create({"name": shorten(" ".join(name.split()), MAX_NAME_LENGTH), **place})
 
     def _ask(self, text: str, screen: Screen) -> Any:
         values = {"conversation_id": self.id, "role": "user", "content": text, "location": self._place(screen)}
-        return self.env["ai.message"]._insert(values)
+        # sudo: users only read messages, so that nobody can forge what the model is shown
+        return self.env["ai.message"].sudo().create(values)
 
     def _place(self, screen: Screen) -> Json:
         return place_of(screen, self.env["ai.location.resolver"]._name_of(screen))
@@ -67,7 +68,7 @@ class AiConversation(models.Model):
     def _questions(self, limit: int, before: int | None = None) -> Any:
         """The newest first."""
         domain = [("conversation_id", "=", self.id), ("role", "=", "user"), *([("id", "<", before)] if before else [])]
-        return self.env["ai.message"].search(domain, order="id desc", limit=limit)
+        return self.env["ai.message"].search_fetch(domain, order="id desc", limit=limit)
 
     def _count_questions(self) -> int:
         return self.env["ai.message"].search_count([("conversation_id", "=", self.id), ("role", "=", "user")])

@@ -41,14 +41,13 @@ class AiExchange(models.AbstractModel):
             "parts": parts,
             "unverified": verdict.unverified,
             "cited": cited,
-            "is_unsourced": not parts and any(replies.mapped("has_new_figures")),
         }
 
     def _parts(self, question: Any, steps: list[Json]) -> list[Part]:
         parts: list[Part] = []
         for step in steps:
             sources = [{**step["source"], "type": "source"}] if step["source"] else []
-            parts += [part for part in (*step.get("parts", ()), *sources) if part not in parts]
+            parts += [part for part in (*step["parts"], *sources) if part not in parts]
         return [*map(self._current, parts), *(change._as_json() for change in question.change_ids)]
 
     def _current(self, part: Part) -> Part:

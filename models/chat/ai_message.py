@@ -1,7 +1,6 @@
 from typing import Any
 
 from odoo import fields, models
-from odoo.tools import SQL
 
 from ...core.flow import Json
 from ...core.text import storable
@@ -11,10 +10,8 @@ class AiMessage(models.Model):
     """A message in the provider's own form. A user's message, the question, heads the exchange that follows it."""
 
     _name = "ai.message"
-    _inherit = ["ai.journal.mixin"]
     _description = "SAM Message"
     _order = "id"
-    _loaded_lists = ("reply_ids", "turn_ids", "change_ids", "file_ids")
 
     conversation_id = fields.Many2one("ai.conversation", required=True, ondelete="cascade")
     role = fields.Selection([("user", "User"), ("assistant", "Assistant"), ("tool", "Tool")], required=True)
@@ -23,7 +20,6 @@ class AiMessage(models.Model):
     tool_call_id = fields.Char()
     reasoning = fields.Json(help="What the provider of this message wants back with it. It is never shown.")
     is_draft = fields.Boolean(help="Text of an answer that is still coming, or was interrupted.")
-    has_new_figures = fields.Boolean(help="Version 1's warning that an answer has a figure and no query.")
     verdict = fields.Json(help="Which figures of an answer are supported, and which are not.")
     memo = fields.Json(help="What a flow keeps of an answer for its next turn.")
     location = fields.Json(help="Where a question was asked.")
@@ -50,31 +46,17 @@ class AiMessage(models.Model):
             self.conversation_id.last_date = self.create_date
         files._send_with(self)
 
-    def _with_replies(self) -> Any:
-        """This question, read in one go with all that became of it."""
-        return self._load(SQL("id = %s OR question_id = %s", self.id, self.id))[:1]
-
-    def _load_thread(self, conversation_id: int, count: int) -> Any:
-        """This question and up to ``count`` before it, oldest first, read in one go with their replies."""
-        questions = SQL(
-            """ANY(ARRAY(
-                SELECT id FROM ai_message WHERE conversation_id = %s AND role = 'user' AND id <= %s
-                ORDER BY id DESC LIMIT %s
-            ))""",
-            conversation_id,
-            self.id,
-            count + 1,
-        )
-        messages = self._load(SQL("id = %s OR question_id = %s", questions, questions))
-        if len(messages) > 1:
-            self.env["ai.conversation"]._load(SQL("id = %s", conversation_id))
-        return messages.filtered(lambda message: message.role == "user")
-
     def _reply(self, exchange: Json, *messages: Json) -> None:
         if not exchange:
             return
-        drafts, first = None, messages[0]
+        rows = [{**one, **exchange, "content": storable(one["content"] or "")} for one in messages]
+        # sudo: users only read messages, so that nobody can forge what the model is shown
+        question = self.sudo().browse(exchange["question_id"])
         # What was said before a stop is kept until other words replace it.
-        if first["role"] == "assistant" and (first["content"] or not first.get("tool_calls")):
-            drafts = SQL("question_id = %s AND is_draft", exchange["question_id"])
-        self._append([{**one, **exchange, "content": storable(one["content"] or "")} for one in messages], drafts)
+        if rows[0]["role"] == "assistant" and (rows[0]["content"] or not rows[0].get("tool_calls")):
+            drafts = question.reply_ids.filtered("is_draft")
+            # Replies are read in the order of their ids, so only the last one can be written over.
+            if last := drafts & question.reply_ids[-1:]:
+                last.write({"is_draft": False, "verdict": None, **rows.pop(0)})
+            (drafts - last).unlink()
+        question.create(rows)

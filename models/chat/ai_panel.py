@@ -10,6 +10,7 @@ from ...core.location.place import as_context, is_new_form
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.text import storable
+from ..location.records.read_only import LIVE_SECONDS, read_only
 from .search import mentioning
 
 PAGER_LIMIT = 10_000  # where the web client's pager stops counting too
@@ -30,7 +31,8 @@ class AiPanel(models.AbstractModel):
         self._check_user()
         screen = self.env["ai.location.resolver"]._locate(context_data)
         self = self.with_env(self.env["ai.location.resolver"]._user_env(screen.company_ids))
-        self.env["ai.location.counts"]._count_screen(screen, PAGER_LIMIT)
+        with read_only(self.env, LIVE_SECONDS, [screen.model]):
+            self.env["ai.location.counts"]._count_screen(screen, PAGER_LIMIT)
         flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
         settings = self.env["ai.settings"]

@@ -3,7 +3,6 @@ from dataclasses import replace
 from typing import Any
 
 from odoo import fields, models
-from odoo.tools import SQL
 
 from ...core.flow import Brief, Change, Json, TurnError
 from ...core.location.screen import Screen
@@ -34,7 +33,7 @@ class AiTurn(models.Model):
         introspection = self.env["ai.location.introspector"]._describe(screen)
         brief = Brief(admission.request, introspection, [], 1, None, self.env["ai.settings"]._profile(), screen)
         if question := flow.env["ai.message"].browse(admission.question_id):
-            earlier = question._load_thread(admission.conversation_id, MAX_EXCHANGES)[:-1].with_env(flow.env)
+            earlier = question.conversation_id._questions(MAX_EXCHANGES, before=question.id)[::-1]
             history, resumed = history_of(question, earlier)
             brief = replace(brief, history=history, resumed=resumed, question_id=question.id, earlier_ids=earlier.ids)
         if question and flow._record_model:
@@ -42,12 +41,12 @@ class AiTurn(models.Model):
             brief = replace(brief, user_message_count=count, record_id=record_id)
         return type(flow), flow._prepare(brief)
 
-    def _may_go_on(self) -> SQL:
-        has_its_conversation = SQL("(question_id IS NOT NULL OR is_stored IS NOT TRUE)")
-        return SQL("%s AND %s", super()._may_go_on(), has_its_conversation)
+    def _may_go_on(self) -> bool:
+        has_lost_its_conversation = self.is_stored and not self.question_id
+        return super()._may_go_on() and not has_lost_its_conversation
 
-    def _pulse(self, turn: Turn) -> Any:
-        row = super()._pulse(turn)
+    def _heartbeat(self, turn: Turn) -> Any:
+        row = super()._heartbeat(turn)
         row._keep_draft(turn.unsaved_text, turn.check_figures)
         return row
 
@@ -79,7 +78,7 @@ class AiTurn(models.Model):
         return [{**kept._as_json(), "type": "changed"}]
 
     def _done_event(self, data: Json) -> Json:
-        exchange = self.env["ai.exchange"]._of(self.question_id._with_replies()) if self.question_id else {}
+        exchange = self.env["ai.exchange"]._of(self.question_id) if self.question_id else {}
         return {
             "message": exchange.get("text", ""),
             "parts": exchange.get("parts", []),

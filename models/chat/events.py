@@ -11,6 +11,7 @@ from ...core.llm.client import Client
 from ...core.llm.errors import ModelError
 from ...core.turns.turn import RunStep, Turn
 from ..turns import runner
+from ..turns.ai_turn import running_here
 from .ai_chat_admission import Admission
 
 _logger = logging.getLogger(__name__)
@@ -24,8 +25,10 @@ def turn_events(run_step: RunStep, request: Request, leased: bool) -> Events[Non
         return
     if isinstance(admission, Admission):
         client = Client(admission.endpoint, admission.seconds)
-        turn = Turn(admission.turn_id, client, run_step, runner.TURNSTILE.has_queue)
-        yield from (yield from _play(turn, admission, leased))
+        turn = Turn(admission.turn_id, client, run_step)
+        with running_here(admission.database, turn.id):
+            closing_events = yield from _play(turn, admission, leased)
+        yield from closing_events
     else:
         yield admission
 

@@ -67,8 +67,8 @@ def _numbers(summary: Json, model: ModelInfo) -> dict[str, list[Figure]]:
 def _of_step(reply: Any) -> Evidence:
     step = reply.step
     data = json.loads(reply.content)
-    evidence = of_result(ToolResult(data, step["source"], figures=step.get("figures"), names=step.get("names", [])))
-    is_proposal = any(part["type"] == "proposal" for part in step.get("parts", ()))
+    evidence = of_result(ToolResult(data, step["source"], figures=step["figures"], names=step["names"]))
+    is_proposal = any(part["type"] == "proposal" for part in step["parts"])
     if is_proposal:  # the model has since been told what came of it
         evidence.figures += figures_in(json.loads(reply._current_content())["status"], Kind.NUMBER)
     return evidence

@@ -15,7 +15,7 @@ def first_request(env: Any, request: Request, with_history: bool) -> tuple[str, 
     with closing(env.cr.savepoint()):  # which rolls back
         admission = _admit(env, request, with_history)
         flow, plan = env["ai.turn"]._prepare(admission)
-    turn = Turn(0, PreviewClient(admission.endpoint, admission.seconds), _no_step, is_crowded=lambda: False)
+    turn = Turn(0, PreviewClient(admission.endpoint, admission.seconds), _no_step)
     key = env[admission.flow]._key()
     try:
         for _event in flow._run(plan, turn):
@@ -40,10 +40,10 @@ def _admit(env: Any, request: Request, with_history: bool) -> Admission:
             [("id", "=", to_id(request.conversation_id) or 0), ("res_model", "=", False)]
         )
     flow = env["ai.chat.admission"]._reading_flow(flow, env["ai.file"], conversation.id)
-    conversation = conversation or conversations._insert({"name": "-"})
+    conversation = conversation or conversations.create({"name": "-"})
     question = conversation._ask(request.message, screen)
     endpoint, seconds = env["ai.settings"]._endpoint_as_set(flow), env["ai.settings"]._deadline(flow, in_worker=True)
-    return Admission(0, conversation.id, question.id, flow._name, request, screen, endpoint, seconds)
+    return Admission(env.cr.dbname, 0, conversation.id, question.id, flow._name, request, screen, endpoint, seconds)
 
 
 def _no_step(_function: Any, /) -> NoReturn:

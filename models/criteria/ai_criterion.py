@@ -41,12 +41,12 @@ class AiCriterion(models.Model):
             )
 
     @api.model
-    def load(self, fields: list[str], data: list[list[Any]]) -> Json:
+    def load(self, fields: list[str], data: list[list[Any]], *args: Any, **kwargs: Any) -> Json:
         """Odoo's import ignores the case of "High", but not the spaces around it, and gives a blank cell no default."""
         defaults = self.default_get(["importance", "type"])
         rows = [[cell.strip() if isinstance(cell, str) else cell for cell in row] for row in data]
         rows = [[cell or defaults.get(name, cell) for name, cell in zip(fields, row, strict=False)] for row in rows]
-        return super().load(fields, rows)
+        return super().load(fields, rows, *args, **kwargs)
 
     @api.model
     def _limit(self) -> int:

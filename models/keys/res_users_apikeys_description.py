@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 from odoo import api, fields, http, models
 
@@ -35,8 +36,8 @@ class ResUsersApikeysDescription(models.TransientModel):
             description.sam_mcp_is_off = description.sam_scope in SCOPES and not self.env["ai.settings"]._serves_mcp()
 
     @api.model
-    def default_get(self, fields: Sequence[str]) -> Json:
-        defaults = super().default_get(fields)
+    def default_get(self, fields: Sequence[str], *args: Any, **kwargs: Any) -> Json:
+        defaults = super().default_get(fields, *args, **kwargs)
         if "duration" in fields and self.env.context.get("default_sam_scope") in SCOPES:
             # With Odoo's one day, the assistant would stop working tomorrow.
             allowed = [int(days) for days, _label in self._selection_duration()]
@@ -44,12 +45,12 @@ class ResUsersApikeysDescription(models.TransientModel):
         return defaults
 
     @check_identity  # After the password prompt, Odoo resumes only a method that bears this mark itself.
-    def make_key(self) -> Json:
+    def make_key(self, *args: Any, **kwargs: Any) -> Json:
         scope = self.sam_scope  # Odoo deletes the wizard once it has made the key
         if scope in (UNSCOPED, False):
-            return super().make_key()
+            return super().make_key(*args, **kwargs)
         label = dict(self.fields_get(["sam_scope"])["sam_scope"]["selection"])[scope]
-        action = super(ResUsersApikeysDescription, self.with_context(sam_key_scope=scope)).make_key()
+        action = super(ResUsersApikeysDescription, self.with_context(sam_key_scope=scope)).make_key(*args, **kwargs)
         action["context"]["default_sam_use"] = label
         if scope not in SCOPES:
             return action

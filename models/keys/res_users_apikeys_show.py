@@ -1,3 +1,5 @@
+from typing import Any
+
 from odoo import fields, models
 
 from ...core.flow import Json
@@ -13,6 +15,6 @@ class ResUsersApikeysShow(models.AbstractModel):
     sam_mcp_cursor = fields.Text("Cursor", readonly=True)
     sam_mcp_vscode = fields.Text("VS Code", readonly=True)
 
-    def web_save(self, vals: Json, specification: Json, next_id: int | None = None) -> list[Json]:
+    def web_save(self, *args: Any, **kwargs: Any) -> list[Json]:
         """A reload saves every open form. This one has no table, and the failed INSERT would put the key in the log."""
         return [{"id": False}]

@@ -5,9 +5,7 @@ from . import (
     ai_location_filter,
     ai_location_introspector,
     ai_location_knowledge,
-    ai_location_memory,
     ai_location_outline,
     ai_location_resolver,
     ai_schema,
-    ir_filters,
 )

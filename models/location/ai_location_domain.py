@@ -50,15 +50,15 @@ class AiLocationDomain(models.Model):
             if missing := [name for name in wanted if name not in self.env]:
                 raise ValidationError(self.env._("No installed addon provides %s.", ", ".join(missing)))
 
-    def _load_records_create(self, vals_list: list[Json]) -> Any:
-        return super()._load_records_create([self._with_shipped(values) for values in vals_list])
+    def _load_records_create(self, vals_list: list[Json], *args: Any, **kwargs: Any) -> Any:
+        return super()._load_records_create([self._with_shipped(values) for values in vals_list], *args, **kwargs)
 
-    def _load_records_write(self, values: Json) -> None:
+    def _load_records_write(self, values: Json, *args: Any, **kwargs: Any) -> None:
         """An upgrade renews each field of SAM's own domains that still has the value it came with."""
         values, english = self._with_shipped(values), self.with_context(lang="en_US")
         if "shipped" in values:
             values = {name: value for name, value in values.items() if not english._is_edited(name)}
-        return super()._load_records_write(values)
+        return super()._load_records_write(values, *args, **kwargs)
 
     def _with_shipped(self, values: Json) -> Json:
         if self.env.context.get("install_module") != "ai_sam_base":

@@ -69,8 +69,6 @@ class AiLocationFilter(models.AbstractModel):
 
     def _favourite(self, action: Action) -> Any:
         filters = self.env["ir.filters"]
-        if not filters._sam_may_have_default(action.model):
-            return filters
         own = [("model_id", "=", action.model), ("is_default", "=", True), ("user_ids", "in", [self.env.uid, False])]
         found = filters.search_fetch(filters._get_action_domain(action.window_id) + own, ["name", "domain", "context"])
         return found[-1:]
@@ -151,8 +149,6 @@ class AiLocationFilter(models.AbstractModel):
         """Only for expressions stored in actions, views and saved filters, with the names the web client offers."""
         with suppress(ValueError):  # most are plain literals, for which safe_eval takes ten times as long
             return ast.literal_eval(expression.strip())
-        if "time" in expression:
-            self.env["ai.location.memory"]._note_clock()
         today = fields.Date.context_today(self)
         names = {
             "context": context,

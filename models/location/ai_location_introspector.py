@@ -9,6 +9,7 @@ from ...core.location.detection import GENERIC
 from ...core.location.screen import DomainSpec, Screen
 from ...core.schema import ModelInfo
 from ...core.text import estimate_tokens
+from .records.read_only import LIVE_SECONDS, read_only
 
 # The share of the budget kept for live text. It is fixed, so that the schema before it reads the same on every call.
 LIVE_SHARE = 0.15
@@ -80,16 +81,18 @@ class AiLocationIntrospector(models.AbstractModel):
         return int(self.env["ai.settings"]._number("prompt_budget"))
 
     def _size(self, model: ModelInfo) -> Json:
-        count, capped = self.env["ai.location.counts"]._count(model.name)
+        with read_only(self.env, LIVE_SECONDS, [model.name]):
+            count, capped = self.env["ai.location.counts"]._count(self.env[model.name], [])
         return {"record_count": count, "record_count_capped": capped}
 
     def _describe(self, screen: Screen) -> Json:
         self = self.with_env(self._env(screen.company_ids))
         domain, budget = self._domain(screen.domain), self._budget()
         stable, kept = self._stable_text(domain, screen, budget * (1 - self._live_share(screen)))
-        catalogs = self.env["ai.location.counts"]._survey(screen, domain)
-        knowledge, capabilities = self.env["ai.location.knowledge"]._gather(screen)
-        knowledge["catalogs"] = catalogs
+        with read_only(self.env, LIVE_SECONDS, [screen.model]):
+            self.env["ai.location.counts"]._count_screen(screen)
+            knowledge, capabilities = self.env["ai.location.knowledge"]._gather(screen)
+            knowledge["catalogs"] = self.env["ai.location.counts"]._catalogs(domain)
         parts = prompt.live_parts(screen, knowledge, capabilities)
         return {
             "domain": domain.key,

@@ -12,9 +12,8 @@ from ...core.location.screen import Screen
 from ...core.paths import Path
 from ...core.schema import TO_MANY, FieldInfo, ModelInfo
 from ...core.text import shorten
-from .records import currency_table
 from .records.access import Access
-from .records.read_only import LIVE_SECONDS, attempt, read_only
+from .records.read_only import attempt
 from .records.reader import Reader
 from .unsaved.wording import Edits
 
@@ -33,20 +32,11 @@ class AiLocationKnowledge(models.AbstractModel):
     _name = "ai.location.knowledge"
     _description = "SAM Live Knowledge"
 
-    def _register_hook(self) -> None:
-        currency_table.install(self.env.registry["res.currency"])
-        return super()._register_hook()
-
     def _gather(self, screen: Screen) -> tuple[Json, list[Json]]:
-        """What is open, and the capabilities."""
-        if screen.record_id or screen.unsaved:
-            # A name or a record rule needs a column or two of partners and companies, which have hundreds.
-            self = self.with_context(prefetch_fields=False)
-            with read_only(self.env, LIVE_SECONDS):
-                return self._contents(screen), self._capabilities(screen)
-        key = ("capabilities", screen.model, screen.views, screen.view_type)
-        capabilities = self.env["ai.location.memory"]._settled(key, partial(self._capabilities, screen))
-        return self._contents(screen), list(map(dict, capabilities))
+        """What is open, and the capabilities. Inside ``read_only``."""
+        # A name or a record rule needs a column or two of partners and companies, which have hundreds.
+        self = self.with_context(prefetch_fields=False)
+        return self._contents(screen), self._capabilities(screen)
 
     def _contents(self, screen: Screen) -> Json:
         schema, access = self.env["ai.schema"], Access(self.env)

@@ -48,8 +48,9 @@ class AiLocationOutline(models.AbstractModel):
         else:
             shares |= {name: RELATED_SHARE for name in domain.models if name not in shares}
         infos = [info for name in shares if (info := schema._describe(name))]
+        own_views = {own.name: views} if own else {}
         return [
-            Candidate(info, self._listing(info, views if info is own else (), first, infos), shares[info.name])
+            Candidate(info, self._listing(info, own_views.get(info.name, ()), first, infos), shares[info.name])
             for info in infos
         ]
 

@@ -1,7 +1,6 @@
-import pickle
 from typing import Any
 
-from odoo import fields, models, tools
+from odoo import models, tools
 from odoo.exceptions import AccessError
 from odoo.fields import Domain
 
@@ -46,26 +45,13 @@ class AiLocationResolver(models.AbstractModel):
         return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
 
     def _introduce_user(self) -> tuple[str, str]:
-        """The user and the active companies, fenced for a prompt. In SQL: the ORM would read three wide tables."""
-        self.env.flush_all()
-        names = tools.SQL(
-            """SELECT partner.name, ARRAY(
-                   SELECT name FROM res_company WHERE id = ANY(%(ids)s) ORDER BY array_position(%(ids)s, id)
-               ) FROM res_users JOIN res_partner partner ON partner.id = partner_id WHERE res_users.id = %(user)s""",
-            ids=self.env.companies.ids,
-            user=self.env.uid,
-        )
-        [(user, companies)] = self.env.execute_query(names)
-        return delimit(f"{user} (id {self.env.uid})"), delimit(", ".join(companies))
+        """The user and the active companies, fenced for a prompt."""
+        companies = ", ".join(self.env.companies.mapped("name"))
+        return delimit(f"{self.env.user.name} (id {self.env.uid})"), delimit(companies)
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
-        self = self.with_env(self._user_env(state.company_ids))
-        if not state.is_bare_list:
-            return self._resolve(state)
-        # Pickled, so that each caller gets a copy of its own.
-        key = ("screen", vars(state), fields.Date.context_today(self))
-        return pickle.loads(self.env["ai.location.memory"]._settled(key, lambda: pickle.dumps(self._resolve(state))))
+        return self.with_env(self._user_env(state.company_ids))._resolve(state)
 
     def _name_of(self, screen: Screen) -> str:
         model = self.env["ai.schema"]._describe(screen.model)
@@ -174,7 +160,7 @@ class AiLocationResolver(models.AbstractModel):
     def _as_ids(self, screen: Screen, domain: Domain) -> list | None:
         """The same rows by a filter that may be shown. A search box tests many fields, hidden ones too."""
         records = self.env[str(screen.model)].with_context(**screen.view_context)
-        with read_only(self.env, LIVE_SECONDS):
+        with read_only(self.env, LIVE_SECONDS, [screen.model]):
             ids = attempt(self.env, lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids)
         if ids is None or len(ids) > MAX_HIDDEN_FILTER_ROWS:
             return None

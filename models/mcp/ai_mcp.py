@@ -121,4 +121,4 @@ class AiMcp(models.AbstractModel):
         values = {"flow": FLOW, "domain": domain, "state": "done", "tool_calls": 1}
         if has_failed:
             values |= {"state": "failed", "error_code": "tool_error"}
-        self.env["ai.turn.gate"]._turns()._append([{**values, "tokens": 0, "duration": seconds, "latency": seconds}])
+        self.env["ai.turn.gate"]._turns().create({**values, "duration": seconds, "latency": seconds})

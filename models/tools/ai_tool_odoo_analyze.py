@@ -45,6 +45,9 @@ class AiToolOdooAnalyze(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Calculating")
 
+    def _models_in(self, arguments: AnalyzeArguments) -> list[str | None]:
+        return [table.model for table in arguments.tables.values()]
+
     def _run(self, arguments: AnalyzeArguments, context: ToolContext) -> ToolResult:
         if len({name.lower() for name in arguments.tables}) < len(arguments.tables):
             raise ToolError("Two tables have the same name.")

@@ -1,9 +1,13 @@
+import math
+
 from odoo import models
 from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.url import to_id
+from ...core.paths import Path
 from ...core.schema import ModelInfo
+from ...core.text import to_json
 from ...core.tools import stated
 from ...core.tools.arguments import ReadArguments
 from ...core.tools.context import ToolContext
@@ -16,6 +20,7 @@ DEFAULT_FIELDS = 25
 DEFAULT_TEXT_FIELDS = 3
 MAX_LINE_COLUMNS = 12
 TEXT_SIZE = 1500
+FIRST_BATCH_SIZE = 5
 ATTACHMENTS = "attachments"
 HISTORY_FIELDS = ("activity_ids", "message_ids")
 
@@ -48,7 +53,7 @@ class AiToolOdooRead(models.AbstractModel):
         )
         if not found:
             raise ToolError(f"{unseen} Find ids with odoo_search.")
-        rows = self._fitting(reader.rows(records.browse(id_ for id_ in wanted if id_ in found), paths))
+        rows = self._read_what_fits(reader, records.browse(id_ for id_ in wanted if id_ in found), paths)
         if len(rows) < len(found):
             reader.cut["records"] = f"first {len(rows)} of {len(found)}; ask for fewer ids or fields"
         if ATTACHMENTS in names and ATTACHMENTS not in model.fields:
@@ -63,6 +68,16 @@ class AiToolOdooRead(models.AbstractModel):
         origin = source(self.env, subject, model.name, shown, len(rows), {"active_test": False})
         figures = list(stated.of_records(access.schema, model, rows, reader.cut))
         return ToolResult(data, origin, links=reader.links, figures=figures)
+
+    def _read_what_fits(self, reader: Reader, records: models.BaseModel, paths: list[Path]) -> list[Json]:
+        """Each list of each record costs a query, so the rows read so far tell how many more are worth reading."""
+        room = self.env["ai.settings"]._profile().result_characters
+        rows: list[Json] = []
+        count = FIRST_BATCH_SIZE
+        while batch := records.browse(records.ids[len(rows) : count]):
+            rows += reader.rows(batch, paths)
+            count = math.ceil(len(rows) * room / len(to_json(rows)))
+        return self._fitting(rows)
 
     def _overview(self, access: Access, model: ModelInfo) -> list[str]:
         layout = self.env["ai.schema"]._layout(model)

@@ -103,7 +103,7 @@ class AiToolbox(models.AbstractModel):
         with ExitStack() as stack:
             if tool._readonly:
                 seconds = max(context.seconds or 0, self._timeout())
-                stack.enter_context(read_only(self.env, seconds))
+                stack.enter_context(read_only(self.env, seconds, tool._models_in(checked)))
                 stack.enter_context(time_limit(self.env, seconds))
             else:
                 stack.enter_context(self.env.cr.savepoint())

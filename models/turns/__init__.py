@@ -1,1 +1,1 @@
-from . import ai_journal_mixin, ai_toolbox, ai_turn, ai_turn_gate
+from . import ai_toolbox, ai_turn, ai_turn_gate

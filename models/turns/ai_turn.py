@@ -1,22 +1,35 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
 from odoo import api, fields, models
-from odoo.tools import SQL
 
 from ...core.flow import Json, TurnError
 from ...core.turns.turn import Turn
 
-LEASE_SECONDS = 30  # several pulses
+LEASE_SECONDS = 30  # several heartbeats
 LEASE_PAST_A_TOOL_SECONDS = 15
 MIN_USAGE_DAYS = 400
+
+# By database and id.
+_running_here: set[tuple[str, int]] = set()
+
+
+@contextmanager
+def running_here(database: str, turn_id: int) -> Iterator[None]:
+    """A busy process may be late to renew a lease, but it knows which of its own turns are alive."""
+    _running_here.add((database, turn_id))
+    try:
+        yield
+    finally:
+        _running_here.discard((database, turn_id))
 
 
 class AiTurn(models.Model):
     """One attempt at an answer: its lease while it runs, and its usage afterwards. It holds no message text."""
 
     _name = "ai.turn"
-    _inherit = ["ai.journal.mixin"]
     _description = "SAM Turn"
     _order = "id desc"
     _rec_name = "user_id"
@@ -30,6 +43,7 @@ class AiTurn(models.Model):
     )
     slot_pool = fields.Char()
     slot = fields.Integer(aggregator=None)
+    user_slot = fields.Integer(aggregator=None)
     lease_until = fields.Datetime(default=lambda self: self._lease_end())
     flow = fields.Char(required=True)
     domain = fields.Char()
@@ -43,6 +57,7 @@ class AiTurn(models.Model):
     latency = fields.Float("Seconds to First Text", aggregator="avg")
 
     _one_per_slot = models.UniqueIndex("(slot_pool, slot) WHERE state = 'running'")
+    _one_per_user_slot = models.UniqueIndex("(user_id, user_slot) WHERE state = 'running' AND user_slot > 0")
     _one_per_key = models.UniqueIndex("(user_id, key) WHERE state IN ('running', 'done')")
     _by_key = models.Index("(key) WHERE key IS NOT NULL")
     _by_user = models.Index("(user_id, create_date)")
@@ -58,7 +73,8 @@ class AiTurn(models.Model):
         return fields.Datetime.now() + timedelta(seconds=max(LEASE_SECONDS, tool_seconds + LEASE_PAST_A_TOOL_SECONDS))
 
     def _is_alive(self) -> bool:
-        return self.state == "running" and self.lease_until >= fields.Datetime.now()
+        is_here = (self.env.cr.dbname, self.id) in _running_here
+        return self.state == "running" and (is_here or self.lease_until >= fields.Datetime.now())
 
     def _own(self) -> Any:
         # sudo: users must not be able to write the rows that their limits are counted from, nor forge messages
@@ -67,16 +83,18 @@ class AiTurn(models.Model):
     def _hold(self, turn: Turn, state: str = "running") -> Any:
         """Renew the lease and note the usage, unless the turn has lost its lease or its user meanwhile."""
         self.env["ai.toolbox"]._check_user()
-        row = self._update({**self._usage(turn), "lease_until": self._lease_end(), "state": state}, self._may_go_on())
-        if not row:
+        row = self._own()
+        if not row._may_go_on():
             raise TurnError("stopped", self.env._("The answer was interrupted. Try again."))
+        row.write({**self._usage(turn), "lease_until": self._lease_end(), "state": state})
+        row.flush_recordset()  # locks the row, so that nobody ends the turn during a long step
         turn.note_renewal()
         return row
 
-    def _may_go_on(self) -> SQL:
-        return SQL("state = 'running'")
+    def _may_go_on(self) -> bool:
+        return self.state == "running"
 
-    def _pulse(self, turn: Turn) -> Any:
+    def _heartbeat(self, turn: Turn) -> Any:
         return self._hold(turn)
 
     def _end(self, turn: Turn, state: str, failure: TurnError | None = None) -> None:
@@ -86,10 +104,8 @@ class AiTurn(models.Model):
         row.write(self._usage(turn))
 
     def _usage(self, turn: Turn) -> Json:
-        usage = turn.client.usage
         return {
-            **vars(usage),
-            "tokens": usage.prompt_tokens + usage.completion_tokens,
+            **vars(turn.client.usage),
             "tool_calls": turn.tool_calls,
             "duration": turn.seconds,
             "latency": turn.seconds if turn.first_text_seconds is None else turn.first_text_seconds,

@@ -9,24 +9,23 @@ import psycopg2.errors
 
 import odoo
 from odoo import fields, models
+from odoo.fields import Domain
 from odoo.tools import SQL, config
 
-from ...core.flow import Json, TurnError
+from ...core.flow import TurnError
 from ...core.llm import transport
 
 GEVENT_TURNS = 300
 THREADED_TURNS = 16
 BUSY_RETRY_SECONDS = 2
+LEASED = Domain("state", "=", "running") & Domain("slot_pool", "!=", False)
 
 
 @dataclass(frozen=True)
-class Survey:
-    """What a new message finds at the gate."""
-
-    earlier_id: int | None  # the latest turn with its key
-    pool: str | None  # None for a turn that takes no slot
-    free_slots: list[int]
-    spent: tuple[datetime | None, int]
+class FreeSlots:
+    pool: str
+    in_pool: list[int]
+    of_user: list[int]
 
 
 class AiTurnGate(models.AbstractModel):
@@ -49,32 +48,21 @@ class AiTurnGate(models.AbstractModel):
         local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.location.resolver"]._user_env()), now)
         return local - local.replace(hour=0, minute=0, second=0)
 
-    def _spent(self) -> SQL:
-        """Two columns: when the turn began that fills the user's hour, if one does, and today's tokens."""
-        now = fields.Datetime.now()
-        self._turns().flush_model()
-        return SQL(
-            """(SELECT create_date FROM ai_turn WHERE user_id = %(user)s AND create_date > %(hour)s
-                ORDER BY create_date DESC OFFSET %(allowed)s LIMIT 1),
-               (SELECT COALESCE(SUM(tokens), 0) FROM ai_turn WHERE user_id = %(user)s AND create_date >= %(day)s)""",
-            user=self.env.uid,
-            hour=now - timedelta(hours=1),
-            allowed=max(int(self.env["ai.settings"]._number("turns_per_hour")) - 1, 0),
-            day=now - self._since_midnight(now),
-        )
-
-    def _check_limits(self, survey: Survey | None = None) -> None:
+    def _check_limits(self) -> None:
         settings, now = self.env["ai.settings"], fields.Datetime.now()
         turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
-        oldest, tokens = survey.spent if survey else self.env.execute_query(SQL("SELECT %s", self._spent()))[0]
-        if turns_per_hour and oldest:
-            wait = (oldest + timedelta(hours=1) - now).total_seconds()
+        mine = Domain("user_id", "=", self.env.uid)
+        this_hour = mine & Domain("create_date", ">", now - timedelta(hours=1))
+        if turns_per_hour and (oldest := self._turns().search(this_hour, offset=turns_per_hour - 1, limit=1)):
+            wait = (oldest.create_date + timedelta(hours=1) - now).total_seconds()
             text = self.env._(
                 "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
                 limit=turns_per_hour,
                 minutes=math.ceil(wait / 60),
             )
             raise TurnError("rate_limited", text, wait)
+        today = mine & Domain("create_date", ">=", now - self._since_midnight(now))
+        [(tokens,)] = self._turns()._read_group(today, [], ["tokens:sum"])
         if tokens_per_day and tokens >= tokens_per_day:
             text = self.env._("You have used your %s tokens for today. Try again tomorrow.", tokens_per_day)
             raise TurnError("rate_limited", text, (timedelta(days=1) - self._since_midnight(now)).total_seconds())
@@ -88,46 +76,68 @@ class AiTurnGate(models.AbstractModel):
             return f"gevent {node}", GEVENT_TURNS
         return f"http {node}", max(1, config["workers"] - 1) if config["workers"] else THREADED_TURNS
 
-    def _survey(self, key: str | None, leased: bool) -> Survey:
-        """In one statement, which also ends the turns of killed workers.
+    def _latest_with(self, key: str | None) -> Any:
+        if not key:
+            return self._turns()
+        return self._turns().search([("user_id", "=", self.env.uid), ("key", "=", key)], limit=1)
 
-        Skipping locked rows spares a turn that is in a step, and keeps racers from queueing behind each other.
-        """
-        pool, cap = self._pool() if leased else (None, 0)
-        self._turns().invalidate_model(["state", "error_code", "lease_until"])
-        statement = SQL(
-            """WITH dead AS (
-                   UPDATE ai_turn SET state = 'failed', error_code = 'interrupted' WHERE id IN (
-                       SELECT id FROM ai_turn WHERE state = 'running' AND slot_pool IS NOT NULL AND lease_until < %s
-                       FOR UPDATE SKIP LOCKED
-                   ) RETURNING id
-               )
-               SELECT ARRAY(SELECT id FROM ai_turn WHERE user_id = %s AND key = %s), ARRAY(
-                   SELECT slot FROM ai_turn WHERE state = 'running' AND slot_pool = %s AND id NOT IN (TABLE dead)
-               ), %s""",
-            fields.Datetime.now(),
-            self.env.uid,
-            key,
-            pool,
-            self._spent(),
-        )
-        [(earlier, taken, oldest, tokens)] = self.env.execute_query(statement)
-        return Survey(max(earlier, default=None), pool, list(set(range(1, cap + 1)) - set(taken)), (oldest, tokens))
+    def _end_dead_turns(self) -> None:
+        """Those of killed workers that could stand in this user's way."""
+        pool, _cap = self._pool()
+        in_the_way = Domain("slot_pool", "=", pool) | Domain("user_id", "=", self.env.uid)
+        expired = self._turns().search(LEASED & in_the_way & Domain("lease_until", "<", fields.Datetime.now()))
+        # Skipping locked rows spares a turn that is in a step, and keeps racers from queueing behind each other.
+        dead = expired.filtered(lambda turn: not turn._is_alive()).try_lock_for_update()
+        dead.write({"state": "failed", "error_code": "interrupted"})
 
-    def _claim(self, values: Json, survey: Survey) -> Any:
+    def _free_slots(self) -> FreeSlots:
+        """Raises if the user or the pool has none."""
+        of_user = [0]  # which the unique index leaves out
+        if user_cap := int(self.env["ai.settings"]._number("max_user_turns")):
+            of_user = self._not_taken("user_slot", user_cap, Domain("user_id", "=", self.env.uid))
+        if not of_user:
+            raise self._too_many_of_user()
+        pool, cap = self._pool()
+        if not (in_pool := self._not_taken("slot", cap, Domain("slot_pool", "=", pool))):
+            raise self._too_many()
+        return FreeSlots(pool, in_pool, of_user)
+
+    def _not_taken(self, field: str, cap: int, among: Domain) -> list[int]:
+        """Shuffled, so that racers seldom try the same one."""
+        [(taken,)] = self._turns()._read_group(LEASED & among, [], [f"{field}:array_agg"])
+        free = list(set(range(1, cap + 1)).difference(taken))
+        random.shuffle(free)
+        return free
+
+    def _claim(self, turn: Any, key: str | None, slots: FreeSlots) -> None:
         """Only the unique indexes can pick a winner: under REPEATABLE READ, racers do not see each other's rows."""
-        pool, slots = survey.pool, survey.free_slots
-        start = random.randrange(len(slots))
-        self.env.flush_all()
-        savepoint = self.env.cr.savepoint(flush=False)  # the step's commit releases it
-        for slot in slots[start:] + slots[:start]:
-            try:
-                return self._turns()._insert({**values, "slot_pool": pool, "slot": slot})
-            except psycopg2.errors.UniqueViolation as error:
-                savepoint.rollback()
-                if error.diag.constraint_name != "ai_turn_one_per_slot":
-                    raise self._still_answering() from None
-        raise self._too_many()
+        while slots.in_pool and slots.of_user:
+            values = {"slot_pool": slots.pool, "slot": slots.in_pool[-1], "user_slot": slots.of_user[-1], "key": key}
+            index = self._try_to_write(turn, values)
+            if index is None:
+                return
+            if index == "ai_turn_one_per_slot":
+                slots.in_pool.pop()
+            elif index == "ai_turn_one_per_user_slot":
+                slots.of_user.pop()
+            else:
+                raise self._still_answering()
+        raise self._too_many() if slots.of_user else self._too_many_of_user()
+
+    def _try_to_write(self, turn: Any, values: dict[str, Any]) -> str | None:
+        """Returns the unique index that refused the values. In SQL, since the ORM would log a lost race as an error."""
+        columns = SQL(", ").join(SQL("%s = %s", SQL.identifier(name), value) for name, value in values.items())
+        try:
+            with self.env.cr.savepoint():
+                self.env.cr.execute(SQL("UPDATE ai_turn SET %s WHERE id = %s", columns, turn.id), log_exceptions=False)
+        except psycopg2.errors.UniqueViolation as error:
+            return error.diag.constraint_name
+        turn.invalidate_recordset(list(values))
+        return None
+
+    def _too_many_of_user(self) -> TurnError:
+        text = self.env._("SAM is still answering your other questions. Please wait a moment.")
+        return TurnError("busy", text, BUSY_RETRY_SECONDS)
 
     def _too_many(self) -> TurnError:
         return TurnError(

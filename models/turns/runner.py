@@ -2,6 +2,7 @@
 
 import logging
 import random
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -19,8 +20,6 @@ from odoo.tools import config
 
 from ...core.turns.turn import RunStep
 from .failures import ConnectionLostError
-from .preemption import sharing_the_core
-from .turnstile import Turnstile
 
 _logger = logging.getLogger(__name__)
 
@@ -28,14 +27,9 @@ T = TypeVar("T")
 
 _POOL_SIZE = (getattr(odoo, "evented", False) and config["db_maxconn_gevent"]) or config["db_maxconn"]
 # Hundreds of turns share one gevent process; this leaves most of its connections to the requests that start them.
-TURNSTILE = Turnstile(at_most=max(2, _POOL_SIZE // 4))
+_CONNECTIONS = threading.BoundedSemaphore(max(2, _POOL_SIZE // 4))
 POOL_TRIES = 50
 CONNECTION_TRIES = 3
-# An ordinary request, too, runs for a while on one look at whether rights or settings have changed.
-SIGNALS_FRESH_SECONDS = 0.25
-
-# By database. One look serves all the turns of a process, since they share its caches.
-_signals_seen: dict[str, float] = {}
 
 
 def with_own_cursors(env: api.Environment) -> RunStep:
@@ -46,11 +40,9 @@ def with_own_cursors(env: api.Environment) -> RunStep:
 class _OwnCursors:
     def __init__(self, env: api.Environment) -> None:
         self._database, self._uid, self._context = env.cr.dbname, env.uid, dict(env.context)
-        self._started = time.monotonic()  # its request has just looked at the signals
 
     def __call__(self, function: Callable[[Any], T], /) -> T:
-        # The oldest turn first: behind a burst of new ones, it could wait until its lease ran out.
-        with TURNSTILE.passing(self._started):
+        with _CONNECTIONS:
             for _try in range(CONNECTION_TRIES - 1):
                 try:
                     return self._attempt(function)
@@ -61,23 +53,17 @@ class _OwnCursors:
     def _attempt(self, function: Callable[[Any], T]) -> T:
         with closing(_cursor(self._database)) as cr:
             with _noticing_a_cut(cr):
-                self._check_signals(cr)
+                Registry(self._database).check_signaling(cr)
             env = api.Environment(cr, self._uid, self._context)
 
             def work() -> T:
                 # Not the commit: if that is cut, the step may have been stored, and must not be stored twice.
-                with _noticing_a_cut(cr), sharing_the_core():
+                with _noticing_a_cut(cr):
                     result = function(env)
                     cr.flush()
                 return result
 
             return retrying(work, env)
-
-    def _check_signals(self, cr: BaseCursor) -> None:
-        now = time.monotonic()
-        if now - max(self._started, _signals_seen.get(self._database, 0)) > SIGNALS_FRESH_SECONDS:
-            Registry(self._database).check_signaling(cr)
-            _signals_seen[self._database] = now
 
 
 @contextmanager

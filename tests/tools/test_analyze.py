@@ -139,7 +139,7 @@ class TestAnalyze(ToolMixin, SamCase):
         large = f"{ENDLESS} SELECT i || printf('%500000d', i) AS text FROM n ORDER BY text"
         self.assertIn("256 MB", self.error("odoo_analyze", **self.query(large)))
         self.configure(query_timeout=1)
-        with patch("odoo.evented", True, create=True), patch.object(deadline.time, "sleep") as pause:
+        with patch.object(deadline.time, "sleep") as pause:
             self.assertIn("time limit", self.error("odoo_analyze", **self.query(f"{ENDLESS} SELECT max(i) FROM n")))
         pause.assert_called()
 

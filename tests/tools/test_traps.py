@@ -145,6 +145,28 @@ class TestTraps(AppsCase):
             figures = self.aggregate(model, [], "price_total:sum", companies=companies)[0]
             report = self.env[model].with_user(self.user).with_context(allowed_company_ids=companies.ids)
             self.assertAlmostEqual(sum(figures), report._read_group([], [], ["price_total:sum"])[0][0], 2)
+            screen = {"model": model, "allowed_company_ids": companies.ids}
+            count = report.search_count([])
+            self.assertEqual(
+                self.brain().gather_context(screen)["location_knowledge"]["location"]["record_count"], count
+            )
+            query = {
+                "tables": {"rows": {"model": model, "fields": ["price_total"]}},
+                "sql": "SELECT count(*) FROM rows",
+            }
+            self.assertEqual(self.brain().call_tool("odoo_analyze", query, screen).get("rows"), [[count]])
+
+    def test_reading_many_orders_costs_no_more_than_those_that_fit(self):
+        first = self.env.ref("sale.sale_order_1")
+        ids = [first.copy().id for _number in range(60)]
+        fitting = len(self.ok("odoo_read", model="sale.order", ids=ids)["records"])
+        self.assertLess(fitting, 30)
+        queries = []
+        for asked in (ids[:fitting], ids):
+            before = self.env.cr.sql_log_count
+            self.assertEqual(len(self.ok("odoo_read", model="sale.order", ids=asked)["records"]), fitting)
+            queries.append(self.env.cr.sql_log_count - before)
+        self.assertLess(queries[1], 1.5 * queries[0])
 
     def test_a_company_that_is_switched_off_is_named(self):
         other = self.env["res.company"].create({"name": "Lyon"})

@@ -13,7 +13,7 @@ COMPUTE = """
 for record in self:
     total = 0
     for number in range({rounds}):
-        total += number % 7
+        total += self.env["res.lang"].search_count([])
     record["x_slow"] = total % 1000
 """
 

@@ -1,5 +1,6 @@
 from odoo.tests import tagged
 
+from ..chat_client import Browser
 from ..real_servers import wait_for
 from ..scripted_model import call, say, tool_results
 from ..server_case import ANSWER, ServerCase
@@ -16,6 +17,7 @@ class TestServerNodes(ServerCase):
         super().setUpClass()
         urls = [cls.start_node(f"--db_maxconn={CONNECTIONS}").url for _node in range(2)]
         cls.one = cls.log_in(urls[0])
+        cls.lift_the_users_cap(cls.one)
         cls.other = cls.one.at(urls[1])
 
     def test_a_conversation_moves_between_nodes(self):
@@ -35,6 +37,22 @@ class TestServerNodes(ServerCase):
         self.set_cap(self.one, 3)
         entries = [(node, self.question()) for node in [self.one, self.other] * 5]
         self.assertEqual(self.race(entries), {"done": 3, "busy": 7})
+
+    def test_racers_of_one_user_fill_that_users_cap_and_leave_room_for_others(self):
+        self.one.call("ir.config_parameter", "set_param", "ai_sam_base.max_user_turns", 3)
+        self.addCleanup(self.lift_the_users_cap, self.one)
+        entries = [(node, self.question()) for node in [self.one, self.other] * 5]
+        entries.append((Browser(self.one.url).log_in(self.database, "demo", "demo"), self.question()))
+        self.assertEqual(self.race(entries), {"done": 4, "busy": 7})
+        self.assertEqual(self.sql("SELECT count(*) FROM ai_turn GROUP BY user_id ORDER BY 1"), [(1,), (3,)])
+
+    def test_a_node_does_not_end_its_own_turn_that_is_late_to_renew(self):
+        question = self.question()
+        events = self.hold(self.one, question)
+        self.expire_leases()
+        self.assertEqual(self.one.send(**question)["code"], "busy")
+        self.gate.set()
+        self.assertEqual(list(events)[-1]["message"], ANSWER)
 
     def test_waiting_turns_hold_no_connection(self):
         turns = [self.hold(self.one, self.question()) for _turn in range(2 * CONNECTIONS)]

@@ -20,6 +20,7 @@ class TestServerPrefork(ServerCase):
         super().setUpClass()
         cls.node = cls.start_node("--log-handler=:DEBUG", "--log-handler=markdown_it:INFO", workers=2)
         cls.browser = cls.log_in(cls.resources.enter_context(nginx(cls.node)))
+        cls.lift_the_users_cap(cls.browser)
         cls.on_workers = cls.browser.at(cls.browser.url, PLAIN_PATH)
 
     def assert_erp_answers(self):

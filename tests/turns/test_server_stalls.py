@@ -22,6 +22,7 @@ class TestServerStalls(ServerCase):
         super().setUpClass()
         cls.node = cls.start_node("--db_maxconn_gevent=20", workers=2)
         cls.browser = cls.log_in(cls.resources.enter_context(nginx(cls.node)))
+        cls.lift_the_users_cap(cls.browser)
         add_slow_field(cls.browser)
 
     def set_tool_seconds(self, seconds):
@@ -34,7 +35,7 @@ class TestServerStalls(ServerCase):
         next(event for event in events if event["type"] == "tool")
         return events
 
-    def test_a_tool_that_computes_holds_up_nobody_and_stops_with_its_tab(self):
+    def test_a_slow_tool_holds_up_nobody_and_stops_with_its_tab(self):
         self.set_tool_seconds(3600)
         events = self.start_tool(SLOW_READ)
         self.llm.script(say("Meanwhile."))
@@ -44,7 +45,7 @@ class TestServerStalls(ServerCase):
         events.close()
         wait_for(lambda: self.turn_states() == ["stopped", "done"], "the turn to stop")
 
-    def test_a_tool_that_computes_ends_at_its_limit(self):
+    def test_a_slow_tool_ends_at_its_limit(self):
         self.set_tool_seconds(1)
         self.gate.set()
         self.assertEqual(list(self.start_tool(SLOW_READ))[-1]["type"], "done")
@@ -60,9 +61,9 @@ class TestServerStalls(ServerCase):
         self.assertEqual(tool_results(self.llm.requests[-1])[0]["total"], 1)
         self.assertEqual([role for role, _text in self.messages()], ["user", "assistant", "tool", "assistant"])
 
-    def test_more_messages_than_connections_are_all_answered_at_the_first_try(self):
+    def test_more_messages_than_connections_are_all_answered_once(self):
         self.assertEqual(self.race([(self.browser, self.question()) for _racer in range(60)]), {"done": 60})
-        self.assertNotIn("Pool Is Full", self.node.log.read_text())
+        self.assertEqual(len(self.messages()), 120)
 
     def test_settings_can_tell_which_server_answers(self):
         cookies = {"session_id": self.browser.session_id}

@@ -14,6 +14,7 @@ from ....core.flow import ToolError
 from ....core.paths import resolve
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.text import split_names
+from ....core.tools.deadline import checkpoint
 from ...location.records.access import Access
 from .form import Form
 from .view import View
@@ -116,6 +117,7 @@ class Gate:
         return described
 
     def check_time(self) -> None:
+        checkpoint()
         if time.monotonic() > self.deadline:
             message = self.env._(
                 "The preview took longer than %s s. Propose fewer records or lines at once.", self.seconds

@@ -16,7 +16,6 @@ from ....core.text import shorten
 from .properties import read_definitions
 
 MAX_NAME_LENGTH = 120
-WIDE_MODEL_FIELDS = 60
 DATE_HELP = 'Use "2026-01-31", "2026-01-31 14:00", "today", or "today -7d" with d, w, m (months) or y.'
 
 
@@ -107,26 +106,8 @@ class Access:
         schema = self.env["ai.schema"]
         shown = [name for name in ("display_name", record._rec_name) if name and schema._may_show(record._name, name)]
         # sudo: like read(), a link shows the name of its target even if the user cannot open it
-        name = self._read_name(record.sudo(), shown[0]) if shown else None
+        name = record.sudo()[shown[0]] if shown else None
         return shorten(strip_tokens(name), MAX_NAME_LENGTH) if name and isinstance(name, str) else None
-
-    def _read_name(self, record: Any, field: str) -> object:
-        """Left to itself the ORM would fetch every column, and a partner has over a hundred."""
-        if record._name == "res.currency" and (active := record.get_all_currencies().get(record.id)):
-            return active["name"]
-        if (
-            record.id
-            and len(record._fields) > WIDE_MODEL_FIELDS
-            and not self.env.cache.contains(record, record._fields[field])
-        ):
-            self._fetch_behind(record._fields[field]._to_prefetch(record), field)
-        return record[field]
-
-    def _fetch_behind(self, records: Any, field: str) -> None:
-        columns = self.env["ai.schema"]._columns_behind(records._name, field)
-        records.fetch(columns)
-        for link in set(columns) & set(records._inherits.values()):
-            self._fetch_behind(records[link], "display_name")
 
     def read_moment(self, field: FieldInfo, text: str) -> str:
         """A date as it is, or a time in UTC, which is how the ORM reads them."""

@@ -1,17 +1,16 @@
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
 import psycopg2
 
-import odoo
 from odoo import api
 from odoo.exceptions import UserError
 from odoo.service.model import PG_CONCURRENCY_EXCEPTIONS_TO_RETRY
-from odoo.sql_db import Cursor
+from odoo.sql_db import Cursor, Savepoint
 from odoo.tools import SQL
 
 from ....core.flow import ToolError
@@ -25,35 +24,35 @@ T = TypeVar("T")
 OVERRUN = 0.1
 LIVE_SECONDS = 2  # for a statement that describes a screen
 
-# The statement that has set the limits in force, if there are any.
-_limits: ContextVar[SQL | None] = ContextVar("sam_read_only", default=None)
-
-
-def is_read_only() -> bool:
-    return _limits.get() is not None
+# The innermost savepoint of ``read_only``, and the statement that sets its limits.
+_reading: ContextVar[tuple[Savepoint, SQL] | None] = ContextVar("sam_read_only", default=None)
 
 
 @contextmanager
-def read_only(env: api.Environment, seconds: float, first: SQL | None = None) -> Iterator[None]:
+def read_only(env: api.Environment, seconds: float, models: Iterable[str | None] = ()) -> Iterator[None]:
     """No write succeeds inside, and no statement runs for longer than ``seconds``.
 
-    ``first`` runs in the same round trip that sets these limits, and leaves its rows in the cursor.
+    If one of the ``models`` to be read needs a temporary table, writes are rolled back instead of refused.
     """
-    limits = SQL("SET LOCAL transaction_read_only = on; SET LOCAL statement_timeout = %s", max(1, int(seconds * 1000)))
-    # A value that cannot be sent fails here, where there is no savepoint to roll back yet.
-    opening = env.cr.mogrify(SQL("SAVEPOINT sam_reading; %s; %s", limits, first or SQL())).decode()
-    env.cr.flush()
-    token = _limits.set(limits)
+    limits = SQL("SET LOCAL statement_timeout = %s", max(1, int(seconds * 1000)))
+    if not any(_needs_a_temporary_table(env, model) for model in models):
+        limits = SQL("SET LOCAL transaction_read_only = on; %s", limits)
+    savepoint = env.cr.savepoint()
+    token = _reading.set((savepoint, limits))
     try:
-        env.cr.execute(opening)
+        env.cr.execute(limits)
         yield
     finally:
-        _limits.reset(token)
-        # A write that waits in the cache would otherwise be flushed later.
-        env.cr.clear()
+        _reading.reset(token)
         if not env.cr.closed:
-            # Releasing alone would leave both settings in force.
-            env.cr.execute("ROLLBACK TO SAVEPOINT sam_reading; RELEASE SAVEPOINT sam_reading")
+            # Releasing alone would leave the limits in force, and a write that waits in the cache to be flushed.
+            savepoint.close(rollback=True)
+
+
+def _needs_a_temporary_table(env: api.Environment, model: str | None) -> bool:
+    """For companies in several currencies, Odoo's reports make a table of rates anew in each query."""
+    is_report = model in env and isinstance(env.registry[model]._table_query, property)
+    return is_report and len(env.companies.currency_id) > 1
 
 
 @contextmanager
@@ -72,7 +71,7 @@ def time_limit(env: api.Environment, seconds: float) -> Iterator[None]:
 
     # Odoo's profiler listens in the same way.
     hooks = vars(threading.current_thread()).setdefault("query_hooks", [])
-    with within(seconds, pauses=getattr(odoo, "evented", False)) as deadline:
+    with within(seconds) as deadline:
         hooks.append(after_statement)
         try:
             yield
@@ -91,6 +90,8 @@ def attempt(env: api.Environment, read: Callable[[], T]) -> T | None:
         raise
     except (psycopg2.DatabaseError, UserError, ToolError, ValueError, TypeError, LookupError, AttributeError):
         _logger.debug("A part of the location is unknown", exc_info=True)
-        if is_read_only():  # nothing was written, so one savepoint serves every read
-            env.cr.execute(SQL("ROLLBACK TO SAVEPOINT sam_reading; %s", _limits.get()))
+        if reading := _reading.get():  # nothing is to be kept, so one savepoint serves every read
+            savepoint, limits = reading
+            savepoint.rollback()
+            env.cr.execute(limits)
         return None

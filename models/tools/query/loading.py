@@ -133,12 +133,8 @@ class Loader:
         if step.is_property:
             values = [_as_ids(value_of(record, step), step) for record in records]
         elif step.type == "many2one" and step.stored:
-            # From the cache: read() would make a record of each link, only to take its id.
-            cached = records._fields[step.name]._get_cache(records.env)
-            # With nothing to fetch, fetch() would test the record rules again, row by row in Python.
-            if any(id_ not in cached for id_ in records._ids):
-                records.fetch([step.name])
-            values = [cached[id_] for id_ in records._ids]
+            # read() would test the record rules again, row by row in Python.
+            values = [record[step.name].id for record in records]
         elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
             values = [row[step.name] for row in records.read([step.name], load="")]
         elif step.type in NUMERIC and not records._auto:

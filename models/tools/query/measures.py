@@ -107,7 +107,7 @@ def number_of(record: models.BaseModel, field: FieldInfo) -> Any:
     if value or record._auto or not field.stored or field.is_property:
         return value
     # The ORM gives 0 for NULL, but its cache still tells the two apart.
-    return record._fields[field.name]._get_cache(record.env).get(record.id)
+    return record.env.cache.get(record, record._fields[field.name], None)
 
 
 def is_set(value: Any) -> bool:

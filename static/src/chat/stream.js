@@ -37,11 +37,12 @@ async function postEitherWay(body, signal, onEvent) {
         isHeard = true;
         onEvent(event);
     });
-    const isBarred = !isHeard && ["connection", "refused"].includes(last.code);
+    const isBarred = !isHeard && ["connection", "refused"].includes(last.code) && !last.isFromOdoo;
     return isBarred ? post(PLAIN_PATH, body, signal, onEvent) : last;
 }
 
 async function post(path, body, signal, onEvent) {
+    let isFromOdoo = false;
     try {
         const response = await browser.fetch(path, {
             method: "POST",
@@ -52,6 +53,8 @@ async function post(path, body, signal, onEvent) {
         if (response.status < 500 && !response.headers.get("Content-Type")?.startsWith("text/event-stream")) {
             return refusal(response.status);
         }
+        // Odoo answers 500 when it has no database connection left. A proxy that cannot reach it gives another status.
+        isFromOdoo = response.status === 500;
         for await (const event of response.ok ? readEvents(response) : []) {
             if (["done", "error"].includes(event.type)) {
                 return event;
@@ -64,7 +67,8 @@ async function post(path, body, signal, onEvent) {
             throw error;
         }
     }
-    return { type: "error", code: "connection", message: _t("The connection to Odoo was lost. Try again.") };
+    const message = _t("The connection to Odoo was lost. Try again.");
+    return { type: "error", code: "connection", message, isFromOdoo };
 }
 
 function refusal(status) {

@@ -38,9 +38,6 @@
             <t t-foreach="parts" t-as="part" t-key="part.type + (part.id ?? part_index)">
                 <t t-component="componentOf(part)" part="part"/>
             </t>
-            <div t-if="exchange.is_unsourced" class="o_sam_unsourced small text-warning-emphasis">
-                <i class="fa fa-exclamation-triangle me-1" aria-hidden="true"/>No query backs the figures in this answer. Check them before you use them.
-            </div>
             <div t-if="exchange.error" class="o_sam_error alert alert-warning text-break p-2 m-0" role="alert" t-esc="exchange.error"/>
             <div t-if="!isRunning" class="o_sam_actions d-flex align-items-center gap-3 small">
                 <span t-if="exchange.state === 'stopped'" class="text-muted">Stopped</span>

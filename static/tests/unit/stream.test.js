@@ -51,6 +51,12 @@ test("where a proxy bars the way to the gevent port, the plain path answers at o
     }
 });
 
+test("a crowd on the gevent port does not spill over to the workers", async () => {
+    const paths = servePaths({ "/websocket/sam/chat": page(500) });
+    expect((await withoutPauses(turn())).last.code).toBe("connection");
+    expect(paths).not.toInclude("/sam/chat");
+});
+
 test("an answer that had begun on the gevent port does not move to a worker", async () => {
     const paths = servePaths({ "/websocket/sam/chat": stream([TEXT]) });
     expect((await withoutPauses(turn())).last.code).toBe("connection");

@@ -1,17 +1,16 @@
 from datetime import timedelta
-from unittest.mock import patch
 
 from odoo import Command, fields
 from odoo.tests import freeze_time, new_test_user, tagged
 from odoo.tools import SQL, mute_logger
 
-from ...models.location import ai_location_counts
+from ...models.location import ai_location_introspector
 from ..common import SamCase
 
 
 @tagged("post_install", "-at_install")
-class TestMemory(SamCase):
-    """Whatever SAM keeps between two looks at a screen, the second is as true as the first."""
+class TestCounts(SamCase):
+    """Each look at a screen follows the records, rules and filters of that moment."""
 
     @classmethod
     def setUpClass(cls):
@@ -21,11 +20,8 @@ class TestMemory(SamCase):
         cls.action = cls.env["ir.actions.act_window"].create(values)
 
     def look(self, user=None, **context_data):
-        """Thrice, since the first time only fills Odoo's own caches."""
         introspector = self.env["ai.location.introspector"].with_user(user or self.user)
-        looks = [introspector.introspect({"action_id": self.action.id, **context_data}) for _time in range(3)]
-        self.assertEqual(looks[1:], looks[:2])
-        return looks[0]
+        return introspector.introspect({"action_id": self.action.id, **context_data})
 
     def count(self, user=None, **context_data):
         return self.look(user, **context_data)["location"]["record_count"]
@@ -33,12 +29,6 @@ class TestMemory(SamCase):
     def rule(self, domain):
         model = self.env["ir.model"]._get("res.partner")
         return self.env["ir.rule"].create({"name": "Test", "model_id": model.id, "domain_force": str(domain)})
-
-    def test_the_statement_is_kept_and_the_count_is_not(self):
-        self.assertEqual(self.count(), 3)
-        self.partners[0].ref = False
-        with patch.object(self.registry["res.partner"], "_search", side_effect=AssertionError):
-            self.assertEqual(self.count(), 2)
 
     def test_rules_and_groups_count_at_once_and_for_each_user(self):
         self.assertEqual(self.count(), 3)
@@ -70,12 +60,6 @@ class TestMemory(SamCase):
                 with self.subTest(moment, time=time), freeze_time(time):
                     self.assertEqual(self.count(), expected)
 
-    def test_an_expression_with_the_time_is_evaluated_each_time(self):
-        self.action.domain = "[('create_date', '<', datetime.datetime.now())]"
-        introspector = self.env["ai.location.introspector"].with_user(self.user)
-        looks = [introspector.introspect({"action_id": self.action.id}) for _time in range(4)]
-        self.assertEqual(len({look["location"]["search_domain"][0][2] for look in looks}), 4)
-
     def test_a_favourite_counts_from_when_it_is_the_default(self):
         values = {"name": "Bo", "model_id": "res.partner", "domain": "[('name', '=', 'Bo')]"}
         favourite = self.env["ir.filters"].with_user(self.user).create({**values, "user_ids": self.user.ids})
@@ -104,15 +88,11 @@ class TestMemory(SamCase):
 
     @mute_logger("odoo.sql_db")
     def test_a_slow_count_is_unknown_and_the_catalogues_still_come(self):
-        self.patch(ai_location_counts, "LIVE_SECONDS", 0.5)
-        slow = SQL("(SELECT count(*) FROM (SELECT pg_sleep(20)) slow)")
-        self.patch(self.registry["ai.location.counts"], "_counting", lambda *_arguments: slow)
+        self.patch(ai_location_introspector, "LIVE_SECONDS", 0.5)
+        slow = SQL("SELECT pg_sleep(20)")
+        self.patch(self.registry["res.partner"], "search_count", lambda *_args, **_kwargs: self.env.execute_query(slow))
         self.env["res.partner.category"].search([]).active = False
         look = self.look()
         self.assertIsNone(look["location"]["record_count"])
         self.assertEqual([catalog["record_count"] for catalog in look["knowledge"]["catalogs"]], [0])
         self.assertEqual(self.env.execute_query(SQL("SHOW statement_timeout")), [("0",)])
-
-    def test_a_caller_cannot_spoil_the_next_result(self):
-        self.look()["location"]["facets"].append("Spoilt")
-        self.assertEqual(self.look()["location"]["facets"], [])
