@@ -41,14 +41,7 @@ def patches_in(source):
             yield from (ast.unparse(target) for target in node.targets if is_on_another_object(target))
         elif isinstance(node, ast.Call) and ast.unparse(node.func) in ("setattr", "delattr"):
             yield f"{node.func.id}({ast.unparse(node.args[0])}, ...)"
-        elif (
-            isinstance(node, ast.Attribute)
-            and node.attr in ("setdefault", "update")
-            and is_vars(node.value)
-            or isinstance(node, ast.Subscript)
-            and not isinstance(node.ctx, ast.Load)
-            and is_vars(node.value)
-        ):
+        elif writes_into_vars(node):
             yield ast.unparse(node)
 
 

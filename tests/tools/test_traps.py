@@ -147,13 +147,9 @@ class TestTraps(AppsCase):
             self.assertAlmostEqual(sum(figures), report._read_group([], [], ["price_total:sum"])[0][0], 2)
             screen = {"model": model, "allowed_company_ids": companies.ids}
             count = report.search_count([])
-            self.assertEqual(
-                self.brain().gather_context(screen)["location_knowledge"]["location"]["record_count"], count
-            )
-            query = {
-                "tables": {"rows": {"model": model, "fields": ["price_total"]}},
-                "sql": "SELECT count(*) FROM rows",
-            }
+            described = self.brain().gather_context(screen)["location_knowledge"]
+            self.assertEqual(described["location"]["record_count"], count)
+            query = {"tables": {"t": {"model": model, "fields": ["price_total"]}}, "sql": "SELECT count(*) FROM t"}
             self.assertEqual(self.brain().call_tool("odoo_analyze", query, screen).get("rows"), [[count]])
 
     def test_reading_many_orders_costs_no_more_than_those_that_fit(self):
