@@ -15,8 +15,7 @@ class ClientState:
         action = data.get("action_id") or data.get("action")
         url = data.get("url")
         self.flags = frozenset(key for key, value in data.items() if value in (True, "1", "true", "True"))
-        self.node_id = to_id(data.get("node_id"))
-        self.canvas_id = to_id(data.get("canvas_id")) or to_id(data.get("workflow_id"))
+        self.data = data  # for the keys that a feature adds
         self.model = _text(data.get("model"))
         self.record_id = to_id(data.get("record_id"))
         self.view_type = _text(data.get("view_type"))

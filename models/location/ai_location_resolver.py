@@ -1,7 +1,6 @@
 from typing import Any
 
 from odoo import models, tools
-from odoo.exceptions import AccessError
 from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError
@@ -22,28 +21,6 @@ class AiLocationResolver(models.AbstractModel):
     _name = "ai.location.resolver"
     _description = "SAM Location Resolver"
 
-    def _user_env(self, company_ids: list[int] | None = None) -> Any:
-        """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
-        user = self.env.user
-        is_internal, default_company = self._standing()
-        if not is_internal:
-            raise AccessError(self.env._("SAM is only available to internal users."))
-        own = user._get_company_ids()
-        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [default_company])
-        preferences = user.context_get()
-        context = {
-            "allowed_company_ids": next(filter(None, ([id_ for id_ in ids if id_ in own] for ids in choices)), []),
-            "lang": self.env.lang or preferences["lang"],
-            "tz": self.env.context.get("tz") or preferences["tz"] or "UTC",
-        }
-        return self.env(context=context, su=False)
-
-    @tools.ormcache("self.env.uid")
-    def _standing(self) -> tuple[bool, int]:
-        """Odoo clears this cache when a user is archived or changes groups or company."""
-        user = self.env.user
-        return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
-
     def _introduce_user(self) -> tuple[str, str]:
         """The user and the active companies, fenced for a prompt."""
         companies = ", ".join(self.env.companies.mapped("name"))
@@ -51,7 +28,7 @@ class AiLocationResolver(models.AbstractModel):
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
-        return self.with_env(self._user_env(state.company_ids))._resolve(state)
+        return self.with_env(self.env["ai.sam.user"]._env(state.company_ids))._resolve(state)
 
     def _name_of(self, screen: Screen) -> str:
         model = self.env["ai.schema"]._describe(screen.model)
@@ -83,12 +60,8 @@ class AiLocationResolver(models.AbstractModel):
         return screen
 
     def _place(self, screen: Screen, state: ClientState) -> Action | None:
-        """Precedence: node, canvas, model, action, URL, menu."""
+        """Precedence: model, action, URL, menu."""
         route, find = state.route, self.env["ai.location.action"]._find
-        for model, record_id in (("nodes", state.node_id), ("canvas", state.canvas_id)):
-            if record_id and self._can_open(model, record_id):
-                screen.model, screen.record_id, screen.view_type = model, record_id, "form"
-                return None
         in_url = find(route.action)
         url_model = in_url.model if in_url else route.model
         action = find(state.action) or in_url or (None if url_model else self._menu_action(state))

@@ -45,23 +45,31 @@ class AiTurnGate(models.AbstractModel):
         return self.env["ai.turn"].sudo()
 
     def _since_midnight(self, now: datetime) -> timedelta:
-        local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.location.resolver"]._user_env()), now)
+        local = fields.Datetime.context_timestamp(self.with_env(self.env["ai.sam.user"]._env()), now)
         return local - local.replace(hour=0, minute=0, second=0)
+
+    def _messages(self) -> Domain:
+        """The turns that count towards "Turns an Hour"."""
+        return Domain.TRUE
+
+    def _seconds_until_below(self, limit: int, counted: Domain) -> float:
+        """How long until fewer than ``limit`` of these turns of the user lie within the last hour."""
+        start = fields.Datetime.now() - timedelta(hours=1)
+        recent = counted & Domain("user_id", "=", self.env.uid) & Domain("create_date", ">", start)
+        oldest = self._turns().search_fetch(recent, ["create_date"], offset=limit - 1, limit=1)
+        return (oldest.create_date - start).total_seconds() if oldest else 0
 
     def _check_limits(self) -> None:
         settings, now = self.env["ai.settings"], fields.Datetime.now()
         turns_per_hour, tokens_per_day = (int(settings._number(name)) for name in ("turns_per_hour", "tokens_per_day"))
-        mine = Domain("user_id", "=", self.env.uid)
-        this_hour = mine & Domain("create_date", ">", now - timedelta(hours=1))
-        if turns_per_hour and (oldest := self._turns().search(this_hour, offset=turns_per_hour - 1, limit=1)):
-            wait = (oldest.create_date + timedelta(hours=1) - now).total_seconds()
+        if turns_per_hour and (wait := self._seconds_until_below(turns_per_hour, self._messages())):
             text = self.env._(
                 "You have reached your limit of %(limit)s messages an hour. Try again in %(minutes)s min.",
                 limit=turns_per_hour,
                 minutes=math.ceil(wait / 60),
             )
             raise TurnError("rate_limited", text, wait)
-        today = mine & Domain("create_date", ">=", now - self._since_midnight(now))
+        today = Domain("user_id", "=", self.env.uid) & Domain("create_date", ">=", now - self._since_midnight(now))
         [(tokens,)] = self._turns()._read_group(today, [], ["tokens:sum"])
         if tokens_per_day and tokens >= tokens_per_day:
             text = self.env._("You have used your %s tokens for today. Try again tomorrow.", tokens_per_day)
