@@ -12,7 +12,7 @@ TIMEOUT_SECONDS = 90
 # As in static/src/chat/stream.js.
 PANEL_PATH = "/websocket/sam/chat"
 PLAIN_PATH = "/sam/chat"
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 180
 MAX_CONNECTION_FAILURES = 6
 MAX_DELAY_SECONDS = 5
 CONNECTION_LOST = {"type": "error", "code": "connection"}
@@ -72,7 +72,7 @@ class Browser:
         while True:
             attempts.append(self.send(**body))
             first_failure = first_failure or time.monotonic()
-            gives_up = attempts.count(CONNECTION_LOST) >= MAX_CONNECTION_FAILURES
+            gives_up = attempts[-MAX_CONNECTION_FAILURES:] == [CONNECTION_LOST] * MAX_CONNECTION_FAILURES
             gives_up = gives_up or time.monotonic() - first_failure > patience
             if gives_up or attempts[-1].get("code") not in ("busy", "connection"):
                 return attempts

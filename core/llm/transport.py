@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import math
 import queue
 import socket
 import struct
@@ -32,8 +33,9 @@ MAX_WAITING_BLOCKS = 1000
 # This pace is still several times that of the fastest models.
 BURST_BYTES = 8192
 PAUSE_SECONDS = 0.002
-# Passing on each word by itself would cost more than all else in a turn.
+# Passing on each word by itself would cost more than all else in a turn. They gather for longer in a crowd.
 GATHER_SECONDS = 0.1
+FEW_STREAMS = 8
 # After an orderly close, a provider that had filled the connection's buffers would wait minutes to write on.
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 
@@ -41,6 +43,7 @@ RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 Item = bytes | ModelError | None
 
 _reader: ContextVar["_Reader"] = ContextVar("reader")
+_readers: set["_Reader"] = set()
 
 
 def stream_chunks(
@@ -49,6 +52,7 @@ def stream_chunks(
     """Yield the answer's chunks, and None whenever no more are at hand. Without a body, it is a GET."""
     reader, parser = _Reader(_client(endpoint.base_url, endpoint.api_key)), BodyParser()
     threading.Thread(target=reader.run, args=(path, body, timeout), name="sam.model", daemon=True).start()
+    _readers.add(reader)
     try:
         while True:
             for item in reader.take():
@@ -63,8 +67,9 @@ def stream_chunks(
                 if item is None:
                     return
             yield None
-            reader.has_ended.wait(GATHER_SECONDS)
+            reader.has_ended.wait(GATHER_SECONDS * (1 + math.isqrt(len(_readers) // FEW_STREAMS)))
     finally:
+        _readers.discard(reader)
         reader.hang_up()
 
 

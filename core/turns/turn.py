@@ -11,7 +11,7 @@ from ..llm.types import Prompt, Reply, Sign
 
 T = TypeVar("T")
 
-HEARTBEAT_SECONDS = 4
+HEARTBEAT_SECONDS = 10
 
 
 class RunStep(Protocol):

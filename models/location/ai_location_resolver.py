@@ -23,8 +23,9 @@ class AiLocationResolver(models.AbstractModel):
 
     def _introduce_user(self) -> tuple[str, str]:
         """The user and the active companies, fenced for a prompt."""
-        companies = ", ".join(self.env.companies.mapped("name"))
-        return delimit(f"{self.env.user.name} (id {self.env.uid})"), delimit(companies)
+        env = self.with_context(prefetch_fields=False).env  # partners and companies have hundreds of columns
+        user, companies = env.user.with_context(prefetch_fields=False), env.companies.mapped("name")
+        return delimit(f"{user.name} (id {user.id})"), delimit(", ".join(companies))
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)

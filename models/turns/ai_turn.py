@@ -8,7 +8,7 @@ from odoo import api, fields, models
 from ...core.flow import Json, TurnError
 from ...core.turns.turn import Turn
 
-LEASE_SECONDS = 30  # several heartbeats
+LEASE_SECONDS = 30  # three heartbeats
 LEASE_PAST_A_TOOL_SECONDS = 15
 MIN_USAGE_DAYS = 400
 

@@ -1,9 +1,9 @@
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 
-// Longer than a lease, so that a turn whose worker was killed can be taken over.
-const PATIENCE_MS = 60_000;
-const MAX_CONNECTION_FAILURES = 6;
+// Longer than a lease, so that a turn whose worker was killed can be taken over, and than a crowd takes to pass.
+const PATIENCE_MS = 180_000;
+const MAX_CONNECTION_FAILURES = 6; // in a row
 const MAX_DELAY_MS = 5_000;
 // Odoo's documented proxy set-up sends this to the gevent port. Some proxies let only websockets through there.
 const GEVENT_PATH = "/websocket/sam/chat";
@@ -21,7 +21,7 @@ export async function streamTurn(body, { signal, onEvent, onWait }) {
             return last;
         }
         firstFailure ??= Date.now();
-        failures += last.code === "connection";
+        failures = last.code === "connection" ? failures + 1 : 0;
         if (failures >= MAX_CONNECTION_FAILURES || Date.now() - firstFailure > PATIENCE_MS) {
             return last;
         }
