@@ -1,4 +1,4 @@
-"""100 and 1,000 turns at once while somebody uses the ERP, and 100 with tools on cold caches."""
+"""100 and 1,000 turns at once while somebody uses the ERP. With ``cold``, 100 with tools on cold caches."""
 
 import multiprocessing
 import os
@@ -21,7 +21,7 @@ from ._sites import FILLER, MODEL_SECONDS, WITH_TOOLS, Asked, Site, ask_at_once,
 
 FEW, MANY = 100, 1000
 USERS = 250  # each may run four turns at once
-CLEARING_SECONDS = 1
+CLEARING_SECONDS = 2
 IDLE_SECONDS = 3
 RPC_PAUSE_SECONDS = 0.05
 
@@ -55,18 +55,22 @@ class Burst:
 
 def main(env: Any, args: list[str]) -> None:
     with closing(ScriptedModel(echo)) as model, site(env, model, USERS) as running:
-        is_sound = _with_tools(running, model, is_clearing=False)
-        is_sound &= _with_tools(running, model, is_clearing=True)
-        ask_at_once(running.sellers, USERS)  # fills each user's caches
-        for turns in (FEW, MANY):
-            show(f"  {turns:,} at once")
-            burst = _burst(running, model, turns)
-            is_sound &= _report(running, burst)
-            if turns == FEW:
-                slowest = max(turn.seconds for turn in burst.asked)
-                report_ratio("The slowest turn / the model", slowest, MODEL_SECONDS, 1.4, "s")
-    if not is_sound:
+        if "cold" in args:
+            results = [_with_tools(running, model, is_clearing) for is_clearing in (False, True)]
+        else:
+            ask_at_once(running.sellers[:1], 1)  # fills the shared caches
+            ask_at_once(running.sellers, USERS)  # and each user's
+            results = [_plain(running, model, turns) for turns in (FEW, MANY)]
+    if not all(results):
         raise SetupError("A turn or an RPC was lost.")
+
+
+def _plain(site: Site, model: ScriptedModel, turns: int) -> bool:
+    show(f"  {turns:,} at once")
+    burst = _burst(site, model, turns)
+    if turns == FEW:
+        report_ratio("The slowest turn / the model", max(turn.seconds for turn in burst.asked), MODEL_SECONDS, 1.4, "s")
+    return _report(site, burst)
 
 
 def _with_tools(site: Site, model: ScriptedModel, is_clearing: bool) -> bool:
