@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, default_exceptions
 
 import odoo
 from odoo import http
@@ -18,6 +18,11 @@ from ..core.flow import Events, Json, Request
 from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
+<<<<<<< HEAD
+=======
+from .crowd import CHAT_PATHS, seat
+from .raw import read_body
+>>>>>>> leaves
 
 # Odoo's documented proxy set-up sends every path under /websocket to the gevent port.
 CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
@@ -36,6 +41,7 @@ class ChatDispatcher(http.Json2Dispatcher):
         if environ.get("wsgi.input_terminated") is False:
             del environ["wsgi.input_terminated"]
         self.connection = environ.get("socket")
+        read_body(MAX_BODY_BYTES, lambda cause, status: default_exceptions[status](cause))  # Werkzeug keeps it for Odoo
         try:
             return super().dispatch(endpoint, args)
         except RecursionError:
@@ -51,7 +57,7 @@ class ChatController(http.Controller):
         return "workers" if config["workers"] else "threads"
 
     # A JSON body is the CSRF guard: another site cannot send one without a preflight, which this route refuses.
-    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
+    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"])
     def chat(
         self,
         message: Any = None,
