@@ -82,6 +82,7 @@ def store(env: Environment, path: str) -> None:
     env["ai.exclusion"].create({"model_id": env["ir.model"]._get_id("res.bank")})
     env["n8n.simple.node"].sudo()._load_folder(os.environ["SAM_N8N_PACKAGES"])
     _chat(env, "How much is unpaid?", INVOICES, call("odoo_aggregate", UNPAID), say("See the source."))
+    _chat(env, "Guess for 2031", INVOICES, say("In 2031, about 4,321.50."))
     canvas = env["canvas"].create({"name": "Kept"})
     add = {"operations": [{"action": "add_node", "node_type": "n8n-nodes-base.limit"}]}
     _chat(env, "Add a limit", {"canvas_id": canvas.id}, call("canvas_edit", add), say("Added."))
@@ -100,6 +101,8 @@ def read_back(env: Environment, path: str) -> None:
     for model, rows in before.items():
         for key, row in rows.items():
             kept = {name: now[model].get(key, {}).get(name) for name in row}
+            if row.get("step"):  # it gains keys
+                kept["step"] = {name: kept["step"][name] for name in row["step"]}
             assert kept == row, f"The upgrade changed {model} {key}: {row} became {kept}"
     env = _as_admin(env)
     assert {name: env["ir.config_parameter"].get_param(f"{ADDON}.{name}") for name in SETTINGS} == SETTINGS
@@ -253,6 +256,9 @@ def _check_domains(env: Environment) -> None:
 
 
 def _check_conversation(env: Environment) -> None:
+    guess = env["ai.conversation"].search([("name", "=", "Guess for 2031")])
+    [exchange] = env["ai.panel"].load_conversation(guess.id)["exchanges"]
+    assert exchange["unverified"] == ["4,321.50"], "A figure that no query backs lost its warning"
     conversation = env["ai.conversation"].search([("name", "=", "How much is unpaid?")])
     [exchange] = env["ai.panel"].load_conversation(conversation.id)["exchanges"]
     assert exchange["text"] == "See the source." and exchange["parts"][0]["model"] == "account.move", exchange
@@ -268,7 +274,8 @@ def _rows(env: Environment) -> dict[str, dict[int, Any]]:
     rows = {}
     for records in (records for records in tables if not records._transient and records._name not in RENEWED):
         env.flush_all()
-        env.cr.execute(f"SELECT id, to_jsonb(t) - 'write_date' - 'write_uid' FROM {records._table} t")
+        columns = "to_jsonb(t) - 'write_date' - 'write_uid' - 'has_new_figures'"  # which becomes a verdict
+        env.cr.execute(f"SELECT id, {columns} FROM {records._table} t")
         rows[records._name] = dict(env.cr.fetchall())
     return rows
 

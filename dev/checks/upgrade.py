@@ -32,6 +32,7 @@ def check(odoo: Instance, folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, "--init=sam_countries", "--with-demo")
         probe(before, database, "store", kept)
+        _follow_the_changelog(others / "sam_countries" / "models.py")
         expect_quiet(after.load(database, f"--update={home.ADDON}"))
         probe(after, database, "read_back", kept)
         expect_quiet(after.load(database, "--init=ai_tool", "--update=sam_countries"))
@@ -50,6 +51,10 @@ def check_second(odoo: Instance, folder: Path) -> None:
         probe(odoo, database, "read_proposals")
         probe(odoo, database, "keeps_secrets")
         probe(odoo, database, "read_files", keys)
+
+
+def _follow_the_changelog(tool: Path) -> None:
+    tool.write_text(tool.read_text(encoding="utf-8").replace('["ai.tool"]', '["ai.sam.tool"]'), encoding="utf-8")
 
 
 def _write_others(folder: Path, released: Path) -> None:

@@ -111,7 +111,7 @@ class Tables:
             return Cell(text="—")
         if field.relation and is_link(value):
             return Cell(text=value[1] or f"#{value[0]}", url=record_url(field.relation, value[0]))
-        currency = row.get(heading.currency or "")
+        currency = heading.currency and row.get(heading.currency)
         text = self.formats.text(field, value, currency[0] if currency and is_link(currency) else None, heading.period)
         if field.type in NUMERIC and isinstance(value, int | float):
             return Cell(text=text, value=value)

@@ -1,9 +1,9 @@
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 
-// Longer than a lease, so that a turn whose worker was killed can be taken over.
-const PATIENCE_MS = 60_000;
-const MAX_CONNECTION_FAILURES = 6;
+// Longer than a lease, so that a turn whose worker was killed can be taken over, and than a crowd takes to pass.
+const PATIENCE_MS = 180_000;
+const MAX_CONNECTION_FAILURES = 6; // in a row
 const MAX_DELAY_MS = 5_000;
 // Odoo's documented proxy set-up sends this to the gevent port. Some proxies let only websockets through there.
 const GEVENT_PATH = "/websocket/sam/chat";
@@ -21,7 +21,7 @@ export async function streamTurn(body, { signal, onEvent, onWait }) {
             return last;
         }
         firstFailure ??= Date.now();
-        failures += last.code === "connection";
+        failures = last.code === "connection" ? failures + 1 : 0;
         if (failures >= MAX_CONNECTION_FAILURES || Date.now() - firstFailure > PATIENCE_MS) {
             return last;
         }
@@ -37,11 +37,12 @@ async function postEitherWay(body, signal, onEvent) {
         isHeard = true;
         onEvent(event);
     });
-    const isBarred = !isHeard && ["connection", "refused"].includes(last.code);
+    const isBarred = !isHeard && ["connection", "refused"].includes(last.code) && !last.isFromOdoo;
     return isBarred ? post(PLAIN_PATH, body, signal, onEvent) : last;
 }
 
 async function post(path, body, signal, onEvent) {
+    let isFromOdoo = false;
     try {
         const response = await browser.fetch(path, {
             method: "POST",
@@ -52,6 +53,8 @@ async function post(path, body, signal, onEvent) {
         if (response.status < 500 && !response.headers.get("Content-Type")?.startsWith("text/event-stream")) {
             return refusal(response.status);
         }
+        // Odoo answers 500 when it has no database connection left. A proxy that cannot reach it gives another status.
+        isFromOdoo = response.status === 500;
         for await (const event of response.ok ? readEvents(response) : []) {
             if (["done", "error"].includes(event.type)) {
                 return event;
@@ -64,7 +67,8 @@ async function post(path, body, signal, onEvent) {
             throw error;
         }
     }
-    return { type: "error", code: "connection", message: _t("The connection to Odoo was lost. Try again.") };
+    const message = _t("The connection to Odoo was lost. Try again.");
+    return { type: "error", code: "connection", message, isFromOdoo };
 }
 
 function refusal(status) {
