@@ -18,11 +18,7 @@ from ..core.flow import Events, Json, Request
 from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
-<<<<<<< HEAD
-=======
-from .crowd import CHAT_PATHS, seat
 from .raw import read_body
->>>>>>> leaves
 
 # Odoo's documented proxy set-up sends every path under /websocket to the gevent port.
 CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
