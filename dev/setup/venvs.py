@@ -11,6 +11,8 @@ from ..process import SetupError, run
 from . import programs
 
 REQUIREMENTS = home.CHECKOUT / "dev" / "setup" / "requirements.txt"
+# Some of Odoo's pins use pkg_resources. Later setuptools drop it, and earlier ones do not find today's zope.interface.
+SETUPTOOLS = "setuptools>=78,<80"
 
 
 def main_venv() -> Path:
@@ -27,9 +29,8 @@ def odoo_venv() -> Path:
     file = Path(chosen).expanduser().resolve()
 
     def build(path: Path) -> None:
-        # Some of Odoo's pins have no wheel, and their setup.py imports pkg_resources, which setuptools has dropped.
         constraints = path / "constraints.txt"
-        constraints.write_text("setuptools<81\n")
+        constraints.write_text(SETUPTOOLS)
         variables = dict.fromkeys(("PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"), str(constraints))
         create(path, "-r", str(file), **variables)
 
@@ -38,7 +39,7 @@ def odoo_venv() -> Path:
     # The addon's come on top, as for a user, but may move no pin. The browser tests need websocket-client.
     manifest = ast.literal_eval((home.CHECKOUT / "__manifest__.py").read_text(encoding="utf-8"))
     with home.lock(name):
-        _install(folder, "-c", str(file), *manifest["external_dependencies"]["python"], "websocket-client")
+        _install(folder, "-c", str(file), *manifest["external_dependencies"]["python"], "websocket-client", SETUPTOOLS)
     return folder
 
 
