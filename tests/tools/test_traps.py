@@ -241,6 +241,7 @@ class TestTraps(AppsCase):
         states = self.env["res.country.state"].search([])
         expected = len(states.filtered(lambda state: state.country_id.name.isascii()))
         alternatives = ["|"] * (len(names) - 1) + [["country_id", "=", name] for name in names]
+        self.ok("odoo_search", model="res.country.state", domain=alternatives[-1:], limit=0)  # fills the schema caches
         for domain in ([["country_id", "in", names]], alternatives):
             before = self.env.cr.sql_log_count
             self.assertEqual(
