@@ -3,11 +3,11 @@ import selectors
 import socket
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from functools import partial
 from typing import Any
 
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, default_exceptions
 
 import odoo
 from odoo import http
@@ -18,8 +18,10 @@ from ..core.flow import Events, Json, Request
 from ..core.tools.deadline import has_left
 from ..models.chat.events import turn_events
 from ..models.turns import runner
-from .crowd import CHAT_PATHS, seat
+from .raw import read_body
 
+# Odoo's documented proxy set-up sends every path under /websocket to the gevent port.
+CHAT_PATHS = ["/sam/chat", "/websocket/sam/chat"]
 MAX_BODY_BYTES = 1_000_000
 KEEP_ALIVE_SECONDS = 0.4
 
@@ -35,6 +37,7 @@ class ChatDispatcher(http.Json2Dispatcher):
         if environ.get("wsgi.input_terminated") is False:
             del environ["wsgi.input_terminated"]
         self.connection = environ.get("socket")
+        read_body(MAX_BODY_BYTES, lambda cause, status: default_exceptions[status](cause))  # Werkzeug keeps it for Odoo
         try:
             return super().dispatch(endpoint, args)
         except RecursionError:
@@ -57,7 +60,7 @@ class ChatController(http.Controller):
         return http.Response(http.request.env["ai.flow.sql"]._read_ahead(context_data), direct_passthrough=True)
 
     # A JSON body is the CSRF guard: another site cannot send one without a preflight, which this route refuses.
-    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"], max_content_length=MAX_BODY_BYTES)
+    @http.route(CHAT_PATHS, type="sam_chat", auth="user", methods=["POST"])
     def chat(
         self,
         message: Any = None,
@@ -70,17 +73,15 @@ class ChatController(http.Controller):
         request = Request(message, context_data or {}, conversation_id, key, files=files or [])
         env, connection = http.request.env, http.request.dispatcher.connection
         events = turn_events(runner.with_own_cursors(env), request, leased=True)
-        place = seat(is_needed=not env["ai.settings"]._number("max_running_turns"))
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        body = _stream(events, place, connection)
+        body = _stream(events, connection)
         return http.Response(body, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
 
 
-def _stream(events: Events[None], place: AbstractContextManager, connection: socket.socket | None) -> Iterator[bytes]:
+def _stream(events: Events[None], connection: socket.socket | None) -> Iterator[bytes]:
     token = has_left.set(partial(_is_closed, connection))
     try:
-        with place:
-            yield from _as_server_sent(events)
+        yield from _as_server_sent(events)
     finally:
         has_left.reset(token)
 

@@ -15,8 +15,7 @@ class ClientState:
         action = data.get("action_id") or data.get("action")
         url = data.get("url")
         self.flags = frozenset(key for key, value in data.items() if value in (True, "1", "true", "True"))
-        self.node_id = to_id(data.get("node_id"))
-        self.canvas_id = to_id(data.get("canvas_id")) or to_id(data.get("workflow_id"))
+        self.data = data  # for the keys that a feature adds
         self.model = _text(data.get("model"))
         self.record_id = to_id(data.get("record_id"))
         self.view_type = _text(data.get("view_type"))
@@ -35,12 +34,6 @@ class ClientState:
         self.unsaved = _mapping(data.get("unsaved"), MAX_UNSAVED_FIELDS)
         self.dialog_model = _text(data.get("dialog_model"))
         self.company_ids = _ids(data.get("allowed_company_ids"))
-
-    @property
-    def is_bare_list(self) -> bool:
-        """It names no record and brings no filter, so the server has to work out the default one."""
-        about_a_record = self.record_id or self.route.record_id or self.node_id or self.canvas_id or self.unsaved
-        return not about_a_record and self.search_domain is None
 
 
 def parse_state(context_data: object) -> ClientState:

@@ -32,21 +32,29 @@ def check(odoo: Instance, folder: Path) -> None:
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, "--init=sam_countries", "--with-demo")
         probe(before, database, "store", kept)
+        _follow_the_changelog(others / "sam_countries" / "models.py")
         expect_quiet(after.load(database, f"--update={home.ADDON}"))
         probe(after, database, "read_back", kept)
         expect_quiet(after.load(database, "--init=ai_tool", "--update=sam_countries"))
         probe(after, database, "call_as_released")
 
 
-def check_second(odoo: Instance, _folder: Path) -> None:
+def check_second(odoo: Instance, folder: Path) -> None:
+    keys = str(folder / "keys.json")
     before = replace(odoo, exported={"ODOO_ADDONS_PATH": str(release.addons_path(release.SECOND_COMMIT))})
     with databases.scratch(odoo, databases.template(odoo, databases.APPS)) as database:
         before.load(database, f"--init={home.ADDON}", "--with-demo")
         probe(before, database, "store_proposals")
+        probe(before, database, "store_files", keys)
         probe(before, database, "store_secrets")
         expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
         probe(odoo, database, "read_proposals")
         probe(odoo, database, "keeps_secrets")
+        probe(odoo, database, "read_files", keys)
+
+
+def _follow_the_changelog(tool: Path) -> None:
+    tool.write_text(tool.read_text(encoding="utf-8").replace('["ai.tool"]', '["ai.sam.tool"]'), encoding="utf-8")
 
 
 def _write_others(folder: Path, released: Path) -> None:

@@ -12,13 +12,14 @@ from ...core.blueprint.nodes import NodeFinder
 from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
 from ..canvas.canvas import Canvas
-from ..canvas.errors import for_user
+from ..tools.errors import for_user
 
 CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
 DRAWN = (
     *(f"step_ids.{name}" for name in ("name", "type", "description", "system", "model", "data", "position")),
     *(f"branch_ids.{name}" for name in ("from_step_id", "to_step_id", "label")),
 )
+GROUP = "ai_sam_base.group_sam_blueprint"
 DRAFT_KEYS = ("blueprint", "message", "thinkingSteps", "conversationPhase")
 
 
@@ -104,9 +105,9 @@ class AiBlueprint(models.Model):
             if not record._snapshot().has_the_flow_of(last._snapshot()):
                 record.with_context(sam_storing=True).is_complete = False
 
-    def copy(self, default: Json | None = None) -> "AiBlueprint":
+    def copy(self, *args: Any, **kwargs: Any) -> "AiBlueprint":
         # Odoo would leave the copied branches pointing at the original's steps.
-        copies = super().copy(default)
+        copies = super().copy(*args, **kwargs)
         for original, duplicate in zip(self, copies, strict=True):
             duplicate._store(original._snapshot(), self.env._("Copied from %s", original.name), is_complete=False)
         return copies
@@ -166,6 +167,8 @@ class AiBlueprint(models.Model):
         return json.dumps({"name": self.name, **self._snapshot().to_json()}, ensure_ascii=False, indent=2)
 
     def _request(self, message: str) -> Request:
+        if not self.env.user.has_group(GROUP):
+            raise UserError(self.env._("Blueprints are off. An administrator can turn them on in Settings > SAM."))
         # Without a record that can be written, the brain would fall back on the general assistant.
         self.ensure_one().fetch(["name"])
         self.check_access("write")

@@ -1,8 +1,6 @@
-import pickle
 from typing import Any
 
-from odoo import fields, models, tools
-from odoo.exceptions import AccessError
+from odoo import models, tools
 from odoo.fields import Domain
 
 from ...core.flow import Json, ToolError
@@ -23,49 +21,15 @@ class AiLocationResolver(models.AbstractModel):
     _name = "ai.location.resolver"
     _description = "SAM Location Resolver"
 
-    def _user_env(self, company_ids: list[int] | None = None) -> Any:
-        """The user's environment with nothing in it that could widen a read: no sudo and no caller's context."""
-        user = self.env.user
-        is_internal, default_company = self._standing()
-        if not is_internal:
-            raise AccessError(self.env._("SAM is only available to internal users."))
-        own = user._get_company_ids()
-        choices = (company_ids or [], self.env.context.get("allowed_company_ids") or [], [default_company])
-        preferences = user.context_get()
-        context = {
-            "allowed_company_ids": next(filter(None, ([id_ for id_ in ids if id_ in own] for ids in choices)), []),
-            "lang": self.env.lang or preferences["lang"],
-            "tz": self.env.context.get("tz") or preferences["tz"] or "UTC",
-        }
-        return self.env(context=context, su=False)
-
-    @tools.ormcache("self.env.uid")
-    def _standing(self) -> tuple[bool, int]:
-        """Odoo clears this cache when a user is archived or changes groups or company."""
-        user = self.env.user
-        return user._is_internal() and (user.active or user._is_superuser()), user.company_id.id
-
     def _introduce_user(self) -> tuple[str, str]:
-        """The user and the active companies, fenced for a prompt. In SQL: the ORM would read three wide tables."""
-        self.env.flush_all()
-        names = tools.SQL(
-            """SELECT partner.name, ARRAY(
-                   SELECT name FROM res_company WHERE id = ANY(%(ids)s) ORDER BY array_position(%(ids)s, id)
-               ) FROM res_users JOIN res_partner partner ON partner.id = partner_id WHERE res_users.id = %(user)s""",
-            ids=self.env.companies.ids,
-            user=self.env.uid,
-        )
-        [(user, companies)] = self.env.execute_query(names)
-        return delimit(f"{user} (id {self.env.uid})"), delimit(", ".join(companies))
+        """The user and the active companies, fenced for a prompt."""
+        env = self.with_context(prefetch_fields=False).env  # partners and companies have hundreds of columns
+        user, companies = env.user.with_context(prefetch_fields=False), env.companies.mapped("name")
+        return delimit(f"{user.name} (id {user.id})"), delimit(", ".join(companies))
 
     def _locate(self, context_data: Any) -> Screen:
         state = parse_state(context_data)
-        self = self.with_env(self._user_env(state.company_ids))
-        if not state.is_bare_list:
-            return self._resolve(state)
-        # Pickled, so that each caller gets a copy of its own.
-        key = ("screen", vars(state), fields.Date.context_today(self))
-        return pickle.loads(self.env["ai.location.memory"]._settled(key, lambda: pickle.dumps(self._resolve(state))))
+        return self.with_env(self.env["ai.sam.user"]._env(state.company_ids))._resolve(state)
 
     def _name_of(self, screen: Screen) -> str:
         model = self.env["ai.schema"]._describe(screen.model)
@@ -97,12 +61,8 @@ class AiLocationResolver(models.AbstractModel):
         return screen
 
     def _place(self, screen: Screen, state: ClientState) -> Action | None:
-        """Precedence: node, canvas, model, action, URL, menu."""
+        """Precedence: model, action, URL, menu."""
         route, find = state.route, self.env["ai.location.action"]._find
-        for model, record_id in (("nodes", state.node_id), ("canvas", state.canvas_id)):
-            if record_id and self._can_open(model, record_id):
-                screen.model, screen.record_id, screen.view_type = model, record_id, "form"
-                return None
         in_url = find(route.action)
         url_model = in_url.model if in_url else route.model
         action = find(state.action) or in_url or (None if url_model else self._menu_action(state))
@@ -174,7 +134,7 @@ class AiLocationResolver(models.AbstractModel):
     def _as_ids(self, screen: Screen, domain: Domain) -> list | None:
         """The same rows by a filter that may be shown. A search box tests many fields, hidden ones too."""
         records = self.env[str(screen.model)].with_context(**screen.view_context)
-        with read_only(self.env, LIVE_SECONDS):
+        with read_only(self.env, LIVE_SECONDS, [screen.model]):
             ids = attempt(self.env, lambda: records.search(domain, limit=MAX_HIDDEN_FILTER_ROWS + 1, order="id").ids)
         if ids is None or len(ids) > MAX_HIDDEN_FILTER_ROWS:
             return None

@@ -1,12 +1,15 @@
+import math
 import time
+from typing import Any
 from urllib.parse import urlsplit
 
 from odoo import models
 from odoo.exceptions import UserError
+from odoo.fields import Domain
 from odoo.modules.module import get_manifest
 
 from ...core.chat.markdown import record_url
-from ...core.flow import Json, ToolError, ToolResult, TurnError
+from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
 from ...core.location.url import to_id
 from ...core.mcp import tools
@@ -15,7 +18,7 @@ from ...core.text import shorten
 from ...core.tools.context import ToolContext
 
 FLOW = "mcp"
-NO_WORKFLOW = 'Give as "workflow" the id of one that this user can see. odoo_search on the model canvas lists them.'
+DEFAULT_CALLS_PER_HOUR = 3000
 
 
 class AiMcp(models.AbstractModel):
@@ -28,7 +31,7 @@ class AiMcp(models.AbstractModel):
         return {"name": "sam", "title": "SAM for Odoo", "version": get_manifest("ai_sam_base")["version"]}
 
     def _instructions(self) -> str:
-        env = self.env["ai.location.resolver"]._user_env()
+        env = self.env["ai.sam.user"]._env()
         user, companies = env["ai.location.resolver"]._introduce_user()
         return tools.INSTRUCTIONS.format(user=user, companies=companies, zone=env.tz)
 
@@ -37,21 +40,14 @@ class AiMcp(models.AbstractModel):
         return toolbox._offered(toolbox._tool_context())
 
     def _list_tools(self) -> list[Json]:
-        definitions = []
-        for definition in self.env["ai.toolbox"]._definitions(self._names()):
-            function = definition["function"]
-            tool = self.env[f"ai.tool.{function['name']}"]
-            definitions.append(tools.definition(function, tool._description.removeprefix("SAM Tool: "), tool._readonly))
-        return definitions
+        functions = [definition["function"] for definition in self.env["ai.toolbox"]._definitions(self._names())]
+        return [tools.definition(function, self.env[f"ai.tool.{function['name']}"]) for function in functions]
 
     def _call_tool(self, name: str, arguments: Json) -> Json:
         if name not in (names := self._names()):
             raise RpcError(INVALID_PARAMS, f"This key has no tool {shorten(name)!r}. It has: {', '.join(names)}.")
-        try:
-            self.env["ai.turn.gate"]._check_limits()
-        except TurnError as error:
-            # Not logged, or a client that keeps trying would never get below its limit.
-            return {"error": f"{error} Each call counts as a message."}
+        if refusal := self._over_limit():
+            return {"error": refusal}  # not logged, or a client that keeps trying would never get below its limit
         started = time.monotonic()
         arguments = {key: value for key, value in arguments.items() if value is not None}
         try:
@@ -69,15 +65,22 @@ class AiMcp(models.AbstractModel):
             told["undo_url"] = f"{self.get_base_url()}/odoo/sam-edits/{change.id}"
         return told
 
+    def _over_limit(self) -> str | None:
+        limit = self.env["ai.settings"]._count("mcp_calls_per_hour", DEFAULT_CALLS_PER_HOUR)
+        if not (seconds := self.env["ai.turn.gate"]._seconds_until_below(limit, Domain("flow", "=", FLOW))):
+            return None
+        return f"This user has reached the limit of {limit} calls an hour. Try again in {math.ceil(seconds / 60)} min."
+
     def _prepare(self, name: str, arguments: Json) -> tuple[ToolContext, Json]:
         """The context that stands in for a screen, and the arguments that the tool itself takes."""
-        fields = self.env[f"ai.tool.{name}"]._arguments.model_fields
+        tool = self.env[f"ai.tool.{name}"]
+        fields = tool._arguments.model_fields
         own = {key: value for key, value in arguments.items() if key not in tools.DRAWING}
         if "show" in fields:
             own["show"] = False
         screen, seen = None, {}
-        if name in tools.ON_A_WORKFLOW:
-            screen = self._locate_workflow(own.pop("workflow", None))
+        if tool._record_model:
+            screen = self._locate_record(tool, own.pop(tool._record_argument, None))
             if "revision" in own:
                 seen["revision"] = self._read_revision(own.pop("revision"))
         elif name == "odoo_screen":
@@ -90,15 +93,18 @@ class AiMcp(models.AbstractModel):
         context.seen.update(seen)
         return context, own
 
-    def _locate_workflow(self, workflow: object) -> Screen:
-        screen = self.env["ai.location.resolver"]._locate({"canvas_id": to_id(workflow)})
-        if screen.model != "canvas":
-            raise ToolError(NO_WORKFLOW)
+    def _locate_record(self, tool: Any, record_id: object) -> Screen:
+        screen = self.env["ai.location.resolver"]._locate({"model": tool._record_model, "record_id": to_id(record_id)})
+        if not screen.record_id:
+            raise ToolError(
+                f'Give as "{tool._record_argument}" the id of one that this user can see. '
+                f"odoo_search on the model {tool._record_model} lists them."
+            )
         return screen
 
     def _read_revision(self, revision: object) -> int:
         if not str(revision).isdecimal() or len(str(revision)) > 10:
-            raise ToolError('The "revision" is the whole number that canvas_read gave.')
+            raise ToolError('The "revision" is the whole number that the last result gave.')
         return int(str(revision))
 
     def _tell(self, name: str, result: ToolResult, screen: Screen | None, url: str | None) -> Json:
@@ -106,8 +112,8 @@ class AiMcp(models.AbstractModel):
         data = tools.tell(result, base_url)
         if not screen:
             return data
-        if name in tools.ON_A_WORKFLOW and screen.record_id:
-            return {**data, "url": base_url + record_url("canvas", screen.record_id)}
+        if self.env[f"ai.tool.{name}"]._record_model and screen.model and screen.record_id:
+            return {**data, "url": base_url + record_url(screen.model, screen.record_id)}
         if data.get("scope") == "screen" and screen.facets:
             data["default_filters"] = screen.facets
         theirs, ours = tools.host_of(url or ""), urlsplit(base_url).hostname
@@ -116,9 +122,9 @@ class AiMcp(models.AbstractModel):
         return data
 
     def _log(self, domain: str | None, started: float, has_failed: bool) -> None:
-        """A call is a turn with one tool and no model, so it counts towards the user's limit."""
+        """In the usage report, a call is a turn with one tool and no model."""
         seconds = time.monotonic() - started
         values = {"flow": FLOW, "domain": domain, "state": "done", "tool_calls": 1}
         if has_failed:
             values |= {"state": "failed", "error_code": "tool_error"}
-        self.env["ai.turn.gate"]._turns()._append([{**values, "tokens": 0, "duration": seconds, "latency": seconds}])
+        self.env["ai.turn.gate"]._turns().create({**values, "duration": seconds, "latency": seconds})

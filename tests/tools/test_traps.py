@@ -145,6 +145,24 @@ class TestTraps(AppsCase):
             figures = self.aggregate(model, [], "price_total:sum", companies=companies)[0]
             report = self.env[model].with_user(self.user).with_context(allowed_company_ids=companies.ids)
             self.assertAlmostEqual(sum(figures), report._read_group([], [], ["price_total:sum"])[0][0], 2)
+            screen = {"model": model, "allowed_company_ids": companies.ids}
+            count = report.search_count([])
+            described = self.brain().gather_context(screen)["location_knowledge"]
+            self.assertEqual(described["location"]["record_count"], count)
+            query = {"tables": {"t": {"model": model, "fields": ["price_total"]}}, "sql": "SELECT count(*) FROM t"}
+            self.assertEqual(self.brain().call_tool("odoo_analyze", query, screen).get("rows"), [[count]])
+
+    def test_reading_many_orders_costs_no_more_than_those_that_fit(self):
+        first = self.env.ref("sale.sale_order_1")
+        ids = [first.copy().id for _number in range(60)]
+        fitting = len(self.ok("odoo_read", model="sale.order", ids=ids)["records"])
+        self.assertLess(fitting, 30)
+        queries = []
+        for asked in (ids[:fitting], ids):
+            before = self.env.cr.sql_log_count
+            self.assertEqual(len(self.ok("odoo_read", model="sale.order", ids=asked)["records"]), fitting)
+            queries.append(self.env.cr.sql_log_count - before)
+        self.assertLess(queries[1], 1.5 * queries[0])
 
     def test_a_company_that_is_switched_off_is_named(self):
         other = self.env["res.company"].create({"name": "Lyon"})
@@ -223,6 +241,7 @@ class TestTraps(AppsCase):
         states = self.env["res.country.state"].search([])
         expected = len(states.filtered(lambda state: state.country_id.name.isascii()))
         alternatives = ["|"] * (len(names) - 1) + [["country_id", "=", name] for name in names]
+        self.ok("odoo_search", model="res.country.state", domain=alternatives[-1:], limit=0)  # fills the schema caches
         for domain in ([["country_id", "in", names]], alternatives):
             before = self.env.cr.sql_log_count
             self.assertEqual(
