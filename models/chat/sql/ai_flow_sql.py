@@ -79,7 +79,7 @@ class AiFlowSql(models.AbstractModel):
         return bool(is_known and screen.model and Access(self.env).schema(screen.model))
 
     def _mentions(self, screen: Screen, text: str) -> Mentions:
-        with read_only(self.env, LIVE_SECONDS):
+        with read_only(self.env, LIVE_SECONDS, [screen.model]):
             return Mentions(Columns(Access(self.env), screen), text)
 
     def _earlier(self, brief: Brief) -> Json:
@@ -99,7 +99,7 @@ class AiFlowSql(models.AbstractModel):
         if not self.env["ai.toolbox"]._may_use():
             return iter(())
         screen = self.env["ai.location.resolver"]._locate(context_data)
-        env = self.env["ai.location.resolver"]._user_env(screen.company_ids)
+        env = self.env["ai.sam.user"]._env(screen.company_ids)
         flow, _record_id = env["ai.flow"]._for_screen(screen)
         if flow._name != self._name or not flow._reads_ahead() or not flow._has_rows(screen):
             return iter(())

@@ -30,7 +30,7 @@ class AiPanel(models.AbstractModel):
         result = toolbox._call(option["tool"], option["arguments"], context)
         if result.failed:
             raise UserError(self.env._("That can no longer be answered. Ask again."))
-        env = self.env["ai.location.resolver"]._user_env(context.company_ids)
+        env = self.env["ai.sam.user"]._env(context.company_ids)
         outcome, call = Wording(env, option, result).outcome(), new_call(option["tool"], to_json(option["arguments"]))
         step = self.env["ai.flow.sql"]._step_of(result, option["label"])
         # sudo: users only read messages; these replies are to the user's own question

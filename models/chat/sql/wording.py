@@ -73,7 +73,7 @@ class Wording:
         field = FieldInfo("value", "char" if isinstance(value, str) else "float", "", is_share=is_share)
         codes = figures[0].currencies if figures and figures[0].kind == Kind.AMOUNT else ()
         currency = self.env["res.currency"].search([("name", "=", codes[0])]) if len(codes) == 1 else None
-        row = {"value": value, "currency": currency and [currency.id]}
+        row = {"value": value, "currency": currency and [currency.id, currency.name]}
         return self.tables.cell(Heading("value", "", field, "currency"), row)["text"]
 
 
