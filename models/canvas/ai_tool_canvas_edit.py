@@ -44,7 +44,8 @@ class AiToolCanvasEdit(models.AbstractModel):
         return self.env._("Editing the canvas")
 
     def _run(self, arguments: EditArguments, context: ToolContext) -> ToolResult:
-        canvas, types = self.env["canvas"]._at(context), self.env["n8n.simple.node"]
+        canvas = self.env["canvas"]._at(context.screen.as_json() if context.screen else {})
+        types = self.env["n8n.simple.node"]
         if not canvas:
             raise ToolError(NO_CANVAS)
         if context.seen.get("revision", canvas.revision) != canvas.revision:

@@ -29,7 +29,7 @@ class AiToolCanvasRead(models.AbstractModel):
         return self.env._("Reading the canvas")
 
     def _run(self, arguments: ReadArguments, context: ToolContext) -> ToolResult:
-        canvas = self.env["canvas"]._at(context)
+        canvas = self.env["canvas"]._at(context.screen.as_json() if context.screen else {})
         if not canvas:
             raise ToolError(NO_CANVAS)
         survey = canvas._survey()
