@@ -55,6 +55,10 @@ def bind(tree: exp.Expr, table: Table) -> exp.Expr:
         for test in conjuncts(select):  # "total = MAX(total)"
             if isinstance(test.this, exp.Column) and is_aggregate(test.expression):
                 test.set("expression", exp.select(test.expression).from_("t").subquery())
+    for case in tree.find_all(exp.Case):  # "CASE status WHEN 'Done'" is a test too
+        for branch in case.args["ifs"] if case.this else ():
+            branch.set("this", case.this.eq(branch.this))
+        case.set("this", None)
     aliases = {alias.alias.lower() for alias in tree.find_all(exp.Alias)}
     for node in list(tree.find_all(exp.Column)):
         if not node.is_star and (node.name.lower() not in aliases or reads_table(node)):
@@ -109,6 +113,9 @@ def _spell_out_groups(select: exp.Select, table: Table) -> None:
         if groups and exp.column(table.name.name) not in groups:
             raise ToolError(f"{bare[0].name} is not in GROUP BY")
         select.group_by(*(column.copy() for column in bare), copy=False)
+    elif functions and not groups and not bare and not select.args.get("offset"):
+        select.set("order", None)  # one figure has no order and no top, so its reading must not claim them
+        select.set("limit", None)
     if select.parent is None:
         select.set("expressions", [*(group.copy() for group in groups if group not in shown), *select.expressions])
 
@@ -131,7 +138,9 @@ def conjuncts(select: exp.Expr) -> list[exp.Expr]:
 
 
 def is_aggregate(node: exp.Expr | None) -> bool:
-    return isinstance(node, exp.Anonymous) and node.name.lower() in AGGREGATES and len(node.expressions) < 2
+    if not isinstance(node, exp.Anonymous) or node.name.lower() not in AGGREGATES:
+        return False
+    return len(node.expressions) == 1 or node.name.lower() in ("count", "group_concat")
 
 
 def reads_table(node: exp.Expr) -> bool:

@@ -28,8 +28,12 @@ def analysis_call(conditions: Conditions, tree: exp.Expr, headings: list[str]) -
                 marked.append(domain)
             own_id = exp.column("id", (test.find(exp.Column) or exp.column("id")).table or None)
             test.replace(exp.paren(own_id.isin(query=f"SELECT id FROM matching_{marked.index(domain)}")))
+        for column in columns:  # a test that stays SQL meets the user's labels, and the model wrote English ones
+            labels = {label: column.field.selection[key] for key, label in column.choices.items()}
+            for literal in test.find_all(exp.Literal):
+                literal.set("this", labels.get(literal.name, literal.name))
     for node in [node for node in tree.find_all(exp.Column) if _is_size(node, table.columns.get(node.name))]:
-        if statement.is_aggregate(node.parent) and node.parent.name.lower() == "count":
+        if isinstance(node.parent, exp.Anonymous) and node.parent.name.lower() == "count":
             node.parent.set("this", "sum")
         node.replace(exp.column(f"{node.name}_size", node.table or None))
     if tree.is_star and statement.reads_table(tree):

@@ -1,6 +1,6 @@
 """From a model's SELECT to the call of a data tool, so that the tool's checks, limits and sources all apply."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlglot import exp
 
@@ -38,52 +38,56 @@ class Rows:
         return self.columns.link_back if column is self.table.name else f"{self.columns.link_back}.{column.path.name}"
 
     def arguments(self, source: str, terms: list[Domain]) -> Json:
-        columns = self.columns
-        model = columns.model.fields[str(columns.lines)].relation if self.on_lines else columns.model.name
+        model = self._line_model() if self.on_lines else self.columns.model.name
         return {"model": model, "scope": SCOPES[source], "domain": to_list(self._domain(source, terms))}
+
+    def _line_model(self) -> str:
+        return str(self.columns.model.fields[str(self.columns.lines)].relation)
 
     def _domain(self, source: str, terms: list[Domain]) -> Domain:
         lines = str(self.columns.lines)
         if not self.on_lines:
             # "Three chairs" is about one line, while "a chair and a lamp" is about two.
-            tested = [next(paths(term), "") for term in terms]
-            alone = [name for name in tested if name.startswith(f"{lines}.") and tested.count(name) == 1]
-            joint = [term for term in terms if set(paths(term)) <= set(alone)] if len(alone) > 1 else []
+            of_lines = [term for term in terms if all(path.startswith(f"{lines}.") for path in paths(term))]
+            products = [term for term in of_lines if set(paths(term)) == {f"{lines}.product_id"}]
+            joint = [term for term in of_lines if term not in products]
+            joint += products if joint and len(products) == 1 else []
             rest = Domain.AND(term for term in terms if term not in joint)
             return rest & Domain(lines, "any", self._on_lines(joint)) if joint else rest
         domain = self._on_lines(terms)
         if any(column.field.name == "product_id" for column in self.used) and "product_id" not in paths(domain):
-            domain &= Domain("product_id", "!=", False)  # sections and notes are lines too
+            domain &= Domain("product_id", "!=", False)
         if SCOPES[source] == "all":
             domain &= self.columns.records._fields[lines].get_comodel_domain(self.columns.records)
         return domain
 
     def _on_lines(self, terms: list[Domain]) -> Domain:
-        def moved(test: Domain) -> Domain:
+        def moved(test: Any) -> Domain:
             first, _dot, rest = test.field_expr.partition(".")
             if first == self.columns.lines and rest:
                 return Domain(rest, test.operator, test.value)
             return Domain(self.columns.link_back, "any", test)
 
-        return Domain.AND(terms).map_conditions(moved)
+        # Sections and notes are lines too, with no quantity and no amount.
+        kinds = self.columns.access.require(self._line_model()).fields.get("display_type")
+        texts = [key for key in kinds.selection if key.startswith("line_")] if kinds else []
+        domain = Domain.AND(terms).map_conditions(moved)
+        return domain & Domain("display_type", "not in", texts) if texts else domain
 
 
 def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> Call:
     """A search or an aggregate, which take any number of rows. Raises NeedsAnalysis."""
     table, source = conditions.table, select.args.get("from_")
-    if (
-        not source
-        or not statement.reads_table(select)
-        or any(select.args[key] for key in select.args.keys() - _CLAUSES)
-    ):
+    has_more = any(select.args[key] for key in select.args.keys() - _CLAUSES)
+    if not source or has_more or not statement.reads_table(select):
         raise NeedsAnalysis
     terms = [conditions.domain(node) for node in statement.conjuncts(select)]
     outputs = [output.unalias().unnest() for output in select.expressions]
     order = [(term.this.unnest(), bool(term.args.get("desc"))) for term in statement.terms_of(select, "order")]
     limit = select.args["limit"].expression if select.args.get("limit") else exp.Literal.number(MAX_ROWS)
-    if not limit or not limit.is_int:
+    if not limit or not limit.is_int or int(limit.to_py()) < 1:
         raise NeedsAnalysis
-    groups, size = statement.terms_of(select, "group"), max(1, min(int(limit.to_py()), MAX_ROWS))
+    groups, size = statement.terms_of(select, "group"), min(int(limit.to_py()), MAX_ROWS)
     functions = [output for output in outputs if statement.is_aggregate(output)]
     if len(functions) == 1 and functions[0].name.lower() in ("min", "max") and not groups and not order:
         # The same figure, with the row that has it.
@@ -93,19 +97,19 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
     if select.is_star:
         outputs = [exp.column(column.name) for column in table.main if not column.is_line]
     nodes = [*outputs, *groups, *(node for node, _descends in order)]
-    rows = Rows(conditions, [column for node in nodes for column in statement.columns_in(node, table)])
+    used = [column for node in nodes for column in statement.columns_in(node, table)]
+    tested = [column for node in statement.conjuncts(select) for column in statement.columns_in(node, table)]
+    # On one record, only its lines are worth counting.
+    rows = Rows(conditions, used or (tested if table.is_one_record else []))
     arguments = rows.arguments(source.this.name, terms) | {"limit": size}
     if order:
-        arguments["order"] = ", ".join(f"{_spec(rows, node)} {'desc' if down else 'asc'}" for node, down in order)
+        specs = (f"{_spec(rows, node, node in groups)} {'desc' if down else 'asc'}" for node, down in order)
+        arguments["order"] = ", ".join(specs)
     links = [exp.column(column.name) for column in rows.used if column.field.type in ("many2one", "selection")]
     is_one = table.is_one_record and not rows.on_lines and SCOPES[source.this.name] == "screen"
     # "Which customers" wants each of them once.
-    if (
-        not groups
-        and not order
-        and not is_one
-        and (all(node in links for node in outputs) or select.args.get("distinct"))
-    ):
+    wants_each_once = select.args.get("distinct") or all(node in links for node in outputs)
+    if wants_each_once and not (groups or order or is_one):
         groups = [output for output in outputs if output not in functions]
     elif select.args.get("distinct") and not functions and not is_one:
         raise NeedsAnalysis
@@ -113,34 +117,33 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
         measures = [node for node in nodes if node not in groups]
         if not all(map(statement.is_aggregate, measures)):
             raise NeedsAnalysis
-        arguments["group_by"] = list(dict.fromkeys(_spec(rows, node) for node in groups))
+        arguments["group_by"] = list(dict.fromkeys(_spec(rows, node, is_group=True) for node in groups))
         arguments["measures"] = list(dict.fromkeys(_spec(rows, node) for node in measures))
         return Call("odoo_aggregate", arguments | ({"chart": chart} if chart and groups else {}))
     if not all(isinstance(node, exp.Column) for node in nodes):
         raise NeedsAnalysis
-    tested = [column for node in statement.conjuncts(select) for column in statement.columns_in(node, table)]
     shown = [*rows.used, *(column for column in tested if not (column.is_line or column.is_flag or is_one))]
     arguments["fields"] = list(dict.fromkeys(map(rows.path, shown)))
     # One record's values are a sentence, not a table.
     return Call("odoo_search", arguments | {"show": not is_one})
 
 
-def _spec(rows: Rows, node: exp.Expr) -> str:
+def _spec(rows: Rows, node: exp.Expr, is_group: bool = False) -> str:
     """As the tools write a field, a period of it, or a measure."""
     node = node.unnest()
     if isinstance(node, exp.Column) and node.name in rows.table.columns:
         column = rows.table.columns[node.name]
         if column.is_list and isinstance(node.parent, exp.Ordered):
             raise NeedsAnalysis
-        return rows.path(column) + ":day" * (column.is_date and isinstance(node.parent, exp.Group))
+        return rows.path(column) + ":day" * (column.is_date and is_group)
     name, arguments = node.name.lower(), node.expressions
     if not isinstance(node, exp.Anonymous) or not arguments:
         raise NeedsAnalysis
-    if name == "count" and isinstance(arguments[0], exp.Star | exp.Literal):
+    if name == "count" and (arguments[0].is_star or isinstance(arguments[0], exp.Literal)):
         return COUNT
     is_distinct = isinstance(arguments[-1], exp.Distinct) and len(arguments[-1].expressions) == 1
     subject = arguments[-1].expressions[0] if is_distinct else arguments[-1]
-    if not isinstance(subject, exp.Column) or (column := rows.table.columns[subject.name]).is_list:
+    if not isinstance(subject, exp.Column) or subject.is_star or (column := rows.table.columns[subject.name]).is_list:
         raise NeedsAnalysis
     if name == "strftime" and column.is_date and arguments[0].name in _BUCKETS:
         return f"{rows.path(column)}:{_BUCKETS[arguments[0].name]}"

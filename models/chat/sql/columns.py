@@ -53,10 +53,11 @@ class Columns:
         return self.table.add(Column(name, path, own_label, terms, dict(english.selection)))
 
     def _add_own(self) -> None:
-        title = self.model.fields.get(self.records._rec_name) or self.model.fields["display_name"]
+        titles = (self.records._rec_name, "display_name", "id")  # the first two may be excluded
+        title = next(filter(None, map(self.model.fields.get, titles)))
         if title.name == "complete_name":
             title = self.model.fields.get(NAME, title)
-        self._add(title.name, name=NAME if title.name in (NAME, "display_name") else "").is_main = True
+        self._add(title.name, name=NAME if title.name in (NAME, "display_name", "id") else "").is_main = True
         for node, info in sorted(self._list_columns(), key=lambda pair: pair[0].get("optional") == "hide"):
             # Bills are listed as negative amounts, but people mean the plain ones. The tools sign them where they mix.
             plain = self.model.fields.get(re.sub(r"(_in_currency)?_signed$", "", info.name), info)

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from odoo import fields
 from odoo.fields import Domain
-from odoo.tools import date_utils
+from odoo.tools import date_utils, escape_psql
 
 from ....core.chat.sql.question import keys
 from ....core.chat.sql.statement import reads_table
@@ -110,34 +110,46 @@ class Conditions:
         if column.is_date:
             return _days(column, operator, value)
         if column.is_number and operator != "like":
-            return Domain(path, operator, value)
+            return Domain(path, operator, _number(value))
         if column.is_list and not isinstance(value, str) and (operator, value) in (("=", 0), (">", 0)):
             return Domain(path, "=" if operator == "=" else "!=", False)
         if operator not in ("=", "like") or (not isinstance(value, str) and column.field.type != "char"):
             raise NeedsAnalysis
-        return self._text(column, str(value), is_pattern=operator == "like" and "%" in str(value))
+        return self._text(column, str(value), operator == "like", ignores_case=isinstance(left, exp.Anonymous))
 
     def mention(self, column: Column, text: str) -> Mention | None:
         """The one that the model wrote out. It often has the value right and the column wrong."""
         text, quote = text.strip("%").lower(), self.mentions.question.quote
-        spelt = [one for one in self.mentions.all if text == one.value.lower() or keys(text) == keys(quote(one.span))]
+        # Keys are cut short, so two names may share them.
+        spelt = [one for one in self.mentions.all if text == one.value.lower()]
+        spelt += [one for one in self.mentions.all if keys(text) == keys(quote(one.span))]
         if own := next((one for one in spelt if one.column is column), None):
             return own
         # Only of a main column is it known that no row holds the text.
         elsewhere = (one for one in spelt if one in self.mentions.found or one.column.domain is not None)
         return next(elsewhere, None) if column.is_main and not _choices(column, text, is_part=False) else None
 
-    def _text(self, column: Column, text: str, is_pattern: bool) -> Domain:
+    def _text(self, column: Column, text: str, is_like: bool, ignores_case: bool) -> Domain:
         path, part, relation = column.path.name, text.strip("%"), column.field.relation
+        is_pattern, is_anywhere = is_like and "%" in text, is_like and text == f"%{part}%"
         if choices := _choices(column, part, is_pattern):
             return Domain(path, "in", choices)
         if text.lower() == ME and relation in ("res.users", "hr.employee", "hr.employee.public"):
             return Domain(path if relation == "res.users" else f"{path}.user_id", "in", [self.env.uid])
-        if (relation or not is_pattern) and (mention := self.mention(column, text)):
+        if (not is_pattern or (relation and is_anywhere)) and (mention := self.mention(column, text)):
             return mention.domain
-        if not is_pattern:
-            return Domain(path, "=", text)
-        return Domain(path, "ilike", part) if text == f"%{part}%" or relation else Domain(path, "=ilike", text)
+        if is_anywhere:
+            return Domain(path, "ilike", part)
+        if is_pattern or ((is_like or ignores_case) and not relation):
+            return Domain(path, "=ilike", text if is_like else escape_psql(text))
+        return Domain(path, "=", text)
+
+
+def _number(value: Value) -> Value:
+    try:
+        return float(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ToolError("compare a number with a number") from None
 
 
 def _holds_if_true(column: Column, operator: str, value: Value) -> bool:
@@ -150,13 +162,16 @@ def _holds_if_true(column: Column, operator: str, value: Value) -> bool:
 def _choices(column: Column, text: str, is_part: bool) -> list[str]:
     if is_part:
         return [key for key, label in column.choices.items() if text.lower() in label.lower()]
-    found = [key for key, label in column.choices.items() if keys(label) == keys(text)]
+    found = [key for key, label in column.choices.items() if label.lower() == text.lower()]
+    found = found or [key for key, label in column.choices.items() if keys(label) == keys(text)]
     return found or [key for key, label in column.field.selection.items() if keys(text) in (keys(key), keys(label))]
 
 
 def _days(column: Column, operator: str, value: Value) -> Domain:
     """A year or a month stands for all its days."""
     path, text = column.path.name, re.sub(r"[-%]+$| (00:00:00|23:59:59)$", "", str(value))
+    if column.field.type == "datetime":  # after a day's first second, or before its last, is within that day
+        operator += "=" * ((operator, str(value)[-8:]) in ((">", "00:00:00"), ("<", "23:59:59")))
     if len(text) > len("2024-01-31"):
         raise NeedsAnalysis
     try:

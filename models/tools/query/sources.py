@@ -148,6 +148,8 @@ class Wording:
 
     def _verb(self, field: FieldInfo, operator: str) -> str:
         env = self.env
+        if operator in ("=like", "=ilike"):
+            return env._("matches")
         if operator in LIKE:
             return env._("does not contain") if operator.startswith("not") else env._("contains")
         verbs = {
