@@ -8,7 +8,7 @@ from ....core.tools.sql import syntax
 from ...tools.query.sources import Wording
 from .conditions import Conditions
 
-_SIGNS = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷", exp.EQ: "=", exp.NEQ: "≠"}
+_SIGNS: dict[type, str] = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷", exp.EQ: "=", exp.NEQ: "≠"}
 _SIGNS |= {exp.GT: ">", exp.GTE: "≥", exp.LT: "<", exp.LTE: "≤"}
 _UNSAID = ("round", "coalesce", "ifnull", "nullif", "lower", "upper", "date", "julianday", "group_concat")
 
@@ -21,6 +21,9 @@ class Reading:
 
     def query(self, select: exp.Expr) -> str:
         env = self.env
+        if isinstance(select, exp.SetOperation):
+            sign = {"union": "+", "except": "−", "intersect": "∩"}[select.key]
+            return f"({self.query(select.left)}) {sign} ({self.query(select.right)})"
         if not isinstance(select, exp.Select):
             return self.term(select)
         groups = statement.terms_of(select, "group")
@@ -41,6 +44,8 @@ class Reading:
             parts.append(env._("highest %s first", label) if term.args.get("desc") else env._("lowest %s first", label))
         if limit := select.args.get("limit"):
             parts.append(env._("top %s", self.term(limit.expression)))
+        if offset := select.args.get("offset"):
+            parts.append(env._("after skipping %s", self.term(offset.expression)))
         return ", ".join(parts)
 
     def _rows(self, select: exp.Select) -> str:
@@ -61,11 +66,8 @@ class Reading:
         if isinstance(node, exp.Alias | exp.Cast):
             return self.term(node.this)
         if isinstance(node, exp.Paren):
-            return (
-                f"({self.term(node.this)})"
-                if isinstance(node.this, exp.Add | exp.Sub | exp.Or)
-                else self.term(node.this)
-            )
+            is_needed = isinstance(node.this, exp.Add | exp.Sub | exp.Or) or isinstance(node.parent, exp.Div)
+            return ("({})" if is_needed else "{}").format(self.term(node.this))
         if isinstance(node, exp.Subquery | exp.Exists):
             return f"({self.query(node.this)})"
         if isinstance(node, exp.Column):
@@ -75,22 +77,21 @@ class Reading:
             return self._function(node)
         if isinstance(node, exp.And | exp.Or):
             names = {"first": self.term(node.left), "second": self.term(node.right)}
-            return (
-                env._("%(first)s and %(second)s", **names)
-                if node.key == "and"
-                else env._("%(first)s or %(second)s", **names)
-            )
+            both, either = env._("%(first)s and %(second)s", **names), env._("%(first)s or %(second)s", **names)
+            return both if node.key == "and" else either
         if isinstance(node, (*statement.TESTS, exp.Not)) and (words := self._condition(node)):
             return words
         if isinstance(node, exp.Not):
             return env._("not (%s)", self.term(node.this))
         if isinstance(node, exp.In) and node.args.get("query"):
             return env._("%(value)s is among %(rows)s", value=self.term(node.this), rows=self.term(node.args["query"]))
-        if isinstance(node, exp.Case) and not node.this:
-            return "; ".join(
-                env._("%(value)s if %(test)s", value=self.term(case.args["true"]), test=self.term(case.this))
-                for case in node.args["ifs"]
-            )
+        if isinstance(node, exp.If):
+            return env._("%(value)s if %(test)s", value=self.term(node.args["true"]), test=self.term(node.this))
+        if isinstance(node, exp.Case):
+            cases, default = list(map(self.term, node.args["ifs"])), node.args.get("default")
+            if default and default.sql() not in ("0", "NULL"):
+                cases.append(env._("otherwise %s", self.term(default)))
+            return "; ".join(cases)
         if type(node) in _SIGNS:
             return f"{self.term(node.this)} {_SIGNS[type(node)]} {self.term(node.expression)}"
         return env._("today") if isinstance(node, exp.CurrentDate) or node.name == "now" else syntax.quote(node)
@@ -108,9 +109,13 @@ class Reading:
     def _function(self, node: exp.Anonymous) -> str:
         env, name, arguments = self.env, node.name.lower(), node.expressions
         if name == "count" and (not arguments or arguments[0].is_star or arguments[0].name == "name"):
-            return env._("Count")
+            shown = node.parent_select.expressions if node.parent_select else []
+            lines = [one for output in shown for one in statement.columns_in(output, self.table) if one.is_line]
+            return env._("Count of %s", lines[0].path.steps[0].label) if lines else env._("Count")
         if arguments and isinstance(arguments[0], exp.Distinct) and name == "count":
             return env._("Different values of %s", ", ".join(map(self.term, arguments[0].expressions)))
+        if name in ("date", "julianday") and len(arguments) > 1:  # "today -7 days"
+            return " ".join(one.name if one.is_string and one.name != "now" else self.term(one) for one in arguments)
         words = ", ".join(map(self.term, arguments[:1] if name in _UNSAID else arguments))
         if name in _UNSAID:
             return words
