@@ -40,6 +40,7 @@ def _are_alike(said: str, key: str) -> bool:
 class Question:
     def __init__(self, text: str, dictionaries: Sequence[Dictionary] = ()) -> None:
         self.text = " ".join(text.split())[:MAX_LENGTH]
+        self.is_cut = len(" ".join(text.split())) > MAX_LENGTH
         self.words = list(_WORD.finditer(self.text))
         self.keys = keys(self.text)
         phrases = [(span, self.keys[min(span) : max(span) + 1]) for span in self.phrases()]

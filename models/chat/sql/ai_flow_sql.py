@@ -123,7 +123,7 @@ class AiFlowSql(models.AbstractModel):
                 break
             if statement.is_change(reply.text) and not plan.may_change:
                 return Answer("change")
-            found = turn.step(lambda env, reply=reply: turn.row(env)._flow(plan.context.company_ids)._try(plan, reply))
+            found = cls._try_in_step(plan, turn, reply)
             if isinstance(found, Call):
                 return Answer("change", (yield from cls._use(plan, turn, found)))
             attempts.append(found)
@@ -138,6 +138,10 @@ class AiFlowSql(models.AbstractModel):
         [result] = yield from cls._use_tools(plan.context, turn, reply)
         return result
 
+    @staticmethod
+    def _try_in_step(plan: Plan, turn: Turn, reply: Reply) -> Attempt | Call:
+        return turn.step(lambda env: turn.row(env)._flow(plan.context.company_ids)._try(plan, reply))
+
     def _try(self, plan: Plan, reply: Reply) -> Attempt | Call:
         """A change as its call. A query is run, with no trace, to see what it gives."""
         assert plan.context.screen
@@ -149,7 +153,8 @@ class AiFlowSql(models.AbstractModel):
 
         try:
             if statement.is_change(reply.text):
-                return changes.change_call(conditions, statement.parse(reply.text))
+                # What was cut off may be its WHERE.
+                return Attempt() if reply.is_cut_off else changes.change_call(conditions, statement.parse(reply.text))
             return attempt_of(conditions, reply, plan.earlier.get("sql", ""), run)
         except (ToolError, RecursionError):
             return Attempt()

@@ -26,7 +26,7 @@ Run = Callable[[Call], ToolResult]
 def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run) -> Attempt:
     def candidate(tree: exp.Expr | None) -> Candidate | None:
         try:
-            return tree and _candidate(Doubts(conditions, tree, earlier_sql), chart and chart[1], run)
+            return _candidate(Doubts(conditions, tree, earlier_sql), chart and chart[1], run) if tree else None
         except ToolError:
             return None
 
@@ -39,7 +39,7 @@ def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run)
 
 def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
     tree, reading, found = doubts.tree, Reading(doubts.conditions), set(doubts.found)
-    outputs = [output.unalias().unnest() for output in tree.selects]
+    outputs = [output.unalias().unnest() for output in doubts.outputs]
     try:
         call = plain_call(doubts.conditions, tree, chart)
     except NeedsAnalysis:
@@ -55,7 +55,13 @@ def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
     option = {"label": reading.query(tree), "sql": syntax.write(tree), **call._asdict()}
     option["is_yes_or_no"] = len(outputs) == 1 and isinstance(outputs[0], exp.Predicate | exp.Not | exp.Connector)
     is_calculation = bool(tree.find(exp.Add, exp.Sub, exp.Mul, exp.Div))
-    answer = to_json(sorted(map(to_json, rows)))
+    # Two long lists may start alike.
+    size = (
+        result.data.get("total")
+        if result.data.get("truncated") and len(rows) > 1 and not tree.args.get("limit")
+        else None
+    )
+    answer = to_json([size, *sorted(map(to_json, rows))])
     return Candidate(option, answer, is_empty, doubts.is_guess, is_calculation, frozenset(found))
 
 

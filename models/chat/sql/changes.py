@@ -2,14 +2,13 @@
 
 from sqlglot import exp
 
-from odoo.fields import Domain
-
 from ....core.chat.sql import statement
+from ....core.chat.sql.question import keys
 from ....core.chat.sql.table import ME
 from ....core.flow import Json, ToolError
-from ...location.records.domains import to_list
-from .calls import Call
+from .calls import Call, Rows
 from .conditions import Conditions, NeedsAnalysis
+from .mentions import Mentions
 
 TOOL = "odoo_change"
 
@@ -17,20 +16,31 @@ TOOL = "odoo_change"
 def change_call(conditions: Conditions, tree: exp.Expr) -> Call:
     """With ticked rows, those are meant."""
     screen = conditions.mentions.columns.screen
-    step: Json = {
-        "model": screen.model,
-        "scope": "selection" if screen.selected_ids or screen.all_selected else "screen",
-    }
-    if not isinstance(tree, exp.Update):
-        return Call(TOOL, {"steps": [step | {"op": "note", "values": {"body": _note(tree)}}]})
-    tree = statement.bind(tree, conditions.table)
+    source = "ticked" if screen.selected_ids or screen.all_selected else "t"
+    if _leaves_out(conditions.mentions, tree.sql()) or tree.find(exp.Limit, exp.From, exp.Select, exp.Join):
+        raise ToolError("this may change other rows than were asked for")
     try:
-        domain = Domain.AND(map(conditions.domain, statement.conjuncts(tree)))
-        return Call(
-            TOOL, {"steps": [step | {"op": "update", "domain": to_list(domain), "values": _values(tree, conditions)}]}
-        )
+        if isinstance(tree, exp.Update):
+            step = {"op": "update", "values": _values(statement.bind(tree, conditions.table), conditions)}
+        else:
+            step = {"op": "note", "values": {"body": _note(tree)}}
+        terms = [conditions.domain(node) for node in statement.conjuncts(tree)]
     except NeedsAnalysis:
         raise ToolError("use only plain columns and values") from None
+    return Call(TOOL, {"steps": [Rows(conditions, []).arguments(source, terms) | step]})
+
+
+def _leaves_out(mentions: Mentions, sql: str) -> bool:
+    """Whether the question has a name that the statement has neither as a condition nor as a value."""
+    names = [one for one in mentions.found if one.is_firm and one.value]
+    written = set(keys(sql))
+    used = {
+        one.span
+        for one in names
+        for text in (one.value, mentions.question.quote(one.span))
+        if set(keys(text)) <= written
+    }
+    return mentions.question.is_cut or any(one.span not in used for one in names)
 
 
 def _values(tree: exp.Expr, conditions: Conditions) -> Json:

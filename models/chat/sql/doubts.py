@@ -17,6 +17,7 @@ from .conditions import Conditions, NeedsAnalysis
 class Doubts:
     def __init__(self, conditions: Conditions, tree: exp.Expr, earlier_sql: str) -> None:
         self.conditions, self.mentions, self.table, self.tree = conditions, conditions.mentions, conditions.table, tree
+        self.outputs = tree.selects if isinstance(tree, exp.Query) else []
         self._used: set[int] = set()  # the places of the words that the query accounts for
         self.has_a_guessed_test = False  # of a column that the question only names
         self._unbacked = [test for test in statement.tests_in(tree) if not self._is_backed(test)]
@@ -24,6 +25,8 @@ class Doubts:
         self.found = {Doubt.WORD if syntax.write(test) in earlier_sql else Doubt.UNBACKED for test in self._unbacked}
         if any(source.name == EVERY for source in tree.find_all(exp.Table)):
             self.found.add(Doubt.SCOPE)
+        if self.mentions.question.is_cut:  # the model has not read its end
+            self.found.add(Doubt.UNUSED)
         self._check_values()
         columns = statement.columns_in(tree, self.table)
         stated = {self.table.name, *(mention.column for mention in self.mentions.all)}
@@ -102,8 +105,8 @@ class Doubts:
         tested = [column for test in self._unbacked for column in statement.columns_in(test, self.table)]
         day = next((column.name for column in (*tested, *mentions.named, *self.table.main) if column.is_date), None)
         for period in mentions.periods:
-            test = exp.column(day).between(str(period.first), str(period.last)) if day else None
-            self._note(period.span, Doubt.UNUSED, test)
+            within = exp.column(day).between(str(period.first), str(period.last)) if day else None
+            self._note(period.span, Doubt.UNUSED, within)
         # A number may be in a LIMIT or a calculation too, also as a share.
         figures = {float(node.name) for node in self.tree.find_all(exp.Literal) if node.is_number}
         for number in mentions.numbers:
@@ -116,6 +119,6 @@ class Doubts:
         for column in mentions.named:
             if mentions.fits[column].share == 1 and column is not self.table.name:
                 self._note(mentions.label_span(column) - mentions.title, Doubt.WORD)
-        shown = {column for output in self.tree.selects for column in statement.columns_in(output, self.table)}
+        shown = {column for output in self.outputs for column in statement.columns_in(output, self.table)}
         if self.table.is_one_record and shown <= {self.table.name} and not any(column.is_line for column in used):
             self.found.add(Doubt.UNUSED)  # to count or to name the one row answers nothing
