@@ -110,7 +110,7 @@ def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
 def months(question: Question, languages: list[str]) -> dict[int, Span]:
     """Those that the question may name. "May" need not be one."""
     places = {word[0].lower(): frozenset({place}) for place, word in enumerate(question.words)}
-    found = {}
+    found: dict[int, Span] = {}
     for language in languages:
         with suppress(babel.UnknownLocaleError):
             for names in map(babel.Locale.parse(language[:2]).months["format"].get, ("wide", "abbreviated")):

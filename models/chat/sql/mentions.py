@@ -55,11 +55,8 @@ class Mentions:
         question, values, choices = self.question, Values(self.columns, self.question, self.title), []
         for place, (column, fit) in enumerate(self.fits.items()):
             is_near = place < NEAR or len(column.path.steps) > 1 or fit.share == 1
-            if (
-                not is_near
-                or BACKGROUND.fullmatch(column.field.name)
-                or (self.table.is_one_record and not column.is_line)
-            ):
+            has_one_value = self.table.is_one_record and not column.is_line
+            if not is_near or has_one_value or BACKGROUND.fullmatch(column.field.name):
                 continue
             yield from values.mentions(column)
             for key, label in column.choices.items() if column.field.searchable and not column.is_away else ():
@@ -99,16 +96,14 @@ class Mentions:
         """The longest phrase wins its words. Of its meanings, those stay that have rows on screen."""
         kept: list[Mention] = []
         taken = set().union(*(period.span for period in self.periods))
-        for span, rivals in sorted(
-            groupby(self.all, lambda one: one.span), key=lambda pair: (-len(pair[0]), min(pair[0]))
-        ):
+        phrases = groupby(self.all, lambda one: one.span)
+        for span, rivals in sorted(phrases, key=lambda pair: (-len(pair[0]), min(pair[0]))):
             rivals = [one for one in rivals if one.is_whole] or rivals
             rivals.sort(key=lambda one: (not self.fits.get(one.column, Fit()).span - span, one.column.is_away))
             if span <= self.title or span & taken or self._is_a_label(rivals[0]):
                 continue
-            present = [one for one in rivals if self._has_rows(one.domain)] or [one for one in rivals if one.is_firm][
-                :1
-            ]
+            firm = [one for one in rivals if one.is_firm]
+            present = [one for one in rivals if self._has_rows(one.domain)] or firm[:1]
             present = [one for one in present if not one.column.is_away] or present
             present = ([one for one in present if one.column.is_main] or present)[:2]
             taken |= span if present else set()

@@ -17,11 +17,7 @@ def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
     """
     question, screen, table = mentions.question, mentions.columns.screen, mentions.table
     lines, columns = [table.describe()], offered(mentions)
-    found = [
-        mention
-        for mention in mentions.found
-        if mention.value and (mention.is_firm or not is_wide or mention.column.is_main)
-    ]
+    found = [one for one in mentions.found if one.value and (one.is_firm or not is_wide or one.column.is_main)]
     if is_wide:
         others = [
             one for one in table.columns.values() if not one.is_main and len(one.path.steps) == 1 and one.domain is None
@@ -38,12 +34,8 @@ def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
         lines.append("The table ticked holds the rows that the user has ticked or selected.")
     for column in mentions.named:
         words = question.quote(mentions.label_span(column))
-        if (
-            column.is_number
-            and not column.is_away
-            and mentions.fits[column].share == 1
-            and not set(keys(words)) <= set(keys(column.name))
-        ):
+        is_renamed = mentions.fits[column].share == 1 and not set(keys(words)) <= set(keys(column.name))
+        if is_renamed and column.is_number and not column.is_away:
             lines.append(f'"{words}" means {column.name}')
     if earlier:
         lines += [f"Asked before: {inert(earlier['question'])}", f"Its SQL: {earlier['sql']}"]
