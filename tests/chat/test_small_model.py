@@ -138,14 +138,92 @@ class TestSmallModel(SmallCase):
             ("total excluding March", "strftime('%m', order_date) != '03'", "900"),
             ("total except last month", "order_date NOT BETWEEN '2026-12-01' AND '2026-12-31'", "650"),
             ("total last December", "strftime('%Y-%m', order_date) = '2026-12'", "500"),
-            ("total in the last 7 days", "order_date > date('now', '-7 days')", None),
             ("total in the last 8 days", "order_date > date('now', '-8 days')", "500"),
             ("total of those at most 400", "total <= 400", "650"),
             ("we may have sent too much: total for Southgate", "customer = 'Southgate'", "500"),
         ):
             with self.subTest(question), freeze_time("2027-01-01 12:00"):
                 done = self.ask(question, f"SELECT SUM(total) FROM t WHERE {where}")
-                self.assertIn(f"{total}.00**" if total else ": none.", done["message"])
+                self.assertIn(f"{total}.00**", done["message"])
+        # No word names the column, so an empty result is only offered.
+        self.llm.default = say("SELECT SUM(total) FROM t WHERE order_date > date('now', '-7 days')")
+        with freeze_time("2027-01-01 12:00"):
+            [answer] = self.options(self.ask("total in the last 7 days")).values()
+        self.assertIn(": none.", answer)
+
+    def test_conditions_mean_what_they_do_in_sql(self):
+        self.orders[:3].date_order = "2026-03-10 12:00:00"
+        self.orders[0].order_line = [Command.create({"display_type": "line_section", "name": "Extras"})]
+        for question, where, count in (
+            ("how many have a line amount from 150 to 200", "line_amount BETWEEN 150 AND 200", 0),
+            ("how many have a line amount from 150 to 260", "line_amount >= 150 AND line_amount <= 260", 1),
+            ("how many have a quantity under 1", "quantity < 1", 0),
+            ("how many have a customer starting with gate", "customer LIKE 'gate%'", 0),
+            ("how many have a customer starting with sou", "customer LIKE 'sou%'", 1),
+            ("customer reference quokka 1, how many", "customer_reference LIKE 'reference quokka _'", 3),
+            ("how many since 10 March", "order_date > '2026-03-10 00:00:00'", 3),
+            ("how many until 10 March", "order_date < '2026-03-10 23:59:59'", 3),
+        ):
+            with self.subTest(where):
+                self.llm.default = say(f"SELECT COUNT(t.*) FROM t WHERE {where}")
+                self.assertIn(f"**{count}**", self.ask(question)["message"])
+        done = self.ask("how many lines are over 50", "SELECT COUNT(*) FROM t WHERE line_amount > 50", screen=self.form)
+        self.assertIn("**2**", done["message"])
+        self.orders[0].date_order = "2026-03-11 12:00:00"
+        self.assertEqual(len(self.rows(self.ask("which order dates", "SELECT DISTINCT order_date FROM t"))), 2)
+
+    def test_a_share_may_be_written_as_text(self):
+        self.env["crm.lead"].create([{"name": "Deal", "user_id": self.user.id, "probability": p} for p in (20, 60)])
+        screen = {"url": "/odoo/crm", "search_domain": [["user_id", "=", self.user.id]]}
+        sql = "SELECT COUNT(*) FROM t WHERE probability > '50'"
+        self.assertIn("50%: **1**", self.ask("how many have a probability over 50", sql, screen=screen)["message"])
+
+    def test_a_choice_is_tested_in_english_whatever_the_users_language(self):
+        self.env["res.lang"]._activate_lang("fr_FR")
+        choice = self.env.ref("sale.selection__sale_order__state__sale")
+        choice.with_context(lang="fr_FR").name = "Bon de commande"
+        self.env.registry.clear_cache("stable", "default")
+        self.user.lang = "fr_FR"
+        counts = "SELECT status, COUNT(*) AS n FROM t GROUP BY 1"
+        self.llm.default = say(f"SELECT n FROM ({counts}) WHERE status = 'Sales Order'")
+        [answer] = self.options(self.ask("combien ont le statut Bon de commande")).values()
+        self.assertIn("**3**", answer)
+
+    def test_rows_whose_name_is_excluded_are_still_added_up(self):
+        field = self.env["ir.model.fields"]._get("sale.order", "name")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        self.assertIn("1,150.00**", self.ask("the total?", "SELECT SUM(total) FROM t")["message"])
+        self.llm.default = say("SELECT * FROM t")
+        self.assertEqual(len(self.rows(self.ask("Summarise these"))), 3)
+        self.assertIn("400.00**", self.ask("Summarise this record", screen=self.form)["message"])
+        self.assertNotIn(self.orders[0].name, json.dumps(self.llm.requests))
+
+    def test_names_that_start_alike_stay_apart(self):
+        winter = self.env["res.partner"].create({"name": "Northwinter"})
+        self.orders[1].write({"partner_id": winter.id, "user_id": self.user.id})
+        sql = "SELECT SUM(total) FROM t WHERE customer IN ('Northwind', 'Northwinter')"
+        self.assertIn("650.00**", self.ask("total for Northwind and Northwinter", sql)["message"])
+
+    def test_a_reading_says_all_that_ran(self):
+        both = "SELECT customer FROM t WHERE total > 300 INTERSECT SELECT customer FROM t WHERE total < 300"
+        others = "SELECT SUM(CASE customer WHEN 'Southgate' THEN 0 ELSE total END) FROM t"
+        early = "SELECT customer FROM t GROUP BY 1 HAVING MIN(order_date) < date('now', '-2 days')"
+        for question, sql, words in (
+            ("second largest", "SELECT name FROM t ORDER BY total DESC LIMIT 1 OFFSET 1", "top 1, after skipping 1"),
+            ("half the mean total", "SELECT SUM(total) / (COUNT(*) * 2) FROM t", "÷ (Count × 2)"),
+            ("total but for Southgate", others, "0 if Customer is Southgate; otherwise Total"),
+            ("who ordered over 2 days ago", early, "today -2 days"),
+            ("who has one over and one under 300", both, "300) ∩ (Customer for Sales Orders on screen"),
+            ("count and quantity", "SELECT COUNT(*), SUM(quantity) FROM t", "Count of Order Lines, Sum of Quantity"),
+            ("their total", "SELECT SUM(total) FROM t ORDER BY total DESC LIMIT 1", "on screen: **"),
+        ):
+            with self.subTest(question):
+                self.llm.default = say(sql)
+                self.assertIn(words, self.ask(question)["message"].replace("\\", ""))
+
+    def test_a_question_that_was_not_read_to_its_end_is_put_to_the_user(self):
+        self.llm.default = say("SELECT COUNT(*) FROM t")
+        self.assertTrue(self.ask("well now " * 80 + "how many for Southgate")["declined"])
 
     def test_a_chart_on_request(self):
         done = self.ask("pie chart of the total by customer", "SELECT customer, SUM(total) FROM t GROUP BY 1 -- pie")
@@ -234,6 +312,7 @@ class TestSmallModel(SmallCase):
     def test_what_cannot_run_is_declined_with_what_can(self):
         for question, sql in (
             ("how many staff", "SELECT COUNT(*) FROM employees"),
+            ("the highest", "SELECT MAX() FROM t"),
             ("profit on these", "SELECT SUM(total - outlay) FROM t"),
         ):
             done = self.ask(question, sql, sql)
@@ -259,6 +338,23 @@ class TestSmallModel(SmallCase):
         ]
         proposals.browse(part["id"]).apply()
         self.assertIn("Call first", "".join(self.orders[0].message_ids.mapped("body")))
+
+    def test_a_change_that_may_reach_further_than_was_asked_is_declined(self):
+        self.user.group_ids += self.env.ref("ai_sam_base.group_sam_changes")
+        update = "UPDATE t SET customer_reference = 'X'"
+        for question, reply in (
+            ("set the reference to X on the largest", say(f"{update} ORDER BY total DESC LIMIT 1")),
+            ("set the reference to X for Southgate", say(update)),
+            ("set the reference to X on the big ones", say(update, finish_reason="length")),
+            (f"log a note on {self.orders[0].name}: call", say("INSERT INTO notes VALUES ('Call')")),
+        ):
+            with self.subTest(question):
+                self.llm.default = reply
+                done = self.ask(question)
+                self.assertEqual((done.get("declined"), done["parts"]), (True, []))
+        [part] = self.ask("set the reference to X for Southgate", f"{update} WHERE customer = 'Southgate'")["parts"]
+        self.env["ai.proposal"].with_user(self.user).browse(part["id"]).apply()
+        self.assertEqual(self.orders.filtered(lambda order: order.client_order_ref == "X"), self.orders[2])
 
 
 @tagged("post_install", "-at_install", "sam_apps")
@@ -299,7 +395,7 @@ class TestSmallModelProperty(SmallCase):
     def term(self, rng):
         shapes = ["{}"] * 6 + ["SUM({})", "COUNT({})", "COUNT(DISTINCT {})", "MAX({})", "AVG({})", "{} + 1", "SUM()"]
         shapes += ["strftime('%Y-%m', {})", "ROUND(SUM({}), 2) AS x", "pg_read_file({})", "CASE WHEN {} THEN 1 END"]
-        return rng.choice(shapes).format(rng.choice(self.COLUMNS))
+        return rng.choice(shapes).format(rng.choice(self.COLUMNS[: rng.choice([8, 8, None])]))
 
     def condition(self, rng, depth=0):
         if depth < 2 and rng.random() < 0.4:
