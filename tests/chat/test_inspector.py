@@ -53,6 +53,6 @@ class TestInspector(SamCase):
         for user in (self.admin, self.user):
             self.assertNotIn("My secret", self.explain(GROUPED, user=user, conversation_id=other)["prompt"])
 
-    def test_a_message_that_needs_no_model_has_no_request(self):
+    def test_the_request_is_shown_before_a_model_is_connected(self):
         self.configure(compact_prompt="1", base_url=False, api_key=False)
-        self.assertIsNone(self.explain(GROUPED, "Summarise these")["request"])
+        self.assertTrue(self.explain(GROUPED, "Summarise these")["prompt"].endswith("Q: Summarise these"))

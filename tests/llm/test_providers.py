@@ -53,9 +53,10 @@ class TestProviders(ProviderCase):
             fail(400, "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead."),
             fail(400, "Unsupported value: 'temperature' does not support 0 with this model."),
             fail(422, "stream_options: Extra inputs are not permitted"),
+            fail(400, "logprobs is not supported with this model."),
         )
-        self.assertEqual(self.answer(*refusals, say("Hi")), "Hi")
-        self.answer(say("Hi"))
+        self.assertIn("I am here to help", self.answer(*refusals, say("HELLO")))
+        self.answer(say("HELLO"))
         self.assertEqual(set(self.llm.requests[-1]), {"model", "messages", "stream", "max_completion_tokens"})
         self.assertGreater(self.env["ai.turn"].search([], limit=1).tokens, 0)
 

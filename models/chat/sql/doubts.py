@@ -122,3 +122,5 @@ class Doubts:
         shown = {column for output in self.outputs for column in statement.columns_in(output, self.table)}
         if self.table.is_one_record and shown <= {self.table.name} and not any(column.is_line for column in used):
             self.found.add(Doubt.UNUSED)  # to count or to name the one row answers nothing
+        if len({column.is_line for column in shown if column.is_line or column.field.type == "monetary"}) > 1:
+            self.found.add(Doubt.UNUSED)  # a whole order's amount is not that of one of its products
