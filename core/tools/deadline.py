@@ -47,6 +47,7 @@ _yielded: ContextVar[float] = ContextVar("sam_yielded", default=0)
 def within(seconds: float) -> Iterator[Deadline]:
     deadline = Deadline(seconds)
     token = _current.set(deadline)
+    _yielded.set(time.monotonic())  # the work starts here
     try:
         yield deadline
     finally:
