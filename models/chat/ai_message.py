@@ -42,8 +42,8 @@ class AiMessage(models.Model):
             return
         if self.error:
             self.error = False
-        if self.conversation_id.last_date < self.create_date:
-            self.conversation_id.last_date = self.create_date
+        if self.conversation_id.last_date < self["create_date"]:
+            self.conversation_id.last_date = self["create_date"]
         files._send_with(self)
 
     def _reply(self, exchange: Json, *messages: Json) -> None:

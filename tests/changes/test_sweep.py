@@ -248,5 +248,6 @@ def _timeless(value):
     if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.]+", value):
         moment = datetime.fromisoformat(value[:19])
         # A time that is counted from now differs by the seconds between the two ways.
-        return moment.date() if moment.second or abs(moment - STARTED) < timedelta(hours=1) else value
+        is_uneven = moment.second or moment.minute % 15
+        return moment.date() if is_uneven or abs(moment - STARTED) < timedelta(hours=1) else value
     return value

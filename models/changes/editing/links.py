@@ -52,7 +52,7 @@ def find_links(
     found: dict[int | str, int] = {id_: id_ for id_ in choices.search(domain & Domain("id", "in", ids)).ids}
     by_name = bearers(access, choices, domain, names)
     for name in names:
-        if len(namesakes := by_name.get(name.strip().lower(), ())) == 1:
+        if len(namesakes := by_name.get(name.strip().lower(), [])) == 1:
             found[name] = namesakes[0]
     return found
 

@@ -49,7 +49,7 @@ class Formats:
         return formatLang(self.env, value, currency_obj=currency)
 
     def day(self, day: date | str) -> str:
-        return format_date(self.env, day, date_format=self.date_format)
+        return format_date(self.env, day, date_format=self.date_format or False)
 
     def _number(self, value: float) -> str:
         decimals = len(f"{value:.4f}".rstrip("0").partition(".")[2])

@@ -180,7 +180,7 @@ def _labels(access: Access, model: str) -> list[str]:
 def _identifying_fields(model: models.BaseModel) -> list[str]:
     fields = model.env["ai.schema"]._describe(model._name).fields
     names = dict.fromkeys((model._rec_name, "name", *IDENTIFIERS, *(model._rec_names_search or ())))
-    return [name for name in names if name in fields and fields[name].type == "char"]
+    return [name for name in names if name and name in fields and fields[name].type == "char"]
 
 
 def _closeness(typed: str, name: str) -> float:

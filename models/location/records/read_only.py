@@ -51,8 +51,9 @@ def read_only(env: api.Environment, seconds: float, models: Iterable[str | None]
 
 def _needs_a_temporary_table(env: api.Environment, model: str | None) -> bool:
     """For companies in several currencies, Odoo's reports make a table of rates anew in each query."""
-    is_report = model in env and isinstance(env.registry[model]._table_query, property)
-    return is_report and len(env.companies.currency_id) > 1
+    if not model or model not in env or not isinstance(env.registry[model]._table_query, property):
+        return False
+    return len(env.companies.mapped("currency_id")) > 1
 
 
 @contextmanager
