@@ -267,6 +267,10 @@ class TestSmallModel(SmallCase):
         harmless = self.ask("how many are there", "SELECT COUNT(*) FROM t WHERE total > 1")
         self.assertEqual(harmless["message"], "Count for Sales Orders on screen: **3**")
 
+    def test_a_state_that_no_row_has_is_not_dropped(self):
+        options = self.options(self.ask("how many are cancelled", *["SELECT COUNT(*) FROM t"] * 2))
+        self.assertIn("**0**", options["Count for Sales Orders on screen, where Status is Cancelled"])
+
     def test_an_orders_total_is_not_stated_as_a_products(self):
         sql = "SELECT product, SUM(total) FROM t GROUP BY product"
         self.assertTrue(self.ask("total by product", sql, sql)["declined"])

@@ -44,11 +44,10 @@ def language_of(text: str) -> str:
     """A guess, which only decides where to look words up."""
     detector = _detectors().create()
     detector.append(text)
-    try:
+    with suppress(LangDetectException):  # no letters
         code = detector.detect()
-    except LangDetectException:  # no letters
-        return ENGLISH
-    return _ODOO_CODES.get(code, code)
+        return _ODOO_CODES.get(code, code)
+    return ENGLISH
 
 
 @cache
@@ -72,10 +71,9 @@ def numbers(question: Question, languages: list[str]) -> Iterator[Number]:
 
 @cache
 def _number_words(language: str) -> dict[str, int]:
-    try:
+    with suppress(NotImplementedError):  # a language that it lacks
         return {num2words(number, lang=language): number for number in range(1, MAX_SPELT_NUMBER + 1)}
-    except NotImplementedError:
-        return {}
+    return {}
 
 
 def periods(question: Question, languages: list[str], today: date, week_start: int) -> Iterator[Period]:

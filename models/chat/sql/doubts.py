@@ -99,9 +99,9 @@ class Doubts:
 
     def _check_values(self) -> None:
         mentions = self.mentions
-        for one in mentions.found:
+        for one in (*mentions.found, *mentions.absent):
             test = exp.column(one.column.name).eq(one.value or True)
-            self._note(one.span, Doubt.UNUSED if one.is_firm else Doubt.WORD, test)
+            self._note(one.span, Doubt.UNUSED if one.is_firm or one in mentions.absent else Doubt.WORD, test)
         tested = [column for test in self._unbacked for column in statement.columns_in(test, self.table)]
         day = next((column.name for column in (*tested, *mentions.named, *self.table.main) if column.is_date), None)
         for period in mentions.periods:

@@ -36,7 +36,7 @@ class Mentions:
         self.months = language.months(question, languages)
         self.fits = {column: fit_of(question, column) for column in self.table.columns.values()}
         self.all = [*self._values(), *(() if self.table.is_one_record else self._flags())]
-        self.found = self._likeliest()
+        self.found, self.absent = self._likeliest()
         spans = [*(one.span for one in self.found if one.is_firm), *(period.span for period in self.periods)]
         self._taken = frozenset().union(*spans)
         self.numbers = [number for number in language.numbers(question, languages) if number.span - self._taken]
@@ -92,9 +92,9 @@ class Mentions:
                 if domain and all(path.partition(".")[0] in self.columns.model.fields for path in paths(domain)):
                     yield label, domain
 
-    def _likeliest(self) -> list[Mention]:
-        """The longest phrase wins its words. Of its meanings, those stay that have rows on screen."""
-        kept: list[Mention] = []
+    def _likeliest(self) -> tuple[list[Mention], list[Mention]]:
+        """The longest phrase wins its words, in the meanings that have rows. Also gives the states that have none."""
+        kept, absent = list[Mention](), list[Mention]()
         taken = set().union(*(period.span for period in self.periods))
         phrases = groupby(self.all, lambda one: one.span)
         for span, rivals in sorted(phrases, key=lambda pair: (-len(pair[0]), min(pair[0]))):
@@ -106,11 +106,13 @@ class Mentions:
             present = [one for one in rivals if self._has_rows(one.domain)] or firm[:1]
             present = [one for one in present if not one.column.is_away] or present
             present = ([one for one in present if one.column.is_main] or present)[:2]
+            states = [one for one in rivals if one.column.is_flag or (one.column.choices and one.column.is_main)]
+            absent += [] if present else states[:1]  # "how many are done" must then give 0
             taken |= span if present else set()
             # A word that holds for every row would only tempt the model.
             if self.question.is_name(span) or all(self._has_rows(~one.domain) for one in present):
                 kept += present
-        return kept
+        return kept, absent
 
     def _is_a_label(self, mention: Mention) -> bool:
         """A mere word, or a part of a name, more likely belongs to a column's label."""
