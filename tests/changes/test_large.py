@@ -1,5 +1,6 @@
 """Many records and many lines: filled in together, and finished by Odoo's cron."""
 
+import re
 from unittest.mock import patch
 
 from odoo.tests import tagged
@@ -21,7 +22,9 @@ class TestBatches(AppsCase):
                 cards = [(item["rows"], [{**line, "id": None} for line in item["lines"]]) for item in items]
                 values = [stored(record, lists) for record in records or self.created(proposal)]
                 kept = [{name: one[name] for name in one.keys() - STAMPS - {"name"}} for one in values]
-                outcomes.append((cards if records else cards[0][1], kept))
+                # The minute may turn between the two.
+                shown = re.sub(r" \d\d:\d\d\b", "", repr(cards if records else cards[0][1]))
+                outcomes.append((shown, kept))
                 start.rollback()
         self.maxDiff = None
         self.assertEqual(*outcomes)
