@@ -61,10 +61,6 @@ def blind_questions(env: Any) -> list[Question]:
     return asked
 
 
-def screens(asked: Sequence[Question]) -> list[Question]:
-    return list({(question.env.uid, question.url): question for question in asked}.values())
-
-
 def sam_description(question: Question) -> Description:
     result = question.env["ai.location.introspector"].introspect({"url": question.url})
     return Description(result["prompt_section"], result["knowledge"]["fields_in_prompt"])

@@ -72,7 +72,7 @@ def main(env: Any, args: list[str]) -> None:
     waiting: list[Answer] = []
 
     def answer(request: Json) -> Answer:
-        if not any(message["content"] == STALL for message in request["messages"]):
+        if not any(str(message["content"]).startswith(STALL) for message in request["messages"]):
             return echo(request)
         return waiting.pop() if waiting else say("Over.")
 

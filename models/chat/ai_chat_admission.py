@@ -36,6 +36,7 @@ class AiChatAdmission(models.AbstractModel):
     def _admit(self, request: Request, leased: bool) -> Admission | Json:
         """For a key that was answered already, the answer."""
         self.env["ai.toolbox"]._check_user()
+        self = self.with_env(self.env["ai.sam.user"]._env())
         request, gate = self._checked(request), self.env["ai.turn.gate"]
         gate._end_dead_turns()
         earlier = gate._latest_with(request.key)

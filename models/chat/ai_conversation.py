@@ -25,7 +25,7 @@ class AiConversation(models.Model):
     user_id = fields.Many2one(
         "res.users", required=True, ondelete="cascade", index=True, default=lambda self: self.env.uid
     )
-    last_date = fields.Datetime(required=True, default=fields.Datetime.now)
+    last_date = fields.Datetime(required=True, default=lambda self: self.env.cr.now())
     res_model = fields.Char(help="Set where a flow keeps its history for one record.")
     res_id = fields.Integer()
     message_ids = fields.One2many("ai.message", "conversation_id")

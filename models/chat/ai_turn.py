@@ -52,9 +52,10 @@ class AiTurn(models.Model):
 
     def _finish(self, turn: Turn, screen: Screen, plan: Any, answer: Any) -> list[Json]:
         row = self._hold(turn, "done")
-        outcome = self._flow(screen.company_ids)._apply(plan, answer)
+        flow = self._flow(screen.company_ids)
+        outcome = flow._apply(plan, answer)
         reply = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict, "memo": outcome.memo}
-        self.env["ai.message"]._reply(row._exchange(), {**reply, "reasoning": turn.client.reasoning})
+        flow.env["ai.message"]._reply(row._exchange(), {**reply, "reasoning": turn.client.reasoning})
         changes = row._keep_change(outcome.change)
         return [*changes, row._done_event({"message": outcome.message, **outcome.data})]
 

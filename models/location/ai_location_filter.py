@@ -1,8 +1,6 @@
-import ast
 import json
 import logging
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
@@ -147,8 +145,6 @@ class AiLocationFilter(models.AbstractModel):
 
     def _evaluate(self, expression: str, context: Json) -> Any:
         """Only for expressions stored in actions, views and saved filters, with the names the web client offers."""
-        with suppress(ValueError):  # most are plain literals, for which safe_eval takes ten times as long
-            return ast.literal_eval(expression.strip())
         today = fields.Date.context_today(self)
         names = {
             "context": context,

@@ -6,8 +6,7 @@ from odoo import models
 from odoo.tools.safe_eval import safe_eval
 
 from ...core.flow import Json
-from ...core.location.arch import Piece
-from ...core.location.modifiers import Modifier, modifiers
+from ...core.location.arch import Piece, names_in
 from ...core.location.ranking import Layout
 from ...core.location.screen import Screen
 from ...core.paths import Path
@@ -68,15 +67,14 @@ class AiLocationKnowledge(models.AbstractModel):
                 texts.append(text)
         return list(dict.fromkeys(texts))
 
-    def _warning(self, access: Access, record: Any, alert: tuple[Piece, ...], holds: Callable[[Modifier], bool]) -> str:
+    def _warning(self, access: Access, record: Any, alert: tuple[Piece, ...], holds: Callable[[str], bool]) -> str:
         model = access.require(record._name)
         reader, formats, words = Reader(access, WARNING_SIZE), Formats(self.env, ISO_DATE), []
         for piece in alert:
-            hidden_if = modifiers(piece.hidden_if, model)
-            tested = [name for modifier in hidden_if for name in modifier.fields]
+            tested = {name for condition in piece.hidden_if for name in names_in(condition)} & record._fields.keys()
             # Whether it shows would tell the value of a hidden or private field.
             is_telling = any(name in model.hidden or model.fields[name].is_private for name in tested)
-            if is_telling or any(map(holds, hidden_if)):
+            if is_telling or any(map(holds, piece.hidden_if)):
                 continue
             if not piece.is_field:
                 words.append(piece.text)
@@ -130,17 +128,18 @@ class AiLocationKnowledge(models.AbstractModel):
         rights = [{"kind": "right", "name": name} for name in RIGHTS if record.has_access(name)]
         buttons = schema._layout(model, screen.views).buttons.get(screen.view_type, ())
         holds = cache(partial(self._holds, record))
-        hidden = [attempt(self.env, partial(any, map(holds, modifiers(one.hidden_if, model)))) for one in buttons]
+        hidden = [attempt(self.env, partial(any, map(holds, one.hidden_if))) for one in buttons]
         shown = [button for button, is_hidden in zip(buttons, hidden, strict=True) if is_hidden is False]
         by_label = {button.label: button.name for button in shown}
         listed = [{"kind": "button", "name": name, "label": label} for label, name in by_label.items()]
         return rights + listed[:MAX_BUTTONS]
 
-    def _holds(self, record: Any, modifier: Modifier) -> bool:
+    def _holds(self, record: Any, condition: str) -> bool:
         """Without a saved record, whatever depends on a field counts as hidden."""
-        if modifier.fields and not record:
+        tested = sorted(names_in(condition) & record._fields.keys())
+        if tested and not record:
             return True
-        values = record.read(modifier.fields, load=None)[0] if modifier.fields else {}
+        values = record.read(tested, load=None)[0] if tested else {}
         names = {"context": {}, "uid": self.env.uid, "true": True, "false": False, **values}
         names["id"] = record.id
-        return bool(safe_eval(modifier.expression, names))
+        return bool(safe_eval(condition.strip(), names))

@@ -51,7 +51,7 @@ class AiTurn(models.Model):
     error_code = fields.Char()
     prompt_tokens = fields.Integer()
     completion_tokens = fields.Integer()
-    tokens = fields.Integer(compute="_compute_tokens", store=True)
+    tokens = fields.Integer(compute="_compute_tokens", store=True, precompute=True)
     tool_calls = fields.Integer()
     duration = fields.Float("Seconds", aggregator="avg")
     latency = fields.Float("Seconds to First Text", aggregator="avg")

@@ -1,7 +1,6 @@
 """The formatter of values: tables, cards and prompts all word a value through it."""
 
 from datetime import date, datetime
-from types import SimpleNamespace
 from typing import Any
 
 from odoo.api import Environment
@@ -42,11 +41,7 @@ class Formats:
         return field.selection.get(value, str(value))
 
     def amount(self, value: float, currency_id: int) -> str:
-        currency = self.env["res.currency"].browse(currency_id)
-        # The cached list by which the web client formats amounts too. It lacks the archived ones.
-        if active := currency.browse().get_all_currencies().get(currency_id):
-            currency = SimpleNamespace(**active, decimal_places=active["digits"][1])
-        return formatLang(self.env, value, currency_obj=currency)
+        return formatLang(self.env, value, currency_obj=self.env["res.currency"].browse(currency_id))
 
     def day(self, day: date | str) -> str:
         return format_date(self.env, day, date_format=self.date_format or False)
