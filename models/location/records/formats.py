@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Any
 
 from odoo.api import Environment
-from odoo.tools import format_date, formatLang
+from odoo.tools import format_date, format_time, formatLang
 
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 
@@ -56,7 +56,11 @@ class Formats:
         if period in ("quarter", "year"):
             return value
         day = self.day(date.fromisoformat(value[:10]))
-        return f"{day} {datetime.fromisoformat(value):%H:%M}" if " " in value else day
+        if " " not in value:
+            return day
+        # Odoo's screens take the clock from the language's locale, as "short" does.
+        clock = "HH:mm" if self.date_format == ISO_DATE else "short"
+        return f"{day} {format_time(self.env, datetime.fromisoformat(value).time(), time_format=clock)}"
 
 
 def is_link(value: Any) -> bool:
