@@ -2,12 +2,11 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
-if TYPE_CHECKING:
-    from .llm.profile import Profile
-    from .location.screen import Screen
-    from .tools.kinds import Figure
+from .llm.profile import Profile
+from .location.screen import Screen
+from .tools.kinds import Figure
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -59,8 +58,8 @@ class Brief:
     history: list[Json]
     user_message_count: int
     record_id: int | None
-    profile: "Profile"
-    screen: "Screen"
+    profile: Profile
+    screen: Screen
     resumed: list[Json] = field(default_factory=list)
     question_id: int | None = None
     earlier_ids: list[int] = field(default_factory=list)  # the questions of ``history``
@@ -98,7 +97,7 @@ class ToolResult:
     change: Change | None = None
     links: dict[str, str] = field(default_factory=dict)
     parts: list[Part] = field(default_factory=list)
-    figures: "Sequence[Figure | float] | None" = None  # what an answer may state; by default, the numbers in ``data``
+    figures: Sequence[Figure | float] | None = None  # what an answer may state; by default, the numbers in ``data``
     seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
     names: list[str] = field(default_factory=list)  # texts in ``data`` whose numbers are no figures
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
-from .flow import Json
 from .tools.hints import Hint
 
 NUMERIC = ("integer", "float", "monetary")
@@ -39,7 +39,7 @@ class FieldInfo:
         """One entry of a properties field, named "<field>.<entry>"."""
         return "." in self.name
 
-    def as_json(self) -> Json:
+    def as_json(self) -> dict[str, Any]:
         values = {
             "relation": self.relation,
             "selection": [list(option) for option in self.selection.items()],

@@ -1,5 +1,6 @@
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from odoo.tests import TransactionCase, tagged
@@ -44,6 +45,17 @@ class TestSourceLayout(TransactionCase):
                 modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
                 modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
                 self.assertFalse({module.partition(".")[0] for module in modules} & forbidden, path)
+
+    def test_the_core_imports_in_no_circle(self):
+        imports = {}
+        for path in (ROOT / "core").rglob("*.py"):
+            imports[path] = set()
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.ImportFrom) and node.level:
+                    module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                    imports[path] |= {one.with_suffix(".py") for one in (module, *(module / n.name for n in node.names))}
+        self.assertIn(ROOT / "core" / "flow.py", imports[ROOT / "core" / "paths.py"])
+        TopologicalSorter(imports).prepare()
 
     def test_nothing_below_a_feature_names_it(self):
         paths = [path for folder in SOURCE for path in (ROOT / folder).rglob("*.*") if path.suffix != ".pyc"]
