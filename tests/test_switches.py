@@ -1,5 +1,5 @@
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import Form, tagged
 
 from .mcp.common import McpCase, make_key
 from .scripted_model import say
@@ -54,6 +54,14 @@ class TestSwitches(McpCase):
         self.switch("criteria", False)
         self.assertEqual(self.post({}, "/webhook/clarioo-criteria-chat", **headers).status_code, 404)
         self.assertEqual(self.brain().criteria_chat({})["error"]["code"], "NOT_FOUND")
+
+    def test_the_dialog_warns_of_a_key_that_would_open_nothing(self):
+        self.switch("criteria", False)
+        self.configure(mcp_enabled=False)
+        dialog = Form(self.env["res.users.apikeys.description"].with_user(self.user), "base.form_res_users_key_description")
+        for scope, warning in (("sam", "Evaluations are off"), ("sam_mcp", "SAM's MCP server is off"), ("all", "")):
+            dialog.sam_scope = scope
+            self.assertEqual((dialog.sam_obstacle or "").partition(".")[0], warning)
 
     def test_the_blueprint_routes_are_gone_and_its_record_stays(self):
         blueprint = self.env["ai.blueprint"].with_user(self.user).create({"name": "Kept"})

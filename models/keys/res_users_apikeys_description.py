@@ -7,6 +7,7 @@ from odoo.addons.base.models.res_users import check_identity
 
 from ...core.flow import Json
 from ...core.mcp import clients
+from ..criteria.res_config_settings import GROUP as CRITERIA_GROUP
 from ..mcp.res_users_apikeys import READ_SCOPE, SCOPE, SCOPES
 from .res_users_apikeys import KEY_SCOPE
 
@@ -28,12 +29,17 @@ class ResUsersApikeysDescription(models.TransientModel):
         "Use",
         default=UNSCOPED,
     )
-    sam_mcp_is_off = fields.Boolean("MCP Is Off", compute="_compute_sam_mcp_is_off")
+    sam_obstacle = fields.Char("Why the Key Would Not Work", compute="_compute_sam_obstacle")
 
     @api.depends("sam_scope")
-    def _compute_sam_mcp_is_off(self) -> None:
+    def _compute_sam_obstacle(self) -> None:
         for description in self:
-            description.sam_mcp_is_off = description.sam_scope in SCOPES and not self.env["ai.settings"]._serves_mcp()
+            obstacle = ""
+            if description.sam_scope in SCOPES and not self.env["ai.settings"]._serves_mcp():
+                obstacle = self.env._("SAM's MCP server is off. An administrator can turn it on in Settings > SAM.")
+            elif description.sam_scope == KEY_SCOPE and not self.env.user.has_group(CRITERIA_GROUP):
+                obstacle = self.env._("Evaluations are off. An administrator can turn them on in Settings > SAM.")
+            description.sam_obstacle = obstacle
 
     @api.model
     def default_get(self, fields: Sequence[str], *args: Any, **kwargs: Any) -> Json:

@@ -63,6 +63,7 @@
                 <div groups="ai_sam_base.group_sam_user">
                     <h3 class="fw-bold">Choose what the key opens</h3>
                     <field name="sam_scope" widget="radio"/>
+                    <div class="alert alert-warning" role="alert" invisible="not sam_obstacle"><field name="sam_obstacle"/></div>
                 </div>
             </footer>
         </field>

@@ -6,8 +6,8 @@
         <field name="priority">90</field>
         <field name="arch" type="xml">
             <form>
-                <div class="alert alert-warning" role="alert" invisible="not sam_mcp_is_off">
-                    SAM's MCP server is off. An administrator can turn it on in Settings > SAM.
+                <div class="alert alert-warning" role="alert" invisible="not sam_obstacle">
+                    <field name="sam_obstacle"/>
                 </div>
                 <p>
                     Ask about Odoo from Claude Code, Cursor, VS Code, n8n or another MCP client. It reads what you can read,
@@ -20,7 +20,7 @@
                     <field name="expiration_date" invisible="duration != '-1'" required="duration == '-1'"/>
                 </group>
                 <footer>
-                    <button name="make_key" type="object" string="Make a Key" class="btn-primary" data-hotkey="q" invisible="sam_mcp_is_off"/>
+                    <button name="make_key" type="object" string="Make a Key" class="btn-primary" data-hotkey="q" invisible="sam_obstacle"/>
                     <button special="cancel" string="Cancel" data-hotkey="x"/>
                 </footer>
             </form>
