@@ -53,7 +53,9 @@ class TestSourceLayout(TransactionCase):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.ImportFrom) and node.level:
                     module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-                    imports[path] |= {one.with_suffix(".py") for one in (module, *(module / n.name for n in node.names))}
+                    imports[path] |= {
+                        one.with_suffix(".py") for one in (module, *(module / n.name for n in node.names))
+                    }
         self.assertIn(ROOT / "core" / "flow.py", imports[ROOT / "core" / "paths.py"])
         TopologicalSorter(imports).prepare()
 

@@ -58,7 +58,9 @@ class TestSwitches(McpCase):
     def test_the_dialog_warns_of_a_key_that_would_open_nothing(self):
         self.switch("criteria", False)
         self.configure(mcp_enabled=False)
-        dialog = Form(self.env["res.users.apikeys.description"].with_user(self.user), "base.form_res_users_key_description")
+        dialog = Form(
+            self.env["res.users.apikeys.description"].with_user(self.user), "base.form_res_users_key_description"
+        )
         for scope, warning in (("sam", "Evaluations are off"), ("sam_mcp", "SAM's MCP server is off"), ("all", "")):
             dialog.sam_scope = scope
             self.assertEqual((dialog.sam_obstacle or "").partition(".")[0], warning)

@@ -14,10 +14,10 @@ from . import history, json_tools, structured, truncation
 from .assembly import Assembly, cut_at_stop
 from .dialect import Dialect
 from .errors import TRANSIENT, Fault, ModelError, provider_error
-from .lessons import Lesson, refuses_files
 from .structured import Form
 from .transport import TICK_SECONDS, stream_chunks
 from .types import Endpoint, Prompt, Reply, Sign, Usage
+from .workarounds import Workaround, refuses_files
 
 _logger = logging.getLogger(__name__)
 
@@ -157,7 +157,7 @@ class Client:
         The count comes last, so an answer to half a prompt has been shown by then, and is taken back.
         """
         if assembly.is_from_ollama:
-            self.dialect.learn(Lesson.OLLAMA)
+            self.dialect.learn(Workaround.OLLAMA)
         read, is_ollama = assembly.usage.prompt_tokens, self.dialect.is_ollama
         is_cut = self.dialect.is_local and truncation.was_cut(body["messages"], read, is_ollama)
         if not is_cut and not (is_ollama and truncation.may_be_cut(read)):
@@ -173,7 +173,7 @@ class Client:
         """A flow's token limit is meant for the answer, but reasoning counts against it too."""
         has_mostly_thought = assembly.is_thinking or assembly.thought > assembly.written
         is_spent = reply.is_cut_off and has_mostly_thought and "max_tokens" in prompt.parameters
-        return is_spent and not self._shown and self.dialect.learn(Lesson.ROOM_TO_THINK)
+        return is_spent and not self._shown and self.dialect.learn(Workaround.ROOM_TO_THINK)
 
     def _unseen(self, text: str) -> str:
         piece = text[len(self._shown) :]

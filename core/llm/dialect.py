@@ -7,8 +7,8 @@ from . import chat_api, json_tools, replay, responses_api
 from .address import Address
 from .assembly import Assembly
 from .errors import ModelError
-from .lessons import Lesson, holds_for_others, lessons_from
 from .types import DEFAULT_MODEL, MODELS_OWN_EFFORT, Api, Endpoint, Prompt
+from .workarounds import Workaround, holds_for_others, workarounds_for
 
 MEMORY_SECONDS = 600
 THINKING_TOKENS = 8000
@@ -17,19 +17,19 @@ LOCAL_TEMPERATURE = 0.2
 
 
 class Dialect:
-    """How one turn asks its model. Other turns get a lesson only once it has worked, and not for long."""
+    """How one turn asks its model. Other turns get a workaround only once it has worked, and not for long."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self._address = Address.of(endpoint.base_url)
         self._memory = _memory_of(endpoint)
         now = time.monotonic()
-        self.lessons = {lesson for lesson, expiry in self._memory.copy().items() if expiry > now}
-        self._on_trial: set[Lesson] = set()
+        self.workarounds = {workaround for workaround, expiry in self._memory.copy().items() if expiry > now}
+        self._on_trial: set[Workaround] = set()
 
     @property
     def api(self) -> Api:
-        if Lesson.RESPONSES in self.lessons:
+        if Workaround.RESPONSES in self.workarounds:
             return Api.RESPONSES
         return self.endpoint.api or self._address.api
 
@@ -41,7 +41,7 @@ class Dialect:
 
     @property
     def is_ollama(self) -> bool:
-        return self._address.has_ollamas_port or Lesson.OLLAMA in self.lessons
+        return self._address.has_ollamas_port or Workaround.OLLAMA in self.workarounds
 
     @property
     def is_local(self) -> bool:
@@ -55,7 +55,7 @@ class Dialect:
         return "none" if self.endpoint.model == DEFAULT_MODEL or self.is_ollama else None
 
     def emulates_tools(self, prompt: Prompt) -> bool:
-        return bool(prompt.tools) and (self.endpoint.json_tools or Lesson.NO_TOOLS in self.lessons)
+        return bool(prompt.tools) and (self.endpoint.json_tools or Workaround.NO_TOOLS in self.workarounds)
 
     def body(self, prompt: Prompt) -> Json:
         """In the terms of Chat Completions."""
@@ -71,15 +71,15 @@ class Dialect:
             body["tools"] = prompt.tools
             if prompt.must_answer:
                 body["tool_choice"] = "none"
-            if Lesson.NO_EFFORT in self.lessons and self.api is Api.CHAT:
+            if Workaround.NO_EFFORT in self.workarounds and self.api is Api.CHAT:
                 body["reasoning_effort"] = "none"
-        if "response_format" in body and Lesson.NO_SCHEMA in self.lessons:
+        if "response_format" in body and Workaround.NO_SCHEMA in self.workarounds:
             body["response_format"] = {"type": "json_object"}
-        if "max_tokens" in body and Lesson.ROOM_TO_THINK in self.lessons:
+        if "max_tokens" in body and Workaround.ROOM_TO_THINK in self.workarounds:
             body["max_tokens"] += THINKING_TOKENS
-        if "max_tokens" in body and Lesson.NO_MAX_TOKENS in self.lessons:
+        if "max_tokens" in body and Workaround.NO_MAX_TOKENS in self.workarounds:
             body["max_completion_tokens"] = body["max_tokens"]
-        refused = {lesson.value for lesson in self.lessons}
+        refused = {workaround.value for workaround in self.workarounds}
         return {key: value for key, value in body.items() if key not in refused}
 
     def speak(self, body: Json) -> tuple[Json, Assembly]:
@@ -88,20 +88,20 @@ class Dialect:
             return responses_api.request(body), responses_api.ResponsesAssembly()
         return chat_api.request(body), chat_api.ChatAssembly()
 
-    def learn_from(self, error: ModelError, body: Json) -> Lesson | None:
-        for lesson in lessons_from(error, body):
-            is_ruled_out = lesson is Lesson.RESPONSES and self.endpoint.api is not None
-            if not is_ruled_out and self.learn(lesson, holds_for_others(lesson, error)):
-                return lesson
+    def learn_from(self, error: ModelError, body: Json) -> Workaround | None:
+        for workaround in workarounds_for(error, body):
+            is_ruled_out = workaround is Workaround.RESPONSES and self.endpoint.api is not None
+            if not is_ruled_out and self.learn(workaround, holds_for_others(workaround, error)):
+                return workaround
         return None
 
-    def learn(self, lesson: Lesson, is_general: bool = True) -> bool:
+    def learn(self, workaround: Workaround, is_general: bool = True) -> bool:
         """Whether it is new."""
-        if lesson in self.lessons:
+        if workaround in self.workarounds:
             return False
-        self.lessons.add(lesson)
+        self.workarounds.add(workaround)
         if is_general:
-            self._on_trial.add(lesson)
+            self._on_trial.add(workaround)
         return True
 
     def confirm(self) -> None:
@@ -110,20 +110,20 @@ class Dialect:
         self._on_trial.clear()
 
     def _messages(self, prompt: Prompt) -> list[Json]:
-        is_strict = Lesson.STRICT_HISTORY in self.lessons
-        origin = None if Lesson.NO_REPLAY in self.lessons else self.origin
+        is_strict = Workaround.STRICT_HISTORY in self.workarounds
+        origin = None if Workaround.NO_REPLAY in self.workarounds else self.origin
         messages = replay.for_origin(prompt.messages + prompt.tail, origin)
         messages = replay.with_valid_ids(messages, is_strict)
         if self.emulates_tools(prompt):
             messages = json_tools.rewrite_messages(messages, prompt.tools)
         if is_strict:
             messages = replay.alternating(messages)
-        if Lesson.BLANK_REASONING in self.lessons:
+        if Workaround.BLANK_REASONING in self.workarounds:
             messages = replay.with_blank_reasoning(messages)
         return messages
 
 
 @lru_cache(maxsize=32)
-def _memory_of(_endpoint: Endpoint) -> dict[Lesson, float]:
-    """When each lesson that this process has learnt about a model expires."""
+def _memory_of(_endpoint: Endpoint) -> dict[Workaround, float]:
+    """When each workaround that this process has learnt about a model expires."""
     return {}

@@ -12,7 +12,7 @@ from ...core.paths import is_hidden
 from .records.access import Access
 from .records.domains import parse_domain, paths, to_list
 from .records.read_only import LIVE_SECONDS, attempt, read_only
-from .unsaved.gate import Gate
+from .unsaved.filtering import UnsavedFilter
 
 MAX_HIDDEN_FILTER_ROWS = 5000
 
@@ -101,9 +101,9 @@ class AiLocationResolver(models.AbstractModel):
         screen.views = action.views if action else ()
         screen.view_context = state.view_context
         if state.unsaved:
-            gate = Gate(Access(self.env))
-            screen.unsaved = gate.admit(str(screen.model), state.unsaved)
-            screen.has_hidden_edits = gate.has_withheld
+            edits = UnsavedFilter(Access(self.env))
+            screen.unsaved = edits.admit(str(screen.model), state.unsaved)
+            screen.has_hidden_edits = edits.has_withheld
         screen.dialog_model = state.dialog_model if self.env["ai.schema"]._describe(state.dialog_model) else None
         if screen.view_type == "form":
             return

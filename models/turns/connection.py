@@ -12,7 +12,7 @@ from ...core.flow import Json, TurnError
 from ...core.llm import probe
 from ...core.llm.client import Client
 from ...core.llm.errors import ModelError
-from ...core.llm.lessons import Lesson
+from ...core.llm.workarounds import Workaround
 from .failures import explain_failure
 
 
@@ -49,7 +49,7 @@ class Connection:
         if (
             self.endpoint.effort
             and client.dialect.effort
-            and client.dialect.lessons & {Lesson.OWN_EFFORT, Lesson.NO_EFFORT}
+            and client.dialect.workarounds & {Workaround.OWN_EFFORT, Workaround.NO_EFFORT}
         ):
             problems.append(
                 self.env._("%s does not take this reasoning effort, so SAM leaves it out.", self.endpoint.model)

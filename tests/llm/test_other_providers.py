@@ -158,7 +158,7 @@ class TestProviderErrors(ProviderCase):
         self.complete(say("Hi"), temperature=0)
         self.assertIn("temperature", self.llm.requests[-1])
 
-    def test_a_lesson_is_shared_once_it_has_worked_and_expires(self):
+    def test_a_workaround_is_shared_once_it_has_worked_and_expires(self):
         refusal = fail(400, "Unsupported parameter: stream_options")
         self.failure(refusal, fail(400, "Something else"))
         self.patch(dialect, "MEMORY_SECONDS", 0)

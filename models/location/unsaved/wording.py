@@ -1,4 +1,4 @@
-"""Unsaved values that passed the gate, as a person would tell them: which line, which field, from what to what."""
+"""Unsaved values that passed the filter, as a person would tell them: which line, which field, from what to what."""
 
 from datetime import datetime
 from typing import Any

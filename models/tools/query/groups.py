@@ -56,7 +56,7 @@ class Groups:
         self.is_total = not self.asked
         self.sums = Sums(rows)
         self.values = Measures(self.sums)
-        self.measures = [self._mended(term) for term in self.measures]
+        self.measures = [self._corrected(term) for term in self.measures]
         self.currencies = list(dict.fromkeys(filter(None, map(self._currency_of, self.measures + self.asked))))
         added = [name for name in self.currencies if name not in [term.spec for term in self.asked]]
         self.keys = self.asked + [parse_group(schemas, model, name) for name in added]
@@ -121,7 +121,7 @@ class Groups:
                 self.env._("A company and its contacts are listed apart."),
             )
 
-    def _mended(self, term: Term) -> Term:
+    def _corrected(self, term: Term) -> Term:
         """A measure whose plain sum would be wrong becomes the right one, or is refused."""
         field = term.path.field
         if term.suffix in ("sum", CONVERTED_SUM) and field.is_share:
@@ -156,7 +156,7 @@ class Groups:
         twin = self.rows.model.fields.get(field.hint.in_product_unit or "")
         if twin and twin.name not in [other.path.name for other in self.measures]:
             self.rows.remarks.add(f"{field.name} is in several units, so it was converted to each product's unit.")
-            return self._mended(replace(term, path=Path((twin,))))
+            return self._corrected(replace(term, path=Path((twin,))))
         unit = self.sums.unit(field)
         if unit and unit.name not in [key.path.name for key in self.asked]:
             self.asked.append(Term(unit.name, unit))

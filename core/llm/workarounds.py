@@ -8,7 +8,7 @@ from ..flow import Json
 from .errors import ModelError
 
 
-class Lesson(Enum):
+class Workaround(Enum):
     # Leave out the parameter of that name.
     NO_STREAM_OPTIONS = "stream_options"
     NO_TOOL_CHOICE = "tool_choice"
@@ -33,17 +33,17 @@ class Lesson(Enum):
 
 
 _PARAMETERS = (
-    Lesson.NO_STREAM_OPTIONS,
-    Lesson.NO_TOOL_CHOICE,
-    Lesson.NO_TEMPERATURE,
-    Lesson.NO_TOP_P,
-    Lesson.NO_STOP,
-    Lesson.NO_LOGPROBS,
-    Lesson.NO_MAX_TOKENS,
-    Lesson.NO_MAX_COMPLETION_TOKENS,
+    Workaround.NO_STREAM_OPTIONS,
+    Workaround.NO_TOOL_CHOICE,
+    Workaround.NO_TEMPERATURE,
+    Workaround.NO_TOP_P,
+    Workaround.NO_STOP,
+    Workaround.NO_LOGPROBS,
+    Workaround.NO_MAX_TOKENS,
+    Workaround.NO_MAX_COMPLETION_TOKENS,
 )
 # These make answers worse, or may be owed to one request. Other turns find out for themselves.
-_FOR_ONE_TURN = (Lesson.NO_TOOLS, Lesson.NO_FORMAT, Lesson.NO_SCHEMA, Lesson.NO_REPLAY)
+_FOR_ONE_TURN = (Workaround.NO_TOOLS, Workaround.NO_FORMAT, Workaround.NO_SCHEMA, Workaround.NO_REPLAY)
 
 _UNSUPPORTED = r"unsupported|not support|unrecognized|unknown|not permitted|not allowed|deprecated|no endpoints"
 _NO_TOOLS = (
@@ -57,42 +57,42 @@ _BAD_EFFORT = r"reasoning.?effort|\breasoning['\"`]|support (thinking|reasoning)
 _NO_FILES = r"image|vision|multi.?modal|\bpdf\b|\bfiles?\b|file_data|content.{0,20}must be a string"
 
 
-def lessons_from(error: ModelError, body: Json) -> Iterator[Lesson]:
+def workarounds_for(error: ModelError, body: Json) -> Iterator[Workaround]:
     """The changes to ``body`` that may meet the complaint, the mildest first."""
     if "tools" in body and _says(error, "reasoning_effort"):
         # Its words are "tools ... are not supported", but it is the reasoning that they do not go with.
         if body.get("reasoning_effort") != "none" and _says(error, r"\btools?\b"):
             if "reasoning_effort" in body:  # somebody chose it, and Responses has room for both
-                yield Lesson.RESPONSES
-            yield Lesson.NO_EFFORT
+                yield Workaround.RESPONSES
+            yield Workaround.NO_EFFORT
         if "reasoning_effort" in body:
-            yield Lesson.OWN_EFFORT
-        yield Lesson.RESPONSES
+            yield Workaround.OWN_EFFORT
+        yield Workaround.RESPONSES
         return
     if "reasoning_effort" in body and _says(error, _BAD_EFFORT):
-        yield Lesson.OWN_EFFORT
+        yield Workaround.OWN_EFFORT
     if _says(error, "only supported in v1/responses"):
-        yield Lesson.RESPONSES
+        yield Workaround.RESPONSES
     if _says(error, _BAD_HISTORY):
-        yield Lesson.STRICT_HISTORY
+        yield Workaround.STRICT_HISTORY
     if _says(error, _WANTS_REASONING):
-        yield Lesson.BLANK_REASONING
+        yield Workaround.BLANK_REASONING
     elif _says(error, _BAD_REPLAY) and any(message.get("reasoning") for message in body["messages"]):
-        yield Lesson.NO_REPLAY
-    yield from (lesson for lesson in _PARAMETERS if lesson.value in body and _blames(error, lesson.value))
+        yield Workaround.NO_REPLAY
+    yield from (dropped for dropped in _PARAMETERS if dropped.value in body and _blames(error, dropped.value))
     if "response_format" in body and _says(error, _BAD_FORMAT):
         if body["response_format"]["type"] == "json_schema":
-            yield Lesson.NO_SCHEMA
-        yield Lesson.NO_FORMAT
+            yield Workaround.NO_SCHEMA
+        yield Workaround.NO_FORMAT
     if "tools" in body and _says(error, _NO_TOOLS):
-        yield Lesson.NO_TOOLS
+        yield Workaround.NO_TOOLS
 
 
-def holds_for_others(lesson: Lesson, error: ModelError) -> bool:
+def holds_for_others(workaround: Workaround, error: ModelError) -> bool:
     """A parameter whose value was refused, for instance as too high, may be fine in the next turn."""
-    if lesson in _PARAMETERS:
+    if workaround in _PARAMETERS:
         return _says(error, _UNSUPPORTED)
-    return lesson not in _FOR_ONE_TURN
+    return workaround not in _FOR_ONE_TURN
 
 
 def refuses_files(error: ModelError) -> bool:

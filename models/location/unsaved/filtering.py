@@ -1,4 +1,4 @@
-"""A form's unsaved values, cut to what the schema gate lets through, at every depth.
+"""A form's unsaved values, cut to what the schema shows, at every depth.
 
 They come as Odoo's web client would save them, and are untrusted: a value of the wrong type counts as absent.
 """
@@ -29,7 +29,7 @@ TOTALS = {
 }
 
 
-class Gate:
+class UnsavedFilter:
     """An edit of a hidden field also holds back what the form made of it: one unit's subtotal is its price."""
 
     def __init__(self, access: Access) -> None:
