@@ -39,6 +39,13 @@ class TestSwitches(McpCase):
             self.assertEqual((self.in_menus(), self.in_chats()), (others, others))
             self.switch(feature, True)
 
+    def test_a_form_offers_no_chat_that_is_off(self):
+        for feature in ("criteria", "blueprint"):
+            for is_on in (False, True):
+                self.switch(feature, is_on)
+                arch = self.env[MODELS[feature]].with_user(self.user).get_view()["arch"]
+                self.assertEqual("sam_chat_button" in arch, is_on)
+
     def test_without_workflows_nothing_reaches_n8n(self):
         self.configure(n8n_url=self.llm.url, n8n_api_key="n8n-key")
         cron = self.env.ref("ai_sam_base.cron_workflow_status")

@@ -72,7 +72,7 @@
         <field name="arch" type="xml">
             <form>
                 <header>
-                    <widget name="sam_chat_button" title="Talk to SAM"/>
+                    <widget name="sam_chat_button" title="Talk to SAM" groups="ai_sam_base.group_sam_blueprint"/>
                     <button name="action_build_workflow" type="object" string="Build Workflow" invisible="not step_ids" groups="ai_sam_base.group_sam_canvas"/>
                     <button name="action_export_markdown" type="object" string="Markdown" icon="fa-download"/>
                     <button name="action_export_json" type="object" string="JSON" icon="fa-download"/>

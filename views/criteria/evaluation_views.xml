@@ -40,7 +40,7 @@
         <field name="arch" type="xml">
             <form>
                 <header>
-                    <widget name="sam_chat_button" title="Edit with SAM"/>
+                    <widget name="sam_chat_button" title="Edit with SAM" groups="ai_sam_base.group_sam_criteria"/>
                     <button name="%(ai_criteria_copy_action)d" type="action" string="Add from Template or Project"/>
                     <button name="action_import_criteria" type="object" string="Import File"/>
                 </header>
