@@ -64,6 +64,10 @@
                                 <field name="sam_turns_per_hour" class="w-auto"/>
                             </div>
                             <div class="row">
+                                <label for="sam_max_user_turns" class="col-lg-5 o_light_label"/>
+                                <field name="sam_max_user_turns" class="w-auto"/>
+                            </div>
+                            <div class="row">
                                 <label for="sam_tokens_per_day" class="col-lg-5 o_light_label"/>
                                 <field name="sam_tokens_per_day" class="w-auto"/>
                             </div>
@@ -72,10 +76,6 @@
                             <div class="row mt-2">
                                 <label for="sam_max_running_turns" class="col-lg-5 o_light_label"/>
                                 <field name="sam_max_running_turns" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_max_user_turns" class="col-lg-5 o_light_label"/>
-                                <field name="sam_max_user_turns" class="w-auto"/>
                             </div>
                             <div class="row">
                                 <label for="sam_deadline" class="col-lg-5 o_light_label"/>
