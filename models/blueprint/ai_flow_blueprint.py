@@ -45,7 +45,7 @@ class AiFlowBlueprint(models.AbstractModel):
         record = self.env["ai.blueprint"].browse(brief.record_id)
         base, message = record._snapshot(), brief.request.message
         if not base.steps:
-            self.env["ai.blueprint.draft"]._check(record)
+            self.env["ai.turn"]._check_drafts(record)
         replies = [entry["content"] for entry in spoken(brief.history) if entry["role"] == "assistant"]
         asked = [question for text in replies for question in reply.questions_in(text)]
         installed = [app for app in APPS if app.models[0] in self.env]
@@ -78,7 +78,7 @@ class AiFlowBlueprint(models.AbstractModel):
     def _apply(self, plan: Plan, answer: Answer) -> Outcome:
         record = self.env["ai.blueprint"].browse(plan.brief.record_id)
         if not plan.base.steps:
-            self.env["ai.blueprint.draft"]._count(record)
+            self.env["ai.turn"]._count_draft(record, plan.brief.question_id)
         before = record._snapshot()
         answer, invented = self._without_invented_models(answer)
         merged = merge(plan.base, before, answer, plan.edits)

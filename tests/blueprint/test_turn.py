@@ -170,15 +170,19 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
         self.draft(
             drafts(), blueprint=self.blueprint.with_user(new_test_user(self.env, "second")).create({"name": "x"})
         )
-        self.env["ai.blueprint.draft"].search([("blueprint_id", "=", others[1].id)]).date -= timedelta(hours=1)
+        self.env.flush_all()
+        self.env.cr.execute(
+            "UPDATE ai_turn SET create_date = create_date - %s WHERE drafted_blueprint = %s",
+            [timedelta(hours=1), others[1].id],
+        )
         self.draft(drafts(), blueprint=others[4])
 
     def test_the_limit_comes_from_settings_then_the_environment(self):
-        counter = self.blueprint.env["ai.blueprint.draft"]
+        counter = self.blueprint.env["ai.turn"]
         for variable, setting, limit in (("many", False, 5), ("2", False, 2), ("2", 9, 9)):
             self.configure(drafts_per_hour=setting)
             with patch.dict(os.environ, COPILOT_DRAFTS_PER_HOUR=variable):
-                self.assertEqual(counter._limit(), limit)
+                self.assertEqual(counter._draft_limit(), limit)
 
 
 @tagged("post_install", "-at_install", "sam_apps")
