@@ -2,7 +2,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from odoo import models, tools
+from odoo import models
 from odoo.tools import config, str2bool
 
 from ..core.flow import TurnError
@@ -49,11 +49,8 @@ class AiSettings(models.AbstractModel):
         return next((value.strip() for value in values if value and value.strip()), "")
 
     def _parameter(self, name: str, unsaved: Unsaved = None) -> str:
-        return unsaved[name] if unsaved and name in unsaved else self._saved(name)
-
-    @tools.ormcache("name")
-    def _saved(self, name: str) -> str:
-        """A turn asks dozens of times, and ``get_param`` checks rights before it looks into its own cache."""
+        if unsaved and name in unsaved:
+            return unsaved[name]
         # sudo: system parameters are readable by administrators only
         return self.env["ir.config_parameter"].sudo().get_param(f"ai_sam_base.{name}", "")
 
@@ -64,7 +61,6 @@ class AiSettings(models.AbstractModel):
             return {name: value for name, value in found.items() if not name.startswith("OPENAI_")}
         return found
 
-    @tools.ormcache()
     def _is_neutralized(self) -> bool:
         # sudo: system parameters are readable by administrators only
         return str2bool(self.env["ir.config_parameter"].sudo().get_param("database.is_neutralized"), False)

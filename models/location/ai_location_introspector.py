@@ -1,4 +1,3 @@
-from functools import lru_cache
 from typing import Any
 
 from odoo import api, models
@@ -16,9 +15,6 @@ LIVE_SHARE = 0.15
 FORM_LIVE_SHARE = 0.3
 DESCRIBED_LIVE_SHARE = 0.6
 SCHEMA_HEADING = "### Models (field>linked model, [key=Label]; odoo_schema has the rest)"
-
-# For the texts that are the same on every call.
-_tokens_of = lru_cache(maxsize=256)(estimate_tokens)
 
 
 class AiLocationIntrospector(models.AbstractModel):
@@ -99,7 +95,7 @@ class AiLocationIntrospector(models.AbstractModel):
             "location": screen.as_json(),
             "knowledge": {**knowledge, "fields_in_prompt": {model: list(names) for model, names in kept.items()}},
             "capabilities": capabilities,
-            "prompt_section": f"{stable}\n{prompt.fit_parts(parts, budget - _tokens_of(stable))}",
+            "prompt_section": f"{stable}\n{prompt.fit_parts(parts, budget - estimate_tokens(stable))}",
         }
 
     def _live_share(self, screen: Screen) -> float:
@@ -111,8 +107,8 @@ class AiLocationIntrospector(models.AbstractModel):
         return share * self.env["ai.settings"]._profile().live_factor
 
     def _stable_text(self, domain: DomainSpec, screen: Screen, budget: float) -> tuple[str, dict[str, tuple[str, ...]]]:
-        heading = prompt.heading(domain, with_guidance=_tokens_of(domain.guidance) < budget / 3)
+        heading = prompt.heading(domain, with_guidance=estimate_tokens(domain.guidance) < budget / 3)
         filtered = {str(term[0]).partition(".")[0] for term in screen.search_domain or () if isinstance(term, list)}
-        room = int(budget) - _tokens_of(heading + SCHEMA_HEADING)
+        room = int(budget) - estimate_tokens(heading + SCHEMA_HEADING)
         schema = self.env["ai.location.outline"]._fit(domain, screen.model, screen.views, tuple(sorted(filtered)), room)
         return "\n".join([heading, SCHEMA_HEADING, schema.text] if schema.text else [heading]), schema.kept

@@ -164,7 +164,6 @@ class AiLocationResolver(models.AbstractModel):
     def _menus(self) -> dict[Any, Json]:
         return self.env["ir.ui.menu"].load_menus(False)
 
-    @tools.ormcache("self.env.uid", "action_id")
     def _menu_of(self, action_id: int) -> int | None:
         return next((menu["id"] for menu in self._menus().values() if menu.get("action_id") == action_id), None)
 
