@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from .flow import Json, Part
+from .flow import Json
 
 
 class _SourceDetails(TypedDict, total=False):
@@ -70,18 +70,3 @@ class Chart(TypedDict):
     plots: list[Plot]
     table: Table
     source: Source
-
-
-def as_text(part: Part) -> str:
-    """What a person reads of a part."""
-    if part["type"] == "chart":
-        return as_text(part["table"])
-    if part["type"] == "table":
-        lines = [[column["label"] for column in part["columns"]]]
-        lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]
-        return "\n".join(" | ".join(line) for line in lines)
-    if part["type"] == "choices":
-        return "\n".join(option["label"] for option in part["options"])
-    if part.get("cautions"):
-        return "\n".join([part["label"], *part["cautions"]])
-    return part.get("label") or "\n".join(map(str, part.get("lines", ())))

@@ -8,8 +8,7 @@ from typing import Any
 from babel.dates import format_date
 
 from ...core.chat.numerals import numerals
-from ...core.flow import Json
-from ...core.parts import as_text
+from ...core.flow import Json, Part
 
 _NUMBER = re.compile(r"(?<![\w.,])\d[\d,]*(?:\.\d+)?(?![\w/])")
 _LOCALES = ("en_US", "en_GB", "de", "fr", "es", "pt", "it", "nl", "zh", "ar")
@@ -18,6 +17,21 @@ _ITEM = re.compile(r"^\s*(?:[-*+] |\d+[.)] |\|(?!\W*$))", re.MULTILINE)
 _DECLINING = re.compile(
     r"\b(can ?not|can't|unable to|not able to|(no|not have|n't have) access|not among)\b", re.IGNORECASE
 )
+
+
+def as_text(part: Part) -> str:
+    """What a person reads of a part."""
+    if part["type"] == "chart":
+        return as_text(part["table"])
+    if part["type"] == "table":
+        lines = [[column["label"] for column in part["columns"]]]
+        lines += [[cell["text"] for cell in row] for row in (*part["rows"], *part["totals"])]
+        return "\n".join(" | ".join(line) for line in lines)
+    if part["type"] == "choices":
+        return "\n".join(option["label"] for option in part["options"])
+    if part.get("cautions"):
+        return "\n".join([part["label"], *part["cautions"]])
+    return part.get("label") or "\n".join(map(str, part.get("lines", ())))
 
 
 def is_declining(message: str) -> bool:

@@ -14,10 +14,10 @@ from odoo.api import Environment
 from odoo.exceptions import UserError
 
 from ...core.flow import Json
-from ...core.parts import as_text
 from ...tests.shared_cases import case_url, evaluate, load_cases, user_env
 from . import _scoring
 from ._replay import replaying
+from ._scoring import as_text
 
 SETS = ("blind", "everyday", "questions", "more", "unseen")
 

@@ -12,8 +12,7 @@ from odoo.tests import BaseCase, new_test_user, tagged
 from ...core.chat.sql import head
 from ...core.chat.sql.language import periods
 from ...core.chat.sql.question import Question
-from ...core.parts import as_text
-from ...dev.evaluation._scoring import is_right
+from ...dev.evaluation._scoring import as_text, is_right
 from ..common import SamCase, SamHttpCase
 from ..scripted_model import Answer, say
 from ..shared_cases import case_url, evaluate, load_cases, user_env

@@ -1,7 +1,7 @@
 from odoo import Command
 from odoo.tests import tagged
 
-from ...core.parts import as_text
+from ...dev.evaluation._scoring import as_text
 from ..common import SamCase
 from .common import AskMixin
 
