@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from itertools import count
 
+from dateutil.relativedelta import relativedelta
 from lxml import etree
 
+QUARTERS = ("first_quarter", "second_quarter", "third_quarter", "fourth_quarter")
 _GROUP_BY = re.compile(r"""['"]group_by['"]\s*:\s*['"]([\w:]+)['"]""")
 
 
@@ -56,3 +59,29 @@ def _kind(node: etree._Element) -> str | None:
     if _GROUP_BY.search(node.get("context", "")):
         return "group_by"
     return "date" if node.get("date") else "filter"
+
+
+def period_ranges(options: list[str], today: date) -> list[tuple[date, date]]:
+    """As the web client: the first day and the day after the last, for ``month-1``, ``year`` or ``first_quarter``."""
+    years: list[int] = []
+    spans: list[tuple[int, int]] = []
+    for option in options:
+        unit, offset = _split_period(option)
+        if unit == "year":
+            years.append(today.year + offset)
+            continue
+        day = today + relativedelta(months=offset)
+        spans.append((day.month, 1) if unit == "month" else (QUARTERS.index(unit) * 3 + 1, 3))
+        years = years or [day.year]
+    return [
+        (date(year, month, 1), date(year, month, 1) + relativedelta(months=length))
+        for year in dict.fromkeys(years)
+        for month, length in spans or [(1, 12)]
+    ]
+
+
+def _split_period(option: str) -> tuple[str, int]:
+    match = re.fullmatch(r"([a-z_]+)([+-]\d+)?", option.strip())
+    if not match:
+        raise ValueError(f"Unknown period {option!r}")
+    return match[1], int(match[2] or 0)

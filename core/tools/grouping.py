@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from dateutil.relativedelta import relativedelta
+
 from ..flow import ToolError
 from ..paths import Path, resolve
 from ..schema import NUMERIC, TEMPORAL, ModelInfo, Schemas
@@ -16,6 +18,13 @@ from .hints import COMPANY_CURRENCY
 COUNT = "__count"
 CONVERTED_SUM = "sum_currency"
 BUCKETS = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%Y-%m", "quarter": "%Y-Q{}", "year": "%Y"}
+LENGTHS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "quarter": relativedelta(months=3),
+    "year": relativedelta(years=1),
+}
 FUNCTIONS: dict[str, Callable[[list], Any]] = {
     "sum": math.fsum,
     "avg": lambda values: math.fsum(values) / len(values) if values else None,
@@ -124,3 +133,25 @@ def bucket_start(day: date, bucket: str, week_start: int) -> date:
 
 def bucket_label(start: date, bucket: str) -> str:
     return start.strftime(BUCKETS[bucket]).format((start.month + 2) // 3)
+
+
+def start_of(label: str, bucket: str) -> date:
+    """The inverse of ``bucket_label``."""
+    year, _dash, rest = label.partition("-")
+    if bucket == "year":
+        return date(int(year), 1, 1)
+    if bucket == "quarter":
+        return date(int(year), int(rest[1]) * 3 - 2, 1)
+    month, _dash, day = rest.partition("-")
+    return date(int(year), int(month), int(day or 1))
+
+
+def labels_between(start: date, end: date, bucket: str, limit: int) -> list[str]:
+    """Every period from the one that begins on ``start``. None at all if there are more than ``limit``."""
+    labels: list[str] = []
+    while start <= end:
+        if len(labels) == limit:
+            return []
+        labels.append(bucket_label(start, bucket))
+        start += LENGTHS[bucket]
+    return labels

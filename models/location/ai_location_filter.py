@@ -11,9 +11,8 @@ from odoo.fields import Domain
 from odoo.tools import safe_eval
 
 from ...core.flow import Json, ToolError
-from ...core.location.periods import period_ranges
 from ...core.location.screen import Action
-from ...core.location.search_view import SearchItem, parse_search_view
+from ...core.location.search_view import SearchItem, parse_search_view, period_ranges
 from ...core.location.state import view_context
 from ...core.schema import TO_MANY
 from ..ai_cached_mixin import METADATA_CACHE

@@ -3,10 +3,9 @@ from datetime import date
 from odoo.tests import BaseCase, tagged
 
 from ...core.location.detection import detect
-from ...core.location.periods import period_ranges
 from ...core.location.prompt import delimit
 from ...core.location.screen import DomainSpec
-from ...core.location.search_view import parse_search_view
+from ...core.location.search_view import parse_search_view, period_ranges
 from ...core.location.url import Route, parse_url
 
 

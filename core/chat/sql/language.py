@@ -13,8 +13,7 @@ from langdetect import DetectorFactory, LangDetectException
 from langdetect.detector_factory import PROFILES_DIRECTORY
 from num2words import num2words
 
-from ...tools.grouping import bucket_start
-from ...tools.periods import LENGTHS
+from ...tools.grouping import LENGTHS, bucket_start
 from ..numerals import numerals
 from .question import Keys, Question, Span, keys
 

@@ -11,8 +11,7 @@ from odoo.tools import get_lang
 from ....core.flow import Json, ToolResult
 from ....core.parts import Cell, Chart, Plot, Point, Series, Source, Table
 from ....core.text import to_json
-from ....core.tools import periods
-from ....core.tools.grouping import Term, bucket_start
+from ....core.tools.grouping import Term, bucket_start, labels_between, start_of
 from ...location.records.domains import conjuncts, to_list
 from .group_filters import GroupFilters
 from .groups import Groups
@@ -110,11 +109,11 @@ class Charts:
         present = sorted({group[term.key] for group, _row in self.lines if group[term.key]})
         if not present:
             return labels
-        first, last = periods.start_of(present[0], bucket), periods.start_of(present[-1], bucket)
+        first, last = start_of(present[0], bucket), start_of(present[-1], bucket)
         start, end = self._filtered_span(first, last)
         every = (
-            periods.labels_between(start, end, bucket, MAX_PERIODS)
-            or periods.labels_between(first, last, bucket, MAX_PERIODS)
+            labels_between(start, end, bucket, MAX_PERIODS)
+            or labels_between(first, last, bucket, MAX_PERIODS)
             or present
         )
         heading = Heading(term.key, term.path.label, term.path.field, period=bucket)

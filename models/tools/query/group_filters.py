@@ -7,8 +7,7 @@ from odoo.fields import Domain
 
 from ....core.flow import Json
 from ....core.schema import NUMERIC
-from ....core.tools import periods
-from ....core.tools.grouping import Term
+from ....core.tools.grouping import LENGTHS, Term, start_of
 from .groups import Groups
 from .rows import MAX_COMPUTED_ROWS
 
@@ -49,8 +48,8 @@ class GroupFilters:
         if isinstance(value, list):
             return Domain(name, "in", value[:1])
         if term.suffix:
-            start = periods.start_of(str(value), term.suffix)
-            end = start + periods.LENGTHS[term.suffix]
+            start = start_of(str(value), term.suffix)
+            end = start + LENGTHS[term.suffix]
             return Domain(name, ">=", self._moment(term, start)) & Domain(name, "<", self._moment(term, end))
         if field.is_fraction:
             return Domain(name, ">", (value - 1e-6) / 100) & Domain(name, "<", (value + 1e-6) / 100)
