@@ -98,7 +98,7 @@ class AiChatAdmission(models.AbstractModel):
     def _reading_flow(self, flow: Any, files: Any, conversation_id: int | None) -> Any:
         """Only the assistant's loop reads files. A small model leaves its own flow for as long as one is the topic."""
         if flow._key() == "sql":
-            conversation = self.env["ai.conversation"]._mine([("id", "=", conversation_id or 0)])
+            conversation = self.env["ai.conversation"]._with_id(conversation_id)
             is_about_files = files or (conversation and conversation._questions(1).file_ids)
             return self.env["ai.flow.assistant"] if is_about_files else flow
         if files and not flow._reads_files:

@@ -40,14 +40,16 @@ class AiConversation(models.Model):
     def _mine(self, domain: list, limit: int = 1, offset: int = 0) -> Any:
         return self.search_fetch([("user_id", "=", self.env.uid), *domain], offset=offset, limit=limit)
 
+    def _with_id(self, conversation_id: Any) -> Any:
+        """The user's own, or none."""
+        return self._mine([("id", "=", id_)]) if (id_ := to_id(conversation_id)) else self.browse()
+
     def _of_record(self, flow: Any, record_id: int) -> Any:
         return self._mine([("res_model", "=", flow._record_model), ("res_id", "=", record_id)])
 
     def _for_turn(self, request: Request, flow: Any, record_id: int | None) -> Any:
         """The conversation asked for, unless it belongs to another record than this turn does."""
-        asked = (
-            self._mine([("id", "=", to_id(request.conversation_id) or 0)]) if request.conversation_id else self.browse()
-        )
+        asked = self._with_id(request.conversation_id)
         if request.conversation_id and not asked:
             raise TurnError("forbidden", self.env._("This conversation does not exist, or is not yours."))
         place = {"res_model": flow._record_model if record_id else False, "res_id": record_id or 0}

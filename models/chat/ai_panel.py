@@ -75,7 +75,7 @@ class AiPanel(models.AbstractModel):
     ) -> Json | None:
         """The newest exchanges between two ids. The last has the ``context_data`` to ask it again with."""
         self._check_user()
-        if not (conversation := self._conversation(conversation_id)):
+        if not (conversation := self.env["ai.conversation"]._with_id(conversation_id)):
             return None
         questions = conversation._questions(EXCHANGES_A_PAGE + 1, to_id(before))
         questions = questions.filtered(lambda question: question.id > (to_id(after) or 0))
@@ -98,7 +98,7 @@ class AiPanel(models.AbstractModel):
     def rename_conversation(self, conversation_id: int, name: str) -> bool:
         """Whether it still exists."""
         self._check_user()
-        conversation = self._conversation(conversation_id)
+        conversation = self.env["ai.conversation"]._with_id(conversation_id)
         conversation.name = storable(name)
         return bool(conversation)
 
@@ -106,7 +106,7 @@ class AiPanel(models.AbstractModel):
     def delete_conversation(self, conversation_id: int) -> None:
         """Another tab may have been first."""
         self._check_user()
-        self._conversation(conversation_id).unlink()
+        self.env["ai.conversation"]._with_id(conversation_id).unlink()
 
     @api.model
     def remove_file(self, file_id: int) -> None:
@@ -117,9 +117,6 @@ class AiPanel(models.AbstractModel):
     def _check_user(self) -> None:
         if not self.env["ai.toolbox"]._may_use():
             raise AccessError(self.env._("You have no access to SAM. An administrator can grant it."))
-
-    def _conversation(self, conversation_id: int) -> Any:
-        return self.env["ai.conversation"]._mine([("id", "=", to_id(conversation_id) or 0)])
 
     def _details(self, screen: Screen) -> list[str]:
         env, count = self.env, screen.record_count

@@ -5,7 +5,6 @@ from typing import Any, NoReturn
 
 from ...core.flow import Json, Request
 from ...core.llm.preview import Halt, PreviewClient
-from ...core.location.url import to_id
 from ...core.turns.turn import Turn
 from .ai_chat_admission import Admission
 
@@ -36,9 +35,7 @@ def _admit(env: Any, request: Request, with_history: bool) -> Admission:
     if with_history and record_id:
         conversation = conversations._of_record(flow, record_id)
     elif with_history:
-        conversation = conversations._mine(
-            [("id", "=", to_id(request.conversation_id) or 0), ("res_model", "=", False)]
-        )
+        conversation = conversations._with_id(request.conversation_id).filtered(lambda asked: not asked.res_model)
     flow = env["ai.chat.admission"]._reading_flow(flow, env["ai.file"], conversation.id)
     conversation = conversation or conversations.create({"name": "-"})
     question = conversation._ask(request.message, screen)
