@@ -46,9 +46,8 @@ class AiChatAdmission(models.AbstractModel):
         question = earlier.question_id._if_retried(request.message)
         if question.location:
             request = replace(request, context_data=for_retry(question.location, request.context_data))
-        screen = self.env["ai.location.resolver"]._locate(request.context_data)
-        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
-        flow, record_id = self.env["ai.flow"]._for_screen(screen)
+        screen, flow, record_id = self.env["ai.flow"]._locate(request.context_data)
+        self = self.with_env(flow.env)
         if request.flow:
             flow = self.env[f"ai.flow.{request.flow}"]
         files = question.file_ids or self.env["ai.file"]._for_message(request.files)

@@ -28,8 +28,12 @@ class AiFlow(models.AbstractModel):
         """Whose model setting this flow uses."""
         return self._key()
 
+    def _locate(self, context_data: Any) -> tuple[Screen, Any, int | None]:
+        """The screen, its flow with the screen's companies, and the record that the flow works on."""
+        screen = self.env["ai.location.resolver"]._locate(context_data)
+        return screen, *self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))._for_screen(screen)
+
     def _for_screen(self, screen: Screen) -> tuple[Any, int | None]:
-        """The screen's flow and the record that it works on."""
         domain = self.env["ai.location.domain"]._specs()[screen.domain]
         flow = self.env[f"ai.flow.{domain.flow}"]
         if flow._record_model and (record_id := flow._find_record(screen.as_json())):

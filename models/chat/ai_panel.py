@@ -29,11 +29,10 @@ class AiPanel(models.AbstractModel):
     @api.readonly
     def describe_screen(self, context_data: Json) -> Json:
         self._check_user()
-        screen = self.env["ai.location.resolver"]._locate(context_data)
-        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
+        screen, flow, record_id = self.env["ai.flow"]._locate(context_data)
+        self = self.with_env(flow.env)
         with read_only(self.env, LIVE_SECONDS, [screen.model]):
             self.env["ai.location.counts"]._count_screen(screen, PAGER_LIMIT)
-        flow, record_id = self.env["ai.flow"]._for_screen(screen)
         conversation = self.env["ai.conversation"]._of_record(flow, record_id) if record_id else None
         settings = self.env["ai.settings"]
         local_status = local_model.status(settings._variables())
@@ -52,10 +51,8 @@ class AiPanel(models.AbstractModel):
     def start_conversation(self, message: str, context_data: Json) -> int:
         """Called before a first message is sent: if that is stopped, no event may ever tell where it went."""
         self._check_user()
-        screen = self.env["ai.location.resolver"]._locate(context_data)
-        self = self.with_env(self.env["ai.sam.user"]._env(screen.company_ids))
-        flow, record_id = self.env["ai.flow"]._for_screen(screen)
-        return self.env["ai.conversation"]._for_turn(Request(storable(message)), flow, record_id).id
+        _screen, flow, record_id = self.env["ai.flow"]._locate(context_data)
+        return flow.env["ai.conversation"]._for_turn(Request(storable(message)), flow, record_id).id
 
     @api.model
     @api.readonly

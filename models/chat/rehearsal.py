@@ -27,9 +27,8 @@ def first_request(env: Any, request: Request, with_history: bool) -> tuple[str, 
 def _admit(env: Any, request: Request, with_history: bool) -> Admission:
     """As a message is admitted, but with no limit to keep to, and even if no model is connected."""
     request = env["ai.chat.admission"]._checked(request)
-    screen = env["ai.location.resolver"]._locate(request.context_data)
-    env = env["ai.sam.user"]._env(screen.company_ids)
-    flow, record_id = env["ai.flow"]._for_screen(screen)
+    screen, flow, record_id = env["ai.flow"]._locate(request.context_data)
+    env = flow.env
     conversations = env["ai.conversation"]
     conversation = conversations.browse()
     if with_history and record_id:

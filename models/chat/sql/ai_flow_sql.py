@@ -98,13 +98,11 @@ class AiFlowSql(models.AbstractModel):
         """Has the model read the start of the coming prompt, which is only the names of columns."""
         if not self.env["ai.toolbox"]._may_use():
             return iter(())
-        screen = self.env["ai.location.resolver"]._locate(context_data)
-        env = self.env["ai.sam.user"]._env(screen.company_ids)
-        flow, _record_id = env["ai.flow"]._for_screen(screen)
+        screen, flow, _record_id = self._locate(context_data)
         if flow._name != self._name or not flow._reads_ahead() or not flow._has_rows(screen):
             return iter(())
-        client = Client(env["ai.settings"]._endpoint(flow), READ_AHEAD_SECONDS)
-        return _read(client, Columns(Access(env), screen).table.describe())
+        client = Client(flow.env["ai.settings"]._endpoint(flow), READ_AHEAD_SECONDS)
+        return _read(client, Columns(Access(flow.env), screen).table.describe())
 
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Answer]:
