@@ -65,8 +65,7 @@ class AiFlowAssistant(models.AbstractModel):
         return [*evidence.of_conversation(questions), evidence.of_screen(brief.introspection, model)]
 
     def _tool_context(self, brief: Brief) -> ToolContext:
-        context = self.env["ai.toolbox"]._tool_context(brief.screen)
-        context.is_admitted = True
+        context = self.env["ai.toolbox"]._tool_context(brief.screen, is_admitted=True)
         question = self.env["ai.message"].browse(brief.question_id)
         context.file_ids = (question.conversation_id if brief.earlier_ids else question).file_ids.attachment_id.ids
         context.document_id = question._document_id()

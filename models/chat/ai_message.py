@@ -3,7 +3,9 @@ from typing import Any
 from odoo import fields, models
 
 from ...core.flow import Json
+from ...core.location.place import as_context
 from ...core.text import storable
+from ...core.tools.context import ToolContext
 
 
 class AiMessage(models.Model):
@@ -35,6 +37,11 @@ class AiMessage(models.Model):
     def _if_retried(self, text: str) -> Any:
         """This question, if sending ``text`` again can continue it: it is the same and nothing came after it."""
         return self if self and self.content == text and self.conversation_id._questions(1) == self else self.browse()
+
+    def _tool_context(self) -> ToolContext:
+        """For a call on the screen of this question. No model takes part, so no limit applies."""
+        screen = self.env["ai.location.resolver"]._locate(as_context(self.location or {}))
+        return self.env["ai.toolbox"]._tool_context(screen, is_admitted=True)
 
     def _open(self, files: Any) -> None:
         """For a question that a turn is about to answer, for the first time or again."""

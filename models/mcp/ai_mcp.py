@@ -88,8 +88,7 @@ class AiMcp(models.AbstractModel):
         elif "url" not in fields and (url := own.pop("url", "")):  # a form sends an empty one
             screen = self.env["ai.location.resolver"]._locate_address(url)
             own = {key: value for key, value in tools.supplied_by(screen, own).items() if key in fields} | own
-        context = self.env["ai.toolbox"]._tool_context(screen)
-        context.is_admitted = True
+        context = self.env["ai.toolbox"]._tool_context(screen, is_admitted=True)
         context.seen.update(seen)
         return context, own
 

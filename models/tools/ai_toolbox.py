@@ -45,11 +45,13 @@ class AiToolbox(models.AbstractModel):
     def _check_caller(self, context: ToolContext) -> None:
         self._check_user()
 
-    def _tool_context(self, screen: Screen | None = None) -> ToolContext:
+    def _tool_context(self, screen: Screen | None = None, is_admitted: bool = False) -> ToolContext:
         env = self.env["ai.sam.user"]._env(screen and screen.company_ids)
         domain = env["ai.location.domain"]._specs()[screen.domain if screen else GENERIC]
         domain = replace(domain, tools=self.with_env(env)._available(domain.tools))
-        return ToolContext(screen, domain, env["ai.settings"]._profile(), env.context["allowed_company_ids"])
+        return ToolContext(
+            screen, domain, env["ai.settings"]._profile(), env.context["allowed_company_ids"], is_admitted
+        )
 
     def _available(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in dict.fromkeys(names) if self.env[f"ai.tool.{name}"]._is_available())

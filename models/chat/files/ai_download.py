@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime
 
 from odoo import fields, models
@@ -7,7 +8,6 @@ from odoo.exceptions import AccessError, UserError
 
 from ....core.files.workbook import Content, write_workbook
 from ....core.flow import Json, Part, ToolResult
-from ....core.location.place import as_context
 from ....core.parts import Cell
 from ..ai_message import AiMessage
 
@@ -71,11 +71,9 @@ class AiDownload(models.AbstractModel):
         is_ranking = self._is_ranking(reply)
         if "records" in earlier and earlier["total"] > MAX_ROWS and not is_ranking:
             raise self._too_many_rows()
-        screen = self.env["ai.location.resolver"]._locate(as_context(reply.question_id.location or {}))
-        context = toolbox._tool_context(screen)
-        context.is_admitted = True  # the limits are on the use of the model
+        context = reply.question_id._tool_context()
+        context = replace(context, is_download=True, max_rows=MAX_ROWS, text_size=TEXT_SIZE, seconds=MAX_SECONDS)
         context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
-        context.ask_for_all(MAX_ROWS, TEXT_SIZE, MAX_SECONDS)
         whole = {key: value for key, value in WHOLE[call["name"]].items() if not (is_ranking and key in PAGE)}
         arguments = json.loads(call["arguments"]) | whole | {"show": True}
         return toolbox._call(call["name"], arguments, context)

@@ -7,7 +7,6 @@ from ....core.flow import Json
 from ....core.llm import history
 from ....core.llm.assembly import new_call
 from ....core.llm.types import Reply
-from ....core.location.place import as_context
 from ....core.location.url import to_id
 from ....core.text import to_json
 from .wording import Wording
@@ -24,10 +23,8 @@ class AiPanel(models.AbstractModel):
         memo = question.reply_ids[-1:].memo or {}
         if index not in range(len(memo.get("options", ()))):
             raise UserError(self.env._("This choice is no longer there. Ask again."))
-        option, toolbox = memo["options"][index], self.env["ai.toolbox"]
-        context = toolbox._tool_context(self.env["ai.location.resolver"]._locate(as_context(question.location)))
-        context.is_admitted = True  # the limits are on the use of the model
-        result = toolbox._call(option["tool"], option["arguments"], context)
+        option, context = memo["options"][index], question._tool_context()
+        result = self.env["ai.toolbox"]._call(option["tool"], option["arguments"], context)
         if result.failed:
             raise UserError(self.env._("That can no longer be answered. Ask again."))
         env = self.env["ai.sam.user"]._env(context.company_ids)
