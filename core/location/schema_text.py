@@ -1,5 +1,6 @@
 """Models and their fields as prompt text, within a token budget."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -42,11 +43,8 @@ def fit_schema(candidates: Sequence[Candidate], budget: int) -> SchemaText:
         for index, candidate in enumerate(candidates)
         for position in range(len(candidate.names))
     )
-    low, high = 0, len(order)
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if _render(candidates, order[:middle]).tokens <= budget else (low, middle - 1)
-    return _render(candidates, order[:low])
+    size = bisect_right(range(1, len(order) + 1), budget, key=lambda size: _render(candidates, order[:size]).tokens)
+    return _render(candidates, order[:size])
 
 
 def _describe_fields(model: ModelInfo, names: Iterable[str]) -> str:

@@ -11,7 +11,8 @@ _SESSION_KEYS = ("uid", "lang", "tz", "allowed_company_ids", "params", "bin_size
 
 
 class ClientState:
-    def __init__(self, data: Json) -> None:
+    def __init__(self, context_data: object) -> None:
+        data = context_data if isinstance(context_data, dict) else {}
         action = data.get("action_id") or data.get("action")
         url = data.get("url")
         self.flags = frozenset(key for key, value in data.items() if value in (True, "1", "true", "True"))
@@ -34,10 +35,6 @@ class ClientState:
         self.unsaved = _mapping(data.get("unsaved"), MAX_UNSAVED_FIELDS)
         self.dialog_model = _text(data.get("dialog_model"))
         self.company_ids = _ids(data.get("allowed_company_ids"))
-
-
-def parse_state(context_data: object) -> ClientState:
-    return ClientState(context_data if isinstance(context_data, dict) else {})
 
 
 def view_context(context: object) -> Json:

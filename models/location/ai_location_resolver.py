@@ -7,7 +7,7 @@ from ...core.flow import Json, ToolError
 from ...core.llm.fence import delimit
 from ...core.location.detection import detect
 from ...core.location.screen import Action, Screen
-from ...core.location.state import ClientState, parse_state
+from ...core.location.state import ClientState
 from ...core.paths import is_hidden
 from .records.access import Access
 from .records.domains import parse_domain, paths, to_list
@@ -28,7 +28,7 @@ class AiLocationResolver(models.AbstractModel):
         return delimit(f"{user.name} (id {user.id})"), delimit(", ".join(companies))
 
     def _locate(self, context_data: Any) -> Screen:
-        state = parse_state(context_data)
+        state = ClientState(context_data)
         return self.with_env(self.env["ai.sam.user"]._env(state.company_ids))._resolve(state)
 
     def _name_of(self, screen: Screen) -> str:
