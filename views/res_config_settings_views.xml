@@ -9,34 +9,19 @@
                 <app string="SAM" name="ai_sam_base" groups="base.group_system">
                     <block title="Language Model" name="sam_model">
                         <setting string="Connection" help="OpenAI or a compatible server. Without an endpoint, SAM uses OPENAI_BASE_URL and OPENAI_API_KEY. A new host needs its own key.">
-                            <div class="content-group mt-2">
-                                <div class="row">
-                                    <label for="sam_base_url" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_base_url" placeholder="https://api.openai.com/v1"/>
-                                </div>
-                                <div class="row">
-                                    <label for="sam_api" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_api" placeholder="Automatic"/>
-                                </div>
-                                <div class="row">
-                                    <label for="sam_api_key" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_api_key" password="True" autocomplete="new-password"/>
-                                </div>
-                                <widget name="sam_stored_key" invisible="not sam_has_api_key"/>
-                                <widget name="sam_test_connection"/>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_base_url" class="w-100" placeholder="https://api.openai.com/v1"/>
+                                <field name="sam_api" class="w-100" placeholder="Automatic"/>
+                                <field name="sam_api_key" class="w-100" password="True" autocomplete="new-password"/>
+                            </group>
+                            <widget name="sam_stored_key" invisible="not sam_has_api_key"/>
+                            <widget name="sam_test_connection"/>
                         </setting>
                         <setting string="Models" help="The general model serves every flow that has none of its own. Click a field for the endpoint's own list.">
-                            <div class="content-group mt-2">
-                                <div class="row">
-                                    <label for="sam_model" string="General" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_model" widget="sam_model" options="{'placeholder_field': 'sam_default_model'}"/>
-                                </div>
-                                <div class="row">
-                                    <label for="sam_model_assistant" string="Assistant" class="col-lg-3 o_light_label"/>
-                                    <field name="sam_model_assistant" widget="sam_model" placeholder="The general model"/>
-                                </div>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_model" class="w-100" string="General" widget="sam_model" options="{'placeholder_field': 'sam_default_model'}"/>
+                                <field name="sam_model_assistant" class="w-100" string="Assistant" widget="sam_model" placeholder="The general model"/>
+                            </group>
                         </setting>
                         <setting help="How long a model thinks before it answers. More is slower and costs more.">
                             <field name="sam_reasoning_effort" placeholder="Automatic"/>
@@ -53,49 +38,30 @@
                             <field name="group_sam_everyone"/>
                         </setting>
                         <setting string="Retention" help="Conversations are deleted this long after their last message. 0 keeps them.">
-                            <div class="row mt-2">
-                                <label for="sam_retention_days" class="col-lg-5 o_light_label"/>
-                                <field name="sam_retention_days" class="w-auto"/>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_retention_days"/>
+                            </group>
                         </setting>
                         <setting string="Each User" help="0 means no limit">
-                            <div class="row mt-2">
-                                <label for="sam_turns_per_hour" class="col-lg-5 o_light_label"/>
-                                <field name="sam_turns_per_hour" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_max_user_turns" class="col-lg-5 o_light_label"/>
-                                <field name="sam_max_user_turns" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_tokens_per_day" class="col-lg-5 o_light_label"/>
-                                <field name="sam_tokens_per_day" class="w-auto"/>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_turns_per_hour"/>
+                                <field name="sam_max_user_turns"/>
+                                <field name="sam_tokens_per_day"/>
+                            </group>
                         </setting>
                         <setting string="Server" help="With 0 running turns, SAM picks a cap that leaves an HTTP worker free">
-                            <div class="row mt-2">
-                                <label for="sam_max_running_turns" class="col-lg-5 o_light_label"/>
-                                <field name="sam_max_running_turns" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_deadline" class="col-lg-5 o_light_label"/>
-                                <field name="sam_deadline" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_query_timeout" class="col-lg-5 o_light_label"/>
-                                <field name="sam_query_timeout" class="w-auto"/>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_max_running_turns"/>
+                                <field name="sam_deadline"/>
+                                <field name="sam_query_timeout"/>
+                            </group>
                             <widget name="sam_server_way"/>
                         </setting>
                         <setting string="Prompt Size" help="The least useful parts are dropped to fit">
-                            <div class="row mt-2">
-                                <label for="sam_prompt_budget" class="col-lg-5 o_light_label"/>
-                                <field name="sam_prompt_budget" class="w-auto"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_history_budget" class="col-lg-5 o_light_label"/>
-                                <field name="sam_history_budget" class="w-auto"/>
-                            </div>
+                            <group class="mt-2">
+                                <field name="sam_prompt_budget"/>
+                                <field name="sam_history_budget"/>
+                            </group>
                         </setting>
                     </block>
                 </app>

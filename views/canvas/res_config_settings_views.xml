@@ -11,17 +11,11 @@
                         <field name="group_sam_canvas"/>
                     </setting>
                     <setting string="n8n Server" help="Where deployers send workflows. Clearing the URL also forgets the key." invisible="not group_sam_canvas">
-                        <div class="content-group">
-                            <div class="row mt8">
-                                <label for="sam_n8n_url" string="URL" class="col-lg-3 o_light_label"/>
-                                <field name="sam_n8n_url" placeholder="https://n8n.example.com"/>
-                            </div>
-                            <div class="row">
-                                <label for="sam_n8n_api_key" string="API Key" class="col-lg-3 o_light_label"/>
-                                <field name="sam_n8n_api_key" password="True" autocomplete="new-password"/>
-                            </div>
-                            <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it. A URL on another host needs its key typed again.</div>
-                        </div>
+                        <group class="mt-2">
+                            <field name="sam_n8n_url" class="w-100" string="URL" placeholder="https://n8n.example.com"/>
+                            <field name="sam_n8n_api_key" class="w-100" string="API Key" password="True" autocomplete="new-password"/>
+                        </group>
+                        <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it. A URL on another host needs its key typed again.</div>
                     </setting>
                     <setting string="Catalogue" help="The node types that SAM builds with." invisible="not group_sam_canvas">
                         <div class="mt8"><field name="sam_n8n_type_count" readonly="1" class="w-auto"/> node types</div>

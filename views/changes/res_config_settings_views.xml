@@ -14,14 +14,10 @@
                         </div>
                     </setting>
                     <setting string="Changeable Models" help="Users, rights, settings, bank accounts and technical models are never changed">
-                        <div class="row mt-2">
-                            <label for="sam_change_model_ids" class="col-lg-3 o_light_label"/>
-                            <field name="sam_change_model_ids" widget="many2many_tags" options="{'no_create': True}" placeholder="Any business record"/>
-                        </div>
-                        <div class="row">
-                            <label for="sam_no_change_model_ids" class="col-lg-3 o_light_label"/>
-                            <field name="sam_no_change_model_ids" widget="many2many_tags" options="{'no_create': True}"/>
-                        </div>
+                        <group class="mt-2">
+                            <field name="sam_change_model_ids" class="w-100" widget="many2many_tags" options="{'no_create': True}" placeholder="Any business record"/>
+                            <field name="sam_no_change_model_ids" class="w-100" widget="many2many_tags" options="{'no_create': True}"/>
+                        </group>
                     </setting>
                 </block>
             </xpath>
