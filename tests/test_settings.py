@@ -4,7 +4,7 @@ import tempfile
 from unittest.mock import patch
 
 from odoo.exceptions import AccessError, UserError, ValidationError
-from odoo.tests import tagged
+from odoo.tests import Form, tagged
 from odoo.tools import config, mute_logger
 
 from ..core.llm.types import DEFAULT_MODEL
@@ -19,6 +19,9 @@ class TestSettings(SamCase):
 
     def endpoint(self):
         return self.env["ai.settings"]._endpoint(self.env["ai.flow.assistant"])
+
+    def test_the_form_knows_the_default_model(self):
+        self.assertEqual(Form(self.settings().browse()).sam_default_model, DEFAULT_MODEL)
 
     def test_settings_come_before_the_environment(self):
         with patch.dict(os.environ, OPENAI_BASE_URL="http://127.0.0.1:1/v1", OPENAI_API_KEY="other", SAM_MODEL="env"):

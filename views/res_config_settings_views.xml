@@ -19,6 +19,7 @@
                         </setting>
                         <setting string="Models" help="The general model serves every flow that has none of its own. Click a field for the endpoint's own list.">
                             <group class="mt-2">
+                                <field name="sam_default_model" invisible="1"/><!-- Odoo does not load a placeholder's field by itself. -->
                                 <field name="sam_model" class="w-100" string="General" widget="sam_model" options="{'placeholder_field': 'sam_default_model'}"/>
                                 <field name="sam_model_assistant" class="w-100" string="Assistant" widget="sam_model" placeholder="The general model"/>
                             </group>
