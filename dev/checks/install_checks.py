@@ -63,6 +63,8 @@ def _life_cycle(odoo: Instance, _folder: Path) -> None:
         expect_quiet(odoo.load(database, f"--update={home.ADDON}"))
         for name in ("kept_everything", "uninstall", "left_nothing"):
             probe(odoo, database, name)
+        # Now over the row that saving Settings has left.
+        expect_quiet(odoo.load(database, f"--init={home.ADDON}"))
 
 
 def _snapshot(folder: Path) -> Path:

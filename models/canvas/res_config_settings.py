@@ -14,7 +14,8 @@ class ResConfigSettings(models.TransientModel):
     sam_n8n_url = fields.Char("n8n URL", config_parameter="ai_sam_base.n8n_url")
     sam_n8n_api_key = fields.Char("n8n API Key", compute="_compute_sam_n8n_api_key", inverse="_inverse_sam_n8n_api_key")
     sam_n8n_has_api_key = fields.Boolean(default=lambda self: bool(self.env["ai.settings"]._text("n8n_api_key")))
-    sam_n8n_type_count = fields.Integer(default=lambda self: self.env["n8n.simple.node"].search_count([]))
+    # Not stored, or installing would work the default out for earlier rows, before the catalogue has a table.
+    sam_n8n_type_count = fields.Integer(store=False, default=lambda self: self.env["n8n.simple.node"].search_count([]))
 
     def _compute_sam_n8n_api_key(self) -> None:
         """The key can be replaced, but never read back into a browser."""
