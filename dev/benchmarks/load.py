@@ -69,7 +69,9 @@ def _plain(site: Site, model: ScriptedModel, turns: int) -> bool:
     show(f"  {turns:,} at once")
     burst = _burst(site, model, turns)
     if turns == FEW:
-        report_ratio("The slowest turn / the model", max(turn.seconds for turn in burst.asked), MODEL_SECONDS, 1.4, "s")
+        seconds = [turn.seconds for turn in burst.asked]
+        report_ratio("The median turn / the model", median(seconds), MODEL_SECONDS, 1.4, "s")
+        report_ratio("The slowest turn / the model", max(seconds), MODEL_SECONDS, 1.4, "s")
     return _report(site, burst)
 
 

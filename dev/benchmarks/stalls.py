@@ -15,7 +15,7 @@ from typing import Any
 from ...core.flow import Json
 from ...tests.llm.streams import raw_chunk
 from ...tests.real_servers import sql
-from ...tests.scripted_model import Answer, ScriptedModel, as_server_sent, call, say, tool_call
+from ...tests.scripted_model import Answer, ScriptedModel, as_server_sent, call, say, tool_call, tool_results
 from ...tests.turns.stalls import SLOW_READ, add_slow_field, cut_waiting_connections, locked
 from ..process import SetupError, show
 from ._measure import report
@@ -74,7 +74,7 @@ def main(env: Any, args: list[str]) -> None:
     def answer(request: Json) -> Answer:
         if not any(str(message["content"]).startswith(STALL) for message in request["messages"]):
             return echo(request)
-        return waiting.pop() if waiting else say("Over.")
+        return waiting.pop() if waiting and not tool_results(request) else say("Over.")
 
     env.ref("base.user_admin").group_ids |= env.ref("ai_sam_base.group_sam_changes")
     [values] = env.ref("sale.sale_order_1").copy_data()
