@@ -8,7 +8,19 @@
     "application": True,
     "depends": ["base_setup", "web"],
     "external_dependencies": {
-        "python": ["dateparser", "langdetect", "markdown-it-py", "openai", "pydantic", "rapidfuzz", "sqlglot"]
+        "python": [
+            "beautifulsoup4",
+            "chardetng-py",
+            "dateparser",
+            "firecrawl-anydoc",
+            "langdetect",
+            "markdown-it-py",
+            "openai",
+            "pydantic",
+            "pypdfium2",
+            "rapidfuzz",
+            "sqlglot",
+        ]
     },
     "data": [
         "security/sam_security.xml",

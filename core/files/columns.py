@@ -2,120 +2,156 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache, partial
+from itertools import product
+from typing import Any
 
-from .shapes import Row, Value
+from babel.numbers import is_currency
 
-_BLANKS = frozenset(("-", "--", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n", "?"))
-_UNIT = r"[$€£¥₹%]|[A-Z]{3}"
+from ..text import shorten
+from ..translator import Text, _lt
+from .shapes import Amount, Cell, Value
+
+Reading = dict[Cell, tuple[Value, str]]  # each cell's value and unit
+
+MAX_DIGITS = 15
+MAX_UNITS = 8
+_DASHES = ("-", "--", "–", "—")  # how accountants write nothing
+_SIGN = "[$¢-¥\u20a0-\u20c0]"
 _AMOUNT = re.compile(
-    rf"(?P<sign>[-(+]?)(?P<before>[$€£¥₹] ?|[A-Z]{{3}} )?(?P<inner>-?)"
-    rf"(?P<digits>[\d.,][\d.,' ]*?)(?P<power>[eE][-+]\d+)? ?(?P<after>{_UNIT})?(?P<end>[-)]?)"
+    rf"(?P<sign>[-(+]?)(?P<before>[A-Z]{{0,2}}{_SIGN} ?|[A-Z]{{3}} )?(?P<inner>-?)(?P<digits>[.,]?\d[\d.,' ]*?)"
+    rf"(?P<power>[eE][-+]\d\d?)?(?P<after> ?{_SIGN}| ?%| [^\W\d]{{1,4}}\.?|[A-Z]{{3}}|[CD]R)?(?P<end>[-)]?)"
 )
 _SPELLINGS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
-MAX_DIGITS = 15
-_DAY_ORDERS = (("%Y/%m/%d",), ("%d/%m/%Y", "%d/%m/%y"), ("%m/%d/%Y", "%m/%d/%y"))
-_WORDED_DAYS = ("%d/%b/%Y", "%d/%B/%Y", "%d/%b/%y", "%b/%d/%Y", "%B/%d/%Y")
+_DAY_ORDERS = (("%d/%m/%Y", "%d/%m/%y"), ("%m/%d/%Y", "%m/%d/%y"))
+_PLAIN_DAYS = ("%Y/%m/%d", "%d/%b/%Y", "%d/%B/%Y", "%d/%b/%y", "%b/%d/%Y", "%B/%d/%Y")
 _TIMES = ("%H:%M:%S", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
-_MOMENT = re.compile(r"(?P<day>\w+[-/. ]+\w+[-/., ]+\d{1,4})(?:[ T,]+(?P<time>\d\d?:\d\d(?::\d\d)?(?: [AP]M)?))?")
+_MOMENT = re.compile(
+    r"(?P<day>(?:\d{1,4}[-/. ]+\w+|[A-Za-z]{3,9}[-/. ]+\d\d?)[-/., ]+\d{1,4})"
+    r"(?:[ T,]+(?P<time>\d\d?:\d\d(?::\d\d)?(?: [AP]M)?))?"
+)
 
 
 @dataclass(frozen=True)
-class Typed:
-    sql_type: str
-    values: Row
-    note: str = ""  # a sentence that follows the column's name
+class Column:
+    values: list[Value]
+    unit: str = ""
+    doubt: Text | None = None  # why nothing may be computed with it
+    caution: Text | None = None  # what is taken for granted by using it
+    reading_of: str = ""  # the column in doubt that it can stand in for
+
+    @property
+    def is_numeric(self) -> bool:
+        return any(isinstance(value, int | float) for value in self.values)
 
 
-def typed(cells: Row) -> Typed:
-    texts = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str) and cell.lower() not in _BLANKS]
-    numbers = [cell for cell in cells if isinstance(cell, int | float)]
-    as_text = [cell if cell is None else str(cell) for cell in cells]
-    if not texts and not numbers:
-        return Typed("TEXT", list(as_text))
-    readings = _readings(texts, [lambda text: _number(text, ".", ","), lambda text: _number(text, ",", ".")])
-    units = {match["before"] or match["after"] for match in map(_amount, texts) if match} - {None}
-    if readings and len(units) > 1:
-        return Typed("TEXT", list(as_text), f"mixes units ({', '.join(sorted(units))}), so it is text. Never add it.")
-    sql_type, note = "NUMERIC", f"is in {units.pop().strip()}." if readings and units else ""
-    if not readings and not numbers:
-        readings = _readings(texts, [lambda text, days=days: _moment(text, days) for days in _DAY_ORDERS])  # type: ignore[misc]
-        sql_type = "TEXT"
-    if len(readings) == 1:
-        return Typed(sql_type, [readings[0].get(cell) if isinstance(cell, str) else cell for cell in cells], note)
-    if readings:
-        text = next(text for text in texts if readings[0][text] != readings[1][text])
-        doubt = f"is left as text: {text!r} can mean {readings[0][text]} or {readings[1][text]}. Ask the user which."
-        return Typed("TEXT", list(as_text), doubt)
-    return Typed("TEXT", list(as_text), _doubt(texts, len(numbers)))
+def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
+    """The column and, if it is in doubt, the ways to read it, each with an ending for its name."""
+    texts: list[Value] = [None if cell is None else str(cell) for cell in cells]
+    distinct = [cell for cell in dict.fromkeys(cells) if cell is not None and cell not in _DASHES]
+    readings = _readings(distinct)
+    odd = [cell for cell in distinct if cell not in readings[0]]
+    is_code = any(re.fullmatch(r"\+?\d[\d ]*", str(cell)) for cell in odd)
+    if is_code or sum(cell in readings[0] for cell in cells) * 2 < max(len(odd), 1):
+        yield "", Column(texts)
+        return
+    units = _units(readings[0])
+    if odd:
+        about = {"column": title, "cell": shorten(odd[0], 40)}
+        doubt = _lt("%(column)s has cells such as “%(cell)s” among its figures.", **about)
+        cautions = [_lt("Cells of %(column)s such as “%(cell)s” were taken for empty.", **about)]
+    elif len(readings) > 1:
+        cell = next(cell for cell in distinct if readings[0][cell] != readings[1][cell])
+        about, meant = {"column": title, "cell": str(cell)}, [reading[cell][0] for reading in readings]
+        doubt = _lt("In %(column)s, “%(cell)s” can mean %(one)s or %(other)s.", one=meant[0], other=meant[1], **about)
+        cautions = [_lt("In %(column)s, “%(cell)s” was taken for %(value)s.", value=one, **about) for one in meant]
+    elif len(units) > 1:
+        about = {"column": title, "units": ", ".join(unit or "-" for unit in units[:MAX_UNITS])}
+        doubt = _lt("%(column)s mixes units: %(units)s.", **about)
+        cautions = [_lt("%(column)s mixes units (%(units)s), which were taken apart.", **about)]
+    else:
+        yield "", Column([readings[0].get(cell, [None])[0] for cell in cells], units[0])
+        return
+    yield "", Column(texts, doubt=doubt)
+    if len(cautions) < len(readings):  # its figures are in doubt too
+        return
+    for (number, reading), unit in product(enumerate(readings), units[:MAX_UNITS]):
+        values = {cell: value for cell, (value, its) in reading.items() if its == unit or len(units) == 1}
+        ending = "".join(part if part.isalnum() else f" {unicodedata.name(part, '')}" for part in unit) or "figures"
+        ending += f" {number + 1}" if len(readings) > 1 else ""
+        yield ending, Column([values.get(cell) for cell in cells], unit, caution=cautions[number])
 
 
-def is_figure(cell: Value) -> bool:
-    return isinstance(cell, int | float) or bool(cell and (_amount(cell) or _MOMENT.fullmatch(cell)))
+def _readings(cells: list[Cell]) -> list[Reading]:
+    """The different results of those ways of writing numbers and dates that fit the most cells."""
+    readers: list[Callable[[Cell], Any]] = [partial(_amount, point=point) for point in ".,"]
+    readers += [partial(_moment, days=days) for days in _DAY_ORDERS]
+    found = [{cell: value for cell in cells if (value := read(cell))} for read in readers]
+    most = max(map(len, found))
+    return [reading for place, reading in enumerate(found) if len(reading) == most and reading not in found[:place]]
 
 
-def _readings(texts: list[str], readers: list[Callable[[str], Value]]) -> list[dict[str, Value]]:
-    """The different results of those readers that can read every text."""
-    found: list[dict[str, Value]] = []
-    for read in readers:
-        reading = {}
-        for text in texts:
-            reading[text] = read(text)
-            if reading[text] is None:
-                break
-        else:
-            found += [reading] * (reading not in found)
-    return found
+def _units(reading: Reading) -> list[str]:
+    """A sheet may show its one currency in some rows only. A bare number beside 15% or 5 kg can be anything."""
+    units = sorted({unit for value, unit in reading.values() if value or unit}) or [""]
+    if len(units) == 2 and not units[0] and (re.search(_SIGN, units[1]) or is_currency(units[1])):
+        return units[1:]
+    return units
 
 
-def _doubt(texts: list[str], numbers: int) -> str:
-    """SQLite would add up or sort such a column without a word."""
-    odd = [text for text in texts if not is_figure(text)]
-    if len(odd) * 2 > len(texts) + numbers:
-        return ""
-    example = (odd or texts)[0]
-    return f"is text: not all of it is one kind of number or date (such as {example!r}). Do not compute with it."
+def is_figure(cell: Cell) -> bool:
+    return number_in(cell) is not None or (isinstance(cell, str) and bool(_MOMENT.fullmatch(cell)))
 
 
-def _amount(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text).translate(_SPELLINGS))
+@lru_cache(maxsize=2**16)
+def number_in(cell: Cell) -> float | None:
+    """Its likelier reading. This is evidence about a row, and never a result."""
+    amount = _amount(cell, ",") if re.search(r",\d\d?\b", str(cell)) else _amount(cell, ".") or _amount(cell, ",")
+    return amount and amount[0]
 
 
-def _number(text: str, point: str, group: str) -> int | float | None:
-    if not (match := _amount(text)) or (match["sign"] == "(") != (match["end"] == ")"):
+def _amount(cell: Cell, point: str) -> tuple[float, str] | None:
+    if isinstance(cell, Amount):
+        return cell.number, cell.unit
+    if not isinstance(cell, str):
+        return None if cell is None else (cell, "")
+    match = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", cell).translate(_SPELLINGS))
+    if not match or (match["sign"] == "(") != (match["end"] == ")"):
         return None
+    before, after = (match["before"] or "").strip(), (match["after"] or "").strip()
     whole, _point, fraction = match["digits"].partition(point)
-    is_grouped = re.fullmatch(rf"[1-9]\d{{0,2}}(?:(?:[{group}' ]\d{{3}})+|(?:,\d\d)+,\d{{3}})", whole)
-    # A leading zero or plus, or a long run of digits, makes a code or a phone number.
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(?:(?:[.,' ]\d{3})+|(?:,\d\d)+,\d{3})", whole)
+    # A leading zero or plus, a long run of digits or letters in front make a code or a phone number.
     is_plain = re.fullmatch(rf"0?|[1-9]\d{{0,{MAX_DIGITS - 1}}}", whole)
-    is_phone = match["sign"] == "+" and not fraction and len(whole) > 6
-    if not (is_grouped or is_plain) or is_phone or not re.fullmatch(r"\d*", fraction) or not whole + fraction:
+    is_code = (match["sign"] == "+" and not fraction and len(whole) > 6) or (
+        before.isalpha() and not is_currency(before)
+    )
+    if not (is_grouped or is_plain) or is_code or not re.fullmatch(r"\d*", fraction):
         return None
     digits = re.sub(r"\D", "", whole)
     number = float(f"{digits}.{fraction}{match['power'] or ''}")
     if match["sign"] in ("-", "(") or match["inner"] or match["end"]:
         number = -number
-    if match["after"] == "%":
-        number = round(number / 100, 12)  # as a spreadsheet holds it
-    return int(number) if number.is_integer() and abs(number) < 10**MAX_DIGITS else number
+    return int(number) if number.is_integer() and abs(number) < 10**MAX_DIGITS else number, f"{before} {after}".strip()
 
 
-def _moment(text: str, days: tuple[str, ...]) -> str | None:
-    if not (match := _MOMENT.fullmatch(text)):
+def _moment(cell: Cell, days: tuple[str, ...]) -> tuple[str, str] | None:
+    if not isinstance(cell, str) or not (match := _MOMENT.fullmatch(cell)):
         return None
-    day = _parse(re.sub(r"[-/., ]+", "/", match["day"]), (*days, *_DAY_ORDERS[0], *_WORDED_DAYS))
+    day = _parse(re.sub(r"[-/., ]+", "/", match["day"]), (*days, *_PLAIN_DAYS))
     time = _parse(match["time"] or "00:00", _TIMES)
     if not day or not time:
         return None
-    return f"{day:%Y-%m-%d} {time:%H:%M:%S}".removesuffix(" 00:00:00")
+    return f"{day:%Y-%m-%d} {time:%H:%M:%S}".removesuffix(" 00:00:00"), ""
 
 
+@lru_cache(maxsize=2**16)
 def _parse(text: str, patterns: tuple[str, ...]) -> datetime | None:
     for pattern in patterns:
-        try:
+        with suppress(ValueError):
             return datetime.strptime(text, pattern)
-        except ValueError:
-            continue
     return None

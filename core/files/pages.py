@@ -8,11 +8,13 @@ from ..secrets import strip_tokens
 from ..text import storable
 from ..translator import _lt
 from . import formats
-from .limits import MAX_PAGE_LENGTH, MAX_SCANNED_PAGES, FileError
-from .shapes import Excerpt, Kind, Row
+from .grids import read_grids
+from .limits import MAX_PAGE_LENGTH, FileError
+from .shapes import SHEETS, Excerpt, Kind
 
 PAGE_LENGTH = 2000
-NO_TEXT = "(no text: blank, or a scan)"
+PAGES_AT_ONCE = 50  # more than a scan may have, and few enough to read in time
+IS_PICTURE = ": a scan or a picture. What it shows is not in this text"
 MIN_BASE64_LENGTH = 200
 _BREAK = r"(?:\s|&#\w+;|\\[rn])+"
 _BASE64 = re.compile(
@@ -21,42 +23,38 @@ _BASE64 = re.compile(
 _EMBEDDED = {"JVBER": "PDF", "iVBOR": "image", "/9j/4": "image"}
 
 
-def read_text(content: bytes, name: str, offset: int, length: int) -> Excerpt:
+def read_text(content: bytes, name: str, offset: int, length: int, country: str = "") -> Excerpt:
     kind = formats.kind_of(content, name)
     if kind is Kind.IMAGE:
         return Excerpt(kind, mimetype=formats.image_type(content))
     if kind is Kind.PDF:
         return _read_pdf(content, offset, length)
-    pages, has_more = _take(islice(_paged(_lines(content, kind)), offset, None), length)
-    _check_offset(pages, offset)
+    pages, has_more = _take(islice(_paged(_lines(content, kind, country)), offset, None), offset, length)
     return Excerpt(kind, "".join(pages).strip(), offset + len(pages) if has_more else None)
 
 
 def _read_pdf(content: bytes, offset: int, length: int) -> Excerpt:
-    every = formats.pdf_pages(content)
-    # One more than a scan may have, and few enough to read in time.
-    numbers = range(offset, min(len(every), offset + MAX_SCANNED_PAGES + 1))
-    pages, _has_more = _take((_pdf_page(number + 1, every[number].extract_text()) for number in numbers), length)
-    _check_offset(pages, offset)
+    from . import pdf
+
+    document = pdf.open_pdf(content)
+    numbers = range(offset, min(len(document), offset + PAGES_AT_ONCE))
+    scans = [number + 1 for number in numbers if pdf.is_scan(document[number])]
+    texts = (_pdf_page(number + 1, pdf.text_of(document[number]), number + 1 in scans) for number in numbers)
+    pages, _has_more = _take(texts, offset, length)
     end = offset + len(pages)
-    is_scan = not offset and all(page.endswith(NO_TEXT) for page in pages)
-    next_offset = end if end < len(every) else None
-    return Excerpt(Kind.SCAN if is_scan else Kind.PDF, "\n\n".join(pages), next_offset, len(every), "application/pdf")
+    kind = Kind.SCAN if len(scans) == len(numbers) else Kind.PDF
+    next_offset = end if end < len(document) else None
+    return Excerpt(kind, "\n\n".join(pages), next_offset, len(document), "application/pdf", scans)
 
 
-def _pdf_page(number: int, text: str) -> str:
-    text = _clean(text).strip() or NO_TEXT
+def _pdf_page(number: int, text: str, is_scan: bool) -> str:
+    text = _clean(text)
     if len(text) > MAX_PAGE_LENGTH:
         text = f"{text[:MAX_PAGE_LENGTH]}\n(cut: the page has {len(text)} characters)"
-    return f"[Page {number}]\n{text}"
+    return f"[Page {number}{IS_PICTURE if is_scan else ''}]\n{text}"
 
 
-def _check_offset(pages: list[str], offset: int) -> None:
-    if not pages:
-        raise FileError(_lt("The file ends before that offset.") if offset else _lt("The file is empty."))
-
-
-def _take(pages: Iterable[str], length: int) -> tuple[list[str], bool]:
+def _take(pages: Iterable[str], offset: int, length: int) -> tuple[list[str], bool]:
     """The pages that fit, and whether another follows."""
     taken: list[str] = []
     for page in pages:
@@ -64,28 +62,28 @@ def _take(pages: Iterable[str], length: int) -> tuple[list[str], bool]:
         if taken and length < 0:
             return taken, True
         taken.append(page)
+    if not taken and offset:
+        raise FileError(_lt("The file ends before that offset."))
+    if not taken:
+        raise FileError(_lt("The file has no text. If it holds pictures, save it as a PDF."))
     return taken, False
 
 
-def _lines(content: bytes, kind: Kind) -> Iterator[str]:
+def _lines(content: bytes, kind: Kind, country: str) -> Iterator[str]:
     if kind is Kind.DOCX:
-        yield from filter(str.strip, formats.docx_lines(content))
-    elif kind is Kind.CSV:
-        yield from _row_lines(formats.csv_rows(content))
-    elif kind is Kind.XLSX:
-        yield from (f"({note})" for note in formats.workbook_notes(content))
-        for sheet in formats.workbook_sheets(content):
-            yield f"[Sheet {sheet.title}]" if sheet.sheet_state == "visible" else f"[Hidden sheet {sheet.title}]"
-            yield from _row_lines(formats.sheet_rows(sheet))
+        from .word import markdown
+
+        yield from filter(str.strip, markdown(content).splitlines())
+    elif kind in SHEETS:
+        for grid in read_grids(content, country):
+            if grid.name:
+                yield f"[{'Hidden sheet' if grid.is_hidden else 'Sheet'} {grid.name}]"
+            if grid.has_hidden_cells:
+                yield "(Some rows or columns are hidden or filtered out. They are included.)"
+            for row in grid.rows:
+                yield " | ".join("" if cell is None else " ".join(str(cell).split()) for cell in row.cells)
     else:
-        yield from _BASE64.sub(_name_embedded, formats.decode(content)).splitlines()
-
-
-def _row_lines(rows: Iterable[Row]) -> Iterator[str]:
-    for row in rows:
-        cells = ["" if cell is None else " ".join(str(cell).split()) for cell in row]
-        if line := " | ".join(cells).rstrip(" |"):
-            yield line
+        yield from _BASE64.sub(_name_embedded, formats.decode(content, country)).splitlines()
 
 
 def _paged(lines: Iterable[str]) -> Iterator[str]:

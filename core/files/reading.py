@@ -6,26 +6,29 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from typing import Any
 
-from ..flow import Json
+from pydantic import TypeAdapter
+
 from ..translator import Text, _lt
 from .limits import MAX_MEMORY, MEGABYTE, FileError, check_size
-from .shapes import Excerpt, Sheet
+from .shapes import Excerpt
+from .sheet import Sheet
 
 _ADDON = Path(__file__).parents[2]
 _READERS = threading.BoundedSemaphore(2)
 
 
-def read_text(content: bytes, name: str, offset: int, length: int, seconds: float) -> Excerpt:
+def read_text(content: bytes, seconds: float, **arguments: Any) -> Excerpt:
     """Whole pages after the first ``offset``: at least one, and more while they fit ``length`` characters."""
-    return Excerpt(**_run("text", {"name": name, "offset": offset, "length": length}, content, seconds))
+    return Excerpt(**run("text", content, seconds, **arguments))
 
 
-def read_sheet(content: bytes, sheet: str | None, header_row: int | None, seconds: float) -> Sheet:
-    return Sheet(**_run("sheet", {"sheet": sheet, "header_row": header_row}, content, seconds))
+def read_sheet(content: bytes, seconds: float, **arguments: Any) -> Sheet:
+    return TypeAdapter(Sheet).validate_python(run("sheet", content, seconds, **arguments))
 
 
-def _run(job: str, arguments: Json, content: bytes, seconds: float) -> Json:
+def run(job: str, content: bytes, seconds: float, **arguments: Any) -> Any:
     check_size(len(content))
     if not content.strip():
         raise FileError(_lt("The file is empty."))
@@ -47,4 +50,4 @@ def _run(job: str, arguments: Json, content: bytes, seconds: float) -> Json:
     answer = json.loads(done.stdout)
     if "problem" in answer:
         raise FileError(Text(**answer["problem"]))
-    return answer
+    return answer["result"]

@@ -1,18 +1,23 @@
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 Value = int | float | str | None
-Row = list[Value]
 
 
 class Kind(str, Enum):
     PDF = "pdf"
-    SCAN = "scan"  # a PDF whose pages hold no text
+    SCAN = "scan"  # a PDF whose pages are all pictures
     IMAGE = "image"
     XLSX = "xlsx"
+    SPREADSHEET = "spreadsheet"  # XLS or ODS
     DOCX = "docx"
     CSV = "csv"
     TEXT = "text"
+
+
+SHEETS = (Kind.CSV, Kind.XLSX, Kind.SPREADSHEET)
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,35 @@ class Excerpt:
     text: str = ""
     next_offset: int | None = None
     pages: int | None = None  # of a PDF
-    mimetype: str | None = None  # of what a model may be shown as it is
+    mimetype: str | None = None
+    scans: list[int] = field(default_factory=list)  # the pages that are pictures, from 1
 
 
-@dataclass(frozen=True)
-class Sheet:
-    """``columns`` gives each name its SQLite type. ``notes`` tell all that was left out or is in doubt."""
+class Amount(NamedTuple):
+    """A number that its cell shows with a unit."""
 
-    columns: dict[str, str]
-    rows: list[Row]
-    notes: list[str] = field(default_factory=list)
+    number: float
+    unit: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = Value | Amount
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+    is_sum: bool = False  # a formula adds up the rows above
+    merged: tuple[int, ...] = ()  # the indexes of the cells that it shares with the row above
+
+
+class Grid(NamedTuple):
+    """A sheet as it is laid out, without its empty rows."""
+
+    name: str
+    rows: Iterable[Row]
+    is_hidden: bool = False
+    has_hidden_cells: bool = False

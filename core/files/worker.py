@@ -2,26 +2,47 @@
 
 import json
 import sys
-from dataclasses import asdict
 
 from ..flow import Json
 from ..text import shorten
 from ..translator import _lt
+from .grids import read_grids
 from .limits import MAX_MEMORY, FileError
 from .pages import read_text
+from .shapes import Grid
 from .sheet import read_sheet
+
+LXML_NO_MEMORY = 2
+
+
+def _grids(content: bytes, country: str) -> list[Grid]:
+    grids = []
+    for grid in read_grids(content, country):
+        rows = [row._replace(cells=[None if cell is None else str(cell) for cell in row.cells]) for row in grid.rows]
+        grids.append(grid._replace(rows=rows))
+    return grids
+
+
+def _pictures(content: bytes, pages: list[int]) -> list[str]:
+    from .pdf import open_pdf, picture_of
+
+    document = open_pdf(content)
+    return [picture_of(document[number - 1]) for number in pages]
 
 
 def _answer(job: str, arguments: Json, content: bytes) -> Json:
+    jobs: Json = {"text": read_text, "sheet": read_sheet, "grids": _grids, "pictures": _pictures}
     try:
-        return vars(read_text(content, **arguments) if job == "text" else read_sheet(content, **arguments))
+        return {"result": jobs[job](content, **arguments)}
     except FileError as error:
-        return {"problem": asdict(error.text)}
+        return {"problem": error.text}
     except MemoryError:
         raise
-    except Exception as error:  # noqa: BLE001 - each library has errors of its own, and lets others through
+    except Exception as error:
+        if type(error).__name__ == "ResourceLimitError" or getattr(error, "code", None) == LXML_NO_MEMORY:
+            raise
         cause = shorten(f"{type(error).__name__}: {error}", 120)
-        return {"problem": asdict(_lt("The file is damaged, and cannot be read (%(cause)s).", cause=cause))}
+        return {"problem": _lt("The file is damaged, and cannot be read (%(cause)s).", cause=cause)}
 
 
 if __name__ == "__main__":
@@ -30,4 +51,4 @@ if __name__ == "__main__":
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     _job, _arguments = json.loads(sys.stdin.buffer.readline())
-    print(json.dumps(_answer(_job, _arguments, sys.stdin.buffer.read())))  # pylint: disable=print-used
+    print(json.dumps(_answer(_job, _arguments, sys.stdin.buffer.read()), default=vars))  # pylint: disable=print-used

@@ -23,7 +23,7 @@ class Fault(Enum):
     PROMPT_CUT = auto()  # an overflow that the server did not report
     MALFORMED = auto()  # the provider could not parse what its model wrote
     REJECTED = auto()
-    NO_IMAGES = auto()  # nor PDF files, which are read as images
+    NO_IMAGES = auto()
     REFUSED = auto()
     EMPTY = auto()
     CUT_OFF = auto()

@@ -98,7 +98,7 @@ def _without_tools(exchange: list[Json]) -> list[Json]:
 
 
 def files_in(messages: list[Json]) -> list[Json]:
-    """The image and file parts."""
+    """The image parts."""
     return [part for message in messages for part in _parts(message) if part["type"] != "text"]
 
 

@@ -48,8 +48,6 @@ def _part(part: Json) -> Json:
     if part["type"] == "image_url":
         image = part["image_url"]
         return {"type": "input_image", "image_url": image["url"], "detail": image.get("detail", "auto")}
-    if part["type"] == "file":
-        return {"type": "input_file", **part["file"]}
     return {"type": "input_text", "text": part["text"]}
 
 

@@ -28,6 +28,9 @@ def test(tags: str) -> int:
             odoo.exported |= servers.enter_context(n8n_server.running(odoo))
         if "mcp" in tags.split(","):
             odoo.exported |= mcp_tools.variables()
+        if "office" in tags.split(","):
+            programs.require(programs.LIBREOFFICE)
+            programs.require(programs.WKHTMLTOPDF)
         template = databases.MORE if NEEDING_MORE_APPS & set(tags.split(",")) else databases.APPS
         runs = [(template, tags)] if tags else _whole_suite()
         # They share the cores: each spends much of its time waiting for a browser or a server.

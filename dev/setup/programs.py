@@ -29,6 +29,8 @@ CHROMIUM = Program(
     debian="chromium",
 )
 NGINX = Program("nginx", ("nginx",), ("/usr/sbin",), "nginx", "nginx")
+LIBREOFFICE = Program("LibreOffice", ("soffice",), debian="libreoffice-nogui")
+WKHTMLTOPDF = Program("wkhtmltopdf", ("wkhtmltopdf",), debian="wkhtmltopdf")
 NPM = Program("Node.js", ("npm",), conda="nodejs=24")
 OLLAMA = Program("Ollama", ("ollama",), conda="ollama=0.24.*=cpu*")
 

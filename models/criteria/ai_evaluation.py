@@ -54,7 +54,7 @@ class AiEvaluation(models.Model):
 
     def action_import_criteria(self) -> Json:
         self.ensure_one()
-        wizard = self.env["ai.criteria.import"].with_context(default_evaluation_id=self.id, dialog_size="medium")
+        wizard = self.env["ai.criteria.import"].with_context(default_evaluation_id=self.id, dialog_size="large")
         return wizard._get_records_action(name=self.env._("Import Criteria"), target="new")
 
     def _criteria(self) -> AiCriterion:

@@ -58,7 +58,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
         given = arguments.tables.items()
         loaders = {name: self._loader(table, reader, statement, context) for name, table in given if table.model}
         attachments = Attachments(reader.access, context)
-        sheets = {name: SheetLoader(attachments, table) for name, table in given if not table.model}
+        sheets = {name: SheetLoader(attachments, table, statement) for name, table in given if not table.model}
         tables = {name: AnalysedTable(name, loader, statement) for name, loader in loaders.items()}
         with closing(Workspace()) as workspace:
             self._load(workspace, loaders)
@@ -88,7 +88,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
             return ToolResult(data, figures=[])
         figures = [
             *stated.of_analysis(rows, meanings, statement.reading.tests),
-            *(Figure(len(one.sheet.rows), Kind.COUNT) for one in sheets.values()),
+            *(Figure(one.sheet.size, Kind.COUNT) for one in sheets.values()),
         ]
         for loader in used.values():
             # Beside other tables, one may be a mere list of teams or stages.

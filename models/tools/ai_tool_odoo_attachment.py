@@ -5,7 +5,7 @@ from odoo import models
 from ...core.chat.claims import figures_in
 from ...core.files import prompt
 from ...core.files.reading import read_text
-from ...core.files.shapes import Kind
+from ...core.files.shapes import SHEETS, Kind
 from ...core.flow import Json, ToolResult
 from ...core.tools import kinds
 from ...core.tools.arguments import Arguments
@@ -34,7 +34,8 @@ class AiToolOdooAttachment(models.AbstractModel):
         attachments = Attachments(self._access(context), context)
         file = attachments.require(arguments.id)
         length, seconds = context.profile.result_characters // 2, self.env["ai.toolbox"]._timeout()
-        excerpt = read_text(file.raw or b"", file.name, arguments.offset, length, seconds)
+        wanted = {"name": file.name, "offset": arguments.offset, "length": length}
+        excerpt = read_text(file.raw or b"", seconds, country=self.env.company.country_code or "", **wanted)
         data: Json = {
             "name": name_of(file),
             "kind": excerpt.kind,
@@ -43,12 +44,12 @@ class AiToolOdooAttachment(models.AbstractModel):
         }
         if excerpt.pages:
             data["pages"] = excerpt.pages
-        if excerpt.kind in (Kind.IMAGE, Kind.SCAN):
+        if excerpt.kind == Kind.IMAGE or excerpt.scans:
             data["notes"] = [
-                f"This {excerpt.kind} has no text to read. Tell the user so, and do not guess what it shows. "
-                "A model that can see gets it if they add it to a message."
+                "This tool cannot read a picture or a scanned page. Unless you were shown it, tell the user so, and do "
+                "not guess what it shows. A model that can see gets it if they add the file to a message."
             ]
-        elif excerpt.kind in (Kind.CSV, Kind.XLSX):
+        elif excerpt.kind in SHEETS:
             data["notes"] = [prompt.as_table(file.id)]
         pages = kinds.Figure(excerpt.pages or 0, kinds.Kind.COUNT, of=self.env._("pages"))
         return ToolResult(

@@ -2,12 +2,13 @@ import base64
 import io
 
 import openpyxl
+from lxml import html
 
 from odoo.exceptions import UserError
 from odoo.tests import tagged
-from odoo.tools import mute_logger
 
 from ..common import SamCase
+from ..files import samples
 from .test_project import ProjectMixin
 
 SSO = ("SSO", "Works with SAML, and OIDC", "high", "technical")
@@ -73,6 +74,7 @@ class TestCriteriaImport(ProjectMixin, SamCase):
             ("a title and a rule", f"Criteria\n\n{text}\n---", "a.csv"),
             ("a sep= line", f"sep=;\n{text}", "A.CSV"),
             ("Excel's Unicode text", text.replace(";", "\t").encode("utf-16"), "a.txt"),
+            ("a title in two parts", f"Criterion / Requirement,Description,Priority,Type\n{quoted}", "a.csv"),
             ("other headers", f"Criterion,Details,Priority,Category\n{quoted}", "a.csv"),
             (
                 "a project's export",
@@ -88,13 +90,46 @@ class TestCriteriaImport(ProjectMixin, SamCase):
                 self.load(project, content, name)
                 self.assertEqual(self.contents(project), [SSO, BARE])
 
-    @mute_logger("odoo.addons.base_import")
+    def test_several_sheets_are_all_read_or_the_user_chooses(self):
+        alike = samples.xlsx(A=[["Name"], ["SSO"]], B=[["Name"], ["Price"]], C=[["name"], ["Support"]])
+        self.assertEqual(self.load(self.project, alike), "Criteria added: 3.")
+        vendors = [["Name", "Description", "Type"], ["Acme", "Cheap", "Business"]]
+        dialog = self.dialog(self.project, samples.xlsx(Needs=[["Name"], ["Audit"]], Vendors=vendors))
+        with self.assertRaisesRegex(UserError, "Tick the sheets"):
+            dialog.action_import()
+        self.assertEqual(dialog.sheet_ids.mapped("name"), ["Needs", "Vendors"])
+        dialog.sheet_ids[0].is_chosen = True
+        dialog.action_import()
+        self.assertEqual(self.project.criterion_ids.mapped("name")[-2:], ["Support", "Audit"])
+
+    def test_a_workbook_as_it_is_shown(self):
+        def edit(book):
+            sheet = book.get_worksheet_by_name("Needs")
+            sheet.merge_range("A2:A3", "Technical", book.add_format())
+            sheet.write_formula("D2", "=1/0", None, "#DIV/0!")
+            sheet.write_formula("D4", "=SUM(D2:D3)", None, "#DIV/0!")
+            chart = book.add_chart({"type": "bar"})
+            chart.add_series({"values": "=Needs!$D$2:$D$3"})
+            book.add_chartsheet().set_chart(chart)
+
+        header = ["Category", "Criterion / Requirement", "Description", "Score"]
+        rows = [header, [None, "SSO", "<b>SAML"], [None, "API", (0.999, "0.0%"), 3], [None, "All"]]
+        project = self.project.create({"name": "New"})
+        dialog = self.dialog(project, samples.xlsx(edit, Needs=rows))
+        expected = "Name Description Importance Type SSO <b>SAML Medium Technical API 99.9% Medium Technical"
+        self.assertEqual(" ".join(html.fromstring(dialog.preview).itertext()).split(), expected.split())
+        self.assertEqual((dialog.ignored, dialog.left_out), ("Score", "4 (All | #DIV/0!)"))
+        dialog.with_totals = True
+        dialog.action_import()
+        stored = [("SSO", "technical"), ("API", "technical"), ("All", "feature")]
+        self.assertEqual([(one.name, one.type) for one in project.criterion_ids], stored)
+
     def test_a_bad_file_imports_nothing_and_its_cause_is_named(self):
         before = self.rows()
         for cause, content in {
-            "'SSO, Works with SAML, and OIDC' has 3 cells": "Name,Description\nA,b\nSSO,Works with SAML, and OIDC\n",
-            "'B, urgent' has 'urgent' under Priority": "name,Priority\nA,high\nB,urgent\n",
-            "'Lost text' has no name": "Name,Description\n,Lost text\n",
+            r"Row 3 \(SSO . Works with SAML . and OIDC\) has 3 cells": "Name,Description\nA,b\nSSO,Works with SAML, and OIDC\n",
+            r"urgent\) has 'urgent' under Priority": "name,Priority\nA,high\nB,urgent\n",
+            r"Lost text\) has no name": "Name,Description\n,Lost text\n",
             "no criteria under its header": "Name,Description\n",
             "no header row": "SSO,high\nPrice,low\n",
             "is empty": "",

@@ -1,16 +1,20 @@
 """The readers, called in this process. test_attachments and test_uploads go through the worker."""
 
 import base64
-from datetime import date
+import io
+import re
+from functools import partial
+
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
 
 from odoo.tests import BaseCase, tagged
+from odoo.tools import mute_logger
 
 from ...core.files.limits import FileError
 from ...core.files.pages import read_text
-from ...core.files.sheet import read_sheet
 from . import samples
-
-CLEAN = [["Café Müller", 1234.5, "2026-01-31", "00123"], ["Smith, Jones", -20, "2026-02-01", "4711"]]
+from .common import assert_is_the_contract
 
 
 def text_of(content, name="file", offset=0, length=10_000):
@@ -31,57 +35,84 @@ class TestFormats(BaseCase):
             self.assertEqual(read, lines)
             self.assertGreater(calls, 2)
 
-    def test_a_word_file_keeps_its_tables_and_loses_deleted_text(self):
-        def paragraph(text):
-            return f"<w:p><w:r><w:t>{text}</w:t></w:r><w:del><w:r><w:delText>old</w:delText></w:r></w:del></w:p>"
+    def test_a_word_file_as_word_shows_it(self):
+        for is_strict in (False, True):
+            assert_is_the_contract(self, text_of(samples.contract(is_strict)).text)
 
-        row = f"<w:tr><w:tc>{paragraph('Desk')}</w:tc><w:tc>{paragraph('120')}</w:tc></w:tr>"
-        self.assertEqual(text_of(samples.docx(f"{paragraph('Offer')}<w:tbl>{row}</w:tbl>")).text, "Offer\nDesk | 120")
+    def test_text_in_the_encodings_that_programs_write(self):
+        for text, encoding, country in (
+            ("Name,Price\nJoão Peña,£12", "cp1252", "US"),
+            ("Name;Preis\nCafé Müller;12 €", "cp1252", ""),
+            ("Jméno;Město\nDvořák;Plzeň", "cp1250", "CZ"),
+            ("Имя;Город\nИванов;Москва", "cp1251", "US"),
+            ("名前,住所\n山田太郎,東京都", "cp932", "JP"),
+            ("Café", "utf-8", "RU"),
+            ("Café", "utf-16", "US"),
+            ('<?xml version="1.0" encoding="ISO-8859-1"?><Name>Crème</Name>', "latin-1", "PL"),
+        ):
+            self.assertEqual(read_text(text.encode(encoding), "file", 0, 1000, country).text, text)
+
+    def test_a_pdfs_columns_stay_apart_and_in_place(self):
+        rows = [
+            ("Item", "Debit", "Credit", "Balance"),
+            ("A little fee in April, with illicit little fillings till it fills it all", "8.00", "", "40.00"),
+            ("Refund", "", "8.00", "48.00"),
+            ("Both", "40.00", "8.00", "1 048.00"),
+        ]
+
+        def statement(canvas, turn):
+            canvas.setPageRotation(turn)
+            if turn:
+                canvas.transform(0, 1, -1, 0, 595, 0)
+            for number, (item, *amounts) in enumerate(rows):
+                for right, amount in reversed(list(zip((400, 450, 510), amounts, strict=True))):
+                    canvas.drawRightString(right, 500 - 14 * number, amount)
+                canvas.drawString(40, 500 - 14 * number, item)
+
+        for turn in (0, 90):
+            _page, *lines = text_of(samples.drawn(partial(statement, turn=turn))).text.splitlines()
+            self.assertEqual([re.split("  +", line) for line in lines], [list(filter(None, row)) for row in rows])
+            for line, title in zip(lines[1:3], ("Debit", "Credit"), strict=True):
+                self.assertAlmostEqual(line.index("8.00"), lines[0].index(title), delta=3)
+
+    def test_a_filled_form_has_its_values(self):
+        def form(canvas):
+            for label, height in (("Name", 700), ("Urgent", 660), ("Paid", 620)):
+                canvas.drawString(40, height, label)
+            canvas.acroForm.textfield(name="f1", value="Ann Smith", x=120, y=695, height=18)
+            canvas.acroForm.checkbox(name="f2", checked=True, x=120, y=655, size=18)
+            canvas.acroForm.checkbox(name="f3", x=120, y=615, size=18)
+            canvas.showPage()
+
+        self.assertRegex(text_of(samples.drawn(form)).text, r"Name +\[Ann Smith\]\nUrgent +\[x\]\nPaid +\[ \]")
+
+    def test_a_page_that_is_mostly_picture_is_a_scan(self):
+        def letter_and_scan(canvas):
+            canvas.drawImage(ImageReader(io.BytesIO(samples.png())), 40, 740, 120, 60)
+            canvas.drawString(40, 700, "See the next page.")
+            canvas.showPage()
+            samples.stamped_scan(canvas)
+
+        self.assertEqual(text_of(samples.drawn(samples.stamped_scan)).kind, "scan")
+        mixed = text_of(samples.drawn(letter_and_scan))
+        self.assertEqual((mixed.kind, mixed.scans), ("pdf", [2]))
+
+    def test_a_pdf_that_opens_without_a_password(self):
+        locked = samples.pdf("Total 12.50", encrypt=StandardEncryption("", "owner", canModify=0, strength=128))
+        self.assertEqual(text_of(locked).text, "[Page 1]\nTotal 12.50")
 
     def test_base64_is_named_and_left_out(self):
         for encode in (base64.b64encode, base64.encodebytes):
             xml = b"<Invoice><Total>99</Total><File>%s</File></Invoice>" % encode(samples.pdf("Bill"))
             self.assertRegex(text_of(xml).text, r"99</Total><File>\(an embedded PDF in base64, left out\)\s*</File>")
 
+    @mute_logger("bs4.dammit")
     def test_what_cannot_be_read_is_named(self):
         for content, cause in (
             (samples.pdf("Secret", encrypt="password"), "has a password"),
             (b"\xd0\xcf\x11\xe0" + bytes(100), "Save it as XLSX or DOCX"),
             (samples.archive("readme.txt", [b"Hello"]), "cannot read this kind"),
-            ("Café".encode("cp1252"), "Save it as CSV UTF-8"),
             (bytes(range(256)) * 20, "cannot read this kind"),
         ):
             with self.assertRaisesRegex(FileError, cause):
                 text_of(content)
-
-    def test_a_sheet_as_people_save_it(self):
-        plain = 'Name,Amount Due,Date,Code\nCafé Müller,1234.50,2026-01-31,00123\n"Smith, Jones",-20,2026-02-01,4711\n'
-        german = "Name;Amount Due;Date;Code\r\nCafé Müller;1.234,50 €;31.01.2026;00123\r\n"
-        german += "Smith, Jones;-20 €;01.02.2026;4711\r\n"
-        american = "Name\tAmount Due\tDate\tCode\nCafé Müller\t$1,234.50\t1/31/2026\t00123\n"
-        american += "Smith, Jones\t($20.00)\t2/1/2026\t4711\n"
-        dated = [[name, amount, date.fromisoformat(day), code] for name, amount, day, code in CLEAN]
-        for content in (
-            plain.encode("utf-8-sig"),
-            f"Open items\n\n{plain}Total,1214.50,,\n\nPrinted on Monday\n".encode(),
-            f"sep=;\r\n{german}".encode(),
-            american.encode("utf-16"),
-            samples.xlsx(Empty=[], Items=[["Open items"], [], ["Name", "Amount Due", "Date", "Code"], *dated]),
-        ):
-            sheet = read_sheet(content)
-            self.assertEqual((list(sheet.columns), sheet.rows), (["name", "amount_due", "date", "code"], CLEAN))
-
-    def test_doubt_is_told_and_not_guessed(self):
-        sheet = read_sheet(b"Day;Weight;Price;Count\n01/02/2026;1.234;$5;7\n03/04/2026;2.500;5 EUR;some\n")
-        self.assertEqual(sheet.rows[0], ["01/02/2026", "1.234", "$5", "7"])
-        for doubt in ("2026-02-01 or 2026-01-02", "1.234 or 1234", "mixes units", "'some'"):
-            self.assertIn(doubt, " ".join(sheet.notes))
-        with self.assertRaisesRegex(FileError, "Row 3 has 3 cells"):
-            read_sheet(b"Name,City\nAnn,Ghent\nSmith, Jones,Paris\nBob,Rome\n")
-        with self.assertRaisesRegex(FileError, "Name one of: Old, New"):
-            read_sheet(samples.xlsx(Old=[["Name"], ["Ann"]], New=[["Name"], ["Bob"]]))
-
-    def test_a_list_without_a_header(self):
-        names = b"Acme\nSmith, Jones\nGlobex\n"
-        self.assertIn("Row 1 was taken for the header", read_sheet(names).notes[0])
-        self.assertEqual(read_sheet(names, header_row=0).rows, [["Acme"], ["Smith, Jones"], ["Globex"]])

@@ -1,7 +1,10 @@
+import base64
+import io
 import json
 from datetime import timedelta
 
 from freezegun import freeze_time
+from PIL import Image
 
 from odoo import fields
 from odoo.exceptions import AccessError
@@ -97,13 +100,15 @@ class TestUploads(UploadCase):
 
     def test_pictures_go_to_a_model_that_sees(self):
         self.llm.script(say("The receipt is for 87.20."), say("Teal."))
-        done = self.send("How much?", self.upload("photo.png", samples.png()), self.upload("scan.pdf", samples.pdf("")))
+        scan = samples.drawn(samples.stamped_scan)
+        done = self.send("How much?", self.upload("photo.png", samples.png()), self.upload("scan.pdf", scan))
         self.assertEqual(done["unverified"], ["87.20"])
         self.send("Which colour?")
         for request in self.llm.requests:
-            self.assertEqual(
-                [part["type"] for part in request["messages"][1]["content"]], ["text", "image_url", "file"]
-            )
+            _text, _photo, page = request["messages"][1]["content"]
+            picture = Image.open(io.BytesIO(base64.b64decode(page["image_url"]["url"].partition(",")[2])))
+            self.assertEqual((picture.format, picture.height), ("JPEG", 1600))
+            self.assertAlmostEqual(picture.getpixel((500, 500))[1], 128, delta=3)  # teal
 
     def test_the_conversation_goes_on_when_a_model_refuses_a_picture(self):
         self.llm.script(fail(400, "this model does not support image input"), say("Hello."))

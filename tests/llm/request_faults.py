@@ -7,8 +7,8 @@ from openai.types.chat.completion_create_params import CompletionCreateParamsStr
 from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
 
 # The keys of a part of a user message, by its type.
-CHAT_PARTS = {"text": {"text"}, "image_url": {"image_url"}, "file": {"file"}}
-INPUT_PARTS = {"input_text": {"text"}, "input_image": {"image_url", "detail"}, "input_file": {"filename", "file_data"}}
+CHAT_PARTS = {"text": {"text"}, "image_url": {"image_url"}}
+INPUT_PARTS = {"input_text": {"text"}, "input_image": {"image_url", "detail"}}
 GEMINI_ITEMS = 960
 LLAMA_CPP_REPETITIONS = 2000
 

@@ -11,11 +11,10 @@ from .common import BELGIUM, FRANCE, ProviderCase
 from .provider_rules import groq, reasoning_model
 from .streams import response
 
-IMAGE, PDF = "data:image/png;base64," + "A" * 400_000, "data:application/pdf;base64,JVBERg=="
+IMAGE = "data:image/png;base64," + "A" * 400_000
 PARTS = [
     {"type": "text", "text": "Read these"},
     {"type": "image_url", "image_url": {"url": IMAGE, "detail": "low"}},
-    {"type": "file", "file": {"filename": "bill.pdf", "file_data": PDF}},
 ]
 WITH_FILES = [{"role": "user", "content": PARTS}]
 
@@ -98,12 +97,11 @@ class TestResponsesApi(ProviderCase):
         error = responses.ResponseErrorEvent(type="error", sequence_number=0, code="insufficient_quota", message="No")
         self.assertIn("credit", self.failure(Answer(events=[error.to_dict()])))
 
-    def test_images_and_pdfs(self):
+    def test_images(self):
         self.complete(say("Seen"), messages=WITH_FILES)
         expected = [
             {"type": "input_text", "text": "Read these"},
             {"type": "input_image", "image_url": IMAGE, "detail": "low"},
-            {"type": "input_file", "filename": "bill.pdf", "file_data": PDF},
         ]
         self.assertEqual(self.llm.requests[0]["input"], [{"type": "message", "role": "user", "content": expected}])
 

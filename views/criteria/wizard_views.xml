@@ -28,21 +28,47 @@
         <field name="context">{'default_evaluation_id': active_id, 'dialog_size': 'medium'}</field>
     </record>
 
+    <template id="criteria_import_preview">
+        <table class="table table-sm">
+            <thead>
+                <tr><th t-foreach="columns.values()" t-as="column" t-out="column.label"/></tr>
+            </thead>
+            <tbody>
+                <tr t-foreach="rows" t-as="row">
+                    <td t-foreach="columns" t-as="name">
+                        <t t-out="columns[name].choices.get(row.get(name), row.get(name))"/>
+                    </td>
+                </tr>
+            </tbody>
+        </table>
+    </template>
+
     <record id="ai_criteria_import_view_form" model="ir.ui.view">
         <field name="name">ai.criteria.import.view.form</field>
         <field name="model">ai.criteria.import</field>
         <field name="arch" type="xml">
             <form>
                 <p class="text-muted">
-                    A CSV, XLSX or ODS file with the columns Name, Description, Importance and Type. Only Name is needed.
+                    A CSV, XLSX, XLS or ODS file with the columns Name, Description, Importance and Type. Only Name is needed.
                 </p>
                 <group>
                     <field name="evaluation_id" invisible="1"/>
                     <field name="file_name" invisible="1"/>
                     <field name="file" filename="file_name" options="{'accepted_file_extensions': '.csv,.tsv,.txt,.xlsx,.xls,.ods'}"/>
-                    <field name="preview" invisible="not preview"/>
-                    <field name="ignored" invisible="not ignored"/>
                 </group>
+                <field name="sheet_ids" invisible="not sheet_ids">
+                    <list editable="bottom" create="0" delete="0">
+                        <field name="is_chosen" widget="boolean_toggle" options="{'autosave': false}" readonly="not header" width="70px"/>
+                        <field name="name" readonly="1" force_save="1"/>
+                        <field name="header" readonly="1" force_save="1"/>
+                    </list>
+                </field>
+                <group>
+                    <field name="ignored" invisible="not ignored"/>
+                    <field name="left_out" invisible="not left_out"/>
+                    <field name="with_totals" invisible="not left_out and not with_totals"/>
+                </group>
+                <field name="preview" class="d-block" invisible="not preview"/>
                 <div class="alert alert-danger mb-0" role="alert" invisible="not problem">
                     <field name="problem" class="mb-0"/>
                 </div>

@@ -87,6 +87,7 @@ class Dates:
 
     def function(self, node: exp.Anonymous, parts: list[Meaning]) -> Meaning:
         name = node.name.lower()
+        check_order(node, parts)
         first = int(name == "strftime")  # its format comes before the date
         if len(parts) < first:
             raise ToolError(f"strftime needs a format. {HELP}")
@@ -185,12 +186,20 @@ class Dates:
 
 
 def as_number(node: exp.Expr, meaning: Meaning) -> Meaning:
-    """SQLite would read '2026-03-05' as 2026."""
+    """SQLite would read '2026-03-05' as 2026, and '1 200,50' as 1."""
+    if meaning.doubt:
+        raise ToolError(f"Cannot compute {quote(node)}. {meaning.doubt}")
     if meaning.is_temporal or meaning.type == Type.PERIOD:
         raise ToolError(f"{quote(node)} takes a date for a number. Use julianday(…) for one. {HELP}")
     if meaning.type == Type.DIGITS:
         return replace(meaning, type=Type.NUMBER, kind=meaning.kind or Kind.NUMBER)
     return replace(meaning, type=Type.NUMBER)
+
+
+def check_order(node: exp.Expr, meanings: Sequence[Meaning]) -> None:
+    for meaning in meanings:
+        if meaning.is_unordered:
+            raise ToolError(f"Cannot compute {quote(node)}. {meaning.doubt}")
 
 
 def unwrap_days(comparison: exp.Expr) -> None:

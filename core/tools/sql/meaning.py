@@ -80,6 +80,8 @@ class Meaning:
     is_month: bool = False  # its number, from 1 to 12
     has_either_sign: bool = False  # a debit is the other side's credit, and days until are days since
     is_prose: bool = False  # a text that people wrote, which can hold figures as a name cannot
+    doubt: str = ""  # why it is no number to compute with
+    is_unordered: bool = False  # figures that were left as text, in which 9 comes after 10
 
     @property
     def is_temporal(self) -> bool:
@@ -135,6 +137,8 @@ def merged(parts: Sequence[Meaning], type_: Type = Type.NUMBER) -> Meaning:
         is_rate=any(part.is_rate for part in parts),
         has_either_sign=any(part.has_either_sign for part in parts),
         is_prose=any(part.is_prose for part in parts),
+        doubt=next((part.doubt for part in parts if part.doubt), ""),
+        is_unordered=any(part.is_unordered for part in parts),
     )
 
 

@@ -129,6 +129,9 @@ class Reader:
         scope.aliases = columns
         rest = [join.args.get("on") for join in joins]
         rest += [node.args.get(key) for key in ("where", "group", "having", "order")] + (node.args.get("windows") or [])
+        for term in node.args["order"].expressions if node.args.get("order") else ():
+            if term.this.is_int:  # an output, by its place
+                dates.check_order(term, [meaning for _name, meaning in columns[int(term.name) - 1 :][:1]])
         for clause in filter(None, rest):
             self.value(clause, scope)
         return columns
@@ -172,6 +175,8 @@ class Reader:
         parts = {child.arg_key: self.value(child, scope) for child in list(node.iter_expressions())}
         if isinstance(node, exp.Like | exp.Glob):
             self.tests += [Test(origin) for origin in parts["this"].origins]
+        if isinstance(node, exp.Ordered):
+            dates.check_order(node, [parts["this"]])
         match node:
             case exp.Neg():
                 return _with_own_sign(dates.as_number(node, parts["this"]))
@@ -211,6 +216,9 @@ class Reader:
             is_plain = is_plain and all(isinstance(other, exp.Literal) for other, _meaning in others)
             operator = ("not in" if is_negated else _OPERATORS.get(node.key)) if is_plain else None
             self.tests += [Test(one, operator, tuple(other.name for other, _ in others)) for one in meaning.origins]
+        is_by_size = not isinstance(node, exp.EQ | exp.NEQ | exp.In)
+        if is_by_size or any(side.type == Type.NUMBER or side.is_temporal for _node, side in sides):
+            dates.check_order(node, [side for _node, side in sides])
         self.dates.compare(sides)
         return flag([meaning for _node, meaning in sides])
 
@@ -251,6 +259,10 @@ class Reader:
             return self._addition(node, dates.as_number(node, parts[0]), scope, has_rows)
         if name in ("iif", "if"):
             return _either(sides[1:], parts[0].has_data)
+        if name in ("min", "max"):
+            dates.check_order(node, parts)
+        if name == "instr":  # a place in a text is a number, whatever the text is
+            return replace(merged(parts, Type.UNKNOWN), doubt="", is_unordered=False)
         if name in ("min", "max", "coalesce", "ifnull"):
             return _either(sides)
         if name in ("lag", "lead"):

@@ -51,8 +51,11 @@ class Statement:
             return None
         return next(iter(keys[0].origins))
 
+    def names(self, column: str) -> bool:
+        return column.lower() in self._names
+
     def may_read(self, column: str) -> bool:
-        return self._has_star or column.lower() in self._names
+        return self._has_star or self.names(column)
 
     def bind(self, tables: dict[str, dict[str, Meaning]]) -> None:
         self.reading = Reader(tables, self._now)

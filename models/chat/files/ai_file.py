@@ -7,8 +7,8 @@ from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ....core.files import prompt
-from ....core.files.limits import MAX_FILES_A_MESSAGE, MAX_SCANNED_PAGES, FileError
-from ....core.files.reading import read_text
+from ....core.files.limits import MAX_FILES_A_MESSAGE, MAX_SCANNED_PAGES, READING_SECONDS, FileError
+from ....core.files.reading import read_text, run
 from ....core.files.shapes import Excerpt, Kind
 from ....core.flow import Json, TurnError
 from ....core.location.url import to_id
@@ -17,7 +17,6 @@ from ....core.text import shorten, storable
 MAX_NAME_LENGTH = 200
 MAX_UNSENT = 50
 OPENING_LENGTH = 4000  # characters
-READING_SECONDS = 30
 UNSENT_LIFETIME = timedelta(days=1)
 
 
@@ -60,7 +59,8 @@ class AiFile(models.Model):
     def _read_opening(self, name: str, content: bytes) -> Excerpt:
         length = min(OPENING_LENGTH, self.env["ai.settings"]._profile().result_characters)
         try:
-            opening = read_text(content, name, 0, length, READING_SECONDS)
+            country = self.env.company.country_code or ""
+            opening = read_text(content, READING_SECONDS, name=name, offset=0, length=length, country=country)
         except FileError as error:
             raise UserError(error.text.translate(self.env._)) from None
         if opening.kind == Kind.SCAN and (opening.pages or 0) > MAX_SCANNED_PAGES:
@@ -107,17 +107,21 @@ class AiFile(models.Model):
 
     def _pictures(self) -> list[Json]:
         """The parts of a message for those files that a model has to look at."""
-        parts: list[Json] = []
-        for file in self:
-            excerpt = file._excerpt()
-            if excerpt.kind not in (Kind.IMAGE, Kind.SCAN):
-                continue
-            url = f"data:{excerpt.mimetype};base64,{base64.b64encode(file.attachment_id.raw).decode()}"
-            if excerpt.kind == Kind.IMAGE:
-                parts.append({"type": "image_url", "image_url": {"url": url}})
-            else:
-                parts.append({"type": "file", "file": {"filename": file.name, "file_data": url}})
-        return parts
+        return [{"type": "image_url", "image_url": {"url": url}} for file in self for url in file._picture_urls()]
+
+    def _picture_urls(self) -> list[str]:
+        """Of a scan's pages too, since only some providers take a PDF."""
+        excerpt = self._excerpt()
+        if excerpt.kind == Kind.IMAGE:
+            return [f"data:{excerpt.mimetype};base64,{base64.b64encode(self.attachment_id.raw).decode()}"]
+        pages = list(range(1, (excerpt.pages or 0) + 1)) if excerpt.kind == Kind.SCAN else excerpt.scans
+        if not pages:
+            return []
+        try:
+            pictures = run("pictures", self.attachment_id.raw, READING_SECONDS, pages=pages[:MAX_SCANNED_PAGES])
+        except FileError as error:
+            raise TurnError("invalid_input", error.text.translate(self.env._)) from None
+        return [f"data:image/jpeg;base64,{picture}" for picture in pictures]
 
     @api.autovacuum
     def _gc_files(self) -> None:
