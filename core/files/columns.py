@@ -60,6 +60,7 @@ def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
         yield "", Column(texts)
         return
     units = _units(readings[0])
+    cautions: list[Text | None]
     if odd:
         about = {"column": title, "cell": shorten(odd[0], 40)}
         doubt = _lt("%(column)s has cells such as “%(cell)s” among its figures.", **about)
@@ -70,9 +71,8 @@ def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
         doubt = _lt("In %(column)s, “%(cell)s” can mean %(one)s or %(other)s.", one=meant[0], other=meant[1], **about)
         cautions = [_lt("In %(column)s, “%(cell)s” was taken for %(value)s.", value=one, **about) for one in meant]
     elif len(units) > 1:
-        about = {"column": title, "units": ", ".join(unit or "-" for unit in units[:MAX_UNITS])}
-        doubt = _lt("%(column)s mixes units: %(units)s.", **about)
-        cautions = [_lt("%(column)s mixes units (%(units)s), which were taken apart.", **about)]
+        doubt = _lt("%(column)s mixes units: %(units)s.", column=title, units=", ".join(units[:MAX_UNITS]))
+        cautions = [None]
     else:
         yield "", Column([readings[0].get(cell, [None])[0] for cell in cells], units[0])
         return
@@ -83,7 +83,8 @@ def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
         values = {cell: value for cell, (value, its) in reading.items() if its == unit or len(units) == 1}
         ending = "".join(part if part.isalnum() else f" {unicodedata.name(part, '')}" for part in unit) or "figures"
         ending += f" {number + 1}" if len(readings) > 1 else ""
-        yield ending, Column([values.get(cell) for cell in cells], unit, caution=cautions[number])
+        only = _lt("Of %(column)s, the cells in “%(unit)s” were taken on their own.", column=title, unit=unit)
+        yield ending, Column([values.get(cell) for cell in cells], unit, caution=cautions[number] or only)
 
 
 def _readings(cells: list[Cell]) -> list[Reading]:

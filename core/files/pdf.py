@@ -56,7 +56,9 @@ def is_scan(page: pdfium.PdfPage) -> bool:
             picture = picture.container
         left, bottom, right, top = picture.get_bounds()
         share = min(share + (right - left) * (top - bottom) / math.prod(page.get_size()), 1)
-    return (bool(objects) and not length) or (share > MIN_SCAN_SHARE and length < share * MAX_STAMP_LENGTH)
+    # Some programs draw their text as outlines.
+    is_drawn = length < min(sum(one.type != raw.FPDF_PAGEOBJ_TEXT for one in objects), MAX_STAMP_LENGTH)
+    return is_drawn or (share > MIN_SCAN_SHARE and length < share * MAX_STAMP_LENGTH)
 
 
 def picture_of(page: pdfium.PdfPage) -> str:

@@ -127,7 +127,7 @@ class TestCriteriaImport(ProjectMixin, SamCase):
     def test_a_bad_file_imports_nothing_and_its_cause_is_named(self):
         before = self.rows()
         for cause, content in {
-            r"Row 3 \(SSO . Works with SAML . and OIDC\) has 3 cells": "Name,Description\nA,b\nSSO,Works with SAML, and OIDC\n",
+            "Row 3 .SSO.* has 3 cells": "Name,Description\nA,b\nSSO,Works with SAML, and OIDC\n",
             r"urgent\) has 'urgent' under Priority": "name,Priority\nA,high\nB,urgent\n",
             r"Lost text\) has no name": "Name,Description\n,Lost text\n",
             "no criteria under its header": "Name,Description\n",

@@ -101,7 +101,8 @@ def contract(is_strict=False):
         return f"<w:tr>{''.join(each)}</w:tr>"
 
     levels = "".join(
-        f'<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="decimal"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="{start}"/><w:numFmt w:val="decimal"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for level, (start, text) in enumerate([(4, "Article %1"), (1, "%1.%2")])
     )
     price = run("Price ") + run("floor 70 ", "<w:vanish/>") + run("margin 20 ", '<w:rStyle w:val="Private"/>')

@@ -58,7 +58,8 @@ class TestAttachments(AskMixin, ToolMixin, SamCase):
             ("SELECT avg(CAST(size AS REAL)) FROM t", "size is text"),
         ):
             self.assertRegex(self.error("odoo_analyze", tables=tables, sql=sql), cause)
-        sql = "SELECT sum(amount__dr) - sum(amount__cr), max(day__figures_1), min(substr(who, instr(who, ' ') + 1)) FROM t"
+        sql = "SELECT sum(amount__dr) - sum(amount__cr), max(day__figures_1), "
+        sql += "min(substr(who, instr(who, ' ') + 1)) FROM t"
         answer = self.ask("odoo_analyze", {"tables": tables, "sql": sql, "show": False})
         self.assertEqual(self.last_result()["rows"], [[791.57, "2026-04-03", "Lee"]])
         self.assertIn("In Day, “01/02/2026” was taken for 2026-02-01.", answer["parts"][0]["cautions"])

@@ -99,6 +99,10 @@ class TestPrintedBill(UploadCase):
             {"move_type": "out_invoice", "partner_id": partner.id, "invoice_line_ids": values}
         )
         invoice.action_post()
+        # Debian's wkhtmltopdf draws a web font as outlines, which would make the page a picture.
+        style = '<head position="inside"><style>* { font-family: sans-serif !important; }</style></head>'
+        layout = self.env.ref("web.minimal_layout")
+        layout.create({"name": "Plain font", "type": "qweb", "inherit_id": layout.id, "arch": style})
         reports = self.env["ir.actions.report"].with_context(force_report_rendering=True)
         with self.allow_pdf_render():
             content, _format = reports._render_qweb_pdf("account.account_invoices", invoice.ids)
@@ -113,6 +117,8 @@ class TestPrintedBill(UploadCase):
                 for name, count, price, tax in found
             ]
             bill = {"move_type": "in_invoice", "partner_id": partner.id, "ref": "Printed", "invoice_line_ids": read}
+            month, day, year = re.search(r"Invoice Date.*\n *(\d+)/(\d+)/(\d+)", text).groups()
+            bill["invoice_date"] = f"{year}-{month}-{day}"
             return call("odoo_change", {"steps": [{"op": "create", "model": "account.move", "values": bill}]})
 
         self.llm.script(propose, lambda request: say(tool_results(request)[0].get("error", "Press Apply.")))
