@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import product
-from typing import Any
 
 from babel.numbers import is_currency
 
@@ -26,6 +25,9 @@ _AMOUNT = re.compile(
     rf"(?P<sign>[-(+]?)(?P<before>[A-Z]{{0,2}}{_SIGN} ?|[A-Z]{{3}} )?(?P<inner>-?)(?P<digits>[.,]?\d[\d.,' ]*?)"
     rf"(?P<power>[eE][-+]\d\d?)?(?P<after> ?{_SIGN}| ?%| [^\W\d]{{1,4}}\.?|[A-Z]{{3}}|[CD]R)?(?P<end>[-)]?)"
 )
+_WHOLE = re.compile(rf"0?|[1-9]\d{{0,{MAX_DIGITS - 1}}}|[1-9]\d{{0,2}}(?:(?:[.,' ]\d{{3}})+|(?:,\d\d)+,\d{{3}})")
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,9})(?:\.\d\d?)?")
+_NO_GROUPS = str.maketrans("", "", ".,' ")
 _SPELLINGS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _DAY_ORDERS = (("%d/%m/%Y", "%d/%m/%y"), ("%m/%d/%Y", "%m/%d/%y"))
 _PLAIN_DAYS = ("%Y/%m/%d", "%d/%b/%Y", "%d/%B/%Y", "%d/%b/%y", "%b/%d/%Y", "%B/%d/%Y")
@@ -89,9 +91,10 @@ def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
 
 def _readings(cells: list[Cell]) -> list[Reading]:
     """The different results of those ways of writing numbers and dates that fit the most cells."""
-    readers: list[Callable[[Cell], Any]] = [partial(_amount, point=point) for point in ".,"]
-    readers += [partial(_moment, days=days) for days in _DAY_ORDERS]
-    found = [{cell: value for cell in cells if (value := read(cell))} for read in readers]
+    figures = [cell for cell in cells if is_figure(cell)]
+    found: list[Reading] = [{cell: one for cell in figures if (one := _amount(cell, point))} for point in ".,"]
+    if len(found[0]) < len(figures):
+        found += [{cell: one for cell in figures if (one := _moment(cell, days))} for days in _DAY_ORDERS]
     most = max(map(len, found))
     return [reading for place, reading in enumerate(found) if len(reading) == most and reading not in found[:place]]
 
@@ -104,14 +107,16 @@ def _units(reading: Reading) -> list[str]:
     return units
 
 
+@lru_cache(maxsize=2**18)
 def is_figure(cell: Cell) -> bool:
-    return number_in(cell) is not None or (isinstance(cell, str) and bool(_MOMENT.fullmatch(cell)))
+    if not isinstance(cell, str):
+        return cell is not None
+    return bool(_PLAIN.fullmatch(cell) or _MOMENT.fullmatch(cell)) or number_in(cell) is not None
 
 
-@lru_cache(maxsize=2**16)
 def number_in(cell: Cell) -> float | None:
     """Its likelier reading. This is evidence about a row, and never a result."""
-    amount = _amount(cell, ",") if re.search(r",\d\d?\b", str(cell)) else _amount(cell, ".") or _amount(cell, ",")
+    amount = _amount(cell, ".") or _amount(cell, ",")
     return amount and amount[0]
 
 
@@ -120,20 +125,20 @@ def _amount(cell: Cell, point: str) -> tuple[float, str] | None:
         return cell.number, cell.unit
     if not isinstance(cell, str):
         return None if cell is None else (cell, "")
-    match = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", cell).translate(_SPELLINGS))
+    if _PLAIN.fullmatch(cell):  # for speed, as most are like this
+        return None if point == "," and "." in cell else (float(cell) if "." in cell else int(cell), "")
+    match = _AMOUNT.fullmatch(cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_SPELLINGS))
     if not match or (match["sign"] == "(") != (match["end"] == ")"):
         return None
     before, after = (match["before"] or "").strip(), (match["after"] or "").strip()
     whole, _point, fraction = match["digits"].partition(point)
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(?:(?:[.,' ]\d{3})+|(?:,\d\d)+,\d{3})", whole)
     # A leading zero or plus, a long run of digits or letters in front make a code or a phone number.
-    is_plain = re.fullmatch(rf"0?|[1-9]\d{{0,{MAX_DIGITS - 1}}}", whole)
     is_code = (match["sign"] == "+" and not fraction and len(whole) > 6) or (
         before.isalpha() and not is_currency(before)
     )
-    if not (is_grouped or is_plain) or is_code or not re.fullmatch(r"\d*", fraction):
+    if is_code or not _WHOLE.fullmatch(whole) or (fraction and not fraction.isdigit()):
         return None
-    digits = re.sub(r"\D", "", whole)
+    digits = whole.translate(_NO_GROUPS)
     number = float(f"{digits}.{fraction}{match['power'] or ''}")
     if match["sign"] in ("-", "(") or match["inner"] or match["end"]:
         number = -number

@@ -50,7 +50,9 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _tidy(text: str) -> str | None:
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text))).replace("\r\n", "\n").strip()
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text))).replace("\r\n", "\n")
+    text = text.strip()
     if text.startswith('="') and text.endswith('"'):  # how a spreadsheet is told to keep leading zeros
         text = text[2:-1]
     return text or None

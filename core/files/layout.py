@@ -1,9 +1,9 @@
 """Which of a sheet's rows is its header, and which are no records."""
 
-import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import multimode
 
 from ..secrets import strip_tokens
 from ..text import shorten
@@ -63,44 +63,52 @@ def records(rows: list[Row], header: Row) -> tuple[list[Row], list[Row]]:
     """The rows that nothing shows to be a total or a note, and those among them that may be one all the same."""
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     sample = [filled(row) for row in body[:200]]
-    usual = max(Counter(map(len, sample)).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
-    votes: Counter[int] = Counter()
-    for cells in sample:
-        votes.update({index: 1 if is_figure(cell) else -1 for index, cell in cells.items() if len(cells) >= usual})
-    last_full = max((row.number for row in body if len(filled(row)) >= usual), default=0)
+    usual = max(multimode(map(len, sample)), default=0)
+    votes: Counter[int] = Counter()  # above 0 for a column of figures
+    for cells in (cells for cells in sample if len(cells) >= usual):
+        votes.update({index: 1 if is_figure(cell) else -1 for index, cell in cells.items()})
+    last_full = next((row.number for row in reversed(body) if len(filled(row)) >= usual), 0)
     kept: list[Row] = []
-    doubtful, section = [], 0  # a subtotal adds up from kept[section]
+    doubtful, sums, section = [], _Sums(), _Sums()
     for row in body:
         cells = filled(row)
-        first, is_sparse = min(cells), len(cells) < usual
-        words = [str(cell) for cell in cells.values() if not is_figure(cell)]
-        label = words[0] if len(words) == 1 and len(cells) > 1 else ""
+        first, is_sparse = next(iter(cells.values())), len(cells) < usual
+        figures = {index: number_in(cell) or 0 for index, cell in cells.items() if is_figure(cell)}
+        words = [str(cell) for index, cell in cells.items() if index not in figures]
+        label = words[0] if len(words) == 1 and figures else ""
         is_named = bool(_NAMES_TOTAL.search(label))
-        is_edge = not kept or row.number > last_full
-        # Such as "Printed on Monday" below dates, or a row of units.
-        is_misplaced = votes[first] > 0 and not is_figure(cells[first]) and all(votes[index] > 0 for index in cells)
-        may_add_up = is_named or row is body[-1] or (is_sparse and not words)
-        adds_up = may_add_up and (_adds_up(row, kept[section:]) or _adds_up(row, kept))
+        adds_up = sums.fit(figures) or section.fit(figures)
         if is_named and _IS_TOTAL.fullmatch(label):
-            is_aside = is_sparse or adds_up or " " in label  # or else it may be a company called Total
+            is_total = is_sparse or adds_up or " " in label  # or else it may be a company called Total
         else:
-            is_aside = is_sparse and adds_up and (not words or (is_named and label == cells[first]))
-        if row.is_sum or is_aside or (is_sparse and is_misplaced and (is_edge or is_named)):
-            section = len(kept)
+            is_total = is_sparse and adds_up and (not words or (is_named and label == first))
+        # Such as "Printed on Monday" below dates, or a row of units.
+        is_misplaced = is_sparse and first in words and all(votes[index] > 0 for index in cells)
+        is_trailing = row.number > last_full
+        if row.is_sum or is_total or (is_misplaced and (is_trailing or is_named or not kept)):
+            section = _Sums()
             continue
-        if adds_up or (is_named and row is body[-1]) or (row.number > last_full and len(cells) == 1):
+        if (row is body[-1] and (adds_up or is_named)) or (is_named and adds_up) or (is_trailing and len(cells) == 1):
             doubtful.append(row)
         kept.append(row)
+        sums.add(figures)
+        section.add(figures)
     return kept, doubtful
 
 
-def _adds_up(row: Row, above: list[Row]) -> bool:
-    agreements = []
-    for index, cell in filled(row).items():
-        if total := number_in(cell):
-            terms = [number_in(one.cells[index]) or 0 for one in above if index < len(one.cells)]
-            agreements.append(math.isclose(math.fsum(terms), total, abs_tol=0.005))
-    return len(above) > 1 and bool(agreements) and all(agreements)
+class _Sums:
+    def __init__(self) -> None:
+        self.rows = 0
+        self.totals: dict[int, float] = defaultdict(float)
+
+    def add(self, figures: dict[int, float]) -> None:
+        self.rows += 1
+        for index, figure in figures.items():
+            self.totals[index] += figure
+
+    def fit(self, figures: dict[int, float]) -> bool:
+        gaps = (abs(self.totals[index] - figure) for index, figure in figures.items() if figure)
+        return self.rows > 1 and any(figures.values()) and all(gap < 0.005 for gap in gaps)
 
 
 def check_widths(rows: list[Row], header: Row) -> None:

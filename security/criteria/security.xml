@@ -36,4 +36,14 @@
         <field name="domain_force">[(1, '=', 1)]</field>
         <field name="groups" eval="[Command.link(ref('group_sam_manager'))]"/>
     </record>
+    <record id="ai_criteria_import_rule_user" model="ir.rule">
+        <field name="name">Criteria imports: own</field>
+        <field name="model_id" ref="model_ai_criteria_import"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
+    <record id="ai_criteria_import_sheet_rule_user" model="ir.rule">
+        <field name="name">Sheets of criteria imports: own</field>
+        <field name="model_id" ref="model_ai_criteria_import_sheet"/>
+        <field name="domain_force">[('create_uid', '=', user.id)]</field>
+    </record>
 </odoo>

@@ -5,7 +5,7 @@ import openpyxl
 from lxml import html
 
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import new_test_user, tagged
 
 from ..common import SamCase
 from ..files import samples
@@ -98,6 +98,8 @@ class TestCriteriaImport(ProjectMixin, SamCase):
         with self.assertRaisesRegex(UserError, "Tick the sheets"):
             dialog.action_import()
         self.assertEqual(dialog.sheet_ids.mapped("name"), ["Needs", "Vendors"])
+        stranger = new_test_user(self.env, "stranger", groups="ai_sam_base.group_sam_user")
+        self.assertFalse(dialog.with_user(stranger).search([]) or dialog.sheet_ids.with_user(stranger).search([]))
         dialog.sheet_ids[0].is_chosen = True
         dialog.action_import()
         self.assertEqual(self.project.criterion_ids.mapped("name")[-2:], ["Support", "Audit"])
