@@ -11,6 +11,7 @@ from typing import Any
 
 from ..text import storable
 from ..translator import _lt
+from .columns import is_figure
 from .formats import decode, kind_of
 from .limits import MAX_SHEET_COLUMNS, FileError
 from .shapes import Cell, Grid, Kind, Row
@@ -75,7 +76,8 @@ def _csv_rows(text: str) -> Iterator[Row]:
 def _regularity(text: str, separator: str) -> int:
     """How many rows this separator cuts into the commonest number of cells; 0 if it is mere punctuation."""
     reader = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator)
-    rows = [row for row in islice(reader, SAMPLE_ROWS) if "".join(row).strip()]
+    # The comma in 12,5 cuts nothing.
+    rows = [row for row in islice(reader, SAMPLE_ROWS) if "".join(row).strip() and not is_figure(separator.join(row))]
     cut = Counter(len(row) for row in rows if len(row) > 1)
     # Punctuation is followed by a space. One row that is cut proves nothing, unless it is the first.
     tight = [place for place, row in enumerate(rows) if any(not cell.startswith(" ") for cell in row[1:])]

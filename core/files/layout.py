@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from statistics import multimode
 
 from ..secrets import strip_tokens
 from ..text import shorten
@@ -14,13 +13,15 @@ from .shapes import Cell, Row
 
 HEADER_SEARCH = 50  # rows
 MAX_QUOTED = 12
-_TOTAL = (
-    r"(?:sub-?|sous-)?tota(?:l[es]?|al|ux)|sum|som|sum[am]a?|\w*summe|gesamt|razem|celkem|toplam|итого|всего|合计|合計|합계"
-    r"|balance|\w*saldo|solde|\w*kontostand"
+_TOTAL = r"tota(?:l[es]?|al|ux)|sum(?:me|m?a)?|gesamt|razem|celkem|toplam|итого|всего|合[计計]|합계|balance|saldo|solde"
+_QUALIFIER = r"grand|sub|sous|opening|closing|starting|ending|initial|final|général|(?:brought|carried) forward"
+_TOTAL_WORD = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+# Unlike the bare word, these are no company's name and no kind of payment.
+_TOTAL_LABEL = re.compile(
+    rf"(?:(?:{_QUALIFIER})\W?(?:{_TOTAL})|(?:{_TOTAL})(?: (?:{_QUALIFIER})|(?= ?:))"
+    r"|\w+(?:summe|saldo)|\w*kontostand)\b\W*",
+    re.IGNORECASE,
 )
-_QUALIFIER = r"grand|sub|general|général|net|opening|closing|starting|ending|initial|final|brought|carried|forward"
-_NAMES_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
-_IS_TOTAL = re.compile(rf"(?:\W*\b(?:{_TOTAL}|{_QUALIFIER})\b)+\W*", re.IGNORECASE)
 
 
 def filled(row: Row) -> dict[int, Cell]:
@@ -63,7 +64,8 @@ def records(rows: list[Row], header: Row) -> tuple[list[Row], list[Row]]:
     """The rows that nothing shows to be a total or a note, and those among them that may be one all the same."""
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     sample = [filled(row) for row in body[:200]]
-    usual = max(multimode(map(len, sample)), default=0)
+    counts = Counter(map(len, sample))
+    usual = max((count for count in counts if counts[count] * 2 >= max(counts.values())), default=0)
     votes: Counter[int] = Counter()  # above 0 for a column of figures
     for cells in (cells for cells in sample if len(cells) >= usual):
         votes.update({index: 1 if is_figure(cell) else -1 for index, cell in cells.items()})
@@ -72,23 +74,28 @@ def records(rows: list[Row], header: Row) -> tuple[list[Row], list[Row]]:
     doubtful, sums, section = [], _Sums(), _Sums()
     for row in body:
         cells = filled(row)
-        first, is_sparse = next(iter(cells.values())), len(cells) < usual
+        is_sparse, is_trailing, is_last = len(cells) < usual, row.number > last_full, row is body[-1]
         figures = {index: number_in(cell) or 0 for index, cell in cells.items() if is_figure(cell)}
         words = [str(cell) for index, cell in cells.items() if index not in figures]
-        label = words[0] if len(words) == 1 and figures else ""
-        is_named = bool(_NAMES_TOTAL.search(label))
+        starts_with_words = min(cells) not in figures
         adds_up = sums.fit(figures) or section.fit(figures)
-        if is_named and _IS_TOTAL.fullmatch(label):
-            is_total = is_sparse or adds_up or " " in label  # or else it may be a company called Total
-        else:
-            is_total = is_sparse and adds_up and (not words or (is_named and label == first))
-        # Such as "Printed on Monday" below dates, or a row of units.
-        is_misplaced = is_sparse and first in words and all(votes[index] > 0 for index in cells)
-        is_trailing = row.number > last_full
-        if row.is_sum or is_total or (is_misplaced and (is_trailing or is_named or not kept)):
+        label = words[0] if words and figures else ""
+        is_named = bool(_TOTAL_WORD.search(label))
+        is_total = (
+            row.is_sum
+            or _TOTAL_LABEL.fullmatch(label)
+            or (_TOTAL_LABEL.match(label) and is_sparse)
+            or (_TOTAL_WORD.fullmatch(label) and (adds_up or (is_sparse and len(words) == 1)))
+            or (adds_up and is_named and starts_with_words and (is_sparse or is_last))
+            or (adds_up and is_sparse and not words)
+        )
+        # Words where figures belong: a row of units, or a balance in any language. A name alone may be a record.
+        is_misplaced = is_sparse and starts_with_words and all(votes[index] > 0 for index in cells)
+        if is_total or (is_misplaced and (not section.rows or is_named or (is_trailing and figures))):
             section = _Sums()
             continue
-        if (row is body[-1] and (adds_up or is_named)) or (is_named and adds_up) or (is_trailing and len(cells) == 1):
+        is_footer = is_trailing and (len(cells) == 1 or section.rows < len(kept))
+        if is_footer or (is_last and (adds_up or is_named)) or (is_named and adds_up):
             doubtful.append(row)
         kept.append(row)
         sums.add(figures)

@@ -12,8 +12,6 @@ from .pages import read_text
 from .shapes import Grid
 from .sheet import read_sheet
 
-LXML_NO_MEMORY = 2
-
 
 def _grids(content: bytes, country: str) -> list[Grid]:
     grids = []
@@ -39,7 +37,9 @@ def _answer(job: str, arguments: Json, content: bytes) -> Json:
     except MemoryError:
         raise
     except Exception as error:
-        if type(error).__name__ == "ResourceLimitError" or getattr(error, "code", None) == LXML_NO_MEMORY:
+        # anydoc and lxml have their own ways to run out of memory.
+        logged = [entry.type_name for entry in getattr(error, "error_log", ())]
+        if type(error).__name__ == "ResourceLimitError" or "ERR_NO_MEMORY" in logged:
             raise
         cause = shorten(f"{type(error).__name__}: {error}", 120)
         return {"problem": _lt("The file is damaged, and cannot be read (%(cause)s).", cause=cause)}

@@ -25,7 +25,7 @@ _SUM = re.compile(
 )
 _UNSAVED = re.compile(rb'r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 # Of a number format: a currency, a quoted or escaped text, a sign, or what only colours and pads.
-_LITERAL = re.compile(r'\[\$([^]-]*)[^]]*\]|"([^"]*)"|\\(.)|([$€£¥₹])|\[[^]]*\]|[_*].')
+_LITERAL = re.compile(r'\[\$([^]-]*)[^]]*\]|"([^"]*)"|\\(.)|([$€£¥₹(])|\[[^]]*\]|[_*].')
 
 
 def grids(content: bytes) -> Iterator[Grid]:
@@ -80,26 +80,28 @@ def _shown(cell: Any, originals: dict[str, str]) -> Cell:
 
 def _with_format(number: float, code: str) -> Cell:
     before, digits, after = _parts(code)
-    if re.fullmatch(r"0[0 -]*0", digits) and not before + after and number >= 0:
+    if re.fullmatch(r"0[0 )-]*0", digits) and number >= 0:
         padded = f"{number:0{digits.count('0')}.0f}"
         places = iter(padded)
-        return re.sub("0", lambda _zero: next(places), digits) + "".join(places)
+        return before + re.sub("0", lambda _zero: next(places), digits) + "".join(places) + after
+    before, after = before.strip(" \xa0(+-"), after.strip(" \xa0)+-")
     if "%" in digits:
         number, after = round(number * 100, 12), "%"
     if not (unit := f"{before} {after}".strip()) or digits.endswith(","):  # a last comma shows thousands
         return number
     decimals = len(re.findall("[0#]", digits.partition(".")[2]))
-    text = f"{number:.{decimals}f}" if "0" in digits else str(number)
+    # A spreadsheet rounds a half up.
+    text = f"{number * (1 + 1e-15):.{decimals}f}" if "0" in digits else str(number)
     return Amount(number, unit, f"{before}{' ' * before.isalpha()}{text}{' ' * (after not in '%')}{after}")
 
 
 @cache
 def _parts(code: str) -> tuple[str, str, str]:
     """The text before a format's digits, their pattern, and the text after them."""
-    code = re.sub(r"\\([ ,-])", r"\1", code.partition(";")[0])
+    code = re.sub(r"\\([ ,)-])", r"\1", code.partition(";")[0])
     masked = _LITERAL.sub(lambda literal: "_" * len(literal[0]), code)
-    if not (digits := re.search(r"%?[0#?](?:[0#?.,% -]*[0#?.,%])?|General", masked)):
+    if not (digits := re.search(r"%?[0#?](?:[0#?.,% )-]*[0#?.,%])?|General", masked)):
         return "", "", ""
     sides = (code[: digits.start()], code[digits.end() :])
-    before, after = ("".join(map("".join, _LITERAL.findall(side))).strip(" \xa0()+-") for side in sides)
+    before, after = ("".join(map("".join, _LITERAL.findall(side))) for side in sides)
     return before, digits[0], after

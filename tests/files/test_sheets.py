@@ -50,6 +50,7 @@ class TestSheets(BaseCase):
             ("No,Name,Phone\n1,Ann,555-0101\n2,Bob,555-0102\n3,Cy,\n", ["Ann", "Bob", "Cy"]),
             ("Name,City\nAnn,Ghent\nBob,Rome\n\nCy\nDi\n", ["Ann", "Bob", "Cy", "Di"]),
             ("No,Name,Phone\n1,Ann,555-0101\n2,Bob,555-0102\n3,Total Energies,\n", ["Ann", "Bob", "Total Energies"]),
+            ("Name,City,Due\nShell,Rome,10\nEsso,Ghent,7\nTotal,Paris,\n", ["Shell", "Esso", "Total"]),
             ("Name,Due\nShell,10\nTotal,25\nEsso,7\n", ["Shell", "Total", "Esso"]),
         ):
             self.assertEqual(values(read(content))["name"], names)
@@ -60,6 +61,9 @@ class TestSheets(BaseCase):
         sheet = read(content)
         self.assertEqual(values(sheet)["due"], [10, 20, 5])
         self.assertIn("rows 4 (Total Ghent | 30), 6 (Subtotal | 5), 7 (35)", told(sheet))
+        bill = read("Item,Units,Due\nDesk,1,5\nLamp,2,14\nSubtotal,,19\nVAT,,3.99\nTotal incl. VAT,,22.99\n")
+        self.assertEqual(values(bill)["due"], [5, 14, 3.99])
+        self.assertIn("may be totals or notes: rows 5 (VAT | 3.99)", told(bill))
         rows = [["Name", "Due", "So Far"], ["Ann", 1, 1], ["Bob", 2, "=SUM(B$2:B3)"], ["Kaikki", "=SUM(B2:B3)", 3]]
         self.assertEqual(values(read(samples.xlsx(One=rows)))["name"], ["Ann", "Bob"])
 
@@ -98,6 +102,7 @@ class TestSheets(BaseCase):
         self.assertIn("span several rows", str(sheet.columns["freight"].doubt))
 
     def test_amounts_with_a_unit(self):
+        self.assertEqual(values(read("Betrag\n12,5\n13,5\n")), {"betrag": [12.5, 13.5]})
         [_name, column] = read("Name;Kwota\nAnn;1 200,50 zł\nBob;2 000,00 zł\n").columns.values()
         self.assertEqual((column.values, column.unit), ([1200.5, 2000], "zł"))
         self.assertEqual(values(read("Ref,Due\nINV 1001,5\nINV 1002,6\n"))["ref"], ["INV 1001", "INV 1002"])
