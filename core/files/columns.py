@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -89,12 +89,12 @@ def typed(title: str, cells: list[Cell]) -> Iterator[tuple[str, Column]]:
         yield ending, Column([values.get(cell) for cell in cells], unit, caution=cautions[number] or only)
 
 
-def _readings(cells: list[Cell]) -> list[Reading]:
+def _readings(cells: Sequence[Cell]) -> list[Reading]:
     """The different results of those ways of writing numbers and dates that fit the most cells."""
     figures = [cell for cell in cells if is_figure(cell)]
     found: list[Reading] = [{cell: one for cell in figures if (one := _amount(cell, point))} for point in ".,"]
     if len(found[0]) < len(figures):
-        found += [{cell: one for cell in figures if (one := _moment(cell, days))} for days in _DAY_ORDERS]
+        found += [{cell: day for cell in figures if (day := _moment(cell, days))} for days in _DAY_ORDERS]
     most = max(map(len, found))
     return [reading for place, reading in enumerate(found) if len(reading) == most and reading not in found[:place]]
 
