@@ -1,7 +1,6 @@
 """A PDF's pages: as text in which each phrase keeps its place, or as pictures."""
 
 import base64
-import ctypes
 import io
 import math
 import statistics
@@ -79,12 +78,14 @@ def text_of(page: pdfium.PdfPage) -> str:
     rooms = [(next_.left - one.left) / (len(one.text) + 2) for line in lines for one, next_ in pairwise(line)]
     height = statistics.median([phrase.height for phrase in phrases] or [0])
     step = max(min([height * 0.5, *(room for room in rooms if room > height * 0.22)]), 1)
-    margin = min((phrase.left for phrase in phrases), default=0)
+    margins = {one.turn: one.left for one in sorted(phrases, key=lambda phrase: -phrase.left)}
     texts = []
     for line in lines:
         text = ""
         for phrase in line:
-            text = text.ljust(min(round((phrase.left - margin) / step), 1000)) + phrase.text.strip() + "  "
+            text = (
+                text.ljust(min(round((phrase.left - margins[phrase.turn]) / step), 1000)) + phrase.text.strip() + "  "
+            )
         texts.append(text.rstrip())
     return textwrap.dedent("\n".join(texts))
 
@@ -103,21 +104,22 @@ def _placed(text: str, box: tuple[float, ...], turn: int) -> Phrase:
 def _phrases(page: pdfium.PdfPage) -> list[Phrase]:
     characters = page.get_textpage()
     phrases: list[Phrase] = []
-    last, space = None, ""
+    last, has_space = None, False
     for index in range(characters.count_chars()):
         character = chr(raw.FPDFText_GetUnicode(characters, index)).replace("\2", "-")  # PDFium's hyphen
         if character.isspace():
-            space = " "
+            # Those that PDFium adds say nothing of whether a gap parts two words or two columns.
+            has_space = has_space or not raw.FPDFText_IsGenerated(characters, index)
             continue
         turn = round(raw.FPDFText_GetCharAngle(characters, index) * 4 / math.pi) % 8
         new = _placed(character, characters.get_charbox(index, loose=True), turn)
-        reach = new.height * (0.65 if space else 0.25)
-        if last and _is_level(last, new) and max(new.left - last.right, last.left - new.right) <= reach:
-            phrases[-1].text += space + character
+        gap = max(new.left - last.right, last.left - new.right) if last and _is_level(last, new) else math.inf
+        if gap <= new.height * (0.65 if has_space else 0.33):
+            phrases[-1].text += " " * (has_space or gap > new.height * 0.13) + character
             phrases[-1].left = min(phrases[-1].left, new.left)
         else:
             phrases.append(new)
-        last, space = new, ""
+        last, has_space = new, False
     return phrases
 
 
@@ -130,11 +132,11 @@ def _entries(page: pdfium.PdfPage) -> Iterator[Phrase]:
         if field in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
             text = "x" if raw.FPDFAnnot_IsChecked(form, entry) else " "
         elif field >= 0:
-            size = raw.FPDFAnnot_GetFormFieldValue(form, entry, buffer, ctypes.sizeof(buffer))
+            size = raw.FPDFAnnot_GetFormFieldValue(form, entry, buffer, len(bytes(buffer)))
             text = bytes(buffer)[:size].decode("utf-16-le", "replace")
         elif raw.FPDFAnnot_GetSubtype(entry) in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_WIDGET):
             key = b"V" if raw.FPDFAnnot_HasKey(entry, b"V") else b"Contents"
-            size = raw.FPDFAnnot_GetStringValue(entry, key, buffer, ctypes.sizeof(buffer))
+            size = raw.FPDFAnnot_GetStringValue(entry, key, buffer, len(bytes(buffer)))
             text = bytes(buffer)[:size].decode("utf-16-le", "replace")
         else:
             continue

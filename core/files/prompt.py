@@ -20,9 +20,9 @@ def introduce(id_: int, name: str, opening: Excerpt, room: int) -> str:
         lines.append(f"[Pictures of these pages go with it: {pages}. Unless you see them here, say that you cannot.]")
     if opening.kind in (Kind.IMAGE, Kind.SCAN):
         lines.append("[It is a picture. Unless you are shown it here, say that you cannot see it.]")
-    elif len(opening.text) > room:
+    if len(opening.text) > room:
         lines.append("[odoo_attachment reads it.]")
-    else:
+    elif opening.text:
         lines.append(delimit(opening.text))
         if opening.next_offset:
             lines.append(f"[That is its beginning. odoo_attachment reads on from offset {opening.next_offset}.]")

@@ -149,7 +149,7 @@ class TestChatCompletions(ProviderCase):
         self.patch(self, "new_client", lambda: model)
         self.complete(say("Seen", usage=False), messages=WITH_FILES)
         self.assertEqual(self.llm.requests[0]["messages"], WITH_FILES)
-        self.assertAlmostEqual(model.usage.prompt_tokens, 2000, delta=50)
+        self.assertAlmostEqual(model.usage.prompt_tokens, 1000, delta=50)
 
     def test_a_model_without_vision(self):
         for status, complaint, fault in (
