@@ -9,8 +9,7 @@ from .limits import MAX_UNPACKED_BYTES, MEGABYTE, FileError
 from .shapes import Kind
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
-_ARCHIVES = {"xlsx": Kind.XLSX, "docx": Kind.DOCX, "ods": Kind.SPREADSHEET}
-_UNKNOWN = _lt("SAM cannot read this kind of file. It reads PDF, DOCX, XLSX, XLS, ODS, CSV, text and pictures.")
+_UNKNOWN = _lt("SAM cannot read this kind of file. It reads PDF, DOCX, XLSX, CSV, text and pictures.")
 
 
 def kind_of(content: bytes, name: str = "") -> Kind:
@@ -22,16 +21,17 @@ def kind_of(content: bytes, name: str = "") -> Kind:
     if _IMAGE.match(content):
         return Kind.IMAGE
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        if anydoc.format_from_bytes(content) == "xlsx":
-            return Kind.SPREADSHEET
         raise FileError(_lt("This Office file is old, or has a password. Save it as XLSX or DOCX, without one."))
     if not content.startswith(b"PK\x03\x04"):
         return Kind.CSV if name.lower().endswith((".csv", ".tsv")) else Kind.TEXT
     # zipfile gives no more of a member than this size, so a false one gains nothing.
     if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED_BYTES:
         raise FileError(_lt("The file unpacks to more than %(limit)s MB.", limit=MAX_UNPACKED_BYTES // MEGABYTE))
-    if kind := _ARCHIVES.get(anydoc.format_from_bytes(content) or ""):
-        return kind
+    format_ = anydoc.format_from_bytes(content)
+    if format_ in (Kind.XLSX, Kind.DOCX):
+        return Kind(format_)
+    if format_ in ("ods", "odt"):
+        raise FileError(_lt("SAM cannot read an OpenDocument file. Save it as XLSX or DOCX."))
     raise FileError(_UNKNOWN)
 
 

@@ -7,14 +7,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
 
 from ..text import storable
 from ..translator import _lt
 from .columns import is_figure
 from .formats import decode, kind_of
 from .limits import MAX_SHEET_COLUMNS, FileError
-from .shapes import Cell, Grid, Kind, Row
+from .shapes import Grid, Kind, Row
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
@@ -30,12 +29,10 @@ def read_grids(content: bytes, country: str) -> Iterator[Grid]:
         from .xlsx import grids
 
         found: Iterable[Grid] = grids(content)
-    elif kind is Kind.SPREADSHEET:
-        found = _other_grids(content)
     elif kind is Kind.TEXT:
         found = [Grid("", _csv_rows(decode(content, country)))]
     else:
-        raise FileError(_lt("Only an XLSX, XLS, ODS or CSV file is a table."))
+        raise FileError(_lt("Only an XLSX or CSV file is a table."))
     return (grid._replace(rows=_filled(grid.rows)) for grid in found)
 
 
@@ -82,26 +79,3 @@ def _regularity(text: str, separator: str) -> int:
     # Punctuation is followed by a space. One row that is cut proves nothing, unless it is the first.
     tight = [place for place, row in enumerate(rows) if any(not cell.startswith(" ") for cell in row[1:])]
     return max(cut.values(), default=0) if 0 in tight or len(tight) > 1 or cut.total() * 2 >= len(rows) else 0
-
-
-def _other_grids(content: bytes) -> Iterator[Grid]:
-    """XLS and ODS, each cell as the text that it shows."""
-    import anydoc
-
-    name = "1"  # anydoc names a sheet only beside others
-    for block in anydoc.to_document(content).blocks:
-        if block.table:
-            yield Grid(name, _table_rows(block.table.grid))
-        name = _words([block])
-
-
-def _table_rows(grid: list[list[Any]]) -> Iterator[Row]:
-    for number, slots in enumerate(grid, 1):
-        merged = tuple(index for index, slot in enumerate(slots) if slot.origin_col == index)
-        held = [grid[slot.origin_row][index] if index in merged else slot for index, slot in enumerate(slots)]
-        cells: list[Cell] = [slot.cell and _words(slot.cell.blocks) for slot in held]
-        yield Row(number, cells, merged=merged)
-
-
-def _words(blocks: list[Any]) -> str:
-    return "\n".join("".join(part.text or _words([part]) or "\n" for part in one.content or ()) for one in blocks)

@@ -11,13 +11,12 @@ class Kind(str, Enum):
     SCAN = "scan"  # a PDF whose pages are all pictures
     IMAGE = "image"
     XLSX = "xlsx"
-    SPREADSHEET = "spreadsheet"  # XLS or ODS
     DOCX = "docx"
     CSV = "csv"
     TEXT = "text"
 
 
-SHEETS = (Kind.CSV, Kind.XLSX, Kind.SPREADSHEET)
+SHEETS = (Kind.CSV, Kind.XLSX)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from odoo.fields import Command
 from odoo.tests import BaseCase, tagged
 
+from ...core.files.limits import FileError
 from ...core.files.pages import read_text
 from ...core.files.sheet import read_sheet
 from ..scripted_model import call, say, tool_results
@@ -55,12 +56,17 @@ class TestLibreOffice(BaseCase):
             "credit": [None, 80, None],
         }
         windows_csv = "csv:Text - txt - csv (StarCalc):59,34,1"
-        for format_ in ("xlsx", "ods", "xls", windows_csv):
+        for format_ in ("xlsx", windows_csv):
             with self.subTest(format_):
                 if format_ == windows_csv:  # it has no merged cells
                     expected["team"][1] = None
                 sheet = read_sheet(self.orders(format_), "US")
                 self.assertEqual({name: column.values for name, column in sheet.columns.items()}, expected)
+
+    def test_other_workbooks_are_refused_with_the_way_out(self):
+        for format_ in ("ods", "xls"):
+            with self.assertRaisesRegex(FileError, "Save it as XLSX"):
+                read_sheet(self.orders(format_), "US")
 
     def test_a_document(self):
         content = self.saved(samples.contract(), "contract.docx", "docx")

@@ -49,12 +49,12 @@
         <field name="arch" type="xml">
             <form>
                 <p class="text-muted">
-                    A CSV, XLSX, XLS or ODS file with the columns Name, Description, Importance and Type. Only Name is needed.
+                    A CSV or XLSX file with the columns Name, Description, Importance and Type. Only Name is needed.
                 </p>
                 <group>
                     <field name="evaluation_id" invisible="1"/>
                     <field name="file_name" invisible="1"/>
-                    <field name="file" filename="file_name" options="{'accepted_file_extensions': '.csv,.tsv,.txt,.xlsx,.xls,.ods'}"/>
+                    <field name="file" filename="file_name" options="{'accepted_file_extensions': '.csv,.tsv,.txt,.xlsx'}"/>
                 </group>
                 <field name="sheet_ids" invisible="not sheet_ids">
                     <list editable="bottom" create="0" delete="0">
