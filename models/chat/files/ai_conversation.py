@@ -8,8 +8,6 @@ class AiConversation(models.Model):
 
     file_ids = fields.One2many("ai.file", "conversation_id")
 
-    _loaded_lists = ("file_ids",)
-
     def unlink(self) -> Literal[True]:
         # Not a cascade in the database, which would leave the attachments behind.
         self.file_ids.unlink()
