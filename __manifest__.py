@@ -10,7 +10,6 @@
     "external_dependencies": {
         "python": [
             "beautifulsoup4",
-            "chardetng-py",
             "dateparser",
             "firecrawl-anydoc",
             "langdetect",

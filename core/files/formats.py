@@ -10,6 +10,23 @@ from .shapes import Kind
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _UNKNOWN = _lt("SAM cannot read this kind of file. It reads PDF, DOCX, XLSX, CSV, text and pictures.")
+# In which Windows writes text, outside western Europe and the Americas.
+_CODE_PAGES = {
+    "cp874": "TH",
+    "cp932": "JP",
+    "cp949": "KR",
+    "cp950": "HK MO TW",
+    "cp1250": "AL BA CZ HR HU ME PL RO RS SI SK",
+    "cp1251": "BG BY KG KZ MK MN RU TJ UA",
+    "cp1253": "CY GR",
+    "cp1254": "AZ TR",
+    "cp1255": "IL",
+    "cp1256": "AE BH DZ EG IQ IR JO KW LB LY MA OM QA SA SY TN YE",
+    "cp1257": "EE LT LV",
+    "cp1258": "VN",
+    "gb18030": "CN",
+}
+_CODE_PAGE_OF = {country: page for page, countries in _CODE_PAGES.items() for country in countries.split()}
 
 
 def kind_of(content: bytes, name: str = "") -> Kind:
@@ -44,15 +61,12 @@ def image_type(content: bytes) -> str:
         return "image/jpeg" if image.format == "MPO" else Image.MIME[str(image.format)]
 
 
-def decode(content: bytes, country: str) -> str:
-    """A short file fits several code pages. The company's ``country`` says which its programs write."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-    from chardetng_py import detect
+def decode(content: bytes, country: str | None) -> str:
+    """What is not Unicode is in the code page of ``country``. With None, it is in the encoding that it declares."""
+    from bs4.dammit import UnicodeDammit
 
-    encoding = EncodingDetector.find_declared_encoding(content) or detect(
-        content, allow_utf8=True, tld=country.lower().encode()
-    )
-    text = str(UnicodeDammit(content, user_encodings=[encoding]).unicode_markup)
+    code_pages = [] if country is None else [_CODE_PAGE_OF.get(country, "cp1252")]
+    text = str(UnicodeDammit(content, user_encodings=["utf-8", *code_pages]).unicode_markup)
     if "\0" in text and re.search("[\1-\6]", text):
         raise FileError(_UNKNOWN)
     return text.replace("\0", "").rstrip("\x1a")  # exports pad and end with these

@@ -29,7 +29,7 @@ def read_text(content: bytes, name: str, offset: int, length: int, country: str 
         return Excerpt(kind, mimetype=formats.image_type(content))
     if kind is Kind.PDF:
         return _read_pdf(content, offset, length)
-    pages, has_more = _take(islice(_paged(_lines(content, kind, country)), offset, None), offset, length)
+    pages, has_more = _take(islice(_paged(_lines(content, kind, name, country)), offset, None), offset, length)
     return Excerpt(kind, "".join(pages).strip(), offset + len(pages) if has_more else None)
 
 
@@ -69,7 +69,7 @@ def _take(pages: Iterable[str], offset: int, length: int) -> tuple[list[str], bo
     return taken, False
 
 
-def _lines(content: bytes, kind: Kind, country: str) -> Iterator[str]:
+def _lines(content: bytes, kind: Kind, name: str, country: str) -> Iterator[str]:
     if kind is Kind.DOCX:
         from .word import markdown
 
@@ -83,7 +83,8 @@ def _lines(content: bytes, kind: Kind, country: str) -> Iterator[str]:
             for row in grid.rows:
                 yield " | ".join("" if cell is None else " ".join(str(cell).split()) for cell in row.cells)
     else:
-        yield from _BASE64.sub(_name_embedded, formats.decode(content, country)).splitlines()
+        text = formats.decode(content, None if name.lower().endswith(".xml") else country)
+        yield from _BASE64.sub(_name_embedded, text).splitlines()
 
 
 def _paged(lines: Iterable[str]) -> Iterator[str]:

@@ -44,13 +44,16 @@ class TestFormats(BaseCase):
             ("Name,Price\nJoão Peña,£12", "cp1252", "US"),
             ("Name;Preis\nCafé Müller;12 €", "cp1252", ""),
             ("Jméno;Město\nDvořák;Plzeň", "cp1250", "CZ"),
-            ("Имя;Город\nИванов;Москва", "cp1251", "US"),
+            ("Имя;Город\nИванов;Москва", "cp1251", "RU"),
             ("名前,住所\n山田太郎,東京都", "cp932", "JP"),
             ("Café", "utf-8", "RU"),
             ("Café", "utf-16", "US"),
-            ('<?xml version="1.0" encoding="ISO-8859-1"?><Name>Crème</Name>', "latin-1", "PL"),
+            ("Café", "utf-8-sig", "JP"),
+            ("Ad;Şehir\nIşık;İzmir", "cp1254", "TR"),
         ):
             self.assertEqual(read_text(text.encode(encoding), "file", 0, 1000, country).text, text)
+        xml = '<?xml version="1.0" encoding="ISO-8859-1"?><Name>Crème</Name>'
+        self.assertEqual(read_text(xml.encode("latin-1"), "bill.xml", 0, 1000, "PL").text, xml)
 
     def test_a_pdfs_columns_stay_apart_and_in_place(self):
         rows = [
