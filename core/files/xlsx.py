@@ -23,9 +23,12 @@ _SUM = re.compile(
     rb'r="([A-Z]+)(\d+)"[^>]*><f[^>]*>'  # then a sum of its own column, or the totals row of a table
     rb"(?:(?:SUM\(|AVERAGE\(|SUBTOTAL\(\d+,)\$?\1\$?\d+:\$?\1\$?\d+|SUBTOTAL\(\d+,\w*\[[^]]+\])\)<"
 )
-_UNSAVED = re.compile(rb'r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
-# Of a number format: a currency, a quoted or escaped text, a sign, or what only colours and pads.
-_LITERAL = re.compile(r'\[\$([^]-]*)[^]]*\]|"([^"]*)"|\\(.)|([$€£¥₹(])|\[[^]]*\]|[_*].')
+_FORMULA = rb'r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*(?:/>|>[^<]*</f>)'
+_UNSAVED = re.compile(_FORMULA + rb"(?:<v ?/>|<v></v>)?</c>")
+_UNSAVED_OR_ZERO = re.compile(_FORMULA + rb"(?:<v ?/>|<v>0?</v>)?</c>")
+# Of a number format: a currency, a quoted or escaped text, a sign or a letter, or what only colours and pads.
+_LITERAL = re.compile(r'\[\$([^]-]*)[^]]*\]|"([^"]*)"|\\(.)|([$¢-¥\u20a0-\u20c0(]|[^\W\d_])|\[[^]]*\]|[_*].')
+_NO_UNIT = " \xa0()+-"
 
 
 def grids(content: bytes) -> Iterator[Grid]:
@@ -34,14 +37,17 @@ def grids(content: bytes) -> Iterator[Grid]:
     # openpyxl drops the escape that tells a typed "_x000D_" from a line end.
     escaped = [html.unescape(text.decode()) for text in re.findall(rb">([^<>]*_x005F_[^<]*)", strings)]
     originals = {text.replace("x005F_", ""): text for text in escaped}
+    # A program that cannot calculate stores 0 for each result, and asks the spreadsheet to do it.
+    is_calculated = not re.search(rb'fullCalcOnLoad="(?:1|true)"', archive.read("xl/workbook.xml"))
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
         xml = archive.read(sheet._worksheet_path)
-        yield Grid(sheet.title, _rows(sheet, xml, originals), sheet.sheet_state != "visible", bool(_HIDDEN.search(xml)))
+        rows = _rows(sheet, xml, originals, _UNSAVED if is_calculated else _UNSAVED_OR_ZERO)
+        yield Grid(sheet.title, rows, sheet.sheet_state != "visible", bool(_HIDDEN.search(xml)))
 
 
-def _rows(sheet: Any, xml: bytes, originals: dict[str, str]) -> Iterator[Row]:
+def _rows(sheet: Any, xml: bytes, originals: dict[str, str], no_result: re.Pattern[bytes]) -> Iterator[Row]:
     sums = {int(number) for _column, number in _SUM.findall(xml)}
-    unsaved = {range_boundaries(place.decode())[:2] for place in _UNSAVED.findall(xml)}
+    unsaved = {range_boundaries(place.decode())[:2] for place in no_result.findall(xml)}
     areas = (range_boundaries(area.decode()) for area in _MERGED.findall(xml))
     bottoms = {(left, top): bottom for left, top, _right, bottom in areas}
     shared: dict[int, tuple[int, Cell]] = {}  # by index: the last row of a merged cell, and its value
@@ -79,15 +85,19 @@ def _shown(cell: Any, originals: dict[str, str]) -> Cell:
 
 
 def _with_format(number: float, code: str) -> Cell:
-    before, digits, after = _parts(code)
+    before, digits, after = _parts(code, 0)
     if re.fullmatch(r"0[0 )-]*0", digits) and number >= 0:
         padded = f"{number:0{digits.count('0')}.0f}"
         places = iter(padded)
         return before + re.sub("0", lambda _zero: next(places), digits) + "".join(places) + after
-    before, after = before.strip(" \xa0(+-"), after.strip(" \xa0)+-")
+    before, after = before.strip(_NO_UNIT), after.strip(_NO_UNIT)
+    if number < 0 and (word := _parts(code, 1)[2].strip(_NO_UNIT)) not in ("", before, after):
+        number, after = -number, word  # such as CR, in place of the minus
     if "%" in digits:
         number, after = round(number * 100, 12), "%"
-    if not (unit := f"{before} {after}".strip()) or digits.endswith(","):  # a last comma shows thousands
+    if digits.endswith(","):  # it shows thousands, and names them, but the number is given in full
+        after = re.sub(r"\w", "", after).strip()
+    if not (unit := f"{before} {after}".strip()):
         return number
     decimals = len(re.findall("[0#]", digits.partition(".")[2]))
     # A spreadsheet rounds a half up.
@@ -96,11 +106,12 @@ def _with_format(number: float, code: str) -> Cell:
 
 
 @cache
-def _parts(code: str) -> tuple[str, str, str]:
-    """The text before a format's digits, their pattern, and the text after them."""
-    code = re.sub(r"\\([ ,)-])", r"\1", code.partition(";")[0])
+def _parts(code: str, section: int) -> tuple[str, str, str]:
+    """The text before a format's digits, their pattern, and the text after them. Section 1 is for negative numbers."""
+    code = re.sub(r"\\([ ,)-])", r"\1", f"{code};".split(";")[section])
+    code = re.sub(r"(?i)General|0\.?0*E[-+]0+", "#", code)  # their letters are no unit
     masked = _LITERAL.sub(lambda literal: "_" * len(literal[0]), code)
-    if not (digits := re.search(r"%?[0#?](?:[0#?.,% )-]*[0#?.,%])?|General", masked)):
+    if not (digits := re.search(r"%?[0#?](?:[0#?.,% )-]*[0#?.,%])?", masked)):
         return "", "", ""
     sides = (code[: digits.start()], code[digits.end() :])
     before, after = ("".join(map("".join, _LITERAL.findall(side))) for side in sides)

@@ -90,6 +90,24 @@ class TestSheets(BaseCase):
         self.assertEqual({name: values(sheet)[name] for name in expected}, expected)
         self.assertEqual([name for name, column in sheet.columns.items() if column.doubt], ["price", "found"])
 
+    def test_a_formula_that_no_spreadsheet_has_calculated_is_not_zero(self):
+        sheet = read(samples.xlsx(One=[["Units", "Price", "Due"], [2, 3, "=A2*B2"], [0, 3, "=A3*B3"]]))
+        self.assertEqual(values(sheet), {"units": [2, 0], "price": [3, 3], "due": ["#NOT CALCULATED"] * 2})
+
+    def test_the_unit_of_a_number_format(self):
+        for number, code, shown in (
+            (-5, '0.00 "DR";0.00 "CR"', "5.00 CR"),
+            (-5, "0.00 €;[Red]-0.00 €", "-5.00 €"),
+            (5, "0.00 zł", "5.00 zł"),
+            (5, "0.00 ₽", "5.00 ₽"),
+            (5, "R$ 0.00", "R$5.00"),
+            (5, 'General" kg"', "5 kg"),
+            (5000, '$#,##0,"K"', "$5000"),
+            (5000, "0.00E+00", "5000"),
+        ):
+            content = samples.xlsx(One=[[(number, code)]])
+            self.assertEqual(read_text(content, "a.xlsx", 0, 100).text, f"[Sheet One]\n{shown}")
+
     def test_a_merged_cell_holds_for_all_its_rows_and_is_not_added_twice(self):
         def merge(book):
             book.worksheets()[0].merge_range("A2:A3", "S1", book.add_format())
