@@ -61,11 +61,28 @@ class TestSheets(BaseCase):
         sheet = read(content)
         self.assertEqual(values(sheet)["due"], [10, 20, 5])
         self.assertIn("rows 4 (Total Ghent | 30), 6 (Subtotal | 5), 7 (35)", told(sheet))
-        bill = read("Item,Units,Due\nDesk,1,5\nLamp,2,14\nSubtotal,,19\nVAT,,3.99\nTotal incl. VAT,,22.99\n")
-        self.assertEqual(values(bill)["due"], [5, 14, 3.99])
-        self.assertIn("may be totals or notes: rows 5 (VAT | 3.99)", told(bill))
+        for rows in ("Ann,10.33,5%\nBob,20.33,7%\nTotal,30.67,6%", "Total,30,\nAnn,10,5%\nBob,20,7%"):
+            self.assertEqual(values(read(f"Name,Due,Rate\n{rows}"))["name"], ["Ann", "Bob"])
         rows = [["Name", "Due", "So Far"], ["Ann", 1, 1], ["Bob", 2, "=SUM(B$2:B3)"], ["Kaikki", "=SUM(B2:B3)", 3]]
         self.assertEqual(values(read(samples.xlsx(One=rows)))["name"], ["Ann", "Bob"])
+
+    def test_the_tax_of_a_bill_is_none_of_its_lines(self):
+        lines = "Item,Units,Due\nDesk,1,5\nLamp,2,14\n"
+        for footer in ("Subtotal,,19\nVAT,,3.99\nTotal incl. VAT,,22.99", ",,19\n,,3.99\n,,22.99"):
+            bill = read(lines + footer)
+            self.assertEqual(values(bill)["due"], [5, 14])
+            self.assertRegex(told(bill), r"^Left out .* 5 \((VAT \| )?3.99\)")
+        self.assertIn("may be totals or notes: rows 4 (VAT | 3.99)", told(read(f"{lines}VAT,,3.99\nTotal,,22.99")))
+        self.assertEqual(values(read(f"{lines}Subtotal,,19\nPen,,3\nSubtotal,,3\nTotal,,22"))["due"], [5, 14, 3])
+
+    def test_the_groups_of_an_odoo_export_are_not_added_to_their_records(self):
+        rows = "Ann (3),,35\n    Acme (2),,30\nS1,Acme,10\nS2,Acme,20\n    Bolt (1),,5\nS3,Bolt,5\n"
+        self.assertEqual(values(read(f"Number,Customer,Total\n{rows}"))["number"], ["S1", "S2", "S3"])
+        self.assertEqual(read("Name,Due\nChairs (4),5\nDesk,7\nLamps (2),9\n").size, 3)
+
+    def test_a_record_with_a_remark_is_not_the_header(self):
+        rows = [["Name", "City"], ["Ann", "Rome"], ["Bob", "Ghent", "late"], ["Cy", "Rome", 5], ["Di", "Oslo"]]
+        self.assertEqual(values(read(samples.xlsx(One=rows)))["name"], ["Ann", "Bob", "Cy", "Di"])
 
     def test_a_statement_below_its_details(self):
         lines = "Date,Text,Amount\n2026-01-05,Rent,-900.00\n2026-01-09,Balance bike,108.43\n2026-01-20,Fee,-2\n"
