@@ -8,10 +8,16 @@ import anydoc
 from lxml import etree
 
 _HIDDEN = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]"
+# Without a sign of their own, these would join the figures on either side into one.
+_SIGNS = {
+    "//w:r/w:noBreakHyphen": "-",
+    "//w:r/w:tab": "\u2192",
+    "//w:r[w:rPr/w:vertAlign/@w:val='superscript']/w:t[1]": "^",
+}
 
 
 def markdown(content: bytes) -> str:
-    """anydoc would show hidden text and skip headers and footers, so it gets a copy that has these mended."""
+    """anydoc would show hidden text, and skip headers, footers and some signs, so it gets a mended copy."""
     archive, copy = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
     parts = {name: archive.read(name) for name in archive.namelist()}
     parser = etree.XMLParser(resolve_entities=False)
@@ -24,6 +30,9 @@ def markdown(content: bytes) -> str:
     for name, tree in trees.items():
         for run in tree.xpath(hidden, namespaces=word, styles=f"|{'|'.join(styles)}|"):
             run.clear()
+        for path, sign in _SIGNS.items():
+            for element in tree.xpath(path, namespaces=word):
+                element.tag, element.text = f"{{{word['w']}}}t", sign + (element.text or "")
         if name.startswith(("word/header", "word/footer")):
             etree.strip_tags(tree, "{*}hyperlink")  # its id means another link in the body
             place = 0 if "header" in name else len(body)
@@ -31,4 +40,4 @@ def markdown(content: bytes) -> str:
     with zipfile.ZipFile(copy, "w") as mended:
         for name, part in parts.items():
             mended.writestr(name, etree.tostring(trees[name]) if name in trees else part)
-    return anydoc.to_markdown_bytes(copy.getvalue(), "docx")
+    return anydoc.to_markdown_bytes(copy.getvalue(), "docx", ocr="reject")  # the other choice uploads a file

@@ -39,6 +39,11 @@ class TestFormats(BaseCase):
         for is_strict in (False, True):
             assert_is_the_contract(self, text_of(samples.contract(is_strict)).text)
 
+    def test_figures_of_a_word_file_stay_apart(self):
+        plain = "<w:r><w:t>5</w:t><w:tab/><w:t>200</w:t><w:noBreakHyphen/><w:t>10</w:t></w:r>"
+        raised = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>'
+        self.assertEqual(text_of(samples.docx(f"<w:p>{plain}{raised}</w:p>")).text, "5→200-10^2")
+
     def test_text_in_the_encodings_that_programs_write(self):
         for text, encoding, country in (
             ("Name,Price\nJoão Peña,£12", "cp1252", "US"),
