@@ -10,7 +10,7 @@ from ..translator import _lt
 from . import formats
 from .grids import read_grids
 from .limits import MAX_PAGE_LENGTH, FileError
-from .shapes import SHEETS, Excerpt, Kind
+from .shapes import IS_RECOGNISED, SHEETS, Excerpt, Kind
 
 PAGE_LENGTH = 2000
 PAGES_AT_ONCE = 50  # more than a scan may have, and few enough to read in time
@@ -38,20 +38,21 @@ def _read_pdf(content: bytes, offset: int, length: int) -> Excerpt:
 
     document = pdf.open_pdf(content)
     numbers = range(offset, min(len(document), offset + PAGES_AT_ONCE))
-    scans = [number + 1 for number in numbers if pdf.is_scan(document[number])]
-    texts = (_pdf_page(number + 1, pdf.text_of(document[number]), number + 1 in scans) for number in numbers)
+    labels = {number + 1: IS_PICTURE for number in numbers if pdf.is_scan(document[number])}
+    labels |= {number + 1: IS_RECOGNISED for number in numbers if pdf.is_recognised(document[number])}
+    texts = (_pdf_page(number + 1, pdf.text_of(document[number]), labels.get(number + 1, "")) for number in numbers)
     pages, _has_more = _take(texts, offset, length)
     end = offset + len(pages)
-    kind = Kind.SCAN if len(scans) == len(numbers) else Kind.PDF
+    kind = Kind.SCAN if list(labels.values()).count(IS_PICTURE) == len(numbers) else Kind.PDF
     next_offset = end if end < len(document) else None
-    return Excerpt(kind, "\n\n".join(pages), next_offset, len(document), "application/pdf", scans)
+    return Excerpt(kind, "\n\n".join(pages), next_offset, len(document), "application/pdf", sorted(labels))
 
 
-def _pdf_page(number: int, text: str, is_scan: bool) -> str:
+def _pdf_page(number: int, text: str, label: str) -> str:
     text = _clean(text)
     if len(text) > MAX_PAGE_LENGTH:
         text = f"{text[:MAX_PAGE_LENGTH]}\n(cut: the page has {len(text)} characters)"
-    return f"[Page {number}{IS_PICTURE if is_scan else ''}]\n{text}"
+    return f"[Page {number}{label}]\n{text}"
 
 
 def _take(pages: Iterable[str], offset: int, length: int) -> tuple[list[str], bool]:

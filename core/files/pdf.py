@@ -17,6 +17,7 @@ from .limits import MAX_PAGES, FileError
 
 PICTURE_PIXELS = 1600  # of the longer side
 MIN_SCAN_SHARE = 0.2  # of the page
+MIN_COVER_SHARE = 0.9
 MAX_STAMP_LENGTH = 400  # characters on a picture that fills the page
 
 
@@ -49,15 +50,29 @@ def open_pdf(content: bytes) -> pdfium.PdfDocument:
 
 def is_scan(page: pdfium.PdfPage) -> bool:
     objects, length = list(page.get_objects()), page.get_textpage().count_chars()
-    share = 0.0
-    for picture in (one for one in objects if one.type == raw.FPDF_PAGEOBJ_IMAGE):
-        while picture.container:  # only the outermost is measured on the page
-            picture = picture.container
-        left, bottom, right, top = picture.get_bounds()
-        share = min(share + (right - left) * (top - bottom) / math.prod(page.get_size()), 1)
+    share = min(sum(_share(one, page) for one in objects if one.type == raw.FPDF_PAGEOBJ_IMAGE), 1)
     # Some programs draw their text as outlines.
     is_drawn = length < min(sum(one.type != raw.FPDF_PAGEOBJ_TEXT for one in objects), MAX_STAMP_LENGTH)
     return is_drawn or (share > MIN_SCAN_SHARE and length < share * MAX_STAMP_LENGTH)
+
+
+def is_recognised(page: pdfium.PdfPage) -> bool:
+    """Whether its text is a scanner's guess: most of it is invisible, or lies beneath a picture of the whole page."""
+    shown = every = 0
+    for one in page.get_objects():
+        if one.type == raw.FPDF_PAGEOBJ_TEXT:
+            every += 1
+            shown += raw.FPDFTextObj_GetTextRenderMode(one) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        elif one.type == raw.FPDF_PAGEOBJ_IMAGE and not one.container and _share(one, page) > MIN_COVER_SHARE:
+            shown = 0
+    return shown * 2 < every
+
+
+def _share(picture: pdfium.PdfObject, page: pdfium.PdfPage) -> float:
+    while picture.container:  # only the outermost is measured on the page
+        picture = picture.container
+    left, bottom, right, top = picture.get_bounds()
+    return (right - left) * (top - bottom) / math.prod(page.get_size())
 
 
 def picture_of(page: pdfium.PdfPage) -> str:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
@@ -17,6 +18,7 @@ class Kind(str, Enum):
 
 
 SHEETS = (Kind.CSV, Kind.XLSX)
+IS_RECOGNISED = ": a scan. This text is a scanner's guess, and may be wrong"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Excerpt:
     pages: int | None = None  # of a PDF
     mimetype: str | None = None
     scans: list[int] = field(default_factory=list)  # the pages that are pictures, from 1
+
+    @property
+    def exact_text(self) -> str:
+        """That against which a figure counts as checked."""
+        return re.sub(rf"(?s){re.escape(IS_RECOGNISED)}.*?(?=\n\[Page \d|\Z)", "", self.text)
 
 
 class Amount(NamedTuple):

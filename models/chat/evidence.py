@@ -46,7 +46,7 @@ def of_conversation(questions: Any) -> list[Evidence]:
     for asked in questions[::-1]:
         said += figures_in(asked.content)
         # In a document's table, the currency or the % is often in the heading.
-        said += [figure for file in asked.file_ids for figure in figures_in(file._excerpt().text, Kind.UNKNOWN)]
+        said += [figure for file in asked.file_ids for figure in figures_in(file._excerpt().exact_text, Kind.UNKNOWN)]
         for reply in asked.reply_ids[::-1]:
             if reply.step:
                 results.append(_of_step(reply))

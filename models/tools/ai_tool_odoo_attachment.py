@@ -46,12 +46,13 @@ class AiToolOdooAttachment(models.AbstractModel):
             data["pages"] = excerpt.pages
         if excerpt.kind == Kind.IMAGE or excerpt.scans:
             data["notes"] = [
-                "This tool cannot read a picture or a scanned page. Unless you were shown it, tell the user so, and do "
-                "not guess what it shows. A model that can see gets it if they add the file to a message."
+                "This tool cannot read a picture or a scanned page, beyond any text given here. Unless you were shown "
+                "it, tell the user so, and do not guess what it shows. A model that can see gets it if they add the "
+                "file to a message."
             ]
         elif excerpt.kind in SHEETS:
             data["notes"] = [prompt.as_table(file.id)]
         pages = kinds.Figure(excerpt.pages or 0, kinds.Kind.COUNT, of=self.env._("pages"))
         return ToolResult(
-            data, attachments.source(file), figures=[*figures_in(excerpt.text, kinds.Kind.UNKNOWN), pages]
+            data, attachments.source(file), figures=[*figures_in(excerpt.exact_text, kinds.Kind.UNKNOWN), pages]
         )

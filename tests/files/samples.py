@@ -46,6 +46,15 @@ def stamped_scan(canvas):
     canvas.showPage()
 
 
+def recognised_scan(canvas):
+    canvas.drawImage(ImageReader(io.BytesIO(png())), 0, 0, 595, 842)
+    text = canvas.beginText(40, 800)
+    text.setTextRenderMode(3)  # invisible
+    text.textLines(["Copy paper and other things for the office"] * 20 + ["Total 87.20"])
+    canvas.drawText(text)
+    canvas.showPage()
+
+
 def xlsx(edit=None, **sheets):
     """A cell may be a pair of a value and its number format. ``edit`` gets the workbook last."""
     file = io.BytesIO()

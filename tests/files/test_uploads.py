@@ -110,6 +110,14 @@ class TestUploads(UploadCase):
             self.assertEqual((picture.format, picture.height), ("JPEG", 1600))
             self.assertAlmostEqual(picture.getpixel((500, 500))[1], 128, delta=3)  # teal
 
+    def test_what_a_scanner_recognised_is_looked_at_and_stays_unchecked(self):
+        self.llm.script(say("The receipt is for 87.20."))
+        done = self.send("How much?", self.upload("scan.pdf", samples.drawn(samples.recognised_scan)))
+        self.assertEqual(done["unverified"], ["87.20"])
+        text, page = self.llm.requests[-1]["messages"][1]["content"]
+        self.assertIn("Total 87.20", text["text"])
+        self.assertEqual(page["type"], "image_url")
+
     def test_the_conversation_goes_on_when_a_model_refuses_a_picture(self):
         self.llm.script(fail(400, "this model does not support image input"), say("Hello."))
         self.assertIn("cannot read images", self.send("Look", self.upload("photo.png", samples.png()))["message"])
