@@ -98,7 +98,7 @@ class TableArguments(Arguments):
     domain: Filter = None
     scope: Scope | None = None
     include_archived: bool = False
-    attachment: int | None = Field(None, description="A CSV or workbook, in place of model")
+    attachment: int | None = Field(None, description="A CSV or XLSX, in place of model")
     sheet: Name | None = None
     header_row: int | None = Field(None, ge=0)
     keep_rows: list[int] = Field([], description="Left-out sheet rows to count")

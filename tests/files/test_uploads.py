@@ -110,6 +110,14 @@ class TestUploads(UploadCase):
             self.assertEqual((picture.format, picture.height), ("JPEG", 1600))
             self.assertAlmostEqual(picture.getpixel((500, 500))[1], 128, delta=3)  # teal
 
+    def test_a_scan_that_an_earlier_release_stored_still_reaches_the_model(self):
+        file = self.upload("scan.pdf", samples.pdf(""))
+        opening = {"kind": "scan", "text": "[Page 1]\n(no text: blank, or a scan)", "next_offset": None, "pages": 1}
+        self.env["ai.file"].search([("name", "=", "scan.pdf")]).opening = opening | {"mimetype": "application/pdf"}
+        self.llm.script(say("Teal."))
+        self.assertEqual(self.send("Which colour?", file)["message"], "Teal.")
+        self.assertEqual(self.llm.requests[-1]["messages"][1]["content"][1]["type"], "image_url")
+
     def test_what_a_scanner_recognised_is_looked_at_and_stays_unchecked(self):
         self.llm.script(say("The receipt is for 87.20."))
         done = self.send("How much?", self.upload("scan.pdf", samples.drawn(samples.recognised_scan)))
