@@ -110,7 +110,7 @@ class AiCriteriaImportSheet(models.TransientModel):
     _name = "ai.criteria.import.sheet"
     _description = "Sheet of a Criteria File"
 
-    import_id = fields.Many2one("ai.criteria.import", required=True, ondelete="cascade")
+    import_id = fields.Many2one("ai.criteria.import", "Dialog", required=True, ondelete="cascade")
     is_chosen = fields.Boolean("Import")
     name = fields.Char("Sheet")
     header = fields.Char("Header Row")
