@@ -44,8 +44,8 @@ class ResUsersApikeysDescription(models.TransientModel):
     @api.model
     def default_get(self, fields: Sequence[str], *args: Any, **kwargs: Any) -> Json:
         defaults = super().default_get(fields, *args, **kwargs)
-        if "duration" in fields and self.env.context.get("default_sam_scope") in SCOPES:
-            # With Odoo's one day, the assistant would stop working tomorrow.
+        if "duration" in fields and self.env.context.get("default_sam_scope") in (KEY_SCOPE, *SCOPES):
+            # With Odoo's one day, the key's program would stop working tomorrow.
             allowed = [int(days) for days, _label in self._selection_duration()]
             defaults["duration"] = str(max(days for days in allowed if days <= DEFAULT_DAYS))
         return defaults

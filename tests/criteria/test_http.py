@@ -265,6 +265,11 @@ class TestCriteriaGuards(CriteriaHttpCase):
             )
             self.assertEqual(response.status_code, status)
 
+    def test_a_new_key_lasts_as_long_as_an_assistants(self):
+        dialog = self.env["res.users.apikeys.description"].with_user(self.user)
+        defaults = [dialog.with_context(default_sam_scope=use).default_get(["duration"]) for use in ("sam", "sam_mcp")]
+        self.assertEqual(defaults, [{"duration": "90"}] * 2)
+
     def test_a_reload_on_the_new_key_sends_it_to_no_log(self):
         self.authenticate("sam_user", "sam_user")
         kwargs = {"context": {"default_key": self.key}, "specification": {}}
