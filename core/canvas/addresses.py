@@ -9,6 +9,7 @@ from ..text import shorten
 from ..translator import Text, _lt
 from .groups import stored_groups
 from .node_type import BASE, LANGCHAIN, WEBHOOK, as_list
+from .typed import constant
 from .visibility import is_expression, lookup
 from .workflow import Workflow, parameters_of
 
@@ -19,12 +20,15 @@ OWN_PATH = {f"{BASE}.formTrigger": ["GET", "POST"], f"{LANGCHAIN}.mcpTrigger": [
 def _methods(node: Json) -> list[str]:
     given = parameters_of(node)
     default = ["GET", "POST"] if given.get("multipleMethods") else "GET"
-    return OWN_PATH[node["type"]] or [str(method) for method in as_list(given.get("httpMethod") or default)]
+    methods = as_list(constant(given.get("httpMethod")) or default)
+    return OWN_PATH[node["type"]] or [str(constant(method)) for method in methods]
 
 
 def _path(node: Json, workflow_id: str) -> str:
     given = parameters_of(node)
-    path = str(given.get("path") or lookup(given, "options.path") or "").strip("/")
+    path = str(constant(given.get("path") or lookup(given, "options.path")) or "").strip("/")
+    if is_expression(path):
+        return path
     if "webhookId" not in node:
         path = f"{workflow_id}/{quote(node['name'].lower(), safe='')}/{path}"
     elif not path or ":" in path:

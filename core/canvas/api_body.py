@@ -1,6 +1,7 @@
 """A workflow in the two shapes that n8n takes: a file for its editor, and the stricter body for its API."""
 
 import copy
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from ..flow import Json
 from .groups import present_groups, sorted_groups, stored_groups
+from .mappers import lacks_schema, with_schema
 from .node_type import Catalogue
 from .workflow import Workflow, parameters_of, version_of
 
@@ -31,6 +33,24 @@ SETTING_KEYS: dict[str, TypeAdapter[Any]] = {
     **dict.fromkeys(("saveDataErrorExecution", "saveDataSuccessExecution"), _SAVED),
     **dict.fromkeys(("executionTimeout", "timeSavedPerExecution"), _NUMBER),
 }
+# n8n keeps a setting that is left out, so one is removed by sending this. Most have no "DEFAULT" in its API.
+UNSET: Json = {
+    **dict.fromkeys(("timezone", "errorWorkflow"), "DEFAULT"),
+    **dict.fromkeys(("saveDataErrorExecution", "saveDataSuccessExecution"), "all"),
+    "saveExecutionProgress": False,
+    "saveManualExecutions": True,
+    "executionTimeout": -1,
+    "executionOrder": "v0",
+    "callerPolicy": "workflowsFromSameOwner",
+    "callerIds": "",
+    "redactionPolicy": "none",
+    "timeSavedMode": "fixed",
+    "timeSavedPerExecution": 0,
+}
+
+
+def own_settings(workflow: Workflow) -> Json:
+    return _accepted(workflow.data.get("settings"), SETTING_KEYS)
 
 
 def completed(workflow: Workflow) -> Workflow:
@@ -44,13 +64,20 @@ def completed(workflow: Workflow) -> Workflow:
         else:
             node["id"] = str(node["id"])
             seen.add(node["id"])
+    for parameters in map(parameters_of, result.nodes):
+        parameters |= {name: with_schema(value) for name, value in parameters.items() if lacks_schema(value)}
     if stored_groups(result.data):
         result.data["nodeGroups"] = present_groups(result)
     return result
 
 
-def api_body(workflow: Workflow, name: str, remote: Json | None, catalogue: Catalogue) -> Json:
-    """Credentials attached in n8n win, since that is where they are managed. So do groups, unless the file has some."""
+def api_body(
+    workflow: Workflow, name: str, remote: Json | None, catalogue: Catalogue, former: Iterable[str] = ()
+) -> Json:
+    """Credentials attached in n8n win, since that is where they are managed. So do groups, unless the file has some.
+
+    ``former`` names the settings that were sent last time. Others that n8n has were made there, and stay.
+    """
     sent, remote = completed(workflow), remote or {}
     for link in set(sent.links) - set(sent.joined_links):
         sent.disconnect(link)
@@ -68,7 +95,7 @@ def api_body(workflow: Workflow, name: str, remote: Json | None, catalogue: Cata
         "name": name[:MAX_NAME],
         "nodes": [*map(_node, sent.nodes)],
         "connections": {source: kinds for source, kinds in sent.data["connections"].items() if source in sent.by_name},
-        "settings": _accepted(sent.data.get("settings"), SETTING_KEYS),
+        "settings": {key: UNSET[key] for key in former if remote} | own_settings(sent),
     }
     sent.data["nodeGroups"] = stored_groups(sent.data) or stored_groups(remote)
     if sent.data["nodeGroups"]:  # an n8n without groups refuses the key

@@ -1,5 +1,6 @@
 """n8n's public REST API."""
 
+import json
 import time
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -13,23 +14,33 @@ from ..flow import Json
 from ..text import json_object, shorten, storable
 from ..translator import _lt
 from .errors import N8nError
-from .visibility import lookup
+from .node_type import as_list
+from .visibility import is_expression, lookup
 
 TIMEOUT = 30  # seconds
 MAX_ANSWER = 32 * MEGABYTE
+MAX_LISTED = 250  # n8n lists no more at once
 RUN_HEADER = "x-sam-test-run"
 WEBHOOK_DELAYS = (0.5, 1, 2)  # seconds; n8n registers a webhook shortly after activation
 
 
-class NotFound(N8nError):
+class Refused(N8nError):
+    """n8n has answered, with a reason."""
+
+
+class NotFound(Refused):
     pass
 
 
-class Forbidden(N8nError):
+class Forbidden(Refused):
     pass
 
 
-class TooLarge(N8nError):
+class NoAnswer(N8nError):
+    """n8n may have done what was asked."""
+
+
+class TooLarge(NoAnswer):
     pass
 
 
@@ -75,8 +86,13 @@ class Client:
         except NotFound:  # an older n8n
             return self._api("POST", f"workflows/{_segment(workflow_id)}/{former}", json={})
 
-    def executions(self, workflow_id: str, limit: int) -> list[Json]:
-        return self._api("GET", "executions", "data", params={"workflowId": workflow_id, "limit": limit})["data"]
+    def execution_ids(self, workflow_id: str, limit: int = MAX_LISTED) -> list[str]:
+        """The latest, oldest first. n8n lists the running ones only apart. They are read first, as they may end."""
+        ids: set[str] = set()
+        for status in ("running", None):
+            query = {"workflowId": workflow_id, "limit": limit, "status": status}
+            ids.update(str(row["id"]) for row in self._api("GET", "executions", "data", params=query)["data"])
+        return sorted(ids, key=lambda text: (len(text), text))[-limit:]
 
     def execution(self, execution_id: str) -> Json:
         path = f"executions/{_segment(execution_id)}"
@@ -87,9 +103,11 @@ class Client:
 
     def call_webhook(self, method: str, path: str, payload: Json, token: str) -> tuple[int, str]:
         """The API key is not sent: a workflow can read the headers of its caller."""
+        if is_expression(method) or is_expression(path):
+            raise N8nError(_lt("The webhook's method or path is an expression, so SAM cannot tell what to call."))
         if any(part in (".", "..") or part.startswith(":") for part in path.split("/")):
             raise N8nError(_lt('SAM cannot call the webhook path "%(path)s".', path=shorten(path)))
-        data = {"params" if method in ("GET", "HEAD") else "json": payload}
+        data = {"params": _query(payload)} if method in ("GET", "HEAD") else {"json": payload}
         for delay in (*WEBHOOK_DELAYS, 0):
             status, content = self._send(method, f"webhook/{quote(path)}", headers={RUN_HEADER: token}, **data)
             if status != HTTPStatus.NOT_FOUND or b"not registered" not in content:
@@ -106,7 +124,7 @@ class Client:
             raise N8nError(_lt("n8n did not accept the API key. Check it in Settings."))
         if status >= HTTPStatus.MULTIPLE_CHOICES and answer.get("message"):
             message = storable(shorten(str(answer["message"]).replace(self.key, "…"), 2000))
-            raise REFUSALS.get(status, N8nError)(_lt("n8n says: %(message)s", message=message))
+            raise REFUSALS.get(status, Refused)(_lt("n8n says: %(message)s", message=message))
         if status >= HTTPStatus.MULTIPLE_CHOICES or expected not in answer:
             where = {"host": self.host, "status": status}
             raise N8nError(
@@ -127,10 +145,10 @@ class Client:
             ) as answer:
                 return answer.status_code, _bounded(answer)
         except requests.Timeout as error:
-            raise N8nError(_lt("n8n at %(host)s did not answer in time.", host=self.host)) from error
+            raise NoAnswer(_lt("n8n at %(host)s did not answer in time.", host=self.host)) from error
         except requests.RequestException as error:
             where = {"host": self.host, "cause": type(error).__name__}
-            raise N8nError(_lt("n8n at %(host)s cannot be reached (%(cause)s).", **where)) from error
+            raise NoAnswer(_lt("n8n at %(host)s cannot be reached (%(cause)s).", **where)) from error
 
 
 def base_url(text: str) -> str:
@@ -144,6 +162,12 @@ def base_url(text: str) -> str:
     return url
 
 
+def webhook_url(server: str, path: str) -> str:
+    parts = urlsplit(base_url(server))
+    host = parts.netloc.rpartition("@")[2]  # without the login of a proxy
+    return f"{parts.scheme}://{host}{parts.path}/webhook/{quote(path, safe='/:')}"
+
+
 def same_server(one: str, other: str) -> bool:
     """Whether two URLs differ only in their spelling."""
     return _spelling(one) == _spelling(other)
@@ -153,6 +177,19 @@ def _spelling(url: str) -> tuple[str, str]:
     parts = urlsplit(url.strip().rstrip("/").removesuffix("/api/v1"))
     default_port = ":443" if parts.scheme == "https" else ":80"
     return parts.netloc.rpartition("@")[2].lower().removesuffix(default_port), parts.path.rstrip("/")
+
+
+def _query(payload: Json) -> Json:
+    """A query holds only texts, and a list as a name that is repeated."""
+    query = {}
+    for name, value in payload.items():
+        items = as_list(value)
+        if not items or not all(isinstance(item, str | int | float) for item in items):
+            raise N8nError(
+                _lt('This webhook takes GET, whose query cannot hold "%(name)s". Use plain values.', name=shorten(name))
+            )
+        query[name] = [item if isinstance(item, str) else json.dumps(item) for item in items]
+    return query
 
 
 def _segment(text: str) -> str:

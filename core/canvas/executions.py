@@ -1,10 +1,11 @@
 """What SAM keeps of an execution that n8n reports."""
 
+from dataclasses import dataclass
 from datetime import datetime, timezone
 
 from ..flow import Json
 from ..text import shorten, storable
-from .client import RUN_HEADER
+from .client import RUN_HEADER, Client
 from .errors import N8nError
 from .fingerprint import fingerprint
 from .node_type import Catalogue
@@ -13,11 +14,38 @@ from .visibility import lookup
 from .workflow import Workflow
 
 
-def run_token(execution: Json, webhook: str) -> str | None:
-    """The token of the test run that started it. A Webhook node passes on the headers of its call."""
-    runs = (lookup(execution, "data.resultData.runData") or {}).get(webhook) or ()
+@dataclass
+class RunSearch:
+    """Looks for the execution of one test run. Other calls can arrive at the same time, and are added to ``others``."""
+
+    client: Client
+    workflow_id: str
+    token: str
+    others: set[str]
+    own_id: str | None = None
+
+    def look(self) -> Json | None:
+        if self.own_id:
+            return self.client.execution(self.own_id)
+        for n8n_id in self.client.execution_ids(self.workflow_id):
+            if n8n_id in self.others:
+                continue
+            execution = self.client.execution(n8n_id)
+            if self.token in _tokens(execution):
+                self.own_id = n8n_id
+                return execution
+            if execution.get("status") not in ("new", "running"):
+                self.others.add(n8n_id)
+        return None
+
+
+def _tokens(execution: Json) -> list[str | None]:
+    """A Webhook node passes on the headers of its call. Until a run ends, n8n has stored them only as work to do."""
+    done = (lookup(execution, "data.resultData.runData") or {}).values()
+    runs = [run for node_runs in done for run in node_runs or ()]
+    runs += lookup(execution, "data.executionData.nodeExecutionStack") or ()
     items = (item for run in runs for slot in lookup(run, "data.main") or () for item in slot or ())
-    return next((lookup(item, f"json.headers.{RUN_HEADER}") for item in items), None)
+    return [lookup(item, f"json.headers.{RUN_HEADER}") for item in items]
 
 
 def fingerprint_of_run(execution: Json, catalogue: Catalogue) -> str | None:

@@ -26,6 +26,26 @@ def as_number(value: Any) -> int | float | None:
     return int(text) if abs(int(text)) <= MAX_EXACT else None
 
 
+def is_rounded(value: Any) -> bool:
+    """Whether it holds, at any depth, a whole number that is too long for n8n."""
+    if isinstance(value, dict | list):
+        return any(map(is_rounded, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) > MAX_EXACT
+
+
+def constant(value: Any) -> Any:
+    """What an expression such as ``={{ "POST" }}`` always gives. Any other value is returned as it is."""
+    if not is_expression(value):
+        return value
+    if "{{" not in value:
+        return value[1:]
+    if inner := re.fullmatch(r"=\{\{(.*)\}\}", value, re.DOTALL):
+        for text in (inner[1], inner[1].replace("'", '"')):
+            with suppress(ValueError, RecursionError):
+                return json.loads(text)
+    return value
+
+
 def as_boolean(value: Any) -> bool | None:
     return {"true": True, "false": False}.get(str(value).strip().lower())
 

@@ -12,6 +12,8 @@ from ..text import shorten
 from ..translator import Text, _lt
 from .errors import N8nError, choices
 from .filters import COMPARISONS, UNARY, right_type
+from .locators import likely_mode, modes_of
+from .mappers import is_mapper, with_schema
 from .node_type import as_list
 from .operations import N8N_NAMES
 from .typed import NUMBER, as_boolean, as_moment, as_number, decoded, fits, typed
@@ -27,7 +29,10 @@ SHAPES = {
         '"operator": {"type": "number", "operation": "gt"}}]}'
     ),
     "assignmentCollection": '{"assignments": [{"name": "x", "value": "…", "type": "string"}]}',
-    "resourceMapper": '{"mappingMode": "autoMapInputData"} or {"mappingMode": "defineBelow", "value": {"column": "…"}}',
+    "resourceMapper": (
+        '{"mappingMode": "autoMapInputData"} or {"mappingMode": "defineBelow", "value": {"column": "…"}}. '
+        'To update rows, add "matchingColumns": ["column"]'
+    ),
 }
 
 
@@ -195,12 +200,11 @@ class _Slot:
         ]
 
     def locator(self, value: Any) -> Any:
-        modes = [mode["name"] for mode in self.prop.get("modes", ())] or ["list", "id"]
+        modes = modes_of(self.prop)
         given = dict(value) if isinstance(value, dict) else {"value": value}
         if "value" not in given or isinstance(given["value"], dict | list):
             raise self.refuse(SHAPES["resourceLocator"])
-        guesses = ["url"] if str(given["value"]).startswith("http") else ["id", "name"] if given["value"] else []
-        mode = given.get("mode") or next(mode for mode in (*guesses, *modes) if mode in modes)
+        mode = given.get("mode") or likely_mode(self.scope, self.prop, given["value"])
         if mode not in modes:
             raise self.refuse(_lt("in one of these modes: %(names)s", names=choices(mode, modes)))
         return {**given, "__rl": True, "mode": mode}
@@ -265,10 +269,10 @@ class _Slot:
     def mapping(self, value: Any) -> Any:
         empty: Json = {"mappingMode": "defineBelow", "value": {}, "matchingColumns": [], "schema": []}
         whole = empty | value if isinstance(value, dict) else {}
-        known = whole.get("mappingMode") in ("defineBelow", "autoMapInputData")
-        if not known or not isinstance(whole["value"] or {}, dict) or not {"mappingMode", "value"} & set(value):
+        is_meant = is_mapper(whole) and {"mappingMode", "value"} & set(value)
+        if not is_meant or not isinstance(whole["value"] or {}, dict):
             raise self.refuse(SHAPES["resourceMapper"])
-        return whole
+        return with_schema(whole | {"matchingColumns": as_list(whole["matchingColumns"] or [])})
 
 
 Check = Callable[[_Slot, Any], Any]

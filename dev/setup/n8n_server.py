@@ -7,10 +7,11 @@ import tempfile
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from .. import home
-from ..process import LOOPBACK, free_port, say, spawn, wait_until
+from ..process import LOOPBACK, free_port, run, say, spawn, wait_until
 from . import databases, programs
 from .instance import Instance
 from .n8n_packages import LICENCE, installed
@@ -27,6 +28,7 @@ SCOPES = (
     *("workflow:activate", "workflow:deactivate"),
     *("execution:list", "execution:read", "credential:create"),
 )
+APP_HOSTS = ("*.googleapis.com", "slack.com", "api.airtable.com", "api.telegram.org", "api.hubapi.com")
 
 
 @contextmanager
@@ -40,11 +42,36 @@ def running(odoo: Instance) -> Iterator[dict[str, str]]:
     with databases.scratch(odoo) as database, tempfile.TemporaryDirectory() as user, log.open("w") as output:
         odoo.cluster.client("createdb", database)
         variables = {"PATH": path, "HOME": user, "N8N_USER_FOLDER": user, **_settings(odoo, database, port)}
+        stand_ins = _stand_ins(Path(user))
+        variables |= _through_proxy(stand_ins)
         say(f"Starting n8n. Its log is {log}")
         command = (node / "node", folder / "node_modules" / "n8n" / "bin" / "n8n", "start")
         with spawn(command, cwd=user, env=variables, stdout=output, stderr=output) as process:
             wait_until(lambda: "Editor is now accessible" in log.read_text(), process, "n8n", log, seconds=600)
-            yield {"SAM_N8N_URL": url, "SAM_N8N_API_KEY": _api_key(url)}
+            yield {"SAM_N8N_URL": url, "SAM_N8N_API_KEY": _api_key(url), **stand_ins}
+
+
+def _stand_ins(folder: Path) -> dict[str, str]:
+    """The port on which a test may stand in for every app, and the certificate that n8n trusts there."""
+    certificate, key = folder / "stand-in.pem", folder / "stand-in.key"
+    names = ",".join(f"DNS:{host}" for host in APP_HOSTS)
+    request = ("req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-subj", "/CN=stand-in")
+    run(["openssl", *request, "-addext", f"subjectAltName={names}", "-out", certificate, "-keyout", key])
+    return {
+        "SAM_N8N_PROXY_PORT": str(free_port()),
+        "SAM_N8N_PROXY_CERTIFICATE": str(certificate),
+        "SAM_N8N_PROXY_KEY": str(key),
+    }
+
+
+def _through_proxy(stand_ins: dict[str, str]) -> dict[str, str]:
+    """Whatever n8n sends beyond loopback goes to that port, so it reaches no real service."""
+    proxy = f"http://{LOOPBACK}:{stand_ins['SAM_N8N_PROXY_PORT']}"
+    return {
+        **dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY"), proxy),
+        "NO_PROXY": f"{LOOPBACK},localhost",
+        "NODE_EXTRA_CA_CERTS": stand_ins["SAM_N8N_PROXY_CERTIFICATE"],
+    }
 
 
 def _settings(odoo: Instance, database: str, port: int) -> dict[str, str]:

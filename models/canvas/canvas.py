@@ -28,7 +28,8 @@ class Canvas(models.Model):
     _description = "Workflow Canvas"
     _order = "write_date desc, id desc"
     # Parameters can hold secrets, which the canvas tools mask and the data tools would not.
-    _hidden_from_sam = ("json_definition",)
+    # A webhook's address starts the workflow.
+    _hidden_from_sam = ("json_definition", "webhook_addresses")
 
     name = fields.Char(required=True, default=lambda self: self.env._("New workflow"))
     active = fields.Boolean(default=True)

@@ -84,7 +84,8 @@ class CanvasDeploy(models.TransientModel):
         return None
 
     def _body(self, canvas: Canvas, remote: Json | None) -> Json:
-        return api_body(canvas._workflow(), canvas.name, remote, self.env["n8n.simple.node"]._catalogue())
+        catalogue, former = self.env["n8n.simple.node"]._catalogue(), canvas.deployment_id.setting_names or ()
+        return api_body(canvas._workflow(), canvas.name, remote, catalogue, former)
 
     def _digest(self, canvas: Canvas, body: Json, remote: Json | None) -> str:
         return digest([body, canvas.deployment_id._client().url, bool(remote and remote.get("active"))])
@@ -96,7 +97,7 @@ class CanvasDeploy(models.TransientModel):
         theirs = Workflow({"nodes": remote["nodes"], "connections": remote["connections"]})
         return self.canvas_id._fingerprint(theirs) != self.canvas_id._fingerprint()
 
-    def action_confirm(self) -> None:
+    def action_confirm(self) -> Json | None:
         canvas = self.ensure_one().canvas_id
         changed = UserError(self.env._("The workflow has changed since this review. Close it and deploy again."))
         if canvas.revision != self.revision:
@@ -105,4 +106,11 @@ class CanvasDeploy(models.TransientModel):
         body = self._body(canvas, remote)
         if self._digest(canvas, body, remote) != self.digest or self._is_unseen(remote):
             raise changed
-        canvas.deployment_id._send(canvas, body, remote)
+        refusal = canvas.deployment_id._send(canvas, body, remote)
+        if not refusal:
+            return None
+        if canvas.state == "active":
+            message = self.env._("n8n refused to publish this version, so the earlier one runs on. %s", refusal)
+        else:
+            message = self.env._("n8n refused to publish this version, and the workflow is not running. %s", refusal)
+        return canvas._notice(message, then={"type": "ir.actions.act_window_close"})

@@ -1,39 +1,53 @@
+import json
 from typing import Any
 
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
 from ...core.canvas.drawing import draw_form, draw_nodes
+from ...core.canvas.files import read_json, write_json
 from ...core.canvas.issues import Survey
 from ...core.canvas.node_type import TOOL_SUFFIX
 from ...core.canvas.operations import EditorOperation
+from ...core.canvas.workflow import MAX_FILE, Workflow
 from ...core.flow import Json
 from ..tools.errors import for_user
 
+NODE_KEYS = ("node", "from_node", "to_node")
+
 
 class Canvas(models.Model):
-    """What the editor in the browser calls."""
+    """What the editor in the browser calls. It names a node by the id of its record, which outlasts a new name.
+
+    Whatever holds parameters travels as JSON text, since a browser would round their long numbers.
+    """
 
     _inherit = "canvas"
 
     edit_token = fields.Char(readonly=True, copy=False, help="Of the editor's last edit, which may be sent again.")
 
     def web_save(self, vals: Json, *args: Any, **kwargs: Any) -> list[Json]:
-        """With a new name, the form sends the one that it replaces."""
+        """With its new values, the form sends those that it has ``seen``."""
         vals = dict(vals)
-        seen = vals.pop("seen_name", None)
-        if seen and self and self.name not in (seen, vals.get("name")):
-            raise UserError(self.env._('Meanwhile it was renamed to "%s". Discard your change to see that.', self.name))
+        seen = vals.pop("seen", {})
+        for name, value in seen.items():
+            field = self._fields[name]
+            if field.convert_to_write(self[name], self) not in (value, vals[name]):
+                message = self.env._(
+                    '%(field)s was changed elsewhere, to "%(value)s". Discard your change to see that.',
+                    field=field._description_string(self.env),
+                    value=field.convert_to_display_name(self[name], self),
+                )
+                raise UserError(message)
         return super().web_save(vals, *args, **kwargs)
 
     @api.readonly
-    def editor_state(self, node: str | None = None) -> Json:
+    def editor_state(self, node: int | str | None = None) -> Json:
         """With the form of ``node``, so that both are of one revision."""
         survey = self._survey()
         issues, records = survey.issues(), {record.name: record.id for record in self.node_ids}
         ids = {step["type"]: step["type"].removesuffix(TOOL_SUFFIX) for step in survey.workflow.nodes}
         types = self.env["n8n.simple.node"].search([("node_id", "in", [*ids, *ids.values()])]).grouped("node_id")
-        opened = survey.workflow.by_name.get(node)
         return {
             "revision": self.revision,
             "editable": self.has_access("write"),
@@ -44,7 +58,7 @@ class Canvas(models.Model):
             ],
             "looks": {key: found._look() for key, base in ids.items() if (found := types.get(key) or types.get(base))},
             "lastRun": self._last_run(survey),
-            "form": opened and draw_form(opened, survey.facts[node].node_type),
+            "form": self._form(survey.workflow, records, node),
         }
 
     def _last_run(self, survey: Survey) -> dict[str, str]:
@@ -55,13 +69,22 @@ class Canvas(models.Model):
         return {run.name: run.status for run in latest.node_run_ids}
 
     @api.readonly
-    def editor_form(self, name: str) -> Json | None:
-        node = self._workflow().by_name.get(name)
-        form = node and draw_form(node, self.env["n8n.simple.node"]._catalogue()(node["type"]))
-        return form and form | {"revision": self.revision}
+    def editor_form(self, node: int) -> str | None:
+        return self._form(self._workflow(), {record.name: record.id for record in self.node_ids}, node)
+
+    def _form(self, workflow: Workflow, ids: dict[str, int], wanted: int | str | None) -> str | None:
+        for node in workflow.nodes:
+            if wanted in (node["name"], ids[node["name"]]):
+                form = draw_form(node, self.env["n8n.simple.node"]._catalogue()(node["type"]))
+                return json.dumps(form | {"id": ids[node["name"]], "revision": self.revision})
+        return None
+
+    @api.readonly
+    def editor_export(self) -> Json:
+        return {"name": self.name, "text": write_json(self.export_n8n())}
 
     def editor_apply(
-        self, operations: list[Json], revision: int, node: str | None = None, token: str | None = None
+        self, operations: list[Json], revision: int, node: int | str | None = None, token: str | None = None
     ) -> Json:
         """An edit based on another revision is not applied, and the answer says ``stale``."""
         if self._has_applied(token, revision):
@@ -88,11 +111,23 @@ class Canvas(models.Model):
 
     def _apply_once(self, operations: list[Json], token: str | None) -> Json:
         with for_user(self.env):
-            batch, undo = self._edit(self._validated(list[EditorOperation], operations))
+            batch, undo = self._edit(self._validated(list[EditorOperation], self._with_names(operations)))
         if undo:
             self.edit_token = token
-        return {"undo": undo, "remarks": [remark.translate(self.env._) for remark in batch.remarks]}
+        return {"undo": undo and json.dumps(undo), "remarks": [one.translate(self.env._) for one in batch.remarks]}
 
-    def editor_undo(self, undo: Json, node: str | None = None) -> Json:
-        self._revert(undo)
+    def _with_names(self, operations: list[Json]) -> list[Json]:
+        names = {record.id: record.name for record in self.node_ids}
+        named = []
+        for operation in operations:
+            ids = {key: operation[key] for key in NODE_KEYS if isinstance(operation.get(key), int)}
+            if not names.keys() >= set(ids.values()):
+                raise UserError(self.env._("That node is no longer there."))
+            named.append(operation | {key: names[node_id] for key, node_id in ids.items()})
+        return named
+
+    def editor_undo(self, undo: str, node: int | str | None = None) -> Json:
+        with for_user(self.env):
+            difference = read_json(undo, 3 * MAX_FILE)
+        self._revert(difference)
         return self.editor_state(node)

@@ -4,6 +4,7 @@ from typing import Literal
 from odoo import api, fields, models
 from odoo.exceptions import UserError
 
+from ...core.canvas.client import webhook_url
 from ...core.canvas.fingerprint import fingerprint
 from ...core.canvas.workflow import Workflow
 from ...core.flow import Json
@@ -23,12 +24,13 @@ class Canvas(models.Model):
     has_undeployed_changes = fields.Boolean(compute="_compute_deployment")
     is_edited_in_n8n = fields.Boolean("Edited in n8n", compute="_compute_deployment")
     is_deleted_in_n8n = fields.Boolean("Deleted in n8n", compute="_compute_deployment")
+    webhook_addresses = fields.Text(compute="_compute_webhook_addresses", groups="ai_sam_base.group_sam_deployer")
 
     @api.depends(
         "name",
         "revision",
         *(f"deployment_ids.{name}" for name in ("server", "revision", "deployed_name")),
-        *(f"deployment_ids.{name}" for name in ("is_active", "is_gone", "is_edited")),
+        *(f"deployment_ids.{name}" for name in ("is_active", "is_gone", "is_edited", "is_unpublished")),
     )
     def _compute_deployment(self) -> None:
         for canvas in self:
@@ -39,7 +41,18 @@ class Canvas(models.Model):
                 continue
             canvas.state = "active" if deployment.is_active else "deployed"
             is_renamed = deployment.deployed_name not in (False, canvas.name)
-            canvas.has_undeployed_changes = is_renamed or deployment.revision != canvas.revision
+            is_behind = deployment.is_unpublished or deployment.revision != canvas.revision
+            canvas.has_undeployed_changes = is_renamed or is_behind
+
+    @api.depends("deployment_ids.webhooks", "deployment_ids.is_active", "deployment_ids.server")
+    def _compute_webhook_addresses(self) -> None:
+        for canvas in self:
+            deployment = canvas.deployment_id.filtered("is_active")
+            lines = [
+                f"{', '.join(hook.get('methods', [hook['method']]))} {webhook_url(deployment.server, hook['path'])}"
+                for hook in deployment.webhooks or ()
+            ]
+            canvas.webhook_addresses = "\n".join(lines) or False
 
     def write(self, vals: Json) -> Literal[True]:
         if not vals.get("active", True):
@@ -48,7 +61,21 @@ class Canvas(models.Model):
 
     @api.ondelete(at_uninstall=False)
     def _unlink_except_running(self) -> None:
+        """An archived workflow comes back if it is activated in n8n. A deleted one cannot, so n8n is asked first."""
         self._check_not_running()
+        for canvas in self.filtered(lambda canvas: canvas.state == "deployed"):
+            try:
+                # sudo: an owner who may not act on n8n learns only whether their own workflow is running.
+                remote = canvas.deployment_id.with_user(api.SUPERUSER_ID)._remote()
+            except UserError as error:
+                message = self.env._(
+                    'n8n cannot be asked whether "%s" is running. Archive it, or delete it later.', canvas.name
+                )
+                raise UserError(message) from error
+            if remote and remote.get("active"):
+                raise UserError(
+                    self.env._('"%s" was activated in n8n. Open it again, and deactivate it first.', canvas.name)
+                )
 
     def _check_not_running(self) -> None:
         """A deployer can put away what runs on a former n8n, which SAM can no longer switch off."""
@@ -71,12 +98,16 @@ class Canvas(models.Model):
         return self.read(shown) != before
 
     def action_deploy(self) -> Json:
+        if notice := self._notice_if_unseen():
+            return notice
         review = self.env["canvas.deploy"]._review(self.ensure_one())
         return review._get_records_action(name=self.env._("Deploy to n8n"), target="new")
 
     def action_activate(self) -> Json | None:
         if not self.active:
             raise UserError(self.env._("This workflow is archived. Unarchive it first."))
+        if notice := self._notice_if_unseen():
+            return notice
         self._deployment()._set_active(True)
         return self._notice_if_deleted()
 
@@ -98,6 +129,15 @@ class Canvas(models.Model):
             self.deployment_id._fetch_executions()
         return self._notice_if_deleted()
 
+    def _notice_if_unseen(self) -> Json | None:
+        """The form sends with each button what it shows."""
+        current = {"revision": self.ensure_one().revision, "name": self.name}
+        if self.env.context.get("sam_seen", current) == current:
+            return None
+        return self._notice(
+            self.env._("The workflow was changed elsewhere, so nothing was sent to n8n. Look at it, and try again.")
+        )
+
     def _notice_if_deleted(self) -> Json | None:
         if not self.is_deleted_in_n8n:
             return None
@@ -105,9 +145,10 @@ class Canvas(models.Model):
             self.env._("This workflow was deleted or archived in n8n. Deploy it to have it there again.")
         )
 
-    def _notice(self, message: str) -> Json:
+    def _notice(self, message: str, then: Json | None = None) -> Json:
         """An error would roll back the status that was just learnt."""
-        params = {"type": "warning", "message": message, "next": {"type": "ir.actions.client", "tag": "soft_reload"}}
+        then = then or {"type": "ir.actions.client", "tag": "soft_reload"}
+        params = {"type": "warning", "message": message, "sticky": True, "next": then}
         return {"type": "ir.actions.client", "tag": "display_notification", "params": params}
 
     def _deployment(self) -> WorkflowDeployment:

@@ -26,10 +26,11 @@ class Nodes(models.Model):
         """Brings these records in line with the workflow, and returns their ids by name. A renamed node keeps its."""
         names = workflow.by_name
         staying = self.filtered(lambda record: record.name in names).grouped("name")
-        leaving = {record.node_id: record for record in self if record.name not in names and record.node_id}
+        # An imported node may have no id. An edit renames one node, so then its type tells enough.
+        leaving = {record.node_id or record.node_type: record for record in self if record.name not in names}
         kept, new = [], []
         for values in map(_values, workflow.nodes):
-            record = staying.get(values["name"]) or leaving.pop(values["node_id"], None)
+            record = staying.get(values["name"]) or leaving.pop(values["node_id"] or values["node_type"], None)
             if not record:
                 new.append(values | {"canvas_id": canvas.id})
                 continue

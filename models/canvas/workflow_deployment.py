@@ -1,13 +1,12 @@
 import logging
-import time
-import uuid
 
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 
 from ...core.canvas.addresses import webhooks
-from ...core.canvas.client import Client, base_url, same_server
-from ...core.canvas.executions import fingerprint_of_run, read_execution, run_token
+from ...core.canvas.api_body import own_settings
+from ...core.canvas.client import Client, Refused, base_url, same_server
+from ...core.canvas.executions import fingerprint_of_run, read_execution
 from ...core.flow import Json
 from ..tools.errors import for_user
 from .canvas import Canvas
@@ -17,9 +16,7 @@ _logger = logging.getLogger(__name__)
 
 GROUP = "ai_sam_base.group_sam_canvas"
 FETCHED = 20  # executions at a time
-SEARCHED = 100  # executions among which a test run looks for its own
 PROBED = 5  # workflows that a new URL is asked for, to learn whether it is the same n8n
-POLL_DELAYS = (0.2, 0.3, 0.5, 1, 1, 2, 2, 3)  # seconds to wait for a test run to end
 
 
 class WorkflowDeployment(models.Model):
@@ -34,12 +31,15 @@ class WorkflowDeployment(models.Model):
     server = fields.Char(required=True, groups="ai_sam_base.group_sam_deployer")
     n8n_id = fields.Char("Id in n8n", required=True)
     n8n_version = fields.Char()
+    former_version = fields.Char(help="Of an earlier deployment, which runs on because n8n refused the latest.")
+    setting_names = fields.Json(help="Of the workflow's settings that were sent.")
     revision = fields.Integer()
     deployed_name = fields.Char()
     fingerprint = fields.Char()
     is_active = fields.Boolean()
     is_gone = fields.Boolean("Deleted in n8n")
     is_edited = fields.Boolean("Edited in n8n")
+    is_unpublished = fields.Boolean("Refused by n8n")
     webhooks = fields.Json(groups="ai_sam_base.group_sam_deployer")
 
     _one_for_each_server = models.Constraint("UNIQUE (canvas_id, server)", "This workflow is deployed already.")
@@ -103,19 +103,32 @@ class WorkflowDeployment(models.Model):
         with for_user(self.env):
             return client.workflow(self.n8n_id) if self else None
 
-    def _send(self, canvas: Canvas, body: Json, remote: Json | None) -> None:
+    def _send(self, canvas: Canvas, body: Json, remote: Json | None) -> str | None:
+        """Returns n8n's reason if it has kept this version as a draft, but refuses to publish it."""
         client = self._client()
         # sudo: deployers send workflows that they cannot edit. The lock keeps two from creating one each.
         canvas.sudo().lock_for_update()
+        refusal = former_version = None
         with for_user(self.env):
-            saved = client.save(body, remote["id"] if remote else None, canvas._own_id())
+            try:
+                saved = client.save(body, remote["id"] if remote else None, canvas._own_id())
+            except Refused as error:
+                draft = remote and client.workflow(remote["id"])
+                if not remote or not draft or draft.get("updatedAt") == remote.get("updatedAt"):
+                    raise
+                saved, refusal = draft, error.text.translate(self.env._)
+                running = _running(draft).get("versionId")
+                if running in (self.n8n_version, self.former_version) and running != draft.get("versionId"):
+                    former_version = running
         values = {
             "n8n_id": saved["id"],
             "n8n_version": saved.get("versionId"),
+            "former_version": former_version,
+            "setting_names": list(own_settings(canvas._workflow())),
             "revision": canvas.revision,
             "deployed_name": canvas.name,
             "fingerprint": canvas._fingerprint(),
-            **_status(saved, saved.get("versionId")),
+            **_status(saved, saved.get("versionId"), former_version),
         }
         # sudo: deployments are written only with what n8n answered.
         deployment = self.sudo()
@@ -123,6 +136,7 @@ class WorkflowDeployment(models.Model):
             deployment.write(values)
         else:
             deployment.create(values | {"canvas_id": canvas.id, "server": self._server()})
+        return refusal
 
     def _set_active(self, active: bool) -> None:
         remote = self._remote()
@@ -133,7 +147,7 @@ class WorkflowDeployment(models.Model):
 
     def _note(self, remote: Json | None) -> None:
         # sudo: deployments are written only with what n8n answered.
-        deployment, status = self.sudo(), _status(remote, self.n8n_version)
+        deployment, status = self.sudo(), _status(remote, self.n8n_version, self.former_version)
         if status["is_active"] and not deployment.canvas_id.active:
             deployment.canvas_id.active = True  # switched on in n8n, and what runs is never hidden
         if any((deployment[key] or None) != (value or None) for key, value in status.items()):
@@ -156,13 +170,9 @@ class WorkflowDeployment(models.Model):
                 return
             self.env["ir.cron"]._commit_progress(1)
 
-    def _execution_ids(self, limit: int) -> list[str]:
-        """The latest, oldest first."""
-        return [str(row["id"]) for row in reversed(self._client().executions(self.n8n_id, limit))]
-
     def _fetch_executions(self) -> None:
         with for_user(self.env):
-            ids = self._execution_ids(FETCHED)
+            ids = self._client().execution_ids(self.n8n_id, FETCHED)
             domain = [("deployment_id", "=", self.id), ("n8n_id", "in", ids), ("status", "not in", UNFINISHED)]
             done = self.env["workflow.execution"].search(domain).mapped("n8n_id")
             for n8n_id in ids:
@@ -183,41 +193,21 @@ class WorkflowDeployment(models.Model):
             raise UserError(self.env._("Only a workflow that starts with a Webhook node can be run from here."))
         return self.webhooks[0]
 
-    def _test_run(self, payload: Json) -> tuple[int, str, models.BaseModel]:
-        """Calls the webhook. Returns its HTTP status, its answer and the execution, if n8n has saved one."""
-        self._refresh_status()
-        hook, token = self._webhook(), uuid.uuid4().hex
-        own: Json | None = None
-        with for_user(self.env):
-            others = set(self._execution_ids(SEARCHED))
-            status, answer = self._client().call_webhook(hook["method"], hook["path"], payload, token)
-            for delay in POLL_DELAYS if status // 100 in (2, 5) else ():
-                time.sleep(delay)
-                own = self._client().execution(str(own["id"])) if own else self._find_run(hook, token, others)
-                if own and own.get("status") not in ("new", "running"):
-                    break
-        return status, answer, self._keep(own) if own else self.env["workflow.execution"]
 
-    def _find_run(self, hook: Json, token: str, others: set[str]) -> Json | None:
-        """Other calls can arrive at the same time. Those that are known to be such are added to ``others``."""
-        for n8n_id in self._execution_ids(SEARCHED):
-            if n8n_id not in others:
-                execution = self._client().execution(n8n_id)
-                if run_token(execution, hook["node"]) == token:
-                    return execution
-                if execution.get("status") not in ("new", "running"):
-                    others.add(n8n_id)
-        return None
+def _running(remote: Json) -> Json:
+    """n8n runs the published version, while its editor may hold a later draft."""
+    return remote.get("activeVersion") or remote
 
 
-def _status(remote: Json | None, deployed_version: str | None) -> Json:
+def _status(remote: Json | None, deployed_version: str | None, former_version: str | None) -> Json:
     if not remote:
-        return {"is_gone": True, "is_active": False, "is_edited": False, "webhooks": []}
-    # n8n runs the published version, while its editor may hold a later draft.
-    running = remote.get("activeVersion") or remote
+        return {"is_gone": True, "is_active": False, "is_edited": False, "is_unpublished": False, "webhooks": []}
+    running = _running(remote)
+    is_former = bool(former_version) and running.get("versionId") == former_version
     return {
         "is_gone": False,
         "is_active": bool(remote.get("active")),
-        "is_edited": bool(deployed_version) and running.get("versionId") != deployed_version,
+        "is_edited": bool(deployed_version) and running.get("versionId") != deployed_version and not is_former,
+        "is_unpublished": is_former,
         "webhooks": webhooks(running["nodes"], remote["id"]),
     }

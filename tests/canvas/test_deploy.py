@@ -110,6 +110,8 @@ class TestDeployment(HttpCase):
         deployment.is_active = False
         self.own.with_user(member).action_archive()
         self.assertRaisesRegex(UserError, "is archived", self.canvas.action_activate)
+        deployment.server = self.closed_url
+        self.assertRaisesRegex(UserError, "cannot be asked", self.own.unlink)
 
     def test_the_status_survives_a_new_spelling_and_shows_a_rename(self):
         self.deployed(deployed_name=self.own.name).server = f"{self.closed_url.upper()}/api/v1/"

@@ -105,8 +105,8 @@ class TestCanvasModels(TransactionCase):
 
     def test_a_rename_does_not_overwrite_another(self):
         canvas = self.canvases.create({"name": "Orders"})
-        canvas.web_save({"name": "Theirs", "seen_name": "Orders"}, {})
-        self.assertRaisesRegex(UserError, "renamed to", canvas.web_save, {"name": "Mine", "seen_name": "Orders"}, {})
+        canvas.web_save({"name": "Theirs", "seen": {"name": "Orders"}}, {})
+        self.assertRaisesRegex(UserError, "Theirs", canvas.web_save, {"name": "Mine", "seen": {"name": "Orders"}}, {})
         self.assertEqual(canvas.name, "Theirs")
 
     def test_an_edit_that_is_sent_again_applies_once(self):
@@ -157,7 +157,7 @@ class TestCanvasModels(TransactionCase):
         self.assertIn("Loop", canvas.node_ids.mapped("name"))
         self.assertIn("Err", [node["name"] for node in canvas.editor_undo(undo)["nodes"]])
         self.assertRaisesRegex(UserError, "not valid", canvas.editor_apply, [{"action": "burn"}], canvas.revision)
-        self.assertRaisesRegex(UserError, "not valid", canvas.editor_undo, {"nodes": 1})
+        self.assertRaisesRegex(UserError, "not valid", canvas.editor_undo, '{"nodes": 1}')
 
     def test_a_workflow_is_private_until_shared(self):
         canvas = self.canvases.import_n8n(oddities())

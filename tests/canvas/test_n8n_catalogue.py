@@ -13,6 +13,7 @@ from ...core.canvas.describe import MAX_RESULT, describe_type, size
 from ...core.canvas.drawing import draw_form
 from ...core.canvas.errors import N8nError
 from ...core.canvas.issues import facts_of
+from ...core.canvas.mappers import is_mapper
 from ...core.canvas.visibility import Scope
 from ...core.translator import TextError
 from .common import (
@@ -64,10 +65,12 @@ class TestRealCatalogue(BaseCase):
         theirs, ours = {tuple(problem.split(": ")[:2]) for problem in report["problems"]}, set()
         for node in nodes:
             facts = facts_of(node, catalogue)
-            # n8n lets an empty list pass for a required value.
+            # n8n's check lets an empty list pass for a required value, and a mapper with no columns.
             values = Scope.of(facts.node_type, node).values
             names = (problem.values["name"] for problem in facts.problems)
-            ours |= {(node["name"], name) for name in names if values.get(name) != [] or (node["name"], name) in theirs}
+            for name in names:
+                if (node["name"], name) in theirs or not (values.get(name) == [] or is_mapper(values.get(name))):
+                    ours.add((node["name"], name))
             for key, kinds in report["ports"][node["name"]].items():
                 side = getattr(facts, key)
                 self.assertTrue(all(side.has(kind, kinds.count(kind) - 1) for kind in kinds), node["name"])

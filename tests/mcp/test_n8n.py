@@ -43,7 +43,7 @@ class TestMcpFromN8n(BaseCase):
             credential = n8n._api("POST", "credentials", json=secret)
             workflow = n8n.save(counting_workflow(path, node.url + ROUTE, credential), None)
             n8n.set_active(workflow["id"], True)
-            status, text = n8n.call_webhook("POST", path, {})
+            status, text = n8n.call_webhook("POST", path, {}, "token")
             self.assertEqual(status, 200, text)
             orders = browser.call("sale.order", "search_count", [["state", "=", "sale"]])
             self.assertGreater(orders, 0)

@@ -31,6 +31,10 @@
                         <field name="member_ids" widget="many2many_tags" class="w-auto m-0" placeholder="Share with…" readonly="not can_share" options="{'no_create': True}"/>
                         <field name="user_id" widget="many2one_avatar" class="w-auto m-0" readonly="not can_share" options="{'no_create': True, 'no_open': True}"/>
                     </div>
+                    <div class="d-flex gap-2 px-3 pb-2 small" invisible="not webhook_addresses" groups="ai_sam_base.group_sam_deployer">
+                        <span class="text-muted text-nowrap">Listens on</span>
+                        <field name="webhook_addresses" class="m-0 font-monospace text-break"/>
+                    </div>
                     <widget name="sam_canvas"/>
                 </sheet>
             </form>

@@ -110,9 +110,15 @@
                     <field name="error" invisible="not error" class="text-danger"/>
                 </group>
                 <field name="node_run_ids" mode="list" invisible="not execution_id"/>
-                <p class="text-muted" invisible="execution_id or not http_status">n8n shows no execution of this call.</p>
+                <field name="trouble" invisible="not trouble" class="text-warning"/>
+                <p class="text-muted" invisible="execution_id or not token">
+                    No execution of this call was found so far. That does not mean that nothing ran: n8n may have queued it, or be set not to save it.
+                </p>
                 <footer>
-                    <button name="action_run" type="object" string="Run" class="btn-primary" data-hotkey="q"/>
+                    <button name="action_run" type="object" string="Run" class="btn-primary" data-hotkey="q" invisible="token"/>
+                    <button name="action_refresh" type="object" string="Refresh" class="btn-primary" data-hotkey="r"
+                        invisible="not token or (execution_id and status not in ('new', 'running', 'waiting'))"/>
+                    <button name="action_run" type="object" string="Run Again" data-hotkey="q" invisible="not token"/>
                     <button special="cancel" string="Close" data-hotkey="x"/>
                 </footer>
             </form>

@@ -3,16 +3,42 @@ import { registry } from "@web/core/registry";
 import { FormController } from "@web/views/form/form_controller";
 import { formView } from "@web/views/form/form_view";
 
+const GUARDED = ["name", "user_id"];
+
+/** Every save, Odoo's own on unload included, tells the server which values it means to replace. */
+class CanvasRecord extends formView.Model.Record {
+    _getChanges(_changes, { withReadonly } = {}) {
+        const changes = super._getChanges(...arguments);
+        const names = GUARDED.filter((name) => name in changes);
+        if (this.resModel === "canvas" && names.length && !this.isNew && !withReadonly) {
+            const seen = (name) => [name, this._formatServerValue(this.fields[name].type, this._values[name])];
+            changes.seen = Object.fromEntries(names.map(seen));
+        }
+        return changes;
+    }
+}
+
+class CanvasModel extends formView.Model {
+    static Record = CanvasRecord;
+}
+
 /** The canvas saves by itself. This form's buttons, pager and exits wait for it, and stop if an edit fails. */
 class CanvasFormController extends FormController {
     setup() {
         super.setup();
-        this.editor = { settle: () => true };
+        this.editor = { settle: () => true, revision: () => this.model.root.data.revision };
         useSubEnv({ canvasEditor: this.editor });
     }
 
+    /** A button tells the server which version its user is looking at. */
     async beforeExecuteActionButton(clickParams) {
-        return (await this.editor.settle()) && super.beforeExecuteActionButton(clickParams);
+        if (!(await this.editor.settle())) {
+            return false;
+        }
+        const revision = this.editor.revision();
+        const isSaved = await super.beforeExecuteActionButton(clickParams);
+        clickParams.buttonContext = { sam_seen: { revision, name: this.model.root.data.name } };
+        return isSaved;
     }
 
     async shouldExecuteAction(item) {
@@ -30,13 +56,6 @@ class CanvasFormController extends FormController {
     async create() {
         return (await this.editor.settle()) && super.create();
     }
-
-    /** The server refuses a new name if somebody else has given one meanwhile. */
-    async onWillSaveRecord(record, changes) {
-        if ("name" in changes && !record.isNew) {
-            changes.seen_name = record._values.name;
-        }
-    }
 }
 
-registry.category("views").add("sam_canvas_form", { ...formView, Controller: CanvasFormController });
+registry.category("views").add("sam_canvas_form", { ...formView, Controller: CanvasFormController, Model: CanvasModel });

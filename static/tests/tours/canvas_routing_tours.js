@@ -26,11 +26,11 @@ const EACH_TYPE = firstOfEach([...BINARY, UNARY[0]]);
 function fill(filter, [type, name, right]) {
     const within = (selector) => `${parameter(filter)} ${selector}`;
     return [
-        change(within("input[aria-label=Value]"), `={{ $json.body.${type}_${name} }}`),
+        change(within(".o_sam_text[aria-label=Value]"), `={{ $json.body.${type}_${name} }}`),
         change(within("select[aria-label=Type]"), type),
         saved,
         change(within(`select[aria-label=Comparison]:has([value=${name}])`), name),
-        ...(right ? [change(within("input[aria-label='Compared with']"), right)] : []),
+        ...(right ? [change(within(".o_sam_text[aria-label='Compared with']"), right)] : []),
         saved,
     ];
 }
@@ -98,7 +98,7 @@ tours.add("sam_canvas_reorder_rules", {
         { trigger: `${parameter("options.fallbackOutput")} select`, run: "selectByLabel b" },
         saved,
         click(`${rule(2)} .o_sam_parameter_raise`),
-        { trigger: `${parameter("rules.values.1.outputKey")} input:value(c)` },
+        { trigger: `${parameter("rules.values.1.outputKey")} .o_sam_text:value(c)` },
         click(`${rule(0)} .o_sam_parameter_remove`),
         { trigger: ".o_notification:contains(was removed)" },
         saved,

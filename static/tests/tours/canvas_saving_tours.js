@@ -54,38 +54,39 @@ tours.add("sam_canvas_saving", {
     steps: () => [
         opened,
         press(node("Set")),
-        { trigger: `${row(5)} input:value(f)` },
+        { trigger: `${row(5)} .o_sam_text:value(f)` },
         run("Another tab removes the row a", async () => {
             const removal = { action: "update_node", node: "Set", change: { kind: "remove", path: ["assignments", "assignments", 0] } };
             await elsewhere("editor_apply", [removal], 2);
         }),
         setLink("slow"),
-        change(`${row(2)} input[aria-label=Value]`, "refused"),
+        change(`${row(2)} .o_sam_text[aria-label=Value]`, "refused"),
         click(`${row(1)} .o_sam_parameter_remove`),
         status("waiting"),
         setLink("up"),
         status("refused"),
         closeNotice("changed elsewhere"),
-        { trigger: `${row(0)} input[aria-label=Name]:value(b)` },
+        click(".o_sam_canvas_refused:contains(refused) .o_sam_refused_discard"),
+        { trigger: `${row(0)} .o_sam_text[aria-label=Name]:value(b)` },
         ...doubleClick(`${row(0)} .o_sam_parameter_remove`),
-        { trigger: `${row(0)} input[aria-label=Name]:value(c)` },
+        { trigger: `${row(0)} .o_sam_text[aria-label=Name]:value(c)` },
 
         setLink("slow"),
         click(`${row(1)} .o_sam_parameter_remove`),
-        change(`${row(2)} input[aria-label=Value]`, "still e"),
+        change(`${row(2)} .o_sam_text[aria-label=Value]`, "still e"),
         change(".o_sam_node_name input", "Fields"),
         change(`${row(3)} select`, "number"),
-        typeOn(`${row(0)} input[aria-label=Value]`, "typed during the rename"),
+        typeOn(`${row(0)} .o_sam_text[aria-label=Value]`, "typed during the rename"),
         setLink("up"),
         { trigger: node("Fields") },
-        saved,
-        { trigger: `${row(0)} input[aria-label=Value]:value(typed during the rename)` },
+        status("typed"),
+        { trigger: `${row(0)} .o_sam_text[aria-label=Value]:value(typed during the rename)` },
 
-        change(`${row(2)} input[aria-label=Value]`, "1234567890123456789"),
+        change(`${row(2)} .o_sam_text[aria-label=Value]`, "1234567890123456789"),
         closeNotice("would round"),
-        { trigger: `${row(2)} input.is-invalid` },
+        { trigger: `${row(2)} .o_sam_text.is-invalid` },
         setLink("down"),
-        change(`${row(2)} input[aria-label=Value]`, "12"),
+        change(`${row(2)} .o_sam_text[aria-label=Value]`, "12"),
         status("offline"),
         click(".o_breadcrumb .o_back_button"),
         closeNotice("not saved yet"),
@@ -95,14 +96,7 @@ tours.add("sam_canvas_saving", {
         click(".o_sam_node_settings [data-name=retry_on_fail] input"),
         change(".o_sam_node_settings [data-name=max_tries] select", "5"),
         press(node("Sign")),
-        {
-            trigger: `${parameter("secret")} input[type=password]`,
-            run({ anchor }) {
-                const clipboardData = new DataTransfer();
-                clipboardData.setData("text/plain", KEY);
-                anchor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-            },
-        },
+        change(`${parameter("secret")} textarea`, KEY),
         { trigger: `${parameter("secret")} textarea.o_sam_masked` },
         press(port("Agent", "in:ai_tool:0")),
         pick("gmail", "gmailTool")[0],
@@ -111,7 +105,7 @@ tours.add("sam_canvas_saving", {
 
         press(node("Sign")),
         change(`${parameter("secret")} textarea`, `${KEY}\nedited`),
-        typeOn(`${parameter("value")} input`, "typed before Export"),
+        typeOn(`${parameter("value")} .o_sam_text`, "typed before Export"),
         run("Watch the download", () => {
             link.unpatchUrl = patch(URL, {
                 createObjectURL(blob) {
@@ -126,10 +120,10 @@ tours.add("sam_canvas_saving", {
         run("Another tab renames the workflow", () => elsewhere("write", { name: "Theirs" })),
         { trigger: "[name=name] input", run: "edit Mine" },
         click(".o_form_button_save"),
-        click(".modal:contains(renamed to) .btn-primary"),
+        click(".modal:contains(Theirs) .btn-primary"),
         click(".o_form_button_cancel"),
 
-        typeOn(`${parameter("dataPropertyName")} input`, "typed before reload"),
+        typeOn(`${parameter("dataPropertyName")} .o_sam_text`, "typed before reload"),
         { trigger: ".o_form_saved", run: () => location.reload(), expectUnloadPage: true },
         { trigger: "[name=name] input:value(Theirs)" },
         press(node("Fields")),

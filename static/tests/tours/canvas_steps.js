@@ -1,4 +1,4 @@
-export const node = (name) => `.o_sam_graph_node[data-node="node:${name}"]`;
+export const node = (name) => `.o_sam_graph_node[aria-label="${name}"]`;
 export const port = (name, id) => `${node(name)} [data-port="${id}"]`;
 export const parameter = (path) => `.o_sam_parameter[data-name="${path}"]`;
 export const click = (trigger) => ({ trigger, run: "click" });
@@ -59,6 +59,7 @@ export function change(trigger, value) {
         trigger,
         run() {
             this.anchor.value = value;
+            this.anchor.dispatchEvent(new Event("input", { bubbles: true }));
             this.anchor.dispatchEvent(new Event("change", { bubbles: true }));
         },
     };

@@ -3,29 +3,25 @@ import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
 import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { user } from "@web/core/user";
+import { Drafts } from "./drafts";
+import { parseExactly } from "./exact_json";
 import { Outbox } from "./outbox";
 import { RowKeys } from "./row_keys";
-import { nodeId, toGraph } from "./shapes";
+import { toGraph } from "./shapes";
 
 // A canvas that is not stored yet. It will start at revision 1.
 const EMPTY = { revision: 1, editable: true, nodes: [], links: [], issues: [], looks: {}, lastRun: {} };
-const NODE_KEYS = ["node", "from_node", "to_node"];
-
-function afterRenames(name, operations) {
-    const follow = (name, operation) => (operation.node === name && operation.name ? operation.name : name);
-    return operations.reduce(follow, name);
-}
+const STALE = _t("The workflow was changed elsewhere, so your edit was not applied.");
 
 /**
- * The canvas as the server last described it. Each edit names the revision on screen, so the server
- * refuses one that would overwrite somebody else's. A refusal also ends the edits that wait behind it.
+ * The canvas as the server last described it. Each edit names the revision on screen, so the server refuses one
+ * that would overwrite somebody else's. An edit resolves to the reason of its refusal, or to nothing.
  */
 export class CanvasDocument {
     selection = [];
     form = null;
-    panelKey = 0; // changes with the selection, and not when the selected node is renamed
     undos = [];
-    saving = { status: "saved" }; // or waiting, offline, refused
+    saving = { count: 0, isOffline: false }; // of the edits in the outbox
 
     /** `store()` resolves to the canvas's id, and creates its record if there is none yet. */
     constructor(id, { orm, notification, store }) {
@@ -35,11 +31,10 @@ export class CanvasDocument {
             orm,
             notification,
             store,
-            outbox: new Outbox(() => self.showStatus()),
+            outbox: new Outbox(({ edits, isOffline }) => Object.assign(self.saving, { count: edits.length, isOffline })),
             rows: new RowKeys(),
             moves: new Map(),
-            inputs: new Set(), // of the form, which may hold text that is not sent yet
-            isRefused: false,
+            drafts: reactive(new Drafts()),
         });
         this.show(EMPTY);
         return self;
@@ -49,67 +44,62 @@ export class CanvasDocument {
         return this.selection.length === 1 ? this.graph.byId.get(this.selection[0]) : undefined;
     }
 
-    showStatus() {
-        const { outbox, isRefused } = this.deps;
-        if (outbox.edits.length) {
-            this.saving.status = outbox.isOffline ? "offline" : "waiting";
-        } else {
-            this.saving.status = isRefused ? "refused" : "saved";
-        }
+    get openedId() {
+        return this.selectedNode?.step.id;
     }
 
-    show(state) {
+    show({ form, ...state }) {
         this.state = markRaw(state);
         this.graph = markRaw(toGraph(state, this.deps.moves, this.graph));
         const ids = new Set([...this.graph.nodes, ...this.graph.edges].map(({ id }) => id));
         this.selection = this.selection.filter((id) => ids.has(id));
+        for (const { path } of this.deps.drafts.all.filter(({ path }) => !ids.has(String(path[0])))) {
+            this.deps.drafts.discard(path);
+        }
+        const opened = form && parseExactly(form);
         if (!this.selectedNode) {
             this.form = null;
-        } else if (state.form?.name === this.selectedNode.label) {
-            this.form = markRaw(state.form);
+        } else if (opened?.id === this.openedId) {
+            this.form = markRaw(opened);
         }
-        delete state.form;
     }
 
-    /** Shows a state that the waiting edits did not start from, unless it is the same revision. */
+    /** Shows a state in which rows may have moved without the form's knowledge. */
     showOther(state) {
         if (state.revision !== this.state.revision) {
-            if (JSON.stringify(state.form?.parameters) !== JSON.stringify(this.form?.parameters)) {
-                this.deps.rows.forget();
-            }
-            if (this.deps.outbox.abandon() || state.stale) {
-                this.refuse(_t("The workflow was changed elsewhere, so your edit was not applied. This is its current state."));
-            }
+            const opened = state.form && parseExactly(state.form);
+            const isSame = this.form && JSON.stringify(opened?.parameters) === JSON.stringify(this.form.parameters);
+            this.deps.rows.forget({ except: isSame && this.form.id });
         }
         this.show(state);
     }
 
-    refuse(message) {
-        this.deps.isRefused = true;
-        this.deps.notification.add(message, { type: "danger" });
+    /** Edits that wait were made on what somebody else has changed since, so they are given up. */
+    showTheirs(state) {
+        if (state.revision !== this.state.revision && (this.deps.outbox.abandon(STALE) || state.stale)) {
+            this.refuse(STALE);
+        }
+        this.showOther(state);
+    }
+
+    refuse(reason) {
+        this.deps.notification.add(reason, { type: "danger" });
+        return reason;
     }
 
     call(method, ...args) {
         return this.deps.orm.silent.call("canvas", method, [[this.id], ...args]);
     }
 
-    /** Resolves to whether the server did what was asked. */
     enqueue(work, details = {}) {
         const run = async () => {
             try {
-                return (await work()) !== false;
+                return await work();
             } catch (error) {
-                if (error instanceof ConnectionLostError) {
-                    throw error;
+                if (error instanceof RPCError && error.exceptionName?.startsWith("odoo.exceptions")) {
+                    return this.refuse(error.data.message);
                 }
-                this.deps.isRefused = true;
-                const dropped = this.deps.outbox.abandon();
-                if (!(error instanceof RPCError) || !error.exceptionName?.startsWith("odoo.exceptions")) {
-                    throw error;
-                }
-                const rest = dropped ? _t("The edits after it were not applied either.") : "";
-                this.refuse(`${error.data.message} ${rest}`);
-                return false;
+                throw error;
             }
         };
         return this.deps.outbox.add({ run, ...details });
@@ -118,7 +108,7 @@ export class CanvasDocument {
     load() {
         return this.enqueue(async () => {
             if (this.id) {
-                this.showOther(await this.call("editor_state", this.selectedNode?.label));
+                this.showTheirs(await this.call("editor_state", this.openedId));
             }
         });
     }
@@ -128,56 +118,75 @@ export class CanvasDocument {
             return;
         }
         this.sendTyped();
-        Object.assign(this, { selection: ids, form: null, panelKey: this.panelKey + 1 });
+        Object.assign(this, { selection: ids, form: null });
         return this.selectedNode && this.enqueue(() => this.fetchForm());
     }
 
     async fetchForm() {
-        const name = this.selectedNode?.label;
-        const form = name && !this.form && (await this.call("editor_form", name));
-        if (form?.revision === this.state.revision && name === this.selectedNode?.label) {
+        const id = this.openedId;
+        if (!id || this.form) {
+            return;
+        }
+        const form = parseExactly(await this.call("editor_form", id));
+        if (form?.revision !== this.state.revision) {
+            this.showTheirs(await this.call("editor_state", id));
+        } else if (id === this.openedId) {
             this.form = markRaw(form);
-        } else if (name && !this.form) {
-            this.showOther(await this.call("editor_state", name));
         }
     }
 
-    /** Nodes go by the names on screen. `select` names the node to open afterwards. */
+    /** A node goes by the id of its record, which outlasts a new name. `select` names a new node to open. */
     edit(operations, { select, change } = {}) {
-        const earlier = this.deps.outbox.edits.flatMap((edit) => edit.operations || []);
-        for (const operation of operations) {
-            for (const key of NODE_KEYS.filter((key) => key in operation)) {
-                operation[key] = afterRenames(operation[key], earlier);
-            }
-        }
         const edit = { isEdit: true, operations, change, select, token: `${Date.now()}-${Math.random()}` };
-        this.deps.isRefused = false;
         return this.enqueue(() => this.send(edit), edit);
     }
 
-    async send({ operations, change, select, token }) {
+    /** One change in a node's form: see `RowKeys` for its `path`. */
+    change(change) {
+        return this.edit(null, { change });
+    }
+
+    /** What to send once the `earlier` changes are made, or null if the edit's row will be gone. */
+    operationsOf({ operations, change }, earlier = []) {
+        if (!change) {
+            return operations;
+        }
+        const resolved = this.deps.rows.resolve(change.path, earlier);
+        if (!resolved) {
+            return null;
+        }
+        const [node, ...path] = resolved;
+        return [{ action: "update_node", node, change: { ...change, path } }];
+    }
+
+    async send(edit) {
+        const { change, select, token } = edit;
         this.id ||= await this.deps.store();
         if (!this.id) {
-            this.deps.outbox.abandon();
-            this.deps.isRefused = true;
-            return false;
+            return this.refuse(_t("The workflow could not be saved."));
         }
-        const opened = select ?? afterRenames(this.selectedNode?.label, operations);
-        const state = await this.call("editor_apply", operations, this.state.revision, opened, token);
+        const operations = this.operationsOf(edit);
+        if (!operations) {
+            // Two clicks on one bin ask for the same thing.
+            return change.kind === "remove" ? undefined : this.refuse(_t("That row is no longer there."));
+        }
+        const state = await this.call("editor_apply", operations, this.state.revision, select ?? this.openedId, token);
         if (state.stale) {
-            this.showOther(state);
-            return false;
+            this.showTheirs(state);
+            return STALE;
         }
         if (select) {
-            Object.assign(this, { selection: [nodeId(select)], panelKey: this.panelKey + 1 });
-        } else if (this.selectedNode) {
-            this.selection = [nodeId(afterRenames(this.selectedNode.label, operations))];
+            this.sendTyped();
+            this.selection = [String(state.nodes.find(({ name }) => name === select).id)];
         }
         if (change) {
             this.deps.rows.apply(change);
         }
+        if (change?.kind === "remove") {
+            this.deps.drafts.discardRefusedBelow(change.path);
+        }
         if (state.undo) {
-            this.undos.push(markRaw(state.undo));
+            this.undos.push(state.undo);
         }
         for (const remark of state.remarks || []) {
             this.deps.notification.add(remark, { type: "info" });
@@ -185,80 +194,74 @@ export class CanvasDocument {
         this.show(state);
     }
 
-    /** One change in the open form: see `RowKeys` for its `path`. */
-    change(node, change) {
-        const waiting = this.deps.outbox.edits.map((edit) => edit.change).filter(Boolean);
-        const path = this.deps.rows.resolve(change.path, waiting);
-        return Boolean(path) && this.edit([{ action: "update_node", node, change: { ...change, path } }], { change });
-    }
-
     /** Nodes stay where they were dropped while the server is told. */
     async move(places) {
         const { moves } = this.deps;
-        const byKey = new Map(places.map((place) => [this.graph.byId.get(place.id).key, place]));
-        byKey.forEach((place, key) => moves.set(key, place));
+        places.forEach((place) => moves.set(place.id, place));
         this.show(this.state);
-        const operations = places.map(({ id, x, y }) => ({
-            action: "move_node",
-            node: this.graph.byId.get(id).label,
-            position: [x, y],
-        }));
         try {
-            await this.edit(operations);
+            await this.edit(places.map(({ id, x, y }) => ({ action: "move_node", node: Number(id), position: [x, y] })));
         } finally {
-            for (const [key, place] of byKey) {
-                if (moves.get(key) === place) {
-                    moves.delete(key);
-                }
-            }
+            places.filter((place) => moves.get(place.id) === place).forEach(({ id }) => moves.delete(id));
             this.show(this.state);
         }
     }
 
     undo() {
         const revert = async () => {
-            const undo = this.undos.at(-1);
-            if (undo) {
-                const state = await this.call("editor_undo", undo, this.selectedNode?.label).catch((error) => {
-                    if (error instanceof RPCError) {
-                        this.undos.pop();
-                    }
-                    throw error;
-                });
-                this.undos.pop();
-                this.deps.isRefused = false;
+            const undo = this.undos.pop();
+            if (!undo) {
+                return;
+            }
+            const state = await this.call("editor_undo", undo, this.openedId).catch((error) => {
+                if (error instanceof ConnectionLostError) {
+                    this.undos.push(undo);
+                }
+                throw error;
+            });
+            if (state.revision === this.state.revision + 1) {
                 this.showOther(state);
+            } else {
+                this.showTheirs(state);
             }
         };
-        return this.enqueue(revert);
+        return this.enqueue(revert, { isEdit: true });
     }
 
     sendTyped() {
-        this.deps.inputs.forEach((input) => input.commit());
+        return this.deps.drafts.sendAll();
     }
 
     /** Resolves to whether everything that was typed or is waiting has been saved. */
     async settle() {
-        this.sendTyped();
-        const { outbox, notification } = this.deps;
-        const isSaved = !outbox.edits.length || (await outbox.settle());
-        if (!isSaved && outbox.isOffline) {
+        const { outbox, drafts, notification } = this.deps;
+        const isSent = await outbox.settle(this.sendTyped());
+        const [refused] = drafts.refused;
+        if (refused) {
+            notification.add(_t('"%s" is not saved. Correct it or discard it first.', refused.label), { type: "warning" });
+        } else if (!isSent && outbox.isOffline) {
             notification.add(_t("Your edits are not saved yet, as the server cannot be reached."), { type: "warning" });
         }
-        return isSaved;
+        return isSent && !refused;
     }
 
-    /** For a page that is closing. Tells whether the browser has taken over all that waits. */
+    /** For a page that is closing. Tells whether the browser has taken over all that is not saved. */
     sendUrgently() {
         this.sendTyped();
-        const { outbox } = this.deps;
+        const { outbox, drafts } = this.deps;
+        if (drafts.refused.length) {
+            return false;
+        }
         if (!outbox.edits.length) {
             return true;
         }
-        if (!this.id || outbox.isOffline || !browser.navigator.onLine) {
+        const edits = outbox.edits.map((edit, index, all) => {
+            const earlier = all.slice(0, index).flatMap(({ change }) => change || []);
+            return [edit.token, this.operationsOf(edit, earlier)];
+        });
+        if (!this.id || outbox.isOffline || !browser.navigator.onLine || edits.some(([, operations]) => !operations)) {
             return false;
         }
-        const edits = outbox.edits.map(({ token, operations }) => [token, operations]);
         const [model, method] = ["canvas", "editor_apply_rest"];
         const params = { model, method, args: [[this.id], edits, this.state.revision], kwargs: { context: user.context } };
         const body = new Blob([JSON.stringify({ jsonrpc: "2.0", method: "call", params })], { type: "application/json" });

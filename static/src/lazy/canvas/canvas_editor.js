@@ -12,7 +12,7 @@ import { NodeIcon } from "./node_icon";
 import { NodePanel } from "./node_panel";
 import { Palette } from "./palette";
 import { SaveStatus } from "./save_status";
-import { nodeId, readPort } from "./shapes";
+import { readPort } from "./shapes";
 
 class Canvas extends Component {
     static template = "ai_sam_base.Canvas";
@@ -79,6 +79,7 @@ class Canvas extends Component {
     waitForEditsOnExit() {
         if (this.env.canvasEditor) {
             this.env.canvasEditor.settle = () => this.doc.settle();
+            this.env.canvasEditor.revision = () => this.doc.state.revision;
         }
         useBus(this.env.bus, "SAM:WILL_ASK", ({ detail }) => detail.saves.push(this.store(), this.doc.settle()));
         useExternalListener(window, "beforeunload", (ev) => {
@@ -104,7 +105,7 @@ class Canvas extends Component {
         const editing = {
             onMove: (places) => this.doc.move(places),
             onConnect: (ends) => this.connect(ends),
-            onLooseEnd: (id, port) => this.openPalette({ node: this.doc.graph.byId.get(id).label, port }),
+            onLooseEnd: (id, port) => this.openPalette({ node: Number(id), port }),
             onDelete: (ids) => this.remove(ids),
         };
         return {
@@ -119,6 +120,11 @@ class Canvas extends Component {
 
     get problems() {
         return this.doc.state.issues.filter(({ level }) => level === "problem");
+    }
+
+    /** What the action that opened this canvas offers to ask of SAM, while a step is still switched off. */
+    get suggestion() {
+        return this.doc.graph.nodes.some(({ step }) => step.disabled) && this.props.record.context.sam_suggestion;
     }
 
     /** Brings nodes that SAM or a colleague added into view. */
@@ -149,7 +155,8 @@ class Canvas extends Component {
     }
 
     showIssue({ node }) {
-        return node ? this.select([nodeId(node)]) : this.openPalette(null, "trigger");
+        const found = this.doc.graph.nodes.find(({ label }) => label === node);
+        return found ? this.select([found.id]) : this.openPalette(null, "trigger");
     }
 
     openPalette(origin = null, category = this.doc.graph.nodes.length ? "" : "trigger") {
@@ -161,7 +168,7 @@ class Canvas extends Component {
 
     connect({ from, fromPort, to, toPort }) {
         const [output, input] = [fromPort, toPort].map(readPort);
-        const [from_node, to_node] = [from, to].map((id) => this.doc.graph.byId.get(id).label);
+        const [from_node, to_node] = [from, to].map(Number);
         const ports = { type: output.type, from_output: output.index, to_input: input.index };
         return this.doc.edit([{ action: "add_connection", from_node, to_node, ...ports }]);
     }
@@ -169,9 +176,9 @@ class Canvas extends Component {
     /** A node picked for a loose end is connected to it; any other appears in the middle of the view. */
     async add(type) {
         const { origin } = this.ui.palette;
-        const taken = this.doc.graph.byId;
+        const taken = new Set(this.doc.graph.nodes.map(({ label }) => label));
         let name = type.name;
-        for (let number = 1; taken.has(nodeId(name)); number++) {
+        for (let number = 1; taken.has(name); number++) {
             name = `${type.name}${number}`;
         }
         const operations = [{ action: "add_node", node_type: type.node_type, name }];
@@ -184,7 +191,7 @@ class Canvas extends Component {
         } else {
             operations[0].position = this.freePlace();
         }
-        const isAdded = await this.doc.edit(operations, { select: name });
+        const isAdded = !(await this.doc.edit(operations, { select: name }));
         if (isAdded) {
             this.ui.palette = null;
         }
@@ -207,7 +214,7 @@ class Canvas extends Component {
         this.doc.select([]); // so that a second press finds nothing left to delete
         return this.doc.edit([
             ...edges.filter(chosen).map(({ link }) => ({ action: "remove_connection", ...link })),
-            ...nodes.filter(chosen).map(({ label }) => ({ action: "remove_node", node: label })),
+            ...nodes.filter(chosen).map(({ step }) => ({ action: "remove_node", node: step.id })),
         ]);
     }
 
@@ -221,9 +228,8 @@ class Canvas extends Component {
             return;
         }
         this.doc.id ||= this.props.record.resId;
-        const workflow = await this.doc.call("export_n8n");
-        const file = new Blob([JSON.stringify(workflow, null, 2)], { type: "application/json" });
-        downloadFile(file, `${workflow.name}.json`);
+        const { name, text } = await this.doc.call("editor_export");
+        downloadFile(new Blob([text], { type: "application/json" }), `${name}.json`);
     }
 
     noteLines({ note }) {
@@ -234,6 +240,9 @@ class Canvas extends Component {
     }
 
     onKeydown(ev) {
+        if (this.env.services.ui.activeElement !== document) {
+            return; // a dialog is open
+        }
         if (ev.key === "Escape" && (this.ui.palette || this.doc.selection.length)) {
             ev.target.blur();
             this.select([]);

@@ -23,7 +23,7 @@
             </Graph>
             <aside t-if="ui.palette or doc.selectedNode" class="o_sam_canvas_side d-flex flex-column flex-shrink-0 border-start bg-view">
                 <Palette t-if="ui.palette" t-key="ui.palette.key" output="ui.palette.output" category="ui.palette.category" onPick.bind="add" onClose="() => this.ui.palette = null"/>
-                <NodePanel t-elif="doc.form" t-key="doc.panelKey" doc="doc" node="doc.selectedNode" form="doc.form" onAsk="() => this.sam.open()"/>
+                <NodePanel t-elif="doc.form" t-key="doc.form.id" doc="doc" node="doc.selectedNode" form="doc.form" onAsk="() => this.sam.open()"/>
             </aside>
         </div>
     </t>
@@ -64,17 +64,30 @@
                     </DropdownItem>
                 </t>
             </Dropdown>
-            <SaveStatus t-if="doc.state.editable and doc.id"/>
+            <button t-if="suggestion" type="button" class="o_sam_canvas_suggestion btn btn-secondary shadow-sm" t-on-click="() => this.sam.ask(this.suggestion)">
+                Let SAM Set Up the Steps
+            </button>
+            <SaveStatus t-if="doc.state.editable and doc.id" record="props.record" onShow.bind="select"/>
         </div>
     </t>
 
     <t t-name="ai_sam_base.SaveStatus">
-        <span class="o_sam_canvas_status align-self-center small" role="status" t-att-data-status="saving.status">
-            <span t-if="saving.status === 'saved'" class="text-muted"><i class="fa fa-check me-1"/>Saved</span>
-            <span t-elif="saving.status === 'waiting'" class="text-muted">Saving…</span>
-            <span t-elif="saving.status === 'offline'" class="badge text-bg-warning">Offline: not saved yet, trying again</span>
-            <span t-else="" class="badge text-bg-danger">Last edit not saved</span>
+        <span class="o_sam_canvas_status align-self-center small" role="status" t-att-data-status="status">
+            <span t-if="status === 'saved'" class="text-muted"><i class="fa fa-check me-1"/>Saved</span>
+            <span t-elif="status === 'typed'" class="text-muted">Not saved yet</span>
+            <span t-elif="status === 'waiting'" class="text-muted">Saving…</span>
+            <span t-elif="status === 'offline'" class="badge text-bg-warning">Offline: not saved yet, trying again</span>
+            <span t-else="" class="badge text-bg-danger">Not saved</span>
         </span>
+        <div t-foreach="drafts.refused" t-as="draft" t-key="draft_index" class="w-100 pe-none">
+            <t t-set="node" t-value="nodeOf(draft)"/>
+            <div class="o_sam_canvas_refused alert alert-danger d-inline-flex align-items-center gap-2 m-0 px-2 py-1 small pe-auto" t-att-title="draft.refusal">
+                <b><t t-out="node.label"/> › <t t-out="draft.label"/></b>
+                <code t-if="!draft.isSecret" class="text-truncate user-select-all" t-out="draft.text"/>
+                <button type="button" class="o_sam_refused_show btn btn-link btn-sm p-0" t-on-click="() => props.onShow([node.id])">Show</button>
+                <button type="button" class="o_sam_refused_discard btn btn-link btn-sm p-0" t-on-click="() => drafts.discard(draft.path)">Discard</button>
+            </div>
+        </div>
     </t>
 
     <t t-name="ai_sam_base.NodeIcon">

@@ -1,18 +1,23 @@
-import { Component, useEffect, useRef } from "@odoo/owl";
+import { Component, useEffect, useRef, useState } from "@odoo/owl";
 
-/** A control that goes back to the saved value if its change is refused, so that it never only looks saved. */
+/** A control that shows the saved value whenever no change of its own is on its way. */
 class SavedControl extends Component {
     setup() {
         this.control = useRef("control");
-        useEffect(
-            () => this.showSaved(),
-            () => [this.props.value, JSON.stringify(this.props.options)]
-        );
+        this.waiting = useState({ count: 0 });
+        useEffect(() => {
+            if (!this.waiting.count) {
+                this.showSaved();
+            }
+        });
     }
 
     async onChange() {
-        if (!(await this.props.onChange(this.chosen))) {
-            this.showSaved();
+        this.waiting.count++;
+        try {
+            await this.props.onChange(this.chosen);
+        } finally {
+            this.waiting.count--;
         }
     }
 }
@@ -38,8 +43,9 @@ export class Choice extends SavedControl {
     }
 
     showSaved() {
-        if (this.control.el) {
-            this.control.el.selectedIndex = Math.max(this.index, 0);
+        const index = Math.max(this.index, 0);
+        if (this.control.el.selectedIndex !== index) {
+            this.control.el.selectedIndex = index;
         }
     }
 }
@@ -53,8 +59,6 @@ export class Check extends SavedControl {
     }
 
     showSaved() {
-        if (this.control.el) {
-            this.control.el.checked = this.props.value;
-        }
+        this.control.el.checked = this.props.value;
     }
 }

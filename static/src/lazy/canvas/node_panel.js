@@ -22,17 +22,22 @@ export class NodePanel extends Component {
         ["disabled", _t("Skip this node")],
     ];
 
+    /** Where the draft of a text that is no parameter is kept. */
+    pathOf(setting) {
+        return [this.props.form.id, { setting }];
+    }
+
     configure(settings) {
-        return this.props.doc.edit([{ action: "update_node", node: this.props.form.name, ...settings }]);
+        return this.props.doc.edit([{ action: "update_node", node: this.props.form.id, ...settings }]);
     }
 
     change(change) {
-        return this.props.doc.change(this.props.form.name, change);
+        return this.props.doc.change(change);
     }
 
     setAllParameters(values) {
         if (!values || typeof values !== "object" || Array.isArray(values)) {
-            return false;
+            return _t("The parameters must be a JSON object.");
         }
         const removed = Object.keys(this.props.form.parameters).map((key) => [key, null]);
         return this.configure({ replace: true, parameters: { ...Object.fromEntries(removed), ...values } });
@@ -40,6 +45,6 @@ export class NodePanel extends Component {
 
     remove() {
         this.props.doc.select([]);
-        return this.props.doc.edit([{ action: "remove_node", node: this.props.form.name }]);
+        return this.props.doc.edit([{ action: "remove_node", node: this.props.form.id }]);
     }
 }

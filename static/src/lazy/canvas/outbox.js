@@ -6,7 +6,7 @@ const RETRY_MS = 2000;
 
 /**
  * Runs tasks one at a time, and tries again for as long as the server cannot be reached.
- * A task is `{run, isEdit?}`, and its `run` resolves to whether it succeeded.
+ * A task is `{run, isEdit?}`, and its `run` resolves to the reason of a refusal, or to nothing.
  */
 export class Outbox {
     tasks = [];
@@ -24,7 +24,7 @@ export class Outbox {
     add(task) {
         task.done = new Deferred();
         this.tasks.push(task);
-        this.onChange();
+        this.onChange(this);
         if (this.tasks.length === 1) {
             this.work();
         }
@@ -32,18 +32,18 @@ export class Outbox {
     }
 
     /** Gives up the edits behind the running task, and tells how many there were. */
-    abandon() {
+    abandon(reason) {
         const dropped = this.tasks.slice(1).filter(({ isEdit }) => isEdit);
         this.tasks = this.tasks.filter((task) => !dropped.includes(task));
-        dropped.forEach(({ done }) => done.resolve(false));
+        dropped.forEach(({ done }) => done.resolve(reason));
         return dropped.length;
     }
 
-    /** Resolves to whether all that waits now was saved. Offline, that is known at once. */
-    async settle() {
-        const saved = Promise.all(this.edits.map(({ done }) => done));
-        const results = await Promise.race([saved, this.wentOffline]).catch(() => [false]);
-        return results.every(Boolean);
+    /** Resolves to whether all that waits now was saved, once `others` are done too. Offline, that is known at once. */
+    async settle(others) {
+        const answered = Promise.all([...this.edits.map(({ done }) => done), ...others]);
+        const isSaved = answered.then((refusals) => !refusals.some(Boolean)).catch(() => false);
+        return this.edits.length ? Promise.race([isSaved, this.wentOffline]) : isSaved;
     }
 
     async work() {
@@ -66,11 +66,11 @@ export class Outbox {
 
     setOffline(isOffline) {
         if (isOffline) {
-            this.wentOffline.resolve([false]);
+            this.wentOffline.resolve(false);
         } else if (this.isOffline) {
             this.wentOffline = new Deferred();
         }
         this.isOffline = isOffline;
-        this.onChange();
+        this.onChange(this);
     }
 }

@@ -27,7 +27,7 @@ const KINDS = {
 const isExpression = (value) => typeof value === "string" && value.startsWith("=");
 
 /**
- * One property of a node, at `path`. `change({kind, path, value})` edits it, and the server gives
+ * One property of a node, at `path`: see `RowKeys`. `change({kind, path, value})` edits it, and the server gives
  * typed text the type that n8n expects.
  */
 export class ParameterField extends Component {
@@ -42,7 +42,7 @@ export class ParameterField extends Component {
 
     setup() {
         this.id = uniqueId("sam_parameter_");
-        this.state = useState({ raw: false });
+        this.state = useState({ raw: Boolean(this.env.canvasDocument.deps.drafts.get(this.props.path)?.isJson) });
     }
 
     get kind() {
@@ -67,9 +67,9 @@ export class ParameterField extends Component {
     }
 
     toggleMode() {
-        const { value, default: initial } = this.props.field;
+        const { value, plain } = this.props.field;
         if (this.isSimple) {
-            return this.set(isExpression(value) ? initial : `={{ ${JSON.stringify(value)} }}`);
+            return this.set(isExpression(value) ? plain : `={{ ${JSON.stringify(value)} }}`);
         }
         this.state.raw = !this.state.raw;
     }
@@ -107,11 +107,11 @@ export class ParameterField extends Component {
     /** For a value of several controls, which can all change before the server has answered for the first. */
     async setWhole(value) {
         this.sent = value;
-        const isSaved = await this.set(value);
+        const refusal = await this.set(value);
         if (this.sent === value) {
             this.sent = undefined;
         }
-        return isSaved;
+        return refusal;
     }
 
     toggleChoice(option, isChosen) {

@@ -28,14 +28,15 @@
     </t>
 
     <t t-name="ai_sam_base.ParameterField.text">
-        <TextInput value="field.value" label="field.label" placeholder="field.placeholder" rows="field.rows" password="field.password" list="id + '_options'" onChange.bind="setText"/>
+        <TextInput value="field.value" path="props.path" label="field.label" placeholder="field.placeholder" rows="field.rows" password="field.password"
+            list="field.open and field.options?.length ? id + '_options' : undefined" onChange.bind="setText"/>
         <datalist t-att-id="id + '_options'">
             <option t-foreach="field.options or []" t-as="option" t-key="option_index" t-att-value="option[0]" t-out="option[1]"/>
         </datalist>
     </t>
 
     <t t-name="ai_sam_base.ParameterField.json">
-        <TextInput value="field.value" label="field.label" json="true" rows="3" onChange.bind="set"/>
+        <TextInput value="field.value" path="props.path" label="field.label" json="true" rows="3" onChange.bind="set"/>
     </t>
 
     <t t-name="ai_sam_base.ParameterField.choice">
@@ -53,8 +54,8 @@
 
     <t t-name="ai_sam_base.ParameterField.locator">
         <div class="d-flex gap-2">
-            <Choice t-if="modes.length" id="id" class="'w-auto'" value="locator.mode" options="modes" onChange="(mode) => this.setLocator({ mode })"/>
-            <TextInput value="locator.value" label="field.label" onChange="(value) => this.setLocator({ value })"/>
+            <Choice t-if="modes.length" id="id" class="'w-auto flex-shrink-0'" value="locator.mode" options="modes" onChange="(mode) => this.setLocator({ mode })"/>
+            <TextInput value="locator.value" path="at('value')" label="field.label" onChange="(value) => this.setLocator({ value })"/>
         </div>
         <div t-if="locator.cachedResultName" class="small text-muted" t-out="locator.cachedResultName"/>
     </t>
@@ -97,14 +98,14 @@
         <Choice t-if="items.length > 1" id="id" value="field.value.combinator or 'and'" options="combinators" onChange="(value) => this.set(value, 'combinator')"/>
         <div t-foreach="items" t-as="item" t-key="item.key" class="o_sam_parameter_group">
             <t t-set="operator" t-value="item.row.operator or {}"/>
-            <TextInput value="item.row.leftValue" label="'' + valueLabel" placeholder="'={{ $json.field }}'" onChange="(text) => this.set(text, ...item.path, 'leftValue')"/>
+            <TextInput value="item.row.leftValue" path="at(...item.path, 'leftValue')" label="'' + valueLabel" placeholder="'={{ $json.field }}'" onChange="(text) => this.set(text, ...item.path, 'leftValue')"/>
             <div class="d-flex gap-2">
                 <Choice label="'' + typeLabel" value="operator.type" options="worded(Object.keys(field.comparisons))" onChange="(type) => this.setComparedType(item, type)"/>
                 <Choice label="'' + comparisonLabel" value="operator.operation" options="worded(field.comparisons[operator.type])"
                     onChange="(name) => this.set(name, ...item.path, 'operator', 'operation')"/>
                 <t t-call="ai_sam_base.ParameterRemove"><t t-set="path" t-value="at(...item.path)"/></t>
             </div>
-            <TextInput t-if="!field.unary.includes(operator.operation)" value="item.row.rightValue" label="'' + otherLabel"
+            <TextInput t-if="!field.unary.includes(operator.operation)" value="item.row.rightValue" path="at(...item.path, 'rightValue')" label="'' + otherLabel"
                 onChange="(text) => this.set(text, ...item.path, 'rightValue')"/>
         </div>
         <button type="button" class="o_sam_parameter_add btn btn-link btn-sm ps-0" t-on-click="(ev) => this.onRowButton(ev, 'append', this.at('conditions'), field.blank)">
@@ -118,11 +119,11 @@
         <t t-set="valueLabel">Value</t>
         <div t-foreach="rowsOf('assignments')" t-as="item" t-key="item.key" class="o_sam_parameter_group">
             <div class="d-flex gap-2">
-                <TextInput value="item.row.name" label="'' + nameLabel" placeholder="'' + nameLabel" onChange="(text) => this.set(text, ...item.path, 'name')"/>
-                <Choice class="'w-auto'" label="'' + typeLabel" value="item.row.type" options="worded(field.fieldTypes)" onChange="(type) => this.set(type, ...item.path, 'type')"/>
+                <TextInput value="item.row.name" path="at(...item.path, 'name')" label="'' + nameLabel" placeholder="'' + nameLabel" onChange="(text) => this.set(text, ...item.path, 'name')"/>
+                <Choice class="'w-auto flex-shrink-0'" label="'' + typeLabel" value="item.row.type" options="worded(field.fieldTypes)" onChange="(type) => this.set(type, ...item.path, 'type')"/>
                 <t t-call="ai_sam_base.ParameterRemove"><t t-set="path" t-value="at(...item.path)"/></t>
             </div>
-            <TextInput value="item.row.value" label="'' + valueLabel" placeholder="'' + valueLabel" onChange="(text) => this.set(text, ...item.path, 'value')"/>
+            <TextInput value="item.row.value" path="at(...item.path, 'value')" label="'' + valueLabel" placeholder="'' + valueLabel" onChange="(text) => this.set(text, ...item.path, 'value')"/>
         </div>
         <button type="button" class="o_sam_parameter_add btn btn-link btn-sm ps-0" t-on-click="(ev) => this.onRowButton(ev, 'append', this.at('assignments'), field.blank)">
             <i class="fa fa-plus me-1"/>Field

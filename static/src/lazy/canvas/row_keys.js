@@ -16,8 +16,8 @@ function afterChange(keys, list, { kind, path }) {
 }
 
 /**
- * n8n gives most rows no id, so the form gives each a key. In its paths a row is `{row: key}`, which
- * means the same row while earlier changes are still on their way.
+ * n8n gives most rows no id, so the form gives each a key. Its paths start with the id of the node. In them a
+ * row is `{row: key}`, which means the same row while earlier changes are still on their way.
  */
 export class RowKeys {
     lists = new Map();
@@ -49,7 +49,12 @@ export class RowKeys {
         }
     }
 
-    forget() {
-        this.lists.clear();
+    /** Of all nodes but one. */
+    forget({ except }) {
+        for (const list of this.lists.keys()) {
+            if (JSON.parse(list)[0] !== except) {
+                this.lists.delete(list);
+            }
+        }
     }
 }

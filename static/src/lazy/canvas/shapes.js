@@ -1,4 +1,3 @@
-export const nodeId = (name) => `node:${name}`;
 const portId = (end, type, index) => `${end}:${type}:${index}`;
 
 export function readPort(id) {
@@ -28,14 +27,12 @@ function reusing(items, former = []) {
 /** The server's description of a canvas, as the nodes and edges of a Graph. */
 export function toGraph({ nodes, links, issues, looks, lastRun }, moves, former) {
     const drawn = nodes.map((node) => {
-        const id = nodeId(node.name);
-        const key = String(node.id ?? id); // its record outlasts a new name
-        const { x, y } = moves.get(key) || { x: node.position[0], y: node.position[1] };
+        const id = String(node.id);
+        const { x, y } = moves.get(id) || { x: node.position[0], y: node.position[1] };
         const isNote = node.note !== null;
         const own = issues.filter((issue) => issue.node === node.name);
         return {
             id,
-            key,
             x,
             y,
             width: node.size[0],
@@ -52,15 +49,19 @@ export function toGraph({ nodes, links, issues, looks, lastRun }, moves, former)
             run: Object.hasOwn(lastRun, node.name) && lastRun[node.name],
         };
     });
-    const edges = links.map((link) => ({
-        id: JSON.stringify(link),
-        from: nodeId(link.from_node),
-        to: nodeId(link.to_node),
-        fromPort: portId("out", link.type, link.from_output),
-        toPort: portId("in", link.type, link.to_input),
-        className: link.type === "main" ? "" : "o_sam_canvas_part",
-        link,
-    }));
+    const ids = new Map(nodes.map(({ name, id }) => [name, id]));
+    const edges = links.map((named) => {
+        const link = { ...named, from_node: ids.get(named.from_node), to_node: ids.get(named.to_node) };
+        return {
+            id: JSON.stringify(link),
+            from: String(link.from_node),
+            to: String(link.to_node),
+            fromPort: portId("out", link.type, link.from_output),
+            toPort: portId("in", link.type, link.to_input),
+            className: link.type === "main" ? "" : "o_sam_canvas_part",
+            link,
+        };
+    });
     const kept = reusing(drawn, former?.nodes);
     return { nodes: kept, edges: reusing(edges, former?.edges), byId: new Map(kept.map((node) => [node.id, node])) };
 }

@@ -1,10 +1,13 @@
-import { Component, onWillUnmount, useEffect, useRef, useState } from "@odoo/owl";
+import { Component, useEffect, useRef, useState } from "@odoo/owl";
 
-/** Saves on change. A render never resets what is being typed, and refused text stays to be mended. */
+const MAX_ROWS = 14;
+
+/** Shows the draft at `path` if there is one, and else `value`. Leaving it sends the draft to `onChange`. */
 export class TextInput extends Component {
     static template = "ai_sam_base.TextInput";
     static props = {
         value: { optional: true, validate: () => true },
+        path: Array,
         label: String,
         onChange: Function,
         placeholder: { type: String, optional: true },
@@ -17,105 +20,62 @@ export class TextInput extends Component {
 
     setup() {
         this.input = useRef("input");
-        this.state = useState({ refused: false, pasted: "" });
-        this.isTyped = false; // since the text was last sent
-        this.waiting = 0;
-        useEffect(
-            () => this.showSaved(),
-            () => [this.text]
-        );
-        useEffect(
-            (el) => this.carryOver(el),
-            () => [this.input.el]
-        );
-        const { inputs } = this.env.canvasDocument.deps;
-        inputs.add(this);
-        onWillUnmount(() => inputs.delete(this));
+        this.drafts = useState(this.env.canvasDocument.deps.drafts);
+        // An <input> drops the line breaks of, say, a pasted key. Only it can suggest values, though.
+        this.isTextArea = !(this.props.oneLine || this.props.list) || this.saved.includes("\n");
+        useEffect(() => {
+            if (this.input.el.value !== this.text) {
+                this.input.el.value = this.text;
+            }
+        });
     }
 
-    get text() {
+    get saved() {
         const value = this.props.value ?? "";
         return this.props.json || typeof value === "object" ? JSON.stringify(value, null, 2) : String(value);
     }
 
+    get draft() {
+        return this.drafts.get(this.props.path);
+    }
+
+    get text() {
+        return this.draft?.text ?? this.saved;
+    }
+
     get rows() {
-        const lines = Math.max(...[this.text, this.state.pasted].map((text) => text.split("\n").length));
-        return Math.max(this.props.rows || 1, Math.min(lines, 14));
+        return Math.max(this.props.rows || 1, Math.min(this.text.split("\n").length, MAX_ROWS));
     }
 
-    showSaved() {
-        if (!this.isTyped && !this.waiting && this.input.el) {
-            this.input.el.value = this.sent = this.text;
-            this.state.refused = false;
+    onInput({ target, inputType }) {
+        // The browser's own Ctrl+Z goes to the field that was last typed in, even behind a dialog.
+        if (inputType?.startsWith("history") && this.env.services.ui.activeElement !== document) {
+            target.value = this.text;
+            return;
         }
-    }
-
-    /** The input has become a text area, or the other way round. */
-    carryOver(el) {
-        if (this.isTyped) {
-            el.value = this.draft;
-            el.focus();
+        const { path, label, json, password, onChange } = this.props;
+        // While an edit is on its way, the saved text may be about to change.
+        if (target.value === this.saved && !this.env.canvasDocument.saving.count) {
+            this.drafts.discard(path);
         } else {
-            el.value = this.text;
+            this.drafts.put({ path, label, text: target.value, isJson: json, isSecret: password, save: onChange });
         }
     }
 
-    onInput({ target }) {
-        this.isTyped = true;
-        this.draft = target.value;
-    }
-
-    /** An input would drop the line breaks of, say, a private key. */
-    onPaste(ev) {
-        const text = ev.clipboardData.getData("text/plain");
-        if (!this.props.oneLine && text.trim().includes("\n")) {
-            ev.preventDefault();
-            const { value, selectionStart, selectionEnd } = ev.target;
-            this.isTyped = true;
-            this.draft = this.state.pasted = value.slice(0, selectionStart) + text + value.slice(selectionEnd);
-        }
-    }
-
-    onChange(ev) {
-        if (ev.target.value !== this.sent && !this.isGivingWay) {
-            this.onInput(ev);
-        }
-        this.commit();
-    }
-
-    /** Enter sends refused text again. */
+    /** In a field of one line, Enter saves and Shift+Enter starts a second line. */
     onKeydown(ev) {
-        if (ev.key === "Enter" && this.state.refused) {
-            this.onInput(ev);
-            this.commit();
+        if (ev.key !== "Enter" || ev.shiftKey || ev.isComposing || this.rows > 1) {
+            return;
+        }
+        ev.preventDefault();
+        if (this.draft?.refusal) {
+            this.drafts.retry(this.props.path);
+        } else {
+            this.send();
         }
     }
 
-    get isGivingWay() {
-        return this.rows > 1 && this.input.el?.tagName === "INPUT";
-    }
-
-    async commit() {
-        if (!this.isTyped || this.isGivingWay) {
-            return;
-        }
-        this.isTyped = false;
-        this.sent = this.draft;
-        let value;
-        try {
-            value = this.props.json ? JSON.parse(this.draft) : this.draft;
-        } catch {
-            this.state.refused = true;
-            return;
-        }
-        this.waiting++;
-        try {
-            this.state.refused = !(await this.props.onChange(value));
-        } finally {
-            this.waiting--;
-        }
-        if (this.state.refused) {
-            this.sent = undefined;
-        }
+    send() {
+        this.drafts.send(this.props.path);
     }
 }

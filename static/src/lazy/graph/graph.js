@@ -1,7 +1,7 @@
 import { Component, onMounted, onWillUnmount, reactive, useEffect, useRef } from "@odoo/owl";
 import { anchor, bounds, GRID, route } from "./geometry";
 import { Gesture, Pinch } from "./gesture";
-import { GraphEdge, GraphNode, GraphOverlay, heldAt, keyOf } from "./graph_parts";
+import { GraphEdge, GraphNode, GraphOverlay, heldAt } from "./graph_parts";
 import { Viewport } from "./viewport";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -10,8 +10,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * Draws a directed graph with pan, zoom and fit. It owns no data: each gesture is offered only if
  * its callback is given, and takes effect when the parent passes new nodes or edges.
  *
- * - node: {id, x, y, width, height, label?, className?, backdrop?, ports?, key?}. Ids are strings.
- *   If an id can change, a lasting string as `key` keeps the node in the hand that drags it.
+ * - node: {id, x, y, width, height, label?, className?, backdrop?, ports?}. An id is a string that lasts
+ *   as long as its node, since a gesture holds the node by it.
  * - port: {id, side: left|right|top|bottom, output?, kind?, label?}. An output connects to an
  *   input of the same kind.
  * - edge: {id, from, to, fromPort?, toPort?, label?, className?}. Without ports it runs from the
@@ -47,7 +47,6 @@ export class Graph extends Component {
             overlay: useRef("overlay"),
         });
         this.motion = reactive({ carried: {}, shift: { x: 0, y: 0 }, draft: "" });
-        this.keyOf = keyOf;
         onMounted(() => this.props.onViewport?.(this.viewport));
         onWillUnmount(() => this.gesture?.cancel());
         useEffect(
@@ -156,9 +155,9 @@ export class Graph extends Component {
         const { motion, viewport } = this;
         const grip = viewport.toWorld(start);
         const nodes = this.carried(node);
-        const starts = Object.fromEntries(nodes.map((one) => [keyOf(one), { x: one.x, y: one.y }]));
+        const starts = Object.fromEntries(nodes.map((one) => [one.id, { x: one.x, y: one.y }]));
         const snap = (from, distance) => Math.round((from + distance) / GRID) * GRID - from;
-        const cancel = () => Object.keys(starts).forEach((key) => delete motion.carried[key]);
+        const cancel = () => Object.keys(starts).forEach((id) => delete motion.carried[id]);
         return {
             cancel,
             move: (ev) => {

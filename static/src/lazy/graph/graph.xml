@@ -13,7 +13,7 @@
                             <GraphEdge t-foreach="joined" t-as="item" t-key="item.edge.id" edge="item.edge" from="item.from" to="item.to"
                                 selected="props.selection.includes(item.edge.id)" removable="!!props.onDelete" motion="motion"/>
                         </svg>
-                        <GraphNode t-foreach="props.nodes" t-as="node" t-key="keyOf(node)" node="node"
+                        <GraphNode t-foreach="props.nodes" t-as="node" t-key="node.id" node="node"
                             selected="props.selection.includes(node.id)" motion="motion">
                             <t t-slot="node" node="node">
                                 <div class="d-flex align-items-center justify-content-center h-100 p-2 border rounded bg-view" t-out="node.label"/>

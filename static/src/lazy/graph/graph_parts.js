@@ -3,14 +3,12 @@ import { groupBy } from "@web/core/utils/arrays";
 import { edgeShape, placePorts } from "./geometry";
 import { clearStyle, setStyle } from "./motion";
 
-// `motion` is the gesture under way: {carried: {node key: where it started}, shift, draft}.
+// `motion` is the gesture under way: {carried: {node id: where it started}, shift, draft}.
 // A part subscribes to what it reads of it, so a move renders the carried nodes and the overlay.
-
-export const keyOf = (node) => node.key ?? node.id;
 
 /** Where a gesture holds the node, whatever has become of its own position since. */
 export function heldAt(node, motion) {
-    const start = motion.carried[keyOf(node)];
+    const start = motion.carried[node.id];
     return start && { x: start.x + motion.shift.x, y: start.y + motion.shift.y };
 }
 
@@ -64,7 +62,7 @@ export class GraphEdge extends Component {
     }
 
     get isInOverlay() {
-        return [this.props.from, this.props.to].some((node) => this.motion.carried[keyOf(node)]);
+        return [this.props.from, this.props.to].some((node) => this.motion.carried[node.id]);
     }
 
     get shape() {
@@ -83,10 +81,10 @@ export class GraphOverlay extends Component {
     }
 
     get lines() {
-        const keys = new Set(Object.keys(this.motion.carried));
+        const ids = new Set(Object.keys(this.motion.carried));
         const held = (node) => ({ ...node, ...heldAt(node, this.motion) });
         return this.props.edges
-            .filter(({ from, to }) => keys.has(keyOf(from)) || keys.has(keyOf(to)))
+            .filter(({ from, to }) => ids.has(from.id) || ids.has(to.id))
             .map(({ edge, from, to }) => ({ edge, ...edgeShape(edge, held(from), held(to)) }));
     }
 
