@@ -17,7 +17,10 @@ STEP_TYPES = {
     **dict.fromkeys(("human", "approval", "manual", "review"), "human"),
     **dict.fromkeys(("exception", "error"), "exception"),
 }
-DRAFT_KEYS = ("steps", "branches", "tasks", "sections", "removedStepIds", "changedStepIds", "changedSections")
+DRAFT_KEYS = (
+    *("steps", "branches", "tasks", "sections"),
+    *("removedStepIds", "changedStepIds", "changedFields", "changedSections"),
+)
 # A stand-in would make an empty section look filled.
 STAND_IN = re.compile(r"\W*(?:tbd|tbc|todo|n/?a|null|unknown|not (?:yet )?\w+(?: yet)?|to be \w+)?\W*", re.IGNORECASE)
 
@@ -57,6 +60,11 @@ def _also(*names: str, default: Any = "") -> Any:
     return Field(default, validation_alias=AliasChoices(*names))
 
 
+def blanks(draft: BaseModel) -> set[str]:
+    """The texts that the model sent empty, unlike those that it left out."""
+    return {name for name in draft.model_fields_set if getattr(draft, name) == ""}
+
+
 class _Named(BaseModel):
     @model_validator(mode="before")
     @classmethod
@@ -65,7 +73,7 @@ class _Named(BaseModel):
 
 
 class StepDraft(_Named):
-    """An empty text keeps the stored value. ``next`` is None if the model did not say what follows."""
+    """``next`` is None if the model did not say what follows."""
 
     id: Line = _also("id", "stepNumber", "stepId", "step_id", "key", "number")
     name: Line = _also("name", "title", "label")
@@ -117,7 +125,7 @@ class Sections(BaseModel):
         if not isinstance(value, dict):
             return value or {}
         spelled = {"".join(tokens(key)): content for key, content in value.items()}
-        return {name: spelled.get(name.replace("_", "")) for name in SECTIONS}
+        return {name: spelled[key] for name in SECTIONS if (key := name.replace("_", "")) in spelled}
 
 
 class Draft(BaseModel):
@@ -127,6 +135,7 @@ class Draft(BaseModel):
     sections: Sections = Sections()
     removed: Annotated[list[Line], BeforeValidator(_items)] = _also("removedStepIds", default=[])
     changed: Annotated[list[Line], BeforeValidator(_items)] = _also("changedStepIds", default=[])
+    changed_fields: Annotated[list[Line], BeforeValidator(_items)] = _also("changedFields", default=[])
     changed_sections: Annotated[list[Line], BeforeValidator(_items)] = _also("changedSections", default=[])
 
 

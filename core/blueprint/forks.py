@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..names import fold
 from .document import Blueprint, Step
+from .links import conditions_of
 
 YES = ("yes", "true", "ja", "oui", "si", "sim")
 NO = ("no", "false", "else", "otherwise", "nein", "non", "nee", "nao")
@@ -24,7 +25,8 @@ class Fork:
 def fork_of(step: Step, blueprint: Blueprint) -> Fork:
     groups: dict[str, list[str]] = {}
     for target in blueprint.successors(step.id):
-        groups.setdefault(blueprint.links[step.id, target], []).append(target)
+        for condition in conditions_of(blueprint.links[step.id, target]):
+            groups.setdefault(condition, []).append(target)
     if not any(groups):  # Labels alone tell a choice from a fan-out.
         if step.type != "decision":
             return Fork(list(groups.items()), is_if=False)

@@ -28,7 +28,7 @@ def identify(
 
     pair(lambda draft, step: draft.id == step.id and fold(draft.name) in ("", fold(step.name)))
     pair(lambda draft, step: fold(draft.name) == fold(step.name))
-    pair(lambda draft, step: edits.was_called(step.id, draft.name))
+    pair(lambda draft, step: edits.has_replaced((step.id, "name"), draft.name))
     # Ids mean what we mean by them only if the model has not counted afresh, as it does when it sends one new "s1".
     is_renumbered = any(drafts[index].id != key for index, key in found.items())
     starts_over = bool(drafts and steps) and not found and drafts[0].id == steps[0].id and len(drafts) < len(steps)
@@ -36,7 +36,8 @@ def identify(
     def has_its_id(draft: StepDraft, step: Step) -> bool:
         if draft.id != step.id or step.id in proposal.removed:
             return False
-        return step.id in proposal.changed or not (is_renumbered or starts_over) or _is_reworded(draft.name, step.name)
+        is_named = step.id in proposal.changed or f"{step.id}.name" in proposal.changed_fields
+        return is_named or not (is_renumbered or starts_over) or _is_reworded(draft.name, step.name)
 
     pair(has_its_id)
 

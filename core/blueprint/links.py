@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .answer import BranchDraft, StepDraft
+from .answer import BranchDraft, StepDraft, blanks
 from .document import Pair
 
 Links = dict[Pair, str]
+OR = " / "  # between the conditions of one link
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,11 @@ class Wiring:
     links: Links
     closed: set[str]
     new: set[str]
+    unlabelled: set[Pair]  # sent as branches with an empty label
+
+    @property
+    def beside_new(self) -> set[str]:
+        return {key for pair in self.links if self.new & set(pair) for key in pair}
 
 
 def read_wiring(
@@ -28,13 +34,22 @@ def read_wiring(
     links: Links = {}
     for source, target, label in named:
         if source and target and source != target:
-            links[source, target] = " / ".join(dict.fromkeys(filter(None, (links.get((source, target)), label))))
+            links[source, target] = _either(links.get((source, target), ""), label)
     closed = {key for key, draft in drafts.items() if draft.next is not None}
     sources, targets = closed | {a for a, _b in links}, {b for _a, b in links}
     for a, b in pairwise(drafts):
         if a not in sources and b not in targets and new & {a, b} and drafts[b].type != "trigger":
             links[a, b] = ""  # Where the model says nothing, a new step runs in the order listed.
-    return Wiring(links, closed, new)
+    blank = {(names.get(one.source), names.get(one.target)) for one in branches if "label" in blanks(one)}
+    return Wiring(links, closed, new, {pair for pair, label in links.items() if pair in blank and not label})
+
+
+def conditions_of(label: str) -> list[str]:
+    return label.split(OR)
+
+
+def _either(*labels: str) -> str:
+    return OR.join(dict.fromkeys(part for label in labels for part in conditions_of(label) if part))
 
 
 def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], unlinked: set[Pair]) -> Links:
@@ -43,7 +58,7 @@ def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], un
     links = dict(base)
     for (a, b), label in wiring.links.items():
         if (a, b) in base:
-            if label and (a in changed or not base[a, b]):
+            if (label or (a, b) in wiring.unlabelled) and (a in changed or not base[a, b]):
                 links[a, b] = label
         elif a in changed or wiring.new & {a, b} or ((label or a in orphaned) and (a, b) not in unlinked):
             links[a, b] = label
@@ -63,12 +78,23 @@ def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], un
         if inserted or (a in changed and a in wiring.closed):
             del links[a, b]
 
-    rerouted = {a for a, _b in added}
+    # What led to a removed step leads to what followed it, unless the answer gives that case a way of its own.
     for (a, gone), label in base.items():
-        if gone in dropped:
-            for b in _reached_through(gone, dropped, base):
-                if a != b and (a not in rerouted or (a, b) in links) and not links.get((a, b)):
-                    links[a, b] = "" if (a, b) in base else label
+        if gone not in dropped:
+            continue
+        new_exits = [other for (source, _b), other in added.items() if source == a]
+        is_rerouted = any(not label or other in ("", label) for other in new_exits)
+        for b in _reached_through(gone, dropped, base):
+            is_relabelled = wiring.links.get((a, b)) not in (None, "", base.get((a, b)))
+            if (a, b) in added:
+                links[a, b] = links[a, b] or label
+            elif a == b or is_rerouted or is_relabelled:
+                continue
+            elif (a, b) not in links:
+                links[a, b] = label
+            elif links[a, b]:
+                # Two cases now go the same way. A link with no label takes every case that is left.
+                links[a, b] = label and _either(links[a, b], label)
     return links
 
 
@@ -77,10 +103,11 @@ def unmet(wiring: Wiring, base: Links, links: Links, ids: Collection[str]) -> li
     missing = [
         a
         for (a, b), label in wiring.links.items()
-        if a in ids and b in ids and ((a, b) not in links or label not in ("", links[a, b]))
+        if a in ids and b in ids and ((a, b) not in links or _either(links[a, b], label) != links[a, b])
     ]
+    labelled = [a for a, b in sorted(wiring.unlabelled) if base.get((a, b)) and links.get((a, b))]
     kept = [a for a, b in links if a in wiring.closed and (a, b) in base and (a, b) not in wiring.links]
-    return list(dict.fromkeys(missing + kept))
+    return list(dict.fromkeys(missing + labelled + kept))
 
 
 def keep_hand_edits(base: Links, current: Links, wanted: Links, ids: Collection[str]) -> Links:

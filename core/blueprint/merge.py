@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..names import are_alike, fold
 from ..translator import Text, _lt
-from .answer import NAME_LIMIT, Answer, StepDraft, TaskDraft
+from .answer import NAME_LIMIT, Answer, StepDraft, TaskDraft, blanks
 from .document import (
     CUT,
     REQUIREMENTS_LIMIT,
@@ -21,19 +21,25 @@ from .document import (
     Task,
     is_shown_whole,
 )
-from .hand_edits import HandEdits
+from .hand_edits import HandEdits, Place
 from .identity import identify
-from .links import keep_hand_edits, read_wiring, rewire, unmet
+from .links import Links, Wiring, keep_hand_edits, read_wiring, rewire, unmet
 from .placement import overlaps, place_new_steps
 from .wording import SECTION_TITLES
+
+OPTIONAL = ("description", "system", "model", "data")  # the texts of a step that can be cleared
 
 
 @dataclass(frozen=True)
 class Merged:
-    """``withheld`` names each part of the answer that was not applied."""
+    """``withheld`` names each part of the answer that was refused.
+
+    With ``is_doubtful``, the model may believe that it changed more than it did, though nothing was refused.
+    """
 
     blueprint: Blueprint
     withheld: list[Text]
+    is_doubtful: bool
 
 
 def check_answer(answer: Answer, base: Blueprint, edits: HandEdits) -> Answer:
@@ -46,27 +52,33 @@ def check_answer(answer: Answer, base: Blueprint, edits: HandEdits) -> Answer:
     return answer
 
 
-def merge(base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits) -> Merged:
-    return _Merger(base, current, answer, edits).run()
+def merge(base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits, message: str = "") -> Merged:
+    return _Merger(base, current, answer, edits, message).run()
 
 
 class _Merger:
-    def __init__(self, base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits) -> None:
-        self.base, self.current, self.answer, self.edits = base, current, answer, edits
+    def __init__(self, base: Blueprint, current: Blueprint, answer: Answer, edits: HandEdits, message: str) -> None:
+        self.base, self.current, self.answer, self.edits, self.message = base, current, answer, edits, message
         self.proposal = answer.blueprint
         self.seen = {step.id: step for step in base.steps}
+        named = (entry.rpartition(".") for entry in self.proposal.changed_fields)
+        self.asked = {(key, name) for step, _dot, name in named if (key := self._stored_id(step))}
+        self.changed = {key for name in self.proposal.changed if (key := self._stored_id(name))}
+        self.changed |= {key for key, _name in self.asked}
+        self.linking: set[str] = set()  # the steps that the answer joins to a new one
         self.withheld: list[Text] = []
+        self.is_doubtful = False
 
     def run(self) -> Merged:
         drafts = self._drafts()
         names = _names(self.base, drafts)
-        changed = {key for name in self.proposal.changed if (key := self._stored_id(name))}
         dropped = self._dropped()
-        steps = self._steps(drafts, changed, dropped)
+        wiring = read_wiring(drafts, self.proposal.branches, names, drafts.keys() - self.seen.keys())
+        self.linking = wiring.beside_new
+        steps = self._steps(drafts, dropped)
         titles = {step.id: step.name for step in steps}
 
-        wiring = read_wiring(drafts, self.proposal.branches, names, drafts.keys() - self.seen.keys())
-        wanted = rewire(self.base.links, wiring, changed, dropped, self.edits.unlinked)
+        wanted = rewire(self.base.links, wiring, self.changed, dropped, self.edits.unlinked)
         links = keep_hand_edits(self.base.links, self.current.links, wanted, titles)
         self.withheld += [
             _lt("what follows '%s'", titles[key]) for key in unmet(wiring, self.base.links, links, titles)
@@ -74,9 +86,54 @@ class _Merger:
         for branch in self.proposal.branches:
             if branch.source not in names or branch.target not in names:
                 self.withheld.append(_lt("the branch '%s', which joins no two steps", branch.label))
+        links = self._with_hand_links(links, wiring, dropped)
 
         merged = Blueprint(steps, links, self._tasks(self.proposal.tasks), self._sections(), self._requirements())
-        return Merged(place_new_steps(merged), self.withheld)
+        is_doubtful = self.is_doubtful or self._names_in_vain(merged)
+        return Merged(place_new_steps(merged), self.withheld, is_doubtful)
+
+    def _names_in_vain(self, merged: Blueprint) -> bool:
+        """Whether something that the answer calls changed is as it was."""
+        touched = _edited(self.current, merged) | _edited(merged, self.current)
+        before, after = ({step.id: step for step in one.steps} for one in (self.current, merged))
+        for key, name in self.asked:
+            if name in STEP_TEXTS and getattr(before.get(key), name, "") == getattr(after.get(key), name, ""):
+                return True
+        same = {name for name in SECTIONS if merged.sections[name] == self.current.sections[name]}
+        if self.changed - touched or same & set(self.proposal.changed_sections):
+            return True
+        # An answer that changes nothing may have meant its empty texts.
+        emptied = [self.base.sections[name] for name in blanks(self.proposal.sections)]
+        for draft in self.proposal.steps:
+            emptied += [getattr(self.seen.get(draft.id), name, "") for name in blanks(draft) & set(OPTIONAL)]
+        return merged == self.current and any(emptied)
+
+    def _with_hand_links(self, links: Links, wiring: Wiring, dropped: set[str]) -> Links:
+        """A model that resends a step's exits from memory would undo what the user drew, removed or relabelled."""
+        result = dict(links)
+        for pair in sorted(self.current.links.keys() | links.keys()):
+            source, target = pair
+            if (source, "nextStepIds") in self.asked or dropped & set(pair):
+                continue
+            is_linking = source in self.linking
+            if pair not in self.current.links:
+                if is_linking and pair in self.edits.unlinked:
+                    del result[pair]
+            elif pair not in links:
+                is_replaced = any((key, target) in links for key in wiring.new)
+                if is_linking and pair in self.edits.linked and not is_replaced:
+                    result[pair] = self.current.links[pair]
+            elif pair in wiring.links and self._is_protected((pair, "label"), self.current.links[pair], links[pair]):
+                result[pair] = self.current.links[pair]
+        self.is_doubtful |= result != links
+        return result
+
+    def _is_protected(self, place: Place, stored: str, proposed: str) -> bool:
+        owner = place[0][0] if isinstance(place[0], tuple) else place[0]
+        if place in self.asked or not self.edits.protects(place, stored, proposed, self.message, owner in self.linking):
+            return False
+        self.is_doubtful = True
+        return True
 
     def _stored_id(self, name: str) -> str | None:
         """By its id or its very name."""
@@ -113,12 +170,12 @@ class _Merger:
                 dropped.add(key)
         return dropped
 
-    def _steps(self, drafts: dict[str, StepDraft], changed: set[str], dropped: set[str]) -> list[Step]:
+    def _steps(self, drafts: dict[str, StepDraft], dropped: set[str]) -> list[Step]:
         steps = [step for step in self.current.steps if step.id not in dropped]
         for index, step in enumerate(steps):
             if step.id in drafts:
-                steps[index] = self._update(step, drafts[step.id], step.id in changed)
-        for key in sorted((changed & drafts.keys()) - {step.id for step in self.current.steps}):
+                steps[index] = self._update(step, drafts[step.id], step.id in self.changed)
+        for key in sorted((self.changed & drafts.keys()) - {step.id for step in self.current.steps}):
             self.withheld.append(_lt("the step '%s', which was deleted by hand", self.seen[key].name))
         order = list(drafts)
         for number, key in enumerate(order):
@@ -131,25 +188,46 @@ class _Merger:
 
     def _update(self, stored: Step, draft: StepDraft, is_named: bool) -> Step:
         seen = self.seen[stored.id]
-        texts = {
-            name: _pick(getattr(seen, name), getattr(stored, name), getattr(draft, name), is_named)
-            for name in STEP_TEXTS
-        }
+        texts: dict[str, str | None] = {}
+        for name in STEP_TEXTS:
+            proposed = getattr(draft, name)
+            text = _pick(getattr(seen, name), getattr(stored, name), proposed, is_named)
+            if text and self._is_protected((stored.id, name), getattr(stored, name), text):
+                text = getattr(stored, name)
+            texts[name] = text
+        for name in self._cleared(seen, draft) if is_named else ():
+            if not self._is_protected((stored.id, name), getattr(stored, name), ""):
+                texts[name] = _clear(getattr(seen, name), getattr(stored, name))
         if None in texts.values():
             self.withheld.append(_lt("a change to the step '%s'", stored.name))
         if not is_named and fold(draft.name) not in ("", fold(seen.name)):
             return stored  # It may be another step altogether.
-        kept = {name: text or getattr(stored, name) for name, text in texts.items()}
+        kept = {name: getattr(stored, name) if text is None else text for name, text in texts.items()}
         return Step(id=stored.id, position=stored.position, **kept)
+
+    def _cleared(self, seen: Step, draft: StepDraft) -> list[str]:
+        """Models also send a text empty to say nothing of it. So it must be named, or be the step's only change."""
+        emptied = [name for name in OPTIONAL if name in blanks(draft) and getattr(seen, name)]
+        is_reworded = any(getattr(draft, name) not in ("", getattr(seen, name)) for name in STEP_TEXTS)
+        is_rewired = seen.id in self.linking or set(draft.next or ()) - set(self.base.successors(seen.id))
+        if len(emptied) == 1 and not is_reworded and not is_rewired and not self.asked:
+            return emptied
+        cleared = [name for name in emptied if (seen.id, name) in self.asked]
+        self.is_doubtful |= cleared != emptied
+        return cleared
 
     def _sections(self) -> dict[str, str]:
         sections = dict(self.current.sections)
         for name in SECTIONS:
             is_named = name in self.proposal.changed_sections
-            text = _pick(self.base.sections[name], sections[name], getattr(self.proposal.sections, name), is_named)
+            seen, stored = self.base.sections[name], sections[name]
+            if is_named and name in blanks(self.proposal.sections):
+                text = _clear(seen, stored)
+            else:
+                text = _pick(seen, stored, getattr(self.proposal.sections, name), is_named)
             if text is None:
                 self.withheld.append(_lt("a change to the section '%s'", SECTION_TITLES[name]))
-            else:
+            elif not (stored and text and self._is_protected(("", name), stored, text)):
                 sections[name] = text
         return sections
 
@@ -159,7 +237,7 @@ class _Merger:
         if text is None:
             self.withheld.append(_lt("a change to the requirements"))
             return stored
-        return text
+        return stored if stored and self._is_protected(("", "requirements"), stored, text) else text
 
     def _tasks(self, drafts: list[TaskDraft]) -> list[Task]:
         """Only adds: a task is the user's to reword, tick or delete."""
@@ -185,6 +263,11 @@ def _pick(seen: str, stored: str, proposed: str, is_named: bool, limit: int = TE
     return proposed if may_replace and stored == seen else None
 
 
+def _clear(seen: str, stored: str) -> str | None:
+    """None if the user has rewritten the text while the model worked."""
+    return "" if stored in (seen, "") else None
+
+
 def _names(base: Blueprint, drafts: dict[str, StepDraft]) -> dict[str, str]:
     """What a link may call a step: its id, its name, or its number in an answer whose steps have no ids."""
     names = {step.name: step.id for step in base.steps} | {step.id: step.id for step in base.steps}
@@ -194,7 +277,7 @@ def _names(base: Blueprint, drafts: dict[str, StepDraft]) -> dict[str, str]:
 
 
 def _edited(base: Blueprint, current: Blueprint) -> set[str]:
-    """The steps whose text or links the user changed while the model worked."""
+    """The steps that have a text or a link in ``current`` that they lack in ``base``."""
     steps = set(current.unplaced().steps) - set(base.unplaced().steps)
     links = current.links.items() - base.links.items()
     return {step.id for step in steps} | {key for pair, _label in links for key in pair}

@@ -1,14 +1,13 @@
-"""Finds the n8n node that does a step, and says whether its operation is more than a guess."""
+"""Finds the n8n node for a step. What an app's node does is not read from words: the user or the model chooses it."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from dataclasses import dataclass, field
 
 from ..canvas.describe import describe_type
 from ..canvas.node_type import Catalogue
 from ..flow import Json
-from ..names import FILLERS, fold, stem, stems, tokens
+from ..names import stems, tokens
 from .document import Step
 from .thinking import mentioned_systems
 
@@ -31,28 +30,12 @@ ACTIONS = {
     "httpRequest": r"\b(?:http|api)\b",
 }
 CHANNELS = stems("email e mail inbox imap smtp webhook api http form schedule manual pdf none")
-# The verbs that leave no doubt. "Post", "add" and "record" can each mean several writes, so they are not here.
-OPERATIONS = {
-    "create": ("create",),
-    "update": ("update",),
-    "delete": ("delete",),
-    "append": ("append",),
-    "upload": ("upload",),
-    "download": ("download",),
-    "get": ("get", "read"),
-    "getAll": ("find", "search", "look", "list"),
-    "send": ("send", "notify", "alert", "tell", "remind"),
-}
-VERBS = {stem(verb): operation for operation, verbs in OPERATIONS.items() for verb in verbs}
-SPELLINGS = {"send": ("send", "post"), "getAll": ("getAll", "search"), "get": ("get", "read")}
-IMPLIED = {"send": ("message", "sms", "mail", "email"), "append": ("sheet",)}  # resources that go without saying
-READS = ("getAll", "get", "search", "read", "download")
 HARMLESS = (CORE + "extractFromFile", CORE + "removeDuplicates", CORE + "wait")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A guess is marked on the canvas. One that may write is also switched off."""
+    """A guess is marked on the canvas. A node that can write or send is switched off."""
 
     node_type: str
     parameters: Json = field(default_factory=dict)
@@ -76,15 +59,19 @@ class NodeFinder:
             return None
         if step.type == "human":
             return self._asking(node_type)
+        if node_type == CORE + "emailReadImap":
+            return Choice(node_type, {"postProcessAction": "nothing"})  # or it would mark every email as read
         if is_trigger:
             return Choice(node_type)
         if node_type in HARMLESS:
             return self._harmless(node_type, step)
-        return self._acting(node_type, step)
+        if node_type == CORE + "odoo" and step.model:
+            return Choice(node_type, {"resource": "custom", "customResource": step.model}, is_disabled=True)
+        return Choice(node_type, is_disabled=True)
 
-    def _describe(self, node_type: str, **selectors: str) -> Json:
+    def _describe(self, node_type: str) -> Json:
         found = self._catalogue(node_type)
-        return describe_type(found, selectors) if found else {}
+        return describe_type(found, {}) if found else {}
 
     def _product(self, name: str, is_trigger: bool) -> str | None:
         """The one node that bears the name: "QuickBooks" is QuickBooks Online, but "Google" is too many."""
@@ -106,7 +93,7 @@ class NodeFinder:
     def _asking(self, node_type: str) -> Choice | None:
         """A person's step needs a node that can send a message and wait for the answer."""
         can_wait = "sendAndWait" in self._describe(node_type).get("operations", [])
-        return Choice(node_type, {"operation": "sendAndWait"}) if can_wait else None
+        return Choice(node_type, {"operation": "sendAndWait"}, is_disabled=True) if can_wait else None
 
     def _harmless(self, node_type: str, step: Step) -> Choice:
         """Such a node's operation is a kind of input, such as a file's format."""
@@ -116,49 +103,3 @@ class NodeFinder:
         if len(named) == 1:
             return Choice(node_type, {"operation": named[0]})
         return Choice(node_type, is_guess=len(operations) > 1)
-
-    def _acting(self, node_type: str, step: Step) -> Choice:
-        """Sure only if the step's name spells out one operation on one resource."""
-        described = self._describe(node_type)
-        if not described.get("operations"):
-            return Choice(node_type, is_guess=True, is_disabled=True)
-        default, resources = described.get("resource", ""), described.get("resources") or [""]
-        is_custom = bool(step.model) and "custom" in resources and fold(node_type).endswith("odoo")
-        operation, subject = _read_name(step.name)
-        named = ["custom"] if is_custom else [name for name in resources if name and stem(name) == subject]
-        offers = {name: self._operations(node_type, name) for name in named or resources}
-        spellings = SPELLINGS.get(operation, (operation,))
-        fits = {name: found for name, offer in offers.items() if (found := [key for key in spellings if key in offer])}
-        # "Delete the tag" must not delete the one thing that the node can delete.
-        if implied := [name for name in IMPLIED.get(operation, ()) if name in fits]:
-            named = implied[:1]
-            fits = {named[0]: fits[named[0]]}
-        is_sure = len(fits) == 1 and (bool(named) or resources == [""])
-
-        options = list(fits or offers)
-        resource = default if default in options else options[0]
-        fitting = fits[resource] if is_sure else [name for name in READS if name in offers[resource]]
-        parameters: Json = {"resource": resource} if resource else {}
-        if fitting:
-            parameters["operation"] = fitting[0]
-        if is_custom:
-            parameters["customResource"] = {"__rl": True, "mode": "id", "value": step.model}
-        choice = Choice(node_type, parameters)
-        if is_sure:
-            return choice
-        # With no way to read, the node keeps n8n's default operation, which may be a write.
-        return replace(choice, is_guess=True, is_disabled=not fitting)
-
-    def _operations(self, node_type: str, resource: str) -> list[str]:
-        selectors = {"resource": resource} if resource else {}
-        return self._describe(node_type, **selectors).get("operations", [])
-
-
-def _read_name(name: str) -> tuple[str, str]:
-    """The operation that a name begins with and the stem of its object: "Create the invoice in Xero" has both."""
-    words = tokens(name)
-    if not words or any(word in ("and", "or") and stem(after) in VERBS for word, after in pairwise(words)):
-        return "", ""
-    rest = [word for word in words[1:] if word not in ("a", "an", "the", "record")]
-    phrase = list(takewhile(lambda word: word not in FILLERS, rest))
-    return VERBS.get(stem(words[0]), ""), stem(phrase[-1]) if phrase else ""

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..names import are_alike, fold, stems
 from ..translator import Text, _lt, join
 from .answer import Answer
 from .apps import App, answers_question
 from .document import SECTIONS, Blueprint
+from .merge import Merged
 from .phases import APPROVAL, DATA, GAPS, open_gaps
 
-QUESTION_MARK = re.compile("[?？؟]")
+# Not the mark of a quoted question, of an address, or of a step's name in the middle of a sentence.
+QUESTION_END = re.compile(r"[?؟]+(?=\s*$|\s+[^\sa-zß-ÿ])|？+(?![”」』）])")
+# A full stop after a short word may end an abbreviation, and a sentence is rather left long than cut.
 SENTENCE_END = re.compile(
-    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bM[rs]\.)(?<=[.!…])\s+|(?<=[?。！？؟])(?![?!\"”')*])|\n+"
+    rf"(?:{QUESTION_END.pattern}|[。！]|(?:[!…]|(?<!\b\w)(?<!\b[A-Z]\w)(?<!\b[A-Z]\w\w)\.)(?=\s+[^\sa-zß-ÿ\d])|\n)"
 )
 LIST_MARKER = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+", re.MULTILINE)
-BUNDLED = re.compile(
-    r"[,;] (?:and|also) (?:who|what|which|when|where|how|why|do|does|should|is|are)\b.*", re.IGNORECASE
-)
 TOPICS = {
     "closing": re.compile(r"\banything\b.*\b(?:else|missing|add|adjust|change)\b|\bfinali[sz]e\b", re.IGNORECASE),
     "exceptions": re.compile(r"\b(?:fails?|errors?|wrong|exceptions?|happens? (?:if|when)|what if)\b", re.IGNORECASE),
@@ -29,7 +30,7 @@ TOPICS = {
 }
 # Only a message that is one of these and nothing more. Any other wording, or language, is for the model to report.
 CLOSING_WORDS = ("looks good", "that s complete", "thats complete")
-WITHHELD_SHOWN = 6
+PARTS_SHOWN = 6
 DETOURS = 2  # questions in a row that may run ahead of an empty section
 
 
@@ -44,12 +45,14 @@ class Interview:
 
 
 def sentences(text: str) -> list[str]:
-    parts = (part.strip() for part in SENTENCE_END.split(LIST_MARKER.sub("", text)))
+    text = LIST_MARKER.sub("", text)
+    cuts = [0, *(end.end() for end in SENTENCE_END.finditer(text)), len(text)]
+    parts = (text[start:end].strip() for start, end in pairwise(cuts))
     return [part for part in parts if re.search(r"\w", part)]
 
 
 def questions_in(text: str) -> list[str]:
-    return [sentence for sentence in sentences(text) if QUESTION_MARK.search(sentence[-3:])]
+    return [sentence for sentence in sentences(text) if QUESTION_END.search(sentence)]
 
 
 def topic_of(question: str) -> str | None:
@@ -58,26 +61,31 @@ def topic_of(question: str) -> str | None:
 
 def is_complete(interview: Interview, answer: Answer, flow_changed: bool) -> bool:
     """The user's word holds until the flow changes again, or the model reports that they took it back."""
-    if fold(interview.message) in CLOSING_WORDS:
+    if answer.userSaysComplete or fold(interview.message) in CLOSING_WORDS:
         return True
     if flow_changed:
         return False
-    if answer.userSaysComplete:
-        return True
     is_reopened = answer.userSaysComplete is False and bool(answer.followUpQuestion)
     return interview.was_complete and not is_reopened
 
 
-def acknowledge(answer: Answer, withheld: list[Text], has_changed: bool) -> Text:
-    """The model's words, unless part of what it did was not applied: they would claim that too."""
-    if withheld:
-        parts = join("; ", withheld[:WITHHELD_SHOWN] + ["…"] * (len(withheld) > WITHHELD_SHOWN))
-        if has_changed:
-            return _lt("I made only part of that change. Not applied: %s.", parts)
-        return _lt("I changed nothing. Not applied: %s.", parts)
-    if statements := [sentence for sentence in sentences(answer.chatResponse) if not QUESTION_MARK.search(sentence)]:
+def acknowledge(answer: Answer, merged: Merged, changes: list[Text]) -> Text:
+    """``changes`` come from comparing before and after. The model's words stand only if they can claim no more."""
+    if merged.withheld:
+        if changes:
+            return _lt("I made only part of that change. Not applied: %s.", _listed(merged.withheld))
+        return _lt("I changed nothing. Not applied: %s.", _listed(merged.withheld))
+    unchanged = _lt("The blueprint stays as it is.")
+    statements = [sentence for sentence in sentences(answer.chatResponse) if not QUESTION_END.search(sentence)]
+    if merged.is_doubtful or not statements:
+        return join("", [_listed(changes), "."]) if changes else unchanged
+    if changes or not merged.blueprint.steps:
         return join(" ", statements[:2])
-    return _lt("Noted.") if has_changed else _lt("The blueprint stays as it is.")
+    return join(" ", [*statements[:2], unchanged])
+
+
+def _listed(parts: list[Text]) -> Text:
+    return join("; ", parts[:PARTS_SHOWN] + ["…"] * (len(parts) > PARTS_SHOWN))
 
 
 def choose_question(
@@ -94,17 +102,20 @@ def choose_question(
 
 
 def _offered(answer: Answer) -> list[str]:
-    questions = questions_in(answer.followUpQuestion) or sentences(answer.followUpQuestion)[-1:]
-    return [_single(question) for question in questions + questions_in(answer.chatResponse)]
-
-
-def _single(question: str) -> str:
-    mark = QUESTION_MARK.search(question)
-    body = BUNDLED.sub("", QUESTION_MARK.sub("", question)).rstrip(".!: ")
-    return body + (mark.group() if mark else "?")
+    """The follow-up question as it was written. Only a second question in it is set apart, never a part of one."""
+    text = answer.followUpQuestion
+    ends = [end.end() for end in QUESTION_END.finditer(text)]
+    if len(ends) > 1:
+        questions = [text[start:end].strip() for start, end in pairwise([0, *ends])]
+    elif ends or re.search("[?？؟]", text):
+        questions = [text]
+    else:
+        questions = [text.rstrip(".!: ") + "?"] if text else []
+    return questions + questions_in(answer.chatResponse)
 
 
 def _was_asked(question: str, asked: list[str]) -> bool:
+    question = next(iter(questions_in(question)), question)  # as it will be found in the history
     words = stems(question)
     return any(are_alike(question, old) or len(words & stems(old)) >= 0.8 * len(words | stems(old)) for old in asked)
 

@@ -109,6 +109,8 @@ def to_answer(facts: Facts, blueprint: Blueprint, message: str, labels: tuple[st
     for fact in facts.facts[:FACT_LIMIT]:
         drawing.add(fact)
     answer = drawing.answer
+    if answer.blueprint.steps:
+        answer.userSaysComplete = None  # A small model also takes a last step for the end of the description.
     if answer.blueprint.model_dump(exclude_defaults=True):
         answer.requirementsText = f"{blueprint.requirements}\n{message}".strip()
     return answer
@@ -215,4 +217,4 @@ class _Drawing:
             self.steps = [step for step in self.steps if step.id != named[0].id]
         else:
             self.draft.steps.append(StepDraft(id=named[0].id, name=fact.name))
-            self.draft.changed.append(named[0].id)
+            self.draft.changed_fields.append(f"{named[0].id}.name")

@@ -14,6 +14,13 @@ SECTION_TITLES = {
     "exceptions": _lt("Exceptions"),
     "human_touchpoints": _lt("Human touchpoints"),
 }
+STEP_TITLES = {
+    "type": _lt("Type"),
+    "description": _lt("Description"),
+    "system": _lt("System"),
+    "model": _lt("Odoo Model"),
+    "data": _lt("Data"),
+}
 PART_TITLES = SECTION_TITLES | {
     "steps": _lt("Steps"),
     "objectives": _lt("Business objectives"),
@@ -25,18 +32,41 @@ PART_TITLES = SECTION_TITLES | {
 def describe_changes(before: Blueprint, after: Blueprint) -> list[Text]:
     old, new = ({step.id: step for step in blueprint.steps} for blueprint in (before, after))
     lines = [_lt("Added the step '%s'", step.name) for key, step in new.items() if key not in old]
-    lines += [_lt("Updated the step '%s'", step.name) for key, step in new.items() if old.get(key, step) != step]
+    for key, step in new.items():
+        lines += _step_changes(old.get(key, step), step)
     lines += [_lt("Removed the step '%s'", step.name) for key, step in old.items() if key not in new]
-    if before.links != after.links and old.keys() == new.keys():
+    if before.links.keys() != after.links.keys() and old.keys() == new.keys():
         lines.append(_lt("Changed how the steps connect"))
+    for pair, label in after.links.items():
+        former = before.links.get(pair, label)
+        if label != former and label:
+            lines.append(_lt("Set the condition '%s'", label))
+        elif label != former:
+            lines.append(_lt("Cleared the condition '%s'", former))
     lines += [_lt("Added the task '%s'", task.name) for task in after.tasks if task not in before.tasks]
     for name, text in after.sections.items():
-        if text != before.sections[name] and before.has(name):
+        if before.has(name) and not text:
+            lines.append(_lt("Cleared: %s", SECTION_TITLES[name]))
+        elif text != before.sections[name] and before.has(name):
             lines.append(_lt("Updated: %s", SECTION_TITLES[name]))
         elif text != before.sections[name]:
             lines.append(_lt("Filled in: %s", SECTION_TITLES[name]))
     if before.requirements != after.requirements:
         lines.append(_lt("Updated the requirements"))
+    return lines
+
+
+def _step_changes(old: Step, new: Step) -> list[Text]:
+    lines = []
+    if old.name != new.name:
+        lines.append(_lt("Renamed the step '%(old)s' to '%(new)s'", old=old.name, new=new.name))
+    for name, title in STEP_TITLES.items():
+        if getattr(old, name) == getattr(new, name):
+            continue
+        if getattr(new, name):
+            lines.append(_lt("Updated in the step '%(step)s': %(part)s", step=new.name, part=title))
+        else:
+            lines.append(_lt("Cleared in the step '%(step)s': %(part)s", step=new.name, part=title))
     return lines
 
 

@@ -7,7 +7,7 @@ from ..canvas.operations import Operation
 from ..flow import Json
 from ..text import shorten
 from ..translator import Text, _lt, join
-from .document import Blueprint, Step
+from .document import TEXT_LIMIT, Blueprint, Step
 from .forks import Fork, fork_of
 from .nodes import CORE, Choice, NodeFinder
 
@@ -49,17 +49,20 @@ class WorkflowBuilder:
     def _add_step(self, step: Step, choice: Choice | None) -> str:
         if step.type == "decision":
             return self._add(step.name, self._fork_node(fork_of(step, self.blueprint)))
+        details = " ".join(filter(None, (step.description, step.data, step.system and f"({step.system})")))
         if not choice:
             name = self._add(_lt("Placeholder: %s", step.name), Choice(CORE + "noOp"))
         elif choice.is_guess:
             name = self._add(_lt("Guess: %s", step.name), choice)
-            advice = _lt("check its operation")
-            if choice.is_disabled:
-                advice = _lt("switched off, as it may write. Choose its operation, then switch it on")
-            self.warnings.append(_item(name, advice))
+            self.warnings.append(_item(name, _lt("check its operation")))
         else:
             name = self._add(step.name, choice)
-        if details := " ".join(filter(None, (step.description, step.data, step.system and f"({step.system})"))):
+        if choice and choice.is_disabled:
+            # Whoever chooses the operation reads here what the step is for.
+            self.nodes[name]["notes"] = shorten(f"{step.name}. {details}".strip(), TEXT_LIMIT)
+            advice = _lt("switched off, as it may write. Choose its operation, then switch it on")
+            self.warnings.append(_item(name, advice))
+        if details:
             self.notes.append(_item(name, shorten(" ".join(details.split()), 160)))
         return name
 

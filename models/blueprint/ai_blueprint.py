@@ -14,7 +14,8 @@ from ...core.flow import Json, Request
 from ..canvas.canvas import Canvas
 from ..tools.errors import for_user
 
-CONTENT = (*SECTIONS, "requirements_text", "step_ids", "branch_ids", "task_ids")
+ROWS = ("step_ids", "branch_ids", "task_ids")
+CONTENT = (*SECTIONS, "requirements_text", *ROWS)
 DRAWN = (
     *(f"step_ids.{name}" for name in ("name", "type", "description", "system", "model", "data", "position")),
     *(f"branch_ids.{name}" for name in ("from_step_id", "to_step_id", "label")),
@@ -99,6 +100,27 @@ class AiBlueprint(models.Model):
         self._keep_hand_edit()
         return result
 
+    def web_save(self, vals: Json, *args: Any, **kwargs: Any) -> list[Json]:
+        return super().web_save(self._without_removed_rows(vals), *args, **kwargs)
+
+    def onchange(self, values: Json, *args: Any, **kwargs: Any) -> Json:
+        return super().onchange(self._without_removed_rows(values), *args, **kwargs)
+
+    def _without_removed_rows(self, values: Json) -> Json:
+        """SAM or a colleague may remove a row while the form is open. The rest of what was typed still counts."""
+        values = dict(values)
+        for name in values.keys() & ROWS:
+            values[name] = [command for command in values[name] or () if self._is_possible(name, command)]
+        return values
+
+    def _is_possible(self, name: str, command: list[Any]) -> bool:
+        kind = command[0]
+        if kind in (Command.UPDATE, Command.LINK, Command.UNLINK) and not self[name].browse(command[1]).exists():
+            return False
+        values = command[2] if kind in (Command.CREATE, Command.UPDATE) else {}
+        ends = self.step_ids.browse(values[key] for key in ("from_step_id", "to_step_id") if values.get(key))
+        return ends == ends.exists()
+
     def _reopen_if_redrawn(self) -> None:
         for record in self:
             last = self.env["ai.blueprint.version"].search([("blueprint_id", "=", record.id)], limit=1)
@@ -129,7 +151,11 @@ class AiBlueprint(models.Model):
             canvas = self.env["canvas"].create({"name": self.name, "member_ids": others.ids})
             self._draw_on(canvas)
             self.canvas_ids = [Command.link(canvas.id)]
-        return canvas._get_records_action()
+        request = self.env._(
+            "Set up each step that is switched off. Its notes say what it should do. Choose its resource and operation "
+            "from the catalogue and switch it on. If none does exactly that, leave it off and tell me."
+        )
+        return canvas._get_records_action(context={"sam_suggestion": request})
 
     def action_open_workflows(self) -> Json:
         return self.canvas_ids._get_records_action(name=self.env._("Workflows"))

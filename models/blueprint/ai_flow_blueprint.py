@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from odoo import models
 from odoo.exceptions import UserError
@@ -81,12 +81,16 @@ class AiFlowBlueprint(models.AbstractModel):
             self.env["ai.turn"]._count_draft(record, plan.brief.question_id)
         before = record._snapshot()
         answer, invented = self._without_invented_models(answer)
-        merged = merge(plan.base, before, answer, plan.edits)
+        merged = merge(plan.base, before, answer, plan.edits, plan.interview.message)
+        merged = replace(merged, withheld=merged.withheld + invented)
         after = merged.blueprint
         complete = reply.is_complete(plan.interview, answer, flow_changed=not after.has_the_flow_of(before))
         record.user_message_count = plan.brief.user_message_count
-        change = self._store(record, before, after, complete)
-        parts = self._translated([reply.acknowledge(answer, merged.withheld + invented, bool(change))])
+        changes = describe_changes(before, after)
+        if complete != record.is_complete:
+            changes.append(_lt("Marked the blueprint as complete") if complete else _lt("Reopened the blueprint"))
+        change = self._store(record, before, after, complete, self._translated(changes))
+        parts = self._translated([reply.acknowledge(answer, merged, changes)])
         if not complete:
             phase = determine_phase(after, plan.brief.user_message_count)
             parts.append(reply.choose_question(plan.interview, answer, after, phase, self.env._))
@@ -102,12 +106,9 @@ class AiFlowBlueprint(models.AbstractModel):
         before = placed_like(Blueprint.from_json(undo["before"]), current)
         record._store(before, self.env._("Undone"), undo.get("was_complete", False))
 
-    def _store(self, record: AiBlueprint, before: Blueprint, after: Blueprint, complete: bool) -> Change | None:
-        lines = self._translated(describe_changes(before, after))
-        if complete and not record.is_complete:
-            lines.append(self.env._("Marked the blueprint as complete"))
-        elif record.is_complete and not complete:
-            lines.append(self.env._("Reopened the blueprint"))
+    def _store(
+        self, record: AiBlueprint, before: Blueprint, after: Blueprint, complete: bool, lines: list[str]
+    ) -> Change | None:
         if after == before and not lines:
             return None
         undo = {"before": before.to_json(), "after": after.to_json(), "was_complete": record.is_complete}
@@ -120,6 +121,7 @@ class AiFlowBlueprint(models.AbstractModel):
             if step.model and step.model not in self.env:
                 invented.append(_lt("the model %s, which this Odoo lacks", step.model))
                 step.model = ""
+                step.model_fields_set.remove("model")  # as if left out, or it would clear the stored one
         return answer, invented
 
     def _translated(self, texts: list[Text]) -> list[str]:

@@ -3,8 +3,9 @@ from odoo.tests import BaseCase, tagged
 from ...core.blueprint.answer import Answer
 from ...core.blueprint.apps import APPS
 from ...core.blueprint.document import SECTIONS, Blueprint, Step
+from ...core.blueprint.merge import Merged
 from ...core.blueprint.phases import determine_phase
-from ...core.blueprint.reply import Interview, acknowledge, choose_question, is_complete
+from ...core.blueprint.reply import Interview, acknowledge, choose_question, is_complete, questions_in
 from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import to_mermaid
 from .common import reply
@@ -62,16 +63,35 @@ class TestBlueprintInterview(BaseCase):
         for text, expected in {
             "Got it. Is it daily? Added $1.50, e.g. for rent. Saved. Bye!": "Got it. Added $1.50, e.g. for rent.",
             "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
-            "Which one?": "Noted.",
+            "Which one?": "Added a step.",
+            "I added Dr. Meier of Acme Inc. in the U.S. as approver. Done. Bye.": (
+                "I added Dr. Meier of Acme Inc. in the U.S. as approver. Done."
+            ),
         }.items():
-            self.assertEqual(str(acknowledge(Answer(chatResponse=text), [], has_changed=True)), expected)
+            said = acknowledge(Answer(chatResponse=text), Merged(blueprint(1), [], False), ["Added a step"])
+            self.assertEqual(str(said), expected)
+
+    def test_a_question_is_shown_whole(self):
+        for offered in (
+            "Is the limit the same for U.S. suppliers?",
+            "Does Acme Inc. Europe send them too?",
+            "Does Dr. Meier approve them?",
+            "Gibt es Ausnahmen, z. B. Gutschriften?",
+            "If it is over 5000, and is from a new vendor, who signs?",
+            'Should "Is it paid?" come before Over 1000? in the flow?',
+            "Is https://example.com/in?kind=bill the address?",
+        ):
+            self.assertEqual(question(offered, blueprint(3)), offered)
+            self.assertEqual(question("", blueprint(3), text=f"Got it. {offered}"), offered)
+        for offered in ("Prof. Huber signs approx. 5 a day. Is that so?", "How often? For example, each morning."):
+            self.assertEqual(question(offered, blueprint(3)), offered)
+            self.assertNotEqual(question(offered, blueprint(3), [*questions_in(offered)]), offered)
 
     def test_exactly_one_question(self):
         for offered, expected in {
             "Is it daily? Who runs it?": "Is it daily?",
-            "Quick questions:\n- Is it daily?\n- Who runs it?": "Is it daily?",
-            "Is it daily, and who runs it?": "Is it daily?",
-            "Is it Xero, Sage, or something else??": "Is it Xero, Sage, or something else?",
+            "Quick questions:\n- Is it daily?\n- Who runs it?": "Quick questions:\n- Is it daily?",
+            "Is it Xero, Sage, or something else?": "Is it Xero, Sage, or something else?",
             "Is it daily": "Is it daily?",
             "每天运行吗？谁负责？": "每天运行吗？",
         }.items():
@@ -113,7 +133,8 @@ class TestBlueprintInterview(BaseCase):
             ("Looks good!", None, False, False, True),
             ("That’s complete.", None, False, False, True),
             ("Passt so, danke", True, False, False, True),
-            ("Passt, aber noch ein Schritt", True, False, True, False),
+            ("Noch ein Schritt, dann passt es", True, False, True, True),
+            ("Noch ein Schritt", None, True, True, False),
             ("The clerk checks it and it is done", None, False, False, False),
             ("Looks good so far", False, False, False, False),
             ("Thanks", None, True, False, True),

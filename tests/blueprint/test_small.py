@@ -23,7 +23,7 @@ class TestBlueprintWithASmallModel(BlueprintMixin, SamCase):
     def test_the_server_draws_the_facts(self):
         self.tell("Ship faster", fact("goal"))
         reply = self.tell("We pack it", fact("step", "Pack", app="Trello"))
-        self.assertEqual(reply, "Noted.\n\nWhat happens after 'Pack'?")
+        self.assertEqual(reply, "Added the step 'Pack'; Updated the requirements.\n\nWhat happens after 'Pack'?")
         self.tell("It starts in shopify", fact("start", "Order arrives", app="Shopify"))
         self.tell(
             "Heavy ones get checked, then all ship", fact("rule", "Check", "Heavy", by="person"), fact("step", "Ship")

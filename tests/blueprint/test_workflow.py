@@ -1,9 +1,9 @@
 from odoo.exceptions import UserError
 from odoo.tests import new_test_user, tagged
 
-from ..canvas.common import BASE, load_catalogue, n8n_problems
+from ..canvas.common import BASE, load_catalogue, n8n_problems, update
 from ..common import SamCase, SamHttpCase
-from ..scripted_model import say
+from ..scripted_model import call, say
 from .common import CHAIN, INVOICE_INTERVIEW, BlueprintMixin, branch, drafts, step
 
 
@@ -53,39 +53,32 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
         types, _links = self.build([{"name": name, **fields} for name, fields, _type in cases])
         expected = {name if kind else f"Placeholder: {name}": kind or "noOp" for name, _fields, kind in cases}
         self.assertEqual(types, expected | {"What is left to do": "stickyNote"})
-        self.assertEqual(
-            self.parameters["Create invoice in QuickBooks"], {"resource": "invoice", "operation": "create"}
-        )
         self.assertEqual(self.parameters["Create the vendor"]["customResource"]["value"], "res.partner")
         self.assertEqual(self.parameters["Lead signs off"], {"operation": "sendAndWait"})
 
-    def test_an_operation_is_right_or_flagged_and_a_guess_never_writes(self):
-        partner, odoo = {"model": "res.partner"}, {"system": "Odoo"}
-        cases = [
-            ("Update customer record", partner, "update", "sure"),
-            ("Find customer record", partner, "getAll", "sure"),
-            ("Delete draft quote", {"model": "res.company"}, "delete", "sure"),
-            ("Extract PDF data", {}, "pdf", "sure"),
-            ("Update the contact", odoo, "update", "sure"),
-            ("Notify the team", {"system": "Slack"}, "post", "sure"),
-            ("Find the customer", odoo, "getAll", "guess"),
-            ("Find or create the vendor", partner, "getAll", "guess"),
-            ("Kunde aktualisieren", partner, "getAll", "guess"),
-            ("Extract the attachment", {}, None, "guess"),
-            ("Update the customer", odoo, "getAll", "guess"),
-            ("Delete tag from contact", odoo, "getAll", "guess"),
-            ("Email is archived", {}, None, "off"),
+    def test_words_never_enable_a_write(self):
+        steps = [
+            {"name": "Mail arrives", "type": "trigger", "system": "Email"},
+            {"name": "Delete tag from customer", "model": "res.partner", "description": "Only the VIP tag"},
+            {"name": "Create invoice from order", "model": "res.company"},
+            {"name": "Delete the contact", "system": "Odoo"},
+            {"name": "Kunde aktualisieren", "model": "res.partner"},
+            {"name": "Append a row", "system": "Google Sheets"},
+            {"name": "Send nothing to the team", "system": "Slack"},
+            {"name": "Lead signs off", "type": "human", "system": "Slack"},
+            {"name": "Email is archived"},
+            {"name": "Call the API"},
+            {"name": "Extract PDF data"},
         ]
-        self.build([{"name": name, "type": "action", **fields} for name, fields, *_expected in cases])
+        self.build(steps)
         nodes = {node["name"]: node for node in self.workflow["nodes"]}
-        for name, _fields, operation, state in cases:
-            with self.subTest(name):
-                title = name if state == "sure" else f"Guess: {name}"
-                self.assertEqual(nodes[title]["parameters"].get("operation"), operation)
-                self.assertEqual(nodes[title].get("disabled", False), state == "off")
-                self.assertEqual(
-                    f"**Guess: {name}**" in self.parameters["What is left to do"]["content"], state != "sure"
-                )
+        enabled = [name for name, node in nodes.items() if not node.get("disabled")]
+        self.assertEqual(enabled, ["Mail arrives", "Extract PDF data", "What is left to do"])
+        self.assertEqual(self.parameters["Mail arrives"], {"postProcessAction": "nothing"})
+        self.assertEqual(self.parameters["Extract PDF data"], {"operation": "pdf"})
+        self.assertNotIn("operation", self.parameters["Delete tag from customer"])
+        self.assertEqual(nodes["Delete tag from customer"]["notes"], "Delete tag from customer. Only the VIP tag")
+        self.assertEqual(self.parameters["What is left to do"]["content"].count("switched off"), 9)
 
     def test_branches_are_wired_by_meaning(self):
         cases = {
@@ -169,7 +162,9 @@ class TestBlueprintTours(WorkflowMixin, SamHttpCase):
         self.env.invalidate_all()
 
     def test_from_discovery_to_a_canvas(self):
-        self.llm.script(*(say(answer) for _message, _phase, answer in INVOICE_INTERVIEW), drafts())
+        chosen = update("Post to QuickBooks", resource="bill", operation="getAll") | {"disabled": False}
+        setting_up = call("canvas_edit", {"operations": [chosen]}), say("The approval is left.")
+        self.llm.script(*(say(answer) for _message, _phase, answer in INVOICE_INTERVIEW), drafts(), *setting_up)
         self.play("sam_blueprint_interview")
         types, links = self.exported()
         self.assertEqual(
@@ -181,14 +176,16 @@ class TestBlueprintTours(WorkflowMixin, SamHttpCase):
                 "Placeholder: Manual review": "noOp",
                 "Over $1000?": "if",
                 "Manager approves": "emailSend",
-                "Guess: Post to QuickBooks": "quickbooks",
+                "Post to QuickBooks": "quickbooks",
                 "What is left to do": "stickyNote",
             },
         )
         self.assertEqual(len(links), 7)
-        self.assertLessEqual(
-            {("Over $1000?", 0, "Manager approves"), ("Over $1000?", 1, "Guess: Post to QuickBooks")}, links
+        self.assertEqual(
+            [node["name"] for node in self.workflow["nodes"] if node.get("disabled")], ["Manager approves"]
         )
+        self.assertIn("each step that is switched off", self.llm.requests[-2]["messages"][-1]["content"])
+        self.assertLessEqual({("Over $1000?", 0, "Manager approves"), ("Over $1000?", 1, "Post to QuickBooks")}, links)
 
     def test_editing_the_diagram_by_hand(self):
         self.draft(drafts(CHAIN))

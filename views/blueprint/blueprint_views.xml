@@ -136,7 +136,7 @@
                             </field>
                         </page>
                         <page name="sections" string="Sections">
-                            <p class="text-muted">SAM fills a section only while it is empty. Clear one to have it written again.</p>
+                            <p class="text-muted">SAM fills an empty section, and changes a filled one only when you ask.</p>
                             <group>
                                 <field name="business_requirements" placeholder="What must the process do?"/>
                                 <field name="business_objectives" placeholder="Why automate it?"/>

@@ -33,6 +33,8 @@ registry.category("web_tour.tours").add("sam_blueprint_interview", {
         { trigger: "[name=is_complete] input:checked" },
         { trigger: "button[name=action_build_workflow]", run: "click" },
         { trigger: ".o_sam_graph_node:contains(Placeholder: Manual review)" },
+        { trigger: ".o_sam_canvas_suggestion", run: "click" },
+        { trigger: ".o_sam_answer:contains(The approval is left)" },
     ],
 });
 
