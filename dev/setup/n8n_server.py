@@ -56,7 +56,8 @@ def _stand_ins(folder: Path) -> dict[str, str]:
     certificate, key = folder / "stand-in.pem", folder / "stand-in.key"
     names = ",".join(f"DNS:{host}" for host in APP_HOSTS)
     request = ("req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-subj", "/CN=stand-in")
-    run(["openssl", *request, "-addext", f"subjectAltName={names}", "-out", certificate, "-keyout", key])
+    openssl = programs.require(programs.OPENSSL)
+    run([openssl, *request, "-addext", f"subjectAltName={names}", "-out", certificate, "-keyout", key])
     return {
         "SAM_N8N_PROXY_PORT": str(free_port()),
         "SAM_N8N_PROXY_CERTIFICATE": str(certificate),

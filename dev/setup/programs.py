@@ -32,6 +32,7 @@ NGINX = Program("nginx", ("nginx",), ("/usr/sbin",), "nginx", "nginx")
 LIBREOFFICE = Program("LibreOffice", ("soffice",), debian="libreoffice-nogui")
 WKHTMLTOPDF = Program("wkhtmltopdf", ("wkhtmltopdf",), debian="wkhtmltopdf")
 NPM = Program("Node.js", ("npm",), conda="nodejs=24")
+OPENSSL = Program("OpenSSL", ("openssl",), debian="openssl", conda="openssl")
 OLLAMA = Program("Ollama", ("ollama",), conda="ollama=0.24.*=cpu*")
 
 
