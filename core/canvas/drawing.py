@@ -11,9 +11,8 @@ from .node_settings import settings_of
 from .node_type import BASE, STICKY_NOTE, NodeType, as_list
 from .placement import size_of
 from .ports import Port, Side, type_label
-from .typed import constant
 from .values import FIELD_TYPES, is_open_choice, is_repeated
-from .visibility import Scope, is_expression
+from .visibility import Scope
 from .workflow import parameters_of, version_of
 
 CONDITION = {"leftValue": "", "rightValue": "", "operator": {"type": "string", "operation": "equals"}}
@@ -99,7 +98,6 @@ def _field(scope: Scope, prop: Json, value: Any, path: list[Any]) -> Json:
         "type": "raw" if is_repeated(prop) and prop["type"] != "fixedCollection" else prop["type"],
         "value": value,
         "default": prop.get("default"),
-        "plain": prop.get("default") if is_expression(constant(value)) else constant(value),  # for "Value"
         "required": bool(prop.get("required")),
         "placeholder": prop.get("placeholder", ""),
         "fixed": bool(prop.get("noDataExpression")),

@@ -107,13 +107,16 @@ class TestEditorWithRealInput(SamHttpCase):
             page.open("Hook")
             method = '.o_sam_parameter[data-name="httpMethod"]'
             page.read(f"{method} select", "focus()")
+            page.delay(500)  # so that each click comes before the answer to the edit that it follows
             page.type("PO")
-            page.until(f"{page.find(method + ' select')}.value === 'POST'")
-            page.wait_until("saved")
             page.click(f"{method} .o_sam_parameter_mode", "Expression")
+            self.assertEqual(page.read(field("httpMethod"), "value"), '={{ "POST" }}')
+            page.replace(field("httpMethod"), "={{ 'PUT' }}")
             page.click(f"{method} .o_sam_parameter_mode", "Value")
             page.wait_for(f"{method} select")
-            self.assertEqual(self.parameters(page, "Hook")["httpMethod"], "POST")
+            page.delay(0)
+            page.wait_until("saved")
+            self.assertEqual(self.parameters(page, "Hook")["httpMethod"], "PUT")
 
             page.open("Sheet")
             self.assertIn(str(LONG), page.read(field("columns"), "value"))

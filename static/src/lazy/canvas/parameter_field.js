@@ -66,12 +66,22 @@ export class ParameterField extends Component {
         return ["boolean", "options", "multiOptions"].includes(this.props.field.type);
     }
 
-    toggleMode() {
-        const { value, plain } = this.props.field;
-        if (this.isSimple) {
-            return this.set(isExpression(value) ? plain : `={{ ${JSON.stringify(value)} }}`);
+    get holdsExpression() {
+        return isExpression(this.props.field.value);
+    }
+
+    async toggleMode() {
+        if (!this.isSimple) {
+            this.state.raw = !this.state.raw;
+            return;
         }
-        this.state.raw = !this.state.raw;
+        const { field, path, change } = this.props;
+        const { drafts } = this.env.canvasDocument.deps;
+        drafts.send(path);
+        const refusal = await change({ kind: this.holdsExpression ? "plain" : "expression", path, value: field.default });
+        if (!refusal) {
+            drafts.discardRefusedBelow(path);
+        }
     }
 
     at(...path) {

@@ -9,7 +9,7 @@
                 <i t-if="field.help" class="fa fa-question-circle text-muted" t-att-data-tooltip="field.help"/>
                 <span class="flex-grow-1"/>
                 <button t-if="canSwitch" type="button" class="o_sam_parameter_mode btn btn-link btn-sm p-0" t-on-click="toggleMode">
-                    <t t-if="isSimple and kind === 'text'">Value</t>
+                    <t t-if="isSimple and holdsExpression">Value</t>
                     <t t-elif="isSimple">Expression</t>
                     <t t-elif="state.raw">Form</t>
                     <t t-else="">JSON</t>
