@@ -37,13 +37,14 @@ class TestNeutralizedCopy(McpCase):
 
     def test_it_calls_no_n8n(self):
         self.configure(n8n_url=self.llm.url, n8n_api_key="n8n-key")
-        canvas = self.env["canvas"].create({"name": "Flow"})
+        canvas = self.env["canvas"].with_user(self.user).create({"name": "Flow"})
         values = {"canvas_id": canvas.id, "server": self.llm.url, "n8n_id": "x", "is_active": True}
         deployment = self.env["workflow.deployment"].create(values).with_user(self.admin)
         self.assertEqual(deployment._client().key, "n8n-key")
         self.neutralize()
         self.assertRaisesRegex(UserError, "No n8n is connected", deployment._set_active, False)
         self.assertFalse(self.env["ir.config_parameter"].search([("key", "=like", "ai_sam_base.%api_key%")]))
+        canvas.unlink()
 
     def test_only_sams_keys_are_dead(self):
         for scope in ("sam", "sam_mcp_read", "rpc"):

@@ -69,7 +69,9 @@ class Canvas(models.Model):
                 remote = canvas.deployment_id.with_user(api.SUPERUSER_ID)._remote()
             except UserError as error:
                 message = self.env._(
-                    'n8n cannot be asked whether "%s" is running. Archive it, or delete it later.', canvas.name
+                    'n8n cannot be asked whether "%s" is running. Archive it, or delete it later. '
+                    "If that n8n is gone for good, a Workflow Deployer can choose Forget Deployment in its Actions.",
+                    canvas.name,
                 )
                 raise UserError(message) from error
             if remote and remote.get("active"):
@@ -78,12 +80,30 @@ class Canvas(models.Model):
                 )
 
     def _check_not_running(self) -> None:
-        """A deployer can put away what runs on a former n8n, which SAM can no longer switch off."""
+        """A deployer can put away what runs on a former n8n. In a neutralized copy, that is production's to run."""
         is_deployer = self.env.user.has_group("ai_sam_base.group_sam_deployer")
+        ignores_former = is_deployer or self.env["ai.settings"]._is_neutralized()
         for canvas in self:
-            deployments = canvas.deployment_id if is_deployer else canvas.deployment_ids
+            deployments = canvas.deployment_id if ignores_former else canvas.deployment_ids
             if any(deployments.mapped("is_active")):
-                raise UserError(self.env._('"%s" is running on n8n. Deactivate it first.', canvas.name))
+                message = self.env._(
+                    '"%s" is running on n8n. Deactivate it first. '
+                    "If that n8n is gone for good, a Workflow Deployer can choose Forget Deployment in its Actions.",
+                    canvas.name,
+                )
+                raise UserError(message)
+
+    def action_forget_deployment(self) -> None:
+        """The way out once an n8n is gone, since it can then never say that a workflow has stopped."""
+        self.deployment_ids._check_deployer()
+        forgotten = self.ensure_one().deployment_ids
+        with suppress(UserError):
+            self.deployment_id._remote()
+            forgotten -= self.deployment_id
+        if not forgotten:
+            raise UserError(self.env._("This workflow has no deployment on an n8n that is out of reach."))
+        # sudo: nobody may write deployments directly, and the group was checked above.
+        forgotten.sudo().unlink()
 
     def _fingerprint(self, workflow: Workflow | None = None) -> str:
         return fingerprint(workflow or self._workflow(), self.env["n8n.simple.node"]._catalogue())

@@ -74,12 +74,16 @@ class WorkflowDeployment(models.Model):
         return bool(remote and (remote.get("versionId") == self.n8n_version or remote["name"] == self.canvas_id.name))
 
     @api.model
-    def _client(self) -> Client:
-        """The only way to n8n, so the only place that checks the groups."""
+    def _check_deployer(self) -> None:
         if not self.env.user.has_group(GROUP):
             raise UserError(self.env._("Workflows are off. An administrator can turn them on in Settings > SAM."))
         if not self.env.user.has_group("ai_sam_base.group_sam_deployer"):
             raise AccessError(self.env._('Only members of the group "Workflow Deployer" can act on n8n.'))
+
+    @api.model
+    def _client(self) -> Client:
+        """The only way to n8n, so it checks the groups for all that goes there."""
+        self._check_deployer()
         keys = self.env["ai.provider.key"]
         key, host = keys._for("n8n_api_key", self._server()), keys._host("n8n_api_key")
         if self._server() and host and not key:

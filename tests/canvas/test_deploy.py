@@ -113,6 +113,16 @@ class TestDeployment(HttpCase):
         deployment.server = self.closed_url
         self.assertRaisesRegex(UserError, "cannot be asked", self.own.unlink)
 
+    def test_an_n8n_that_is_gone_can_be_forgotten(self):
+        self.deployed(is_active=True)
+        self.assertRaisesRegex(UserError, "cannot be reached", self.canvas.action_deactivate)
+        self.assertRaisesRegex(UserError, "Forget Deployment", self.own.unlink)
+        self.assertRaises(AccessError, self.own.action_forget_deployment)
+        action = self.canvas.env.ref("ai_sam_base.canvas_action_forget_deployment")
+        action.with_context(active_model="canvas", active_id=self.own.id).run()
+        self.assertEqual(self.own.state, "draft")
+        self.own.unlink()
+
     def test_the_status_survives_a_new_spelling_and_shows_a_rename(self):
         self.deployed(deployed_name=self.own.name).server = f"{self.closed_url.upper()}/api/v1/"
         self.assertRecordValues(self.own, [{"state": "deployed", "has_undeployed_changes": False}])

@@ -97,6 +97,7 @@ class TestTruthOfN8n(RealN8nMixin, SamCase):
         own = self.canvas.with_user(self.user)
         client.set_active(n8n_id, True)
         self.assertRaisesRegex(UserError, "was activated in n8n", own.unlink)
+        self.assertRaisesRegex(UserError, "no deployment on an n8n that is out", self.canvas.action_forget_deployment)
         client.set_active(n8n_id, False)
         own.unlink()
         self.assertFalse(own.exists())

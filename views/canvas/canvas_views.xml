@@ -41,6 +41,16 @@
         </field>
     </record>
 
+    <record id="canvas_action_forget_deployment" model="ir.actions.server">
+        <field name="name">Forget Deployment</field>
+        <field name="model_id" ref="model_canvas"/>
+        <field name="binding_model_id" ref="model_canvas"/>
+        <field name="binding_view_types">form</field>
+        <field name="group_ids" eval="[Command.link(ref('group_sam_deployer'))]"/>
+        <field name="state">code</field>
+        <field name="code">record.action_forget_deployment()</field>
+    </record>
+
     <record id="canvas_view_list" model="ir.ui.view">
         <field name="name">canvas.view.list</field>
         <field name="model">canvas</field>
