@@ -32,14 +32,10 @@ OPTIONAL = ("description", "system", "model", "data")  # the texts of a step tha
 
 @dataclass(frozen=True)
 class Merged:
-    """``withheld`` names each part of the answer that was refused.
-
-    With ``is_doubtful``, the model may believe that it changed more than it did, though nothing was refused.
-    """
+    """``withheld`` names each part of the answer that was refused."""
 
     blueprint: Blueprint
     withheld: list[Text]
-    is_doubtful: bool
 
 
 def check_answer(answer: Answer, base: Blueprint, edits: HandEdits) -> Answer:
@@ -67,7 +63,6 @@ class _Merger:
         self.changed |= {key for key, _name in self.asked}
         self.linking: set[str] = set()  # the steps that the answer joins to a new one
         self.withheld: list[Text] = []
-        self.is_doubtful = False
 
     def run(self) -> Merged:
         drafts = self._drafts()
@@ -89,24 +84,7 @@ class _Merger:
         links = self._with_hand_links(links, wiring, dropped)
 
         merged = Blueprint(steps, links, self._tasks(self.proposal.tasks), self._sections(), self._requirements())
-        is_doubtful = self.is_doubtful or self._names_in_vain(merged)
-        return Merged(place_new_steps(merged), self.withheld, is_doubtful)
-
-    def _names_in_vain(self, merged: Blueprint) -> bool:
-        """Whether something that the answer calls changed is as it was."""
-        touched = _edited(self.current, merged) | _edited(merged, self.current)
-        before, after = ({step.id: step for step in one.steps} for one in (self.current, merged))
-        for key, name in self.asked:
-            if name in STEP_TEXTS and getattr(before.get(key), name, "") == getattr(after.get(key), name, ""):
-                return True
-        same = {name for name in SECTIONS if merged.sections[name] == self.current.sections[name]}
-        if self.changed - touched or same & set(self.proposal.changed_sections):
-            return True
-        # An answer that changes nothing may have meant its empty texts.
-        emptied = [self.base.sections[name] for name in blanks(self.proposal.sections)]
-        for draft in self.proposal.steps:
-            emptied += [getattr(self.seen.get(draft.id), name, "") for name in blanks(draft) & set(OPTIONAL)]
-        return merged == self.current and any(emptied)
+        return Merged(place_new_steps(merged), self.withheld)
 
     def _with_hand_links(self, links: Links, wiring: Wiring, dropped: set[str]) -> Links:
         """A model that resends a step's exits from memory would undo what the user drew, removed or relabelled."""
@@ -125,15 +103,12 @@ class _Merger:
                     result[pair] = self.current.links[pair]
             elif pair in wiring.links and self._is_protected((pair, "label"), self.current.links[pair], links[pair]):
                 result[pair] = self.current.links[pair]
-        self.is_doubtful |= result != links
         return result
 
     def _is_protected(self, place: Place, stored: str, proposed: str) -> bool:
         owner = place[0][0] if isinstance(place[0], tuple) else place[0]
-        if place in self.asked or not self.edits.protects(place, stored, proposed, self.message, owner in self.linking):
-            return False
-        self.is_doubtful = True
-        return True
+        is_resent = owner in self.linking
+        return place not in self.asked and self.edits.protects(place, stored, proposed, self.message, is_resent)
 
     def _stored_id(self, name: str) -> str | None:
         """By its id or its very name."""
@@ -212,9 +187,7 @@ class _Merger:
         is_rewired = seen.id in self.linking or set(draft.next or ()) - set(self.base.successors(seen.id))
         if len(emptied) == 1 and not is_reworded and not is_rewired and not self.asked:
             return emptied
-        cleared = [name for name in emptied if (seen.id, name) in self.asked]
-        self.is_doubtful |= cleared != emptied
-        return cleared
+        return [name for name in emptied if (seen.id, name) in self.asked]
 
     def _sections(self) -> dict[str, str]:
         sections = dict(self.current.sections)

@@ -15,7 +15,7 @@ blueprint of the process that they want automated. They see it drawn beside this
 
 Answer with one JSON object:
 {
-  "chatResponse": "An acknowledgement of at most two sentences, with no question and no recap of the flow",
+  "chatResponse": "A few words of acknowledgement, with no question",
   "followUpQuestion": "Exactly one question about one detail",
   "blueprint": {
     "steps": [{"id": "s1", "name": "2 to 5 words", "type": "trigger|action|decision|human|exception",
@@ -47,6 +47,8 @@ one, send its whole new text and put its key in changedSections.
 - A correction applies wherever the old fact stands: steps, branch labels, sections and requirements.
 
 The question:
+- The user sees a list of what changed, made for you, and followUpQuestion. To answer them or suggest something, \
+put one sentence before the question. Never say there what you changed.
 - Ask about the most important thing still unknown: systems, then data, exceptions, approvals, human touchpoints.
 - Talk like a colleague, in the user's language and with their names for things. No jargon and no forms.
 - Never ask again what was asked, nor what the blueprint or this Odoo already tells you.

@@ -1,4 +1,4 @@
-"""Makes the reply an acknowledgement of at most two sentences and one new question, whatever the model wrote."""
+"""Makes the reply a report of what changed and one new question, whatever the model wrote."""
 
 import re
 from collections.abc import Callable
@@ -69,19 +69,15 @@ def is_complete(interview: Interview, answer: Answer, flow_changed: bool) -> boo
     return interview.was_complete and not is_reopened
 
 
-def acknowledge(answer: Answer, merged: Merged, changes: list[Text]) -> Text:
-    """``changes`` come from comparing before and after. The model's words stand only if they can claim no more."""
+def report(merged: Merged, changes: list[Text]) -> Text:
+    """``changes`` come from comparing before and after. The model's own account is not shown: nothing can check it."""
+    if changes and merged.withheld:
+        return _lt("%(done)s. Not applied: %(refused)s.", done=_listed(changes), refused=_listed(merged.withheld))
+    if changes:
+        return join("", [_listed(changes), "."])
     if merged.withheld:
-        if changes:
-            return _lt("I made only part of that change. Not applied: %s.", _listed(merged.withheld))
         return _lt("I changed nothing. Not applied: %s.", _listed(merged.withheld))
-    unchanged = _lt("The blueprint stays as it is.")
-    statements = [sentence for sentence in sentences(answer.chatResponse) if not QUESTION_END.search(sentence)]
-    if merged.is_doubtful or not statements:
-        return join("", [_listed(changes), "."]) if changes else unchanged
-    if changes or not merged.blueprint.steps:
-        return join(" ", statements[:2])
-    return join(" ", [*statements[:2], unchanged])
+    return _lt("The blueprint stays as it is.") if merged.blueprint.steps else _lt("Nothing is drawn yet.")
 
 
 def _listed(parts: list[Text]) -> Text:

@@ -35,7 +35,7 @@ def describe_changes(before: Blueprint, after: Blueprint) -> list[Text]:
     for key, step in new.items():
         lines += _step_changes(old.get(key, step), step)
     lines += [_lt("Removed the step '%s'", step.name) for key, step in old.items() if key not in new]
-    if before.links.keys() != after.links.keys() and old.keys() == new.keys():
+    if _is_rewired(before, after, old.keys() ^ new.keys()):
         lines.append(_lt("Changed how the steps connect"))
     for pair, label in after.links.items():
         former = before.links.get(pair, label)
@@ -54,6 +54,13 @@ def describe_changes(before: Blueprint, after: Blueprint) -> list[Text]:
     if before.requirements != after.requirements:
         lines.append(_lt("Updated the requirements"))
     return lines
+
+
+def _is_rewired(before: Blueprint, after: Blueprint, added_or_removed: set[str]) -> bool:
+    """Other than by putting a step between two, or by joining the neighbours of one that went."""
+    differing = before.links.keys() ^ after.links.keys()
+    beside = {a for a, b in differing if b in added_or_removed}
+    return any(a not in beside and not added_or_removed & {a, b} for a, b in differing)
 
 
 def _step_changes(old: Step, new: Step) -> list[Text]:

@@ -90,7 +90,7 @@ class AiFlowBlueprint(models.AbstractModel):
         if complete != record.is_complete:
             changes.append(_lt("Marked the blueprint as complete") if complete else _lt("Reopened the blueprint"))
         change = self._store(record, before, after, complete, self._translated(changes))
-        parts = self._translated([reply.acknowledge(answer, merged, changes)])
+        parts = self._translated([reply.report(merged, changes)])
         if not complete:
             phase = determine_phase(after, plan.brief.user_message_count)
             parts.append(reply.choose_question(plan.interview, answer, after, phase, self.env._))

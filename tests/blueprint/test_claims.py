@@ -34,10 +34,10 @@ class TestBlueprintClaims(BlueprintMixin, SamCase):
         return {">".join(pair): label for pair, label in self.blueprint._snapshot().links.items()}
 
     def test_a_value_can_be_cleared(self):
-        self.assertEqual(self.turn(sections={"exceptions": ""}, changedSections=["exceptions"]), CLAIM)
+        self.assertEqual(self.turn(sections={"exceptions": ""}, changedSections=["exceptions"]), "Cleared: Exceptions.")
         self.assertEqual(last_change(self.env).lines, ["Cleared: Exceptions"])
-        self.assertEqual(self.turn(branches=[branch("s1", "s3", "")], changedStepIds=["s1"]), CLAIM)
-        self.assertEqual(self.turn([{"id": "s2", "system": ""}], changedStepIds=["s2"]), CLAIM)
+        self.assertIn("Cleared the condition", self.turn(branches=[branch("s1", "s3", "")], changedStepIds=["s1"]))
+        self.turn([{"id": "s2", "system": ""}], changedStepIds=["s2"])
         self.assertEqual(last_change(self.env).lines, ["Cleared in the step 'Approve': System"])
         self.assertRecordValues(self.approve, [{"system": "", "description": "By the boss"}])
         self.turn([{"id": "s2", "name": "Sign", "description": ""}], changedFields=["s2.description"])
@@ -58,22 +58,27 @@ class TestBlueprintClaims(BlueprintMixin, SamCase):
             with self.subTest(answer):
                 self.assertNotIn(CLAIM, self.turn(**answer))
                 self.assertEqual(self.blueprint._snapshot(), before)
-        self.assertEqual(self.turn(), f"{CLAIM} The blueprint stays as it is.")
+        self.assertEqual(self.turn(), "The blueprint stays as it is.")
+        self.assertEqual(self.turn(sections={"systems": "Slack"}), "Filled in: Systems.")
         said = self.turn([{"id": "s2", "name": "Sign", "system": ""}], changedStepIds=["s2"])
         self.assertEqual((said, self.approve.system), ("Renamed the step 'Approve' to 'Sign'.", "Slack"))
 
+    def test_a_line_that_changes_beside_a_new_step_is_reported(self):
+        said = self.turn([step("s3", "Pay", "s4"), step("s4", "File"), step("s2", "Approve")], changedStepIds=["s2"])
+        self.assertEqual(said, "Added the step 'File'; Changed how the steps connect.")
+
     def test_a_last_step_and_completion_in_one_message(self):
         answer = reply([step("s3", "Pay", "s4"), step("s4", "File")], text=CLAIM) | {"userSaysComplete": True}
-        self.assertEqual(self.draft(say(answer))["message"], CLAIM)
+        self.assertEqual(self.draft(say(answer))["message"], "Added the step 'File'; Marked the blueprint as complete.")
         self.assertEqual((self.names()[-1], self.blueprint.is_complete), ("File", True))
 
     def test_the_case_of_a_removed_step_is_joined(self):
-        self.assertEqual(self.turn(removedStepIds=["s2"]), CLAIM)
+        self.assertIn("Removed the step 'Approve'", self.turn(removedStepIds=["s2"]))
         self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000"})
 
     def test_it_is_joined_too_if_the_model_resends_the_other_branch(self):
         decision = step("s1", "Amount", "s3")
-        self.assertEqual(self.turn([decision], BRANCHES[1:], changedStepIds=["s1"], removedStepIds=["s2"]), CLAIM)
+        self.turn([decision], BRANCHES[1:], changedStepIds=["s1"], removedStepIds=["s2"])
         self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000"})
 
     def test_a_hand_edit_changes_only_when_the_user_asks(self):

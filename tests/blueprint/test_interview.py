@@ -3,9 +3,8 @@ from odoo.tests import BaseCase, tagged
 from ...core.blueprint.answer import Answer
 from ...core.blueprint.apps import APPS
 from ...core.blueprint.document import SECTIONS, Blueprint, Step
-from ...core.blueprint.merge import Merged
 from ...core.blueprint.phases import determine_phase
-from ...core.blueprint.reply import Interview, acknowledge, choose_question, is_complete, questions_in
+from ...core.blueprint.reply import Interview, choose_question, is_complete, questions_in
 from ...core.blueprint.thinking import thinking_steps
 from ...core.blueprint.wording import to_mermaid
 from .common import reply
@@ -58,18 +57,6 @@ class TestBlueprintInterview(BaseCase):
         ]:
             with self.subTest(messages=messages, steps=steps, filled=filled):
                 self.assertEqual(determine_phase(blueprint(steps, *filled), messages), phase)
-
-    def test_the_acknowledgement_is_two_sentences_and_no_question(self):
-        for text, expected in {
-            "Got it. Is it daily? Added $1.50, e.g. for rent. Saved. Bye!": "Got it. Added $1.50, e.g. for rent.",
-            "Here it is:\n1. Receive\n2. Post": "Here it is: Receive",
-            "Which one?": "Added a step.",
-            "I added Dr. Meier of Acme Inc. in the U.S. as approver. Done. Bye.": (
-                "I added Dr. Meier of Acme Inc. in the U.S. as approver. Done."
-            ),
-        }.items():
-            said = acknowledge(Answer(chatResponse=text), Merged(blueprint(1), [], False), ["Added a step"])
-            self.assertEqual(str(said), expected)
 
     def test_a_question_is_shown_whole(self):
         for offered in (

@@ -28,9 +28,10 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
     def test_the_invoice_interview(self):
         for message, phase, answer in INVOICE_INTERVIEW:
             result = self.draft(say(answer), message=message)
-            self.assertEqual((set(result), result["conversationPhase"], result["message"].count("?")), (KEYS, phase, 1))
+            _report, question = result["message"].split("\n\n")
+            self.assertEqual((set(result), result["conversationPhase"], question.count("?")), (KEYS, phase, 1))
             if "accounting" not in answer["followUpQuestion"]:
-                self.assertEqual(result["message"], f"Got it.\n\n{answer['followUpQuestion']}")
+                self.assertEqual(question, answer["followUpQuestion"])
             self.assertIn(f"PHASE: {phase}", self.llm.requests[-1]["messages"][0]["content"])
         self.assertEqual(result["blueprint"], self.blueprint._snapshot().to_json())
         links = {"".join(pair) for pair in self.blueprint._snapshot().links}
@@ -60,7 +61,7 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
         message = self.draft(say(correction), message="Correction: it is 5000")["message"]
         self.assertRegex(message, r"^I changed nothing. Not applied: a change to the section 'Human touchpoints'.\n")
         message = self.draft(say(naming(correction, changedSections=["human_touchpoints"])))["message"]
-        self.assertRegex(message, "^I updated the threshold")
+        self.assertRegex(message, "^Updated: Human touchpoints")
         self.assertEqual(self.blueprint.human_touchpoints, "Above 5000")
 
         skipping = drafts([CHAIN[0], CHAIN[2]], branches=[branch("s1", "s3", "Small")])
@@ -70,7 +71,7 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
         self.assertIn("?", self.draft(drafts(), message="The clerk checks it and it is done")["message"])
         removal = naming(reply(text="I removed it."), removedStepIds=["s2"])
         message = self.draft(say(removal), message="We stopped doing the approval")["message"]
-        self.assertEqual((message[:13], self.names()), ("I removed it.", ["Receive invoice", "Post bill"]))
+        self.assertEqual((message[:16], self.names()), ("Removed the step", ["Receive invoice", "Post bill"]))
 
     def test_hand_edits_outlast_a_model_that_resends_its_old_wording(self):
         old = drafts(
@@ -105,7 +106,8 @@ class TestBlueprintTurn(BlueprintMixin, SamCase):
     def test_no_question_is_repeated_and_none_follows_completion(self):
         self.assertIn("Who starts it?", self.draft(drafts(CHAIN))["message"])
         self.assertIn("Which systems", self.draft(drafts(CHAIN))["message"])
-        self.assertEqual(self.draft(drafts(text="Great. More?"), message="Looks good")["message"], "Great.")
+        closing = self.draft(drafts(text="Great. More?"), message="Looks good")
+        self.assertEqual(closing["message"], "Marked the blueprint as complete.")
         self.assertNotIn("?", self.draft(drafts(question="More?"), message="Thanks")["message"])
         self.assertIn("?", self.draft(drafts([*CHAIN, step("s4", "Pay")]), message="Then we pay it")["message"])
 
