@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 from .answer import BranchDraft, StepDraft, blanks
 from .document import Pair
@@ -79,12 +79,12 @@ def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], un
             del links[a, b]
 
     # What led to a removed step leads to what followed it, unless the answer gives that case a way of its own.
-    for (a, gone), label in base.items():
+    for (a, gone), way_in in base.items():
         if gone not in dropped:
             continue
         new_exits = [other for (source, _b), other in added.items() if source == a]
-        is_rerouted = any(not label or other in ("", label) for other in new_exits)
-        for b in _reached_through(gone, dropped, base):
+        is_rerouted = any(not way_in or other in ("", way_in) for other in new_exits)
+        for b, label in _ways_round(gone, way_in, dropped, base):
             is_relabelled = wiring.links.get((a, b)) not in (None, "", base.get((a, b)))
             if (a, b) in added:
                 links[a, b] = links[a, b] or label
@@ -96,6 +96,31 @@ def rewire(base: Links, wiring: Wiring, changed: set[str], dropped: set[str], un
                 # Two cases now go the same way. A link with no label takes every case that is left.
                 links[a, b] = label and _either(links[a, b], label)
     return links
+
+
+def joined(links: Links, dropped: set[str]) -> Links:
+    """The links that are left without these steps, whose neighbours are joined."""
+    rewired = rewire(links, Wiring({}, set(), set(), set()), set(), dropped, set())
+    return {pair: label for pair, label in rewired.items() if not dropped & set(pair)}
+
+
+def _ways_round(gone: str, label: str, dropped: set[str], links: Links) -> list[tuple[str, str]]:
+    """Each step that follows, with its condition. Where the way forks, that has the fork's too, or all would run."""
+    inside, ways = {gone: label}, []
+    for key in (queue := [gone]):
+        exits = {b: own for (a, b), own in links.items() if a == key}
+        for b, own in exits.items():
+            condition = _both(inside[key], own if len(exits) > 1 else "")
+            if b not in dropped:
+                ways.append((b, condition))
+            elif b not in inside:
+                inside[b] = condition
+                queue.append(b)
+    return ways
+
+
+def _both(first: str, second: str) -> str:
+    return _either(*(", ".join(filter(None, pair)) for pair in product(conditions_of(first), conditions_of(second))))
 
 
 def unmet(wiring: Wiring, base: Links, links: Links, ids: Collection[str]) -> list[str]:

@@ -8,6 +8,7 @@ from odoo.fields import Command
 
 from ...core.blueprint import phases, placement, wording
 from ...core.blueprint.document import SECTIONS, Blueprint
+from ...core.blueprint.links import Links, joined
 from ...core.blueprint.nodes import NodeFinder
 from ...core.blueprint.workflow import WorkflowBuilder
 from ...core.flow import Json, Request
@@ -233,13 +234,19 @@ class AiBlueprint(models.Model):
                 "task_ids": _commands(dict(enumerate(self.task_ids.sorted("sequence"))), tasks),
             }
         )
-        ids = {step.key: step.id for step in record.step_ids}
-        branches = {
-            (a, b): {"from_step_id": ids[a], "to_step_id": ids[b], "label": label}
-            for (a, b), label in blueprint.links.items()
-        }
-        record.branch_ids = _commands(record._branches(), branches)
+        self._store_links(blueprint.links)
         self._keep_version(note)
+
+    def _store_links(self, links: Links) -> None:
+        ids = {step.key: step.id for step in self.step_ids}
+        branches = {
+            (a, b): {"from_step_id": ids[a], "to_step_id": ids[b], "label": label} for (a, b), label in links.items()
+        }
+        self.with_context(sam_storing=True).branch_ids = _commands(self._branches(), branches)
+
+    def _join_round(self, keys: set[str]) -> None:
+        """For steps that are about to be deleted by hand."""
+        self._store_links(joined({pair: branch.label or "" for pair, branch in self._branches().items()}, keys))
 
     def _keep_hand_edit(self) -> None:
         self._keep_version(self.env._("Edited by hand"), is_by_hand=True)

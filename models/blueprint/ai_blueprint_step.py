@@ -1,4 +1,5 @@
 import secrets
+from typing import Literal
 
 from odoo import api, fields, models
 from odoo.exceptions import ValidationError
@@ -40,6 +41,12 @@ class AiBlueprintStep(models.Model):
     def _check_limit(self) -> None:
         if any(len(blueprint.step_ids) > STEP_LIMIT for blueprint in self.blueprint_id):
             raise ValidationError(self.env._("A blueprint has at most %s steps. Split the process.", STEP_LIMIT))
+
+    def unlink(self) -> Literal[True]:
+        if not self.env.context.get("sam_storing"):
+            for blueprint, steps in self.exists().grouped("blueprint_id").items():
+                blueprint._join_round(set(steps.mapped("key")))
+        return super().unlink()
 
     def _snapshot(self) -> Step:
         return Step(id=self.key, position=read_point(self.position), **{name: self[name] or "" for name in STEP_TEXTS})
