@@ -62,6 +62,7 @@ class _Merger:
         self.changed = {key for name in self.proposal.changed if (key := self._stored_id(name))}
         self.changed |= {key for key, _name in self.asked}
         self.linking: set[str] = set()  # the steps that the answer joins to a new one
+        self.resent: set[str] = set()  # those, and others that it sends for the sake of one key
         self.withheld: list[Text] = []
 
     def run(self) -> Merged:
@@ -70,7 +71,9 @@ class _Merger:
         dropped = self._dropped()
         wiring = read_wiring(drafts, self.proposal.branches, names, drafts.keys() - self.seen.keys())
         self.linking = wiring.beside_new
+        self.resent = self.linking | {key for key, name in self.asked if name in (*STEP_TEXTS, "nextStepIds")}
         steps = self._steps(drafts, dropped)
+        self.resent |= {step.id for step in set(steps) - set(self.current.steps)}
         titles = {step.id: step.name for step in steps}
 
         wanted = rewire(self.base.links, wiring, self.changed, dropped, self.edits.unlinked)
@@ -93,13 +96,13 @@ class _Merger:
             source, target = pair
             if (source, "nextStepIds") in self.asked or dropped & set(pair):
                 continue
-            is_linking = source in self.linking
+            is_resent = source in self.resent
             if pair not in self.current.links:
-                if is_linking and pair in self.edits.unlinked:
+                if is_resent and pair in self.edits.unlinked:
                     del result[pair]
             elif pair not in links:
                 is_replaced = any((key, target) in links for key in wiring.new)
-                if is_linking and pair in self.edits.linked and not is_replaced:
+                if is_resent and pair in self.edits.linked and not is_replaced:
                     result[pair] = self.current.links[pair]
             elif pair in wiring.links and self._is_protected((pair, "label"), self.current.links[pair], links[pair]):
                 result[pair] = self.current.links[pair]
@@ -107,7 +110,7 @@ class _Merger:
 
     def _is_protected(self, place: Place, stored: str, proposed: str) -> bool:
         owner = place[0][0] if isinstance(place[0], tuple) else place[0]
-        is_resent = owner in self.linking
+        is_resent = owner in self.resent
         return place not in self.asked and self.edits.protects(place, stored, proposed, self.message, is_resent)
 
     def _stored_id(self, name: str) -> str | None:
@@ -200,7 +203,7 @@ class _Merger:
                 text = _pick(seen, stored, getattr(self.proposal.sections, name), is_named)
             if text is None:
                 self.withheld.append(_lt("a change to the section '%s'", SECTION_TITLES[name]))
-            elif not (stored and text and self._is_protected(("", name), stored, text)):
+            elif not (text and self._is_protected(("", name), stored, text)):
                 sections[name] = text
         return sections
 
@@ -210,7 +213,7 @@ class _Merger:
         if text is None:
             self.withheld.append(_lt("a change to the requirements"))
             return stored
-        return stored if stored and self._is_protected(("", "requirements"), stored, text) else text
+        return stored if self._is_protected(("", "requirements"), stored, text) else text
 
     def _tasks(self, drafts: list[TaskDraft]) -> list[Task]:
         """Only adds: a task is the user's to reword, tick or delete."""
@@ -218,6 +221,8 @@ class _Merger:
         for draft in drafts:
             name = draft.name or draft.description[:NAME_LIMIT].strip()
             if not name or any(are_alike(name, task.name) for task in self.base.tasks + tasks):
+                continue
+            if self.edits.bars_task(name, self.message):
                 continue
             if len(tasks) < TASK_LIMIT:
                 tasks.append(Task(name, draft.description))

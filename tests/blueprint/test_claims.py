@@ -114,6 +114,28 @@ class TestBlueprintClaims(BlueprintMixin, SamCase):
         self.turn([decision, step("s4", "Reject")], [*BRANCHES, branch("s1", "s4", "Negative")], changedStepIds=["s1"])
         self.assertEqual(self.links(), {"s1>s2": "Over 8000", "s2>s3": "", "s1>s4": "Negative"})
 
+    def test_lines_stay_when_their_step_is_resent_for_a_new_name(self):
+        self.blueprint.branch_ids = [Command.delete(self.blueprint._branches()["s1", "s3"].id)]
+        self.turn([STEPS[0] | {"name": "Total"}], BRANCHES, changedStepIds=["s1"])
+        self.assertEqual((self.names()[0], self.links()), ("Total", {"s1>s2": "Over 5000", "s2>s3": ""}))
+
+    def test_a_text_stays_when_another_of_its_step_is_asked_for(self):
+        self.blueprint.step_ids = [Command.update(self.approve.id, {"name": "CFO signs"})]
+        self.turn([{"id": "s2", "name": "Get approval", "system": "Teams"}], changedFields=["s2.system"])
+        self.assertRecordValues(self.approve, [{"name": "CFO signs", "system": "Teams"}])
+
+    def test_what_was_cleared_or_deleted_by_hand_stays_away(self):
+        old = drafts(tasks=["Get access", "Ask the bank"], requirements="Pay on time.", exceptions="Late")
+        self.draft(old)
+        access, bank = self.blueprint.task_ids
+        tasks = [Command.delete(access.id), Command.update(bank.id, {"name": "Phone Ann"})]
+        self.blueprint.write({"exceptions": False, "requirements_text": False, "task_ids": tasks})
+        edited = self.blueprint._snapshot()
+        self.draft(old)
+        self.assertEqual(self.blueprint._snapshot(), edited)
+        self.draft(drafts(tasks=["Get access"], exceptions="Lost"), message="It may be lost. And we must get access")
+        self.assertEqual((self.blueprint.exceptions, len(self.blueprint.task_ids)), ("Lost", 2))
+
 
 @tagged("post_install", "-at_install", "sam_once")
 class TestBlueprintForm(BlueprintMixin, SamHttpCase):
