@@ -76,6 +76,7 @@ class TestEditorWithRealInput(SamHttpCase):
     def test_what_was_typed_is_saved_or_stays_in_sight(self):
         sheet = add("googleSheets", "Sheet", operation="append", sheetName="Inbox")
         canvas = self.canvas_of(add("crypto", "Hash"), add("limit", "Limit"), sheet, add("webhook", "Hook"))
+        canvas.editor_apply([assign("Set", x="old") | {"position": [0, 400]}], canvas.revision)
         with editing(self, canvas, self.user.login) as page:
             page.evaluate(WATCH_EXPORT)
             page.open("Hash")
@@ -117,6 +118,14 @@ class TestEditorWithRealInput(SamHttpCase):
             page.delay(0)
             page.wait_until("saved")
             self.assertEqual(self.parameters(page, "Hook")["httpMethod"], "PUT")
+
+            page.open("Set")
+            page.wait_for(field("assignments"))
+            page.delay(500)
+            page.replace(field("assignments"), "new")
+            page.click('.o_sam_parameter[data-name="assignments"] .o_sam_parameter_mode', "JSON")
+            self.assertIn('"new"', page.read(field("assignments") + ".font-monospace", "value"))
+            page.delay(0)
 
             page.open("Sheet")
             self.assertIn(str(LONG), page.read(field("columns"), "value"))

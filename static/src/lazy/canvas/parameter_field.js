@@ -71,13 +71,16 @@ export class ParameterField extends Component {
     }
 
     async toggleMode() {
+        const { field, path, change } = this.props;
+        const { drafts, outbox } = this.env.canvasDocument.deps;
+        const typed = drafts.sendAll();
         if (!this.isSimple) {
-            this.state.raw = !this.state.raw;
+            // Until the server has answered, the other form would offer the earlier value to edit.
+            const raw = !this.state.raw;
+            await outbox.settle(typed);
+            this.state.raw = raw;
             return;
         }
-        const { field, path, change } = this.props;
-        const { drafts } = this.env.canvasDocument.deps;
-        drafts.send(path);
         const refusal = await change({ kind: this.holdsExpression ? "plain" : "expression", path, value: field.default });
         if (!refusal) {
             drafts.discardRefusedBelow(path);
