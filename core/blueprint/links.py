@@ -8,7 +8,7 @@ from .answer import BranchDraft, StepDraft, blanks
 from .document import Pair
 
 Links = dict[Pair, str]
-OR = " / "  # between the conditions of one link
+OR = " | "  # between the conditions of one link; people write a slash within one, as in "EUR / month"
 
 
 @dataclass(frozen=True)

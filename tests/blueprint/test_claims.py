@@ -74,23 +74,23 @@ class TestBlueprintClaims(BlueprintMixin, SamCase):
 
     def test_the_case_of_a_removed_step_is_joined(self):
         self.assertIn("Removed the step 'Approve'", self.turn(removedStepIds=["s2"]))
-        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000"})
+        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 | Over 5000"})
 
     def test_it_is_joined_too_if_the_model_resends_the_other_branch(self):
         decision = step("s1", "Amount", "s3")
         self.turn([decision], BRANCHES[1:], changedStepIds=["s1"], removedStepIds=["s2"])
-        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000"})
+        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 | Over 5000"})
 
     def test_it_is_joined_too_if_deleted_by_hand(self):
         self.blueprint.step_ids = [Command.delete(self.approve.id)]
-        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000"})
+        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 | Over 5000"})
         self.blueprint.version_ids.sorted("number")[-2].action_restore()
         self.assertEqual(self.links(), {"s1>s2": "Over 5000", "s1>s3": "Up to 5000", "s2>s3": ""})
 
     def test_the_ways_out_of_a_deleted_fork_keep_their_conditions(self):
         self.turn([step("s4", "Refuse")], [branch("s2", "s4", "Rejected")])
         self.approve.unlink()
-        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 / Over 5000", "s1>s4": "Over 5000, Rejected"})
+        self.assertEqual(self.links(), {"s1>s3": "Up to 5000 | Over 5000", "s1>s4": "Over 5000, Rejected"})
 
     def test_a_hand_edit_changes_only_when_the_user_asks(self):
         self.blueprint.step_ids = [Command.update(self.approve.id, {"name": "CFO signs", "system": "Teams"})]

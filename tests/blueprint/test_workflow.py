@@ -124,6 +124,12 @@ class TestBlueprintWorkflow(WorkflowMixin, SamCase):
             },
         )
 
+    def test_only_cases_that_were_joined_get_an_output_each(self):
+        steps = [step("s1", "Size", "s2", type="decision"), step("s2", "Pay")]
+        self.build(steps, [branch("s1", "s2", "Over 50 EUR / month | Small")])
+        rules = self.blueprint.canvas_ids._workflow().node("Size")["parameters"]["rules"]["values"]
+        self.assertEqual([rule["outputKey"] for rule in rules], ["Over 50 EUR / month", "Small"])
+
     def test_twin_names_and_a_loop_back_to_the_trigger(self):
         types, links = self.build(
             [step("s1", "Daily", "s2", type="trigger"), step("s2", "Wait", "s3"), step("s3", "Wait", "s1")]
