@@ -17,6 +17,10 @@ PROTECTED_MODELS = (
 LINKABLE_MODELS = ("res.users", "res.company", "res.currency", "res.lang", "mail.activity.*", "payment.method")
 # Nobody has seen the text and the recipients of these dialogs, so they are left to the user.
 SENDING_WIZARDS = ("*.send", "*.send.*", "*compose*", "*.invite*", "*.share*")
+# These delete all records but one, which is what the user has asked for by that name.
+MERGING_WIZARDS = ("*.merge.*",)
+# A plan stops before these move money, send a text message or delete, unless the card has shown their values.
+GRAVE_MODELS = ("account.payment", "account.payment.register", "account.bank.statement*", "payment.*", "*.sms*")
 
 
 def is_protected(model: str) -> bool:
@@ -29,6 +33,14 @@ def is_linkable(model: str) -> bool:
 
 def sends_messages(wizard: str) -> bool:
     return _matches(wizard, SENDING_WIZARDS)
+
+
+def merges(wizard: str) -> bool:
+    return _matches(wizard, MERGING_WIZARDS)
+
+
+def must_be_seen(model: str) -> bool:
+    return _matches(model, GRAVE_MODELS) or merges(model) or sends_messages(model)
 
 
 def _matches(model: str, patterns: tuple[str, ...]) -> bool:

@@ -54,14 +54,24 @@ class DialogCard(TypedDict):
     button: str | None  # the one that it will press, unless the user must choose
 
 
+class MessageCard(TypedDict):
+    key: str | None  # by which the user edits it; none while its record does not exist
+    subject: str
+    body: str  # in Markdown
+    to: list[str]
+    languages: list[str]
+    unverified: list[str]  # its figures that no result holds
+
+
 class Opening(TypedDict, total=False):
     dialog: DialogCard
+    message: MessageCard
 
 
 class Deed(Opening):
     """Something done to a record other than typing in it."""
 
-    kind: Literal["archive", "button", "note", "activity", "attachment"]
+    kind: Literal["archive", "button", "note", "activity", "attachment", "message", "edit"]
     label: str
     text: str
     rows: list[Row]
@@ -129,10 +139,19 @@ def tell_recipient(name: str, is_discreet: bool) -> str:
 
 
 def tell_deed(deed: Deed, is_discreet: bool) -> str:
+    if "message" in deed:
+        return _tell_message(deed["message"], is_discreet)
     parts = [deed["label"], _brief(deed["text"])]
     if "dialog" in deed:
         parts.append(tell_dialog(deed["dialog"], is_discreet))
     return "; ".join(filter(None, [*parts, *tell_rows(deed["rows"])]))
+
+
+def _tell_message(message: MessageCard, is_discreet: bool) -> str:
+    """Not its text, whose figures would then count as those of a result."""
+    names = [tell_recipient(name, is_discreet) for name in message["to"][:MAX_TOLD_LINES]]
+    languages = f", who reads {' and '.join(message['languages'])}" if message["languages"] else ""
+    return f"Send the message to {', '.join(names) or 'the customer or vendor'}{languages}"
 
 
 def tell_dialog(dialog: DialogCard, is_discreet: bool) -> str:

@@ -19,7 +19,7 @@ def tell_status(card: Json, errors: list[str], is_discreet: bool) -> str:
     share = f"for {len(done)} of {len(card['items'])} records"
     opening = {
         "running": f"It is being applied, and is done {share}.",
-        "waiting": "The user pressed Apply, but a dialog waits for their answer on the card, so its work is not done.",
+        "waiting": "The user pressed Apply, but it waits for their answer on the card, so its work is not done.",
         "applied": f"The user applied it, {share}.",
         "undone": f"The user applied it and then undid it, {share}.",
     }[card["state"]]
@@ -27,6 +27,7 @@ def tell_status(card: Json, errors: list[str], is_discreet: bool) -> str:
         [card["error"], *errors],
         [_tell_question(question, is_discreet) for question in card["questions"]],
         [_tell_item(item) for item in card["items"] if item["result"]],
+        [f"Step {step['number']} has not been done." for step in card["later"]],
         [_tell_group(group) for group in card["outcome"]["groups"]],
         [f"Odoo deleted {group['count']} of {group['label']}." for group in card["outcome"]["deleted"]],
         [f"An email went to {tell_recipient(email['to'], is_discreet)}." for email in card["outcome"]["emails"]],
@@ -49,6 +50,9 @@ def _tell_open(card: Json) -> str:
 
 
 def _tell_question(question: Json, is_discreet: bool) -> str:
+    if question["is_pause"]:
+        endings = {"waiting": "waits for the user's Continue", "completed": "was continued"}
+        return f"{question['label']} {endings.get(question['state'], 'was cancelled')}."
     if question["state"] == "completed":
         return f"The dialog of {question['label']} was completed with {question['answer']}."
     if question["state"] == "waiting":

@@ -8,6 +8,10 @@ CLOCKS = ("float_time", "float_time_selection", "mrp_timer")
 DURATIONS = ("timesheet_uom", "timesheet_uom_no_toggle", "timesheet_duration_uom")
 # They pick a template's variant, and open a dialog for a product that has choices.
 PRODUCT_PICKERS = ("sol_product_many2one", "pol_product_many2one")
+# They share a line out among analytic accounts.
+DISTRIBUTIONS = ("analytic_distribution",)
+# They tell a count of nothing from no count, by a flag beside it.
+COUNTS = ("counted_quantity_widget",)
 # The values of ``display_type`` for which a list of lines shows the text alone.
 TEXT_LINES = ("line_section", "line_subsection", "line_note")
 # Their numbers mean nothing to a reader, and a new record's colour is drawn at random.

@@ -21,7 +21,7 @@ for a lookup that is not part of the answer.
 
 NO_CHANGES = "You cannot change business records. Tell the user which button or field does it."
 CHANGES = """\
-When the user asks for a change, call odoo_change at once, with all its steps. It only proposes: the user sees a card \
+When the user asks for a change or a message, call odoo_change at once, with all its steps. It only proposes: the user sees a card \
 with the details, so say in a sentence what awaits their click on Apply. Never say that it is done unless its status \
 says applied. A "yes" in the chat applies nothing, and Undo is on the card too."""
 

@@ -83,6 +83,8 @@ class Button:
     is_in_footer: bool = False
     is_dismissal: bool = False  # if the view is a dialog
     is_for_ticked_rows: bool = False  # if the view is a list
+    is_in_menu: bool = False  # or anywhere else but among the form's own buttons
+    only_reads: bool = False
 
 
 @dataclass

@@ -7,6 +7,8 @@ from . import (
     ai_proposal_card,
     ai_proposal_cron,
     ai_proposal_dialogs,
+    ai_proposal_messages,
+    ai_proposal_plan,
     ai_proposal_preview,
     ai_tool_odoo_change,
     ir_sequence,

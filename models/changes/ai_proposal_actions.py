@@ -14,7 +14,7 @@ from .editing.undo import take_back
 from .editing.uses import count_successors
 
 MAX_ERROR_LENGTH = 2000
-CLICKS = ("apply", "tick", "discard", "renew", "undo", "continue_dialog", "cancel_dialog")
+CLICKS = ("apply", "tick", "discard", "renew", "undo", "continue_dialog", "cancel_dialog", "edit_message")
 
 
 class AiProposal(models.Model):

@@ -45,7 +45,7 @@ class AiProposal(models.Model):
         if not self._remaining():
             raise UserError(self.env._("Tick at least one record."))
         try:
-            self._apply_for(REQUEST_SECONDS if request else math.inf, may_answer=not open_dialogs)
+            self._apply_for(self._request_seconds(), may_answer=not open_dialogs)
         except verify.Untrue as untrue:
             self._correct(untrue)
             message = self.env._("Nothing was applied, because Odoo would not store what the card showed.")
@@ -63,7 +63,7 @@ class AiProposal(models.Model):
                 # Now, so that a button which commits cannot leave it open to be applied twice.
                 self._revise({"state": "applied", "applied_date": fields.Datetime.now(), "error": False})
                 for keys in batches:
-                    if seconds < math.inf and may_answer and self._is_long_selection(keys):
+                    if may_answer and self._is_long_selection(keys, seconds):
                         break
                     self._apply_batch(keys, may_answer)
                     if time.monotonic() > deadline:
@@ -72,20 +72,21 @@ class AiProposal(models.Model):
             if len(batches) == 1 or self.state != "proposed":
                 raise
             self._revise({"applied_date": fields.Datetime.now(), "error": False})
-        if self._remaining():
-            self._revise({"state": "running"})
-            # sudo: users cannot read scheduled actions
-            self.env.ref("ai_sam_base.ir_cron_proposals").sudo()._trigger()
-        else:
-            self._conclude()
+        self._go_on(deadline if not self._remaining() else 0, seconds)
 
-    def _is_long_selection(self, keys: list[str]) -> bool:
-        selections = self._stored().preview["selections"]
+    def _request_seconds(self) -> float:
+        return REQUEST_SECONDS if request else math.inf
+
+    def _is_long_selection(self, keys: list[str], seconds: float) -> bool:
+        selections = self._stored().preview["selections"] if seconds < math.inf else ()
         return any(len(set(keys) & set(selection["keys"])) > MAX_SELECTION_IN_A_REQUEST for selection in selections)
 
     def _remaining(self) -> list[str]:
         stored = self._stored()
         done = {*(stored.skipped or ()), *(stored.results or ())}
+        for question in json.loads(stored.questions or "[]"):
+            if not question["action"] and question["state"] != "completed":
+                done.update(question["keys"])  # it waits for Continue, or never got it
         return [item["key"] for item in stored.preview["items"] if item["key"] not in done]
 
     def _batches(self, seconds: float) -> list[list[str]]:
@@ -120,7 +121,7 @@ class AiProposal(models.Model):
         env.invalidate_all()
         execution.check(gate, executions, watch.emails())
         presses = Presses(gate, results, json.loads(stored.questions or "[]"))
-        self._press(presses, executions, may_answer)
+        self._press(presses, executions, may_answer, is_on_card=not self._is_later(keys[0]))
         for one in executions:
             one.post()
         self._log_changes(executions, presses.finished)
@@ -137,14 +138,17 @@ class AiProposal(models.Model):
         """What is written here is only ever seen if Odoo's code commits, and then fails."""
         error = self.env._("Odoo saved part of this and then stopped. Check the record.")
         self._revise({"results": results | {key: {**results[key], "error": error} for key in keys}})
-        return Watch(self._stored().with_env(self._owner_env()), {results[key]["model"] for key in keys})
+        named = {results[key]["model"] for key in keys}
+        if self._stored().plan:
+            named |= {step["model"] for step in json.loads(self._stored().steps)}
+        return Watch(self._stored().with_env(self._owner_env()), named)
 
     def _keep(self, watch: Watch, presses: Presses, values: Json) -> None:
         outcome = merged(self._stored().outcome or no_outcome(), watch.outcome())
         questions = json.dumps(presses.stored_questions())
         self._revise({**values, "results": presses.results, "questions": questions, "outcome": outcome})
 
-    def _press(self, presses: Presses, executions: list[Execution], may_answer: bool) -> None:
+    def _press(self, presses: Presses, executions: list[Execution], may_answer: bool, is_on_card: bool) -> None:
         pressed: dict[Press, list[str]] = defaultdict(list)
         for one in executions:
             if one.target.press:
@@ -152,14 +156,16 @@ class AiProposal(models.Model):
                 one.result["is_pressed"] = True
         with presses.reading_back([key for keys in pressed.values() for key in keys]):
             for press, keys in pressed.items():
-                presses.press(press, keys, may_answer)
+                presses.press(press, keys, may_answer, is_on_card)
         execution.check_totals(presses.env, [one for one in executions if one.target.key in presses.finished])
 
     def _log_changes(self, executions: list[Execution], pressed: dict[str, str]) -> None:
         """What is added to a record here is no "use" that would bar undo."""
         for group in execution.by_model(executions):
             env = group[0].record.env
-            texts = {one.record.id: _log_text(env, one.item, pressed.get(one.target.key)) for one in group}
+            reading = {one.target.key for one in group if one.target.press and one.target.press.button.only_reads}
+            labels = {key: label for key, label in pressed.items() if key not in reading}
+            texts = {one.record.id: _log_text(env, one.item, labels.get(one.target.key)) for one in group}
             self._log(execution.records_of(group), texts)
 
     def _log(self, records: models.BaseModel, texts: dict[int, str]) -> None:
@@ -193,7 +199,7 @@ class AiProposal(models.Model):
         preview["corrections"] = untrue.differences[:MAX_CORRECTIONS] + ["…"] * (
             len(untrue.differences) > MAX_CORRECTIONS
         )
-        values = {name: stored[name] for name in ("name", "steps", "request", "skipped")}
+        values = {name: stored[name] for name in ("name", "steps", "request", "skipped", "plan")}
         successor = stored.create({**values, "user_id": self.env.uid, "preview": preview})
         self._revise({"state": "discarded", "successor_id": successor.id})
 
@@ -202,8 +208,8 @@ def _log_text(env: api.Environment, item: Item, pressed: str | None) -> str:
     if item["is_new"]:
         return env._("Created through SAM.")
     done = [row["label"] for row in item["rows"] if row["asked"]] + [line["label"] for line in item["lines"]]
-    # A note says so itself.
-    done += [deed["label"] for deed in item["deeds"] if deed["kind"] not in ("note", "button")]
+    # A note or a message says so itself.
+    done += [deed["label"] for deed in item["deeds"] if deed["kind"] not in ("note", "message", "button")]
     if pressed:
         done.append(env._("Press %s", pressed))
     return env._("Changed through SAM: %s.", ", ".join(dict.fromkeys(done))) if done else ""

@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 from odoo import models
 
@@ -50,11 +51,21 @@ class AiProposal(models.Model):
             "questions": [_question_card(question) for question in json.loads(stored.questions or "[]")],
             "outcome": self._outcome_card(gate),
             "left_out": preview["left_out"],
+            **self._steps_card(),
         }
         if is_own:
             return card
         lines = [(line["model"], line.get("id")) for item in items for line in item["lines"]]
         return _for_auditor(gate, card, self._readable(lines))
+
+    def _steps_card(self) -> Json:
+        stored = self._stored()
+        steps, numbers = json.loads(stored.steps), defaultdict(list)
+        for number, step in enumerate(steps if stored.plan else (), 1):
+            for key in step["keys"] if step["op"] != "attach" else ():
+                numbers[key].append(number)
+        calculations = [{"sql": step["sql"], "cautions": step["cautions"]} for step in steps if "sql" in step]
+        return {"later": stored.plan["later"] if stored.plan else [], "steps": dict(numbers), "calculations": calculations}
 
     def _outcome_card(self, gate: Gate) -> Json:
         """Besides the proposal's own records, which the card shows anyway."""
@@ -128,7 +139,8 @@ def _status_of(gate: Gate, record: models.BaseModel, name: str | None) -> str:
 
 
 def _question_card(question: Json) -> Json:
-    return {key: question[key] for key in ("key", "keys", "label", "state", "card", "answer", "remark")}
+    shown = {key: question[key] for key in ("key", "keys", "label", "state", "card", "answer", "remark")}
+    return {**shown, "is_pause": not question["action"]}
 
 
 def _for_auditor(gate: Gate, card: Json, readable_lines: dict) -> Json:
@@ -149,7 +161,7 @@ def _for_auditor(gate: Gate, card: Json, readable_lines: dict) -> Json:
 
     def cut_deed(deed: Json) -> Json:
         # The dialog that was really answered is among the questions.
-        return {**deed, "dialog": None, "rows": [] if deed["kind"] == "button" else deed["rows"]}
+        return {**deed, "dialog": None, "rows": [] if deed["kind"] in ("button", "message") else deed["rows"]}
 
     items = []
     for item in card["items"]:
@@ -175,5 +187,5 @@ def _for_auditor(gate: Gate, card: Json, readable_lines: dict) -> Json:
             shown |= {"texts": [], "warnings": []}
         questions.append({**question, "card": shown, "remark": ""})
     selections = [{**one, "deed": cut_deed(one["deed"])} for one in card["selections"]]
-    hidden: Json = {"error": None, "corrections": [], "left_out": [], "skipped": []}
+    hidden: Json = {"error": None, "corrections": [], "left_out": [], "skipped": [], "later": [], "calculations": []}
     return {**card, **hidden, "items": items, "selections": selections, "questions": questions}

@@ -58,16 +58,20 @@ class AiProposal(models.Model):
                 self._give_up(keys, error)
         self._stored().attempts = 0
         if not self._remaining():
+            self._open_next_step()
+        if not self._remaining():
             self._conclude()
         return len(keys)
 
-    def _attempt(self, keys: list[str]) -> str | None:
+    def _attempt(self, keys: list[str], is_corrected: bool = False) -> str | None:
         """Returns why it failed."""
         try:
             self._check_may_propose()
             with all_or_nothing(self.env):
                 self._apply_batch(keys)
         except Untrue as untrue:
+            if not is_corrected and self._is_later(keys[0]) and self._adopt(untrue):
+                return self._attempt(keys, is_corrected=True)
             message = self.env._("Odoo would not store what the card showed.")
             return " ".join([message, *untrue.differences[:MAX_CORRECTIONS]])
         except PartlyCommitted as error:

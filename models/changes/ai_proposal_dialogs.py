@@ -1,4 +1,5 @@
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -25,6 +26,11 @@ class AiProposal(models.Model):
         """Confirms the dialog as the card shows it. ``button`` is the label of another button than its main one."""
         presses = self._presses()
         question = presses.waiting(key)
+        if not question.action:
+            question.state = "completed"
+            self._revise({"questions": json.dumps(presses.stored_questions()), "error": False})
+            self._resume()
+            return self.get_card()
         if presses.statuses(question) != question.statuses:
             question.remark = self.env._("The record has moved on since this dialog opened.")
             self._cancel(presses, question)
@@ -53,7 +59,10 @@ class AiProposal(models.Model):
     def get_dialog_action(self, key: str) -> Json:
         """Odoo's own dialog, with what SAM has filled in."""
         presses = self._presses()
-        return self._action_of(presses, presses.waiting(key))
+        question = presses.waiting(key)
+        if not question.action:
+            raise UserError(self.env._("This step has no dialog. Press Continue on its card."))
+        return self._action_of(presses, question)
 
     def _answer_in_odoo(
         self, key: str, number: int, wizard: models.BaseModel, name: str, call: Callable[[], Json]
@@ -106,8 +115,12 @@ class AiProposal(models.Model):
         except PartlyCommitted as error:
             self._revise({"error": error.args[0]})
             raise
+        self._resume()
+
+    def _resume(self) -> None:
         if self.state != "running":
-            self._conclude()
+            seconds = self._request_seconds()
+            self._go_on(time.monotonic() + seconds, seconds)
 
     def _cancel(self, presses: Presses, question: Question) -> None:
         question.state = "cancelled"

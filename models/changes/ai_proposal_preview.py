@@ -7,11 +7,13 @@ from odoo import models
 from odoo.exceptions import UserError
 from odoo.tools import SQL
 
+from ...core.changes.plan import Plan
 from ...core.changes.preview import LeftOut, Selection
 from ...core.flow import Json, ToolError
 from .ai_proposal import listed
 from .editing.gate import Gate, PlainError
 from .editing.guards import previewing
+from .editing.later import Later
 from .editing.planner import Place, Planner
 from .editing.target import Target
 
@@ -50,8 +52,11 @@ class AiProposal(models.Model):
             if self.state != "proposed":
                 raise UserError(self.env._("This proposal is no longer open."))
             self._check_may_propose()
+            steps = json.loads(stored.steps)
+            if any("sql" in step for step in steps):
+                raise UserError(self.env._("Its values were calculated from data that has changed. Ask SAM again."))
             try:
-                fresh = self.with_env(self._owner_env())._propose(json.loads(stored.steps), self._place())
+                fresh = self.with_env(self._owner_env())._propose(steps, self._place())
                 fresh.tick(stored.skipped or [])
             except ToolError as error:
                 raise UserError(self.env._("This can no longer be proposed. %s", self._plainly(error))) from None
@@ -61,7 +66,10 @@ class AiProposal(models.Model):
     def _propose(self, steps: list[Json], place: Place) -> "AiProposal":
         self._take_preview_slot()
         with previewing(self.env, self.env["ai.toolbox"]._timeout()):
-            preview = self._preview(steps, place)
+            preview, planner = self._preview(steps, place)
+            if not preview["items"]:
+                raise PlainError(self.env._("Nothing would change: the records already have these values."))
+            later = Later(planner, steps).describe_all()
         counts = Counter(item["label"] for item in preview["items"])
         values = {
             "name": ", ".join(f"{label} ({count})" for label, count in counts.items()),
@@ -69,6 +77,7 @@ class AiProposal(models.Model):
             "steps": json.dumps(steps),
             "request": {"place": asdict(place), "context": dict(self.env.context)},
             "preview": preview,
+            "plan": later and Plan(later=later, made={}, refused=list(planner.left_out)),
         }
         # sudo: users only read proposals
         return self.sudo().create(values).sudo(False)
@@ -81,10 +90,10 @@ class AiProposal(models.Model):
                 return
         raise PlainError(self.env._("Other previews of yours are still being prepared. Try again when they are done."))
 
-    def _preview(self, steps: list[Json], place: Place) -> Json:
+    def _preview(self, steps: list[Json], place: Place, keys: set[str] | None = None) -> tuple[Json, Planner]:
         started, gate = time.monotonic(), Gate(self.env, PREVIEW_SECONDS)
         planner = Planner(gate, place)
-        targets = planner.play(steps)
+        targets = planner.play(steps, keys)
         selections, digests = _selections(targets)
         items, left_out = [], list(planner.left_out.values())
         for target in targets:
@@ -93,10 +102,8 @@ class AiProposal(models.Model):
                 items.append(item)
             else:
                 left_out.append(LeftOut(name=item["name"], reason=self.env._("It is already so.")))
-        if not items:
-            raise PlainError(self.env._("Nothing would change: the records already have these values."))
         preview = {"items": items, "selections": selections, "digests": digests, "left_out": left_out}
-        return {**preview, "corrections": [], "seconds": time.monotonic() - started}
+        return {**preview, "corrections": [], "seconds": time.monotonic() - started}, planner
 
     def _preview_selection(self, preview: Json, selection: Selection, keys: list[str]) -> None:
         env = self._owner_env()
@@ -124,7 +131,7 @@ class AiProposal(models.Model):
 
     def _play(self, gate: Gate, keys: list[str]) -> list[Target]:
         try:
-            return Planner(gate, self._place()).play(json.loads(self._stored().steps), set(keys))
+            return Planner(gate, self._place()).play(json.loads(self._stored().steps), set(keys), is_replay=True)
         except ToolError as error:
             message = self.env._("Nothing was applied: this is no longer possible. %s", self._plainly(error))
             raise StaleProposal(message) from None

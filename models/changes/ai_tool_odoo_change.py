@@ -1,25 +1,21 @@
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import psycopg2.errors
 
 from odoo import models
-from odoo.fields import Domain
 
-from ...core.changes.arguments import MAX_RECORDS, ChangeArguments, Step
+from ...core.changes.arguments import ChangeArguments
+from ...core.changes.plan import LaterStep
 from ...core.changes.preview import tell, tell_deed
 from ...core.chat.claims import figures_in
 from ...core.flow import Json, ToolError, ToolResult
 from ...core.location.screen import Screen
-from ...core.location.url import to_id
-from ...core.tools.arguments import QueryArguments
+from ...core.text import shorten
 from ...core.tools.context import ToolContext
 from ...core.tools.kinds import Figure, Kind
-from ..location.records.domains import parse_domain
-from ..location.records.read_only import read_only
-from ..tools.query.rows import Rows
 from .ai_proposal_card import AiProposal
-from .editing.gate import Gate
-from .editing.planner import Place, key_of
+from .editing.addressing import Addressing
+from .editing.planner import Place
 
 MAX_TOLD_RECORDS = 10
 
@@ -30,9 +26,11 @@ class AiToolOdooChange(models.AbstractModel):
     _description = "SAM Tool: Change"
 
     _purpose = (
-        "Propose changes to records. The user gets a preview, and only their click on Apply changes anything. "
-        "A step takes ids, or scope and domain as in odoo_search; with neither, the record just created or open. "
-        "To archive, update active to false."
+        "Propose changes and messages. The user gets a preview, and only their click on Apply does anything. "
+        "Put a whole job in one call: steps run in order. A step takes ids, or scope and domain as in odoo_search; "
+        'with neither, the record just created or open. "ids":{"step":2} is what step 2 creates, also by a button: '
+        "Confirm makes a delivery, Create Invoice an invoice. To archive, update active to false. "
+        "A stock count is inventory_quantity of a stock.quant, then its Apply."
     )
     _arguments = ChangeArguments
     _readonly = False  # it stores the proposal; all else runs read-only
@@ -44,8 +42,7 @@ class AiToolOdooChange(models.AbstractModel):
         return self.env._("Preparing a change")
 
     def _run(self, arguments: ChangeArguments, context: ToolContext) -> ToolResult:
-        with read_only(self.env, self.env["ai.toolbox"]._timeout()):
-            steps = self._address(arguments.steps, context)
+        steps = Addressing(self._access(context), context).address(arguments.steps)
         try:
             proposal = self.env["ai.proposal"]._propose(steps, _place(context.screen))
         except psycopg2.errors.ReadOnlySqlTransaction:
@@ -55,63 +52,6 @@ class AiToolOdooChange(models.AbstractModel):
             ) from None
         told = self._tell(proposal, context)
         return ToolResult(told, parts=[{"type": "proposal", "id": proposal.id}], figures=_figures_of(told))
-
-    def _address(self, steps: list[Step], context: ToolContext) -> list[Json]:
-        """Fix the records of each step now, so that a row which joins the filter later is not changed unseen."""
-        gate, created = Gate(self.env), {}
-        stored: list[Json] = []
-        attaching: list[Json] = []
-        for number, step in enumerate(steps, 1):
-            model = gate.require(self._access(context).require(step.model).name).name
-            self._check_shape(step)
-            if step.op == "create":
-                keys = [f"new,{number}"]
-                created[model] = keys
-            elif model in created and not _names_rows(step):
-                keys = created[model]
-            else:
-                ids = self._find_ids(step, model, context)
-                # A button may draw numbers, so the oldest record goes first.
-                keys = [key_of(model, id_) for id_ in (sorted(ids) if step.op == "button" else ids)]
-            stored.append({"op": step.op, "model": model, "keys": keys, "name": step.name, "values": step.values})
-            for id_ in _files_for(step, steps, context):
-                attaching.append({"op": "attach", "model": model, "keys": keys, "values": {"id": id_}})
-        if len({key for step in stored for key in step["keys"]}) > MAX_RECORDS:
-            raise ToolError(f"One proposal changes at most {MAX_RECORDS} records. Narrow it, or tell the user so.")
-        return stored + attaching
-
-    def _check_shape(self, step: Step) -> None:
-        if step.op == "button" and not step.name:
-            raise ToolError('A button step needs "name": the label of the button.')
-        if step.op in ("create", "update") and not (step.values or step.attach):
-            raise ToolError(f'A step to {step.op} needs "values".')
-        if step.op == "create" and (step.ids or _has_filter(step)):
-            raise ToolError("A step that creates takes no ids or domain. To add a line, update the record that has it.")
-
-    def _find_ids(self, step: Step, model: str, context: ToolContext) -> Iterable[int]:
-        screen = context.screen_of(model)
-        # Some models fill in every key. An empty list alone still means no rows, never all.
-        if not step.ids and (step.scope in ("screen", "selection") or _has_filter(step)):
-            step = step.model_copy(update={"ids": None})
-        if not _names_rows(step) and not (screen and screen.record_id):
-            raise ToolError(f"No {model} is open. Say which: ids, or scope and domain.")
-        active = self.env[model]._active_name
-        query = {
-            "model": model,
-            "domain": step.domain,
-            "scope": step.scope if step.ids is None else "all",
-            "include_archived": step.ids is not None or bool(active and step.values.get(active)),
-        }
-        rows = Rows(self._access(context), QueryArguments.model_validate(query), context)
-        domain = Domain(rows.domain)
-        if step.ids is not None:
-            domain &= Domain("id", "in", list(filter(to_id, step.ids[: MAX_RECORDS + 1])))
-        found = rows.records.search(domain, limit=MAX_RECORDS + 1).ids
-        if len(found) <= MAX_RECORDS and not rows.filter and (unseen := sorted(set(step.ids or ()) - set(found))):
-            raise ToolError(f"{model} ids {unseen[:20]} are not among those this user can see. Use odoo_search.")
-        if not found:
-            raise ToolError(f"No {model} that this user can see fits scope {rows.scope!r} and that domain.")
-        return found
 
     def _tell(self, proposal: AiProposal, context: ToolContext) -> Json:
         card = proposal.get_card()
@@ -127,10 +67,27 @@ class AiToolOdooChange(models.AbstractModel):
             told["once_for_all"] = [tell_deed(selection["deed"], is_discreet) for selection in card["selections"]]
         if card["left_out"]:
             told["left_out"] = {"count": len(card["left_out"]), "first": card["left_out"][:MAX_TOLD_RECORDS]}
-        screen = context.screen
-        if screen and screen.unsaved and any(item["model"] == screen.model for item in items):
-            told["notes"] = ["The preview starts from the saved record, without the user's unsaved edits."]
+        if card["later"]:
+            told["then"] = [_tell_later(step, is_discreet) for step in card["later"]]
+        if notes := list(_notes(card, context.screen)):
+            told["notes"] = notes
         return told
+
+
+def _tell_later(step: LaterStep, is_discreet: bool) -> str:
+    deeds = "; ".join(tell_deed(deed, is_discreet) for deed in step["deeds"][:MAX_TOLD_RECORDS])
+    return f"Step {step['number']}, {step['label']} {shorten(step['name'], 200)}: {deeds}"
+
+
+def _notes(card: Json, screen: Screen | None) -> Iterator[str]:
+    if screen and screen.unsaved and any(item["model"] == screen.model for item in card["items"]):
+        yield "The preview starts from the saved record, without the user's unsaved edits."
+    deeds = [deed for holder in (*card["items"], *card["later"]) for deed in holder["deeds"]]
+    if unverified := [figure for deed in deeds if "message" in deed for figure in deed["message"]["unverified"]]:
+        yield (
+            f"No result supports these figures of the message, and the card says so: {'; '.join(unverified[:20])}. "
+            "Get them with a tool and propose again, or tell the user."
+        )
 
 
 def _figures_of(told: Json) -> list[Figure]:
@@ -138,26 +95,6 @@ def _figures_of(told: Json) -> list[Figure]:
     counts = [told["records"], told.get("left_out", {}).get("count", 0)]
     figures = [figure for text in texts for figure in figures_in(text, Kind.NUMBER)]
     return figures + [Figure(count, Kind.COUNT) for count in counts if count]
-
-
-def _files_for(step: Step, steps: list[Step], context: ToolContext) -> list[int]:
-    """Unless the model says otherwise, the one record that is made from a message's one document keeps it."""
-    if step.attach is None:
-        is_only_creation = [other.op for other in steps].count("create") == 1 and step.op == "create"
-        return [context.document_id] if context.document_id and is_only_creation else []
-    if unknown := set(step.attach) - set(context.file_ids):
-        raise ToolError(
-            f"attach takes the ids of files that the user added to this conversation, not {sorted(unknown)}."
-        )
-    return list(dict.fromkeys(step.attach))
-
-
-def _names_rows(step: Step) -> bool:
-    return step.ids is not None or bool(step.scope) or _has_filter(step)
-
-
-def _has_filter(step: Step) -> bool:
-    return not parse_domain(step.domain).is_true()
 
 
 def _place(screen: Screen | None) -> Place:

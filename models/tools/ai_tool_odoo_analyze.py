@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from odoo import fields, models
 from odoo.fields import Domain
@@ -30,6 +30,15 @@ MAX_LOADED_ROWS = 200_000
 TEXT_SIZE = 5000
 
 
+@dataclass(frozen=True)
+class Analysis:
+    statement: Statement
+    reader: Reader
+    tables: dict[str, AnalysedTable]
+    sheets: dict[str, SheetLoader]
+    selection: Selection
+
+
 class AiToolOdooAnalyze(models.AbstractModel):
     _name = "ai.tool.odoo_analyze"
     _inherit = ["ai.data.tool"]
@@ -48,7 +57,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
     def _models_in(self, arguments: AnalyzeArguments) -> list[str | None]:
         return [table.model for table in arguments.tables.values()]
 
-    def _run(self, arguments: AnalyzeArguments, context: ToolContext) -> ToolResult:
+    def _select(self, arguments: AnalyzeArguments, context: ToolContext, limit: int) -> Analysis:
         if len({name.lower() for name in arguments.tables}) < len(arguments.tables):
             raise ToolError("Two tables have the same name.")
         if any(name.lower().startswith("sqlite_") for name in arguments.tables):
@@ -70,14 +79,18 @@ class AiToolOdooAnalyze(models.AbstractModel):
                 table.check_conditions()
             self._guard(statement, tables, workspace)
             statement.trace(set(loaders))
-            selection = workspace.select(statement.sql(), context.max_rows, is_traced=bool(statement.traced))
+            selection = workspace.select(statement.sql(), limit, is_traced=bool(statement.traced))
+        return Analysis(statement, reader, tables, sheets, selection)
 
+    def _run(self, arguments: AnalyzeArguments, context: ToolContext) -> ToolResult:
+        analysis = self._select(arguments, context, context.max_rows)
+        statement, reader, tables, selection = analysis.statement, analysis.reader, analysis.tables, analysis.selection
         rows = self._fitting([list(row) for row in selection.rows])
         is_cut = selection.is_cut or len(rows) < len(selection.rows)
         if is_cut:
             reader.cut["rows"] = f"first {len(rows)}; add them up in SQL, or page with LIMIT and OFFSET"
-        used = {name: loader for name, loader in loaders.items() if name in dict(selection.read)}
-        sheets = {name: sheet for name, sheet in sheets.items() if name in dict(selection.read)}
+        used = {name: table.loader for name, table in tables.items() if name in dict(selection.read)}
+        sheets = {name: sheet for name, sheet in analysis.sheets.items() if name in dict(selection.read)}
         about = {name: tables[name].about(selection) for name in used}
         about |= {name: sheet.about() for name, sheet in sheets.items()}
         data = {"columns": selection.columns, "rows": rows, "truncated": is_cut, "tables": about, **reader.extras()}

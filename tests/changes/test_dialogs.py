@@ -180,7 +180,7 @@ class TestDialogs(AppsCase):
         return delivery, self.applied(*steps)
 
     def test_apply_stops_at_a_dialog_that_the_card_did_not_show(self):
-        delivery, proposal = self.partial_delivery({"button": "Create Backorder"})
+        delivery, proposal = self.partial_delivery()
         [question] = proposal.get_card()["questions"]
         self.assertEqual(
             (proposal.state, question["card"]["buttons"]), ("waiting", ["Create Backorder", "No Backorder"])
@@ -194,6 +194,11 @@ class TestDialogs(AppsCase):
         self.assertEqual(outcome_of(card)["stock.picking"], delivery.backorder_ids.ids)
         self.assertIn("Press Validate", delivery.message_ids[0].body)
         self.assertRaisesRegex(UserError, "no longer waiting", proposal.continue_dialog, question["key"])
+
+    def test_a_dialog_whose_answer_the_card_showed_needs_no_continue(self):
+        delivery, proposal = self.partial_delivery({"button": "No Backorder"})
+        self.assertIn("button: No Backorder", self.item(proposal)["deeds"][0]["text"])
+        self.assertEqual((proposal.state, delivery.state, delivery.backorder_ids.ids), ("applied", "done", []))
 
     def test_continue_takes_another_button_and_never_a_record_that_has_moved_on(self):
         delivery, proposal = self.partial_delivery()

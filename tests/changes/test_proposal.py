@@ -172,7 +172,7 @@ class TestProposal(ContactsCase):
         self.assertIn(
             "[99999999]", self.refused(step("update", "res.partner", {"city": "X"}, ids=[self.one.id, 99999999]))
         )
-        with patch("odoo.addons.ai_sam_base.models.changes.ai_tool_odoo_change.MAX_RECORDS", 2):
+        with patch("odoo.addons.ai_sam_base.models.changes.editing.addressing.MAX_RECORDS", 2):
             self.assertIn("at most 2 records", self.refused(self.moving()))
 
     def test_values_are_read_by_type_or_refused(self):

@@ -4,14 +4,12 @@ Both start from the same rows and sequences, and every business table is compare
 """
 
 import logging
-import re
 from collections import Counter
-from contextlib import contextmanager
 from datetime import date, datetime, timedelta
 
 from odoo.exceptions import RedirectWarning, UserError
 from odoo.tests import Form, tagged
-from odoo.tools import SQL, mute_logger
+from odoo.tools import mute_logger
 from odoo.tools.safe_eval import safe_eval
 
 from ...models.changes.editing import form as memory
@@ -19,20 +17,18 @@ from ...models.changes.editing.view import View
 from ..shared_cases import user_env
 from .common import AppsCase, step
 from .test_property import as_json, type_into
+from .trials import TrialMixin, differences
 
 _logger = logging.getLogger(__name__)
 
-# SAM logs in the chatter, and keeps its own records.
-UNCOMPARED = re.compile(r"(ai|ir|bus)_|mail_(message|tracking|notification|mail)")
 STATES_A_MODEL = 4
-STARTED = datetime.now()
 SAME, CORRECTED = "stored the same", "stored the same, after a corrected card"
 LEFT, REFUSED = "the same up to a dialog that is left to the user", "refused beforehand"
 BOTH_FAIL, NO_REFERENCE = "refused by Odoo on both ways", "not possible in Form"
 
 
 @tagged("post_install", "-at_install", "-standard", "sweep")
-class TestSweep(AppsCase):
+class TestSweep(TrialMixin, AppsCase):
     @mute_logger("odoo.sql_db", "odoo.tests.form.onchange")
     def test_both_store_the_same_or_sam_refuses(self):
         self.admin, self.counts = user_env(self.env, "admin"), Counter()
@@ -151,7 +147,7 @@ class TestSweep(AppsCase):
                 if verdict != BOTH_FAIL:
                     _logger.info("Only Form fails on %s: %r", one_step, theirs)
                     verdict = "DIFFERENT" if is_odoos else NO_REFERENCE
-            elif verdict == BOTH_FAIL or (differing := _differing(ours, theirs) - _differing(theirs, again)):
+            elif verdict == BOTH_FAIL or (differing := differences(ours, theirs) - differences(theirs, again)):
                 shown = verdict == BOTH_FAIL or {key: (ours.get(key), theirs.get(key)) for key in sorted(differing)[:6]}
                 _logger.info("%s differs: %s %s", one_step, shown, self.error_of_apply)
                 verdict = "DIFFERENT"
@@ -189,65 +185,3 @@ class TestSweep(AppsCase):
         except Exception as error:  # noqa: BLE001
             return error
         return cells
-
-    @contextmanager
-    def trial(self):
-        """Yields what its work writes, by table, row and column. All of it is rolled back, sequences too."""
-        cr, cells = self.env.cr, {}
-        self.start_sequences, writes = self.sequences(), self.writes()
-        with cr.savepoint() as start:
-            try:
-                yield cells
-                cr.flush()
-                tables = {table for table, _count in self.writes() - writes if not UNCOMPARED.match(table)}
-                tables -= {model._table for model in self.registry.values() if model._transient}
-                after = self.cells(tables)
-            finally:
-                start.rollback()
-                cr.postcommit.clear()
-                if cleared := self.registry.cache_invalidated:
-                    self.registry.clear_cache(*cleared)
-                    cleared.clear()
-                self.rewind_sequences()
-        before = self.cells(tables)
-        cells |= {key: after.get(key) for key in _differing(before, after)}
-
-    def sequences(self):
-        return set(self.env.execute_query(SQL("SELECT sequencename, last_value, start_value FROM pg_sequences")))
-
-    def rewind_sequences(self, kept="bus_"):
-        """Not the bus's, whose rows can be written from outside the trial."""
-        for name, last, first in self.start_sequences - self.sequences():
-            if not re.match(kept, name):
-                self.env.cr.execute("SELECT setval(%s, %s, %s)", [name, last or first, last is not None])
-
-    def writes(self):
-        query = SQL("SELECT relname, n_tup_ins + n_tup_upd + n_tup_del FROM pg_stat_xact_user_tables")
-        return set(self.env.execute_query(query))
-
-    def cells(self, tables):
-        """Not a random colour, nor an activity's copy of a name, whose wording depends on the context of the flush."""
-        cells = {}
-        for table in tables:
-            query = SQL("SELECT to_jsonb(t) - 'write_date' - 'write_uid' FROM %s t", SQL.identifier(table))
-            for (row,) in self.env.execute_query(query):
-                key = str(row.get("id", row))
-                cells |= {
-                    (table, key, column): _timeless(value)
-                    for column, value in row.items()
-                    if value and column not in ("res_name", "color")
-                }
-        return cells
-
-
-def _differing(one, other):
-    return {key for key in one | other if one.get(key) != other.get(key)}
-
-
-def _timeless(value):
-    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.]+", value):
-        moment = datetime.fromisoformat(value[:19])
-        # A time that is counted from now differs by the seconds between the two ways.
-        is_uneven = moment.second or moment.minute % 15
-        return moment.date() if is_uneven or abs(moment - STARTED) < timedelta(hours=1) else value
-    return value

@@ -16,11 +16,14 @@ from .view import View
 
 WINDOW = "ir.actions.act_window"
 SERVER = "ir.actions.server"
+REPORT = "ir.actions.report"
 
 
 def click(form: Form, button: Button, records: BaseModel) -> Json | None:
     """``records`` are the form's own, or the rows that are ticked in a list."""
     context = form.evaluate(button.context) or {}
+    if button.is_for_ticked_rows and not button.only_reads:
+        context = _active(records) | context
     if button.type == "object":
         records = records.with_context(**context)
         action = get_public_method(records, button.name)(records)
@@ -28,6 +31,9 @@ def click(form: Form, button: Button, records: BaseModel) -> Json | None:
         action = stored_action(records.env, button)
         if action["type"] == SERVER:
             action = records.env[SERVER].browse(action["id"]).with_context(**_active(records) | context).run()
+        elif action["type"] == REPORT:
+            # sudo: as above; the report is rendered later, with the user's rights
+            action = records.env[REPORT].sudo().browse(action["id"]).report_action(records, config=False)
     return as_opened(action, records, context)
 
 

@@ -130,5 +130,5 @@ def _differs(form: Form, record: BaseModel, name: str) -> bool:
 
 def _is_same(one: Any, other: Any) -> bool:
     if isinstance(one, list) and isinstance(other, list):
-        return sorted(one) == sorted(other)
+        return sorted(one, key=repr) == sorted(other, key=repr)
     return (one or False) == (other or False)

@@ -1,24 +1,25 @@
-"""Finds a button on a form or above a list, previews the dialog that it opens, and later presses it."""
+"""Finds a button on a form, above a list or in a menu, previews the dialog that it opens, and later presses it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import psycopg2.errors
-from lxml import etree
 
 from odoo import api
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
+from ....core.changes.policy import merges
 from ....core.changes.preview import Deed
 from ....core.flow import Json, ToolError
-from ....core.location.arch import Button, read_arch
+from ....core.location.arch import Button
 from ....core.names import fold
 from ....core.text import shorten
-from . import actions
+from . import actions, credits, menus
 from .dialog import Dialog
 from .form import Form
 from .gate import Gate, Refusal, protected
 from .guards import previewing
+from .view import View
 
 MAX_DIALOG_VALUES = 30
 
@@ -32,6 +33,9 @@ class Click:
     values: Json
     is_one_of_several: bool
     is_replay: bool  # the values were accepted once, perhaps for more records
+    # Whether a dialog that the card cannot show is confirmed: if it leaves no choice, or even by its main button.
+    answers_if_clear: bool = False
+    answers_any: bool = False
 
 
 class Press:
@@ -47,7 +51,8 @@ class Press:
         self.is_selection = bool(list_button)
         self.button = list_button or click.button
         self.values = click.values
-        self.is_replay = click.is_replay
+        self.click = click
+        self.credit_id: int | None = None
         self.is_one_of_several = click.is_one_of_several and not list_button
         self.dialog_digest: str | None = None
         self.deed = Deed(kind="button", label=self.env._("Press %s", self.button.label), text="", rows=[])
@@ -57,7 +62,10 @@ class Press:
         """Returns what Odoo opens."""
         form = Form(self.forms[0].view, records[:1])
         button = self.button
-        if not self.is_selection:
+        if self.credit_id:
+            getattr(records, credits.METHOD)(self.credit_id)
+            return None
+        if not button.is_in_menu:
             # A form may hold one button several times, each for another state.
             shown = [other for other in form.visible_buttons() if other.name == button.name]
             if not shown:
@@ -69,6 +77,10 @@ class Press:
         return action
 
     def _preview(self) -> None:
+        if self.button.name == credits.METHOD:
+            self.credit_id, self.deed["rows"] = credits.choose_credit(self.forms[0], self.values)
+            self.values = {}
+            return
         remarks = [self.button.confirm]
         listed = self.gate.listed_button(self.forms[0].view.model, self.button.name)
         opens = listed.only_opens_dialog
@@ -78,8 +90,10 @@ class Press:
         is_saved = all(form.record and not form.changes for form in self.forms)
         if opens and is_saved:
             self._preview_dialog(listed.record_field)
-        if "dialog" not in self.deed and (opens or self.values):
-            remarks.append(self.env._("If it opens a dialog, Apply stops there and shows it to you."))
+        if "dialog" in self.deed and merges(self.deed["dialog"]["model"]):
+            remarks.append(self.env._("Merging keeps one of the records, and deletes the others."))
+        if "dialog" not in self.deed and (opens or self.values or self.click.answers_any):
+            remarks.append(unseen_dialog_text(self.env, self.click.answers_if_clear, self.values))
         self.deed["text"] = "\n".join(filter(None, remarks))
 
     def _preview_dialog(self, link: str | None) -> None:
@@ -103,45 +117,69 @@ class Press:
             return  # it has to write, so the rest shows only once it is pressed
         except ToolError:
             # A dialog for fewer records may lack a field. The real one then says so.
-            if not (self.is_replay and self.is_selection):
+            if not (self.click.is_replay and self.is_selection):
                 raise
         except UserError as error:
             raise Refusal(error.args[0]) from None
 
 
+def unseen_dialog_text(env: api.Environment, is_answered: bool, values: Json) -> str:
+    if not is_answered:
+        return env._("If it opens a dialog, Apply stops there and shows it to you.")
+    text = env._("If it opens a dialog, SAM confirms it. One that moves money or sends a message waits for you.")
+    answers = "; ".join(f"{name}: {value}" for name, value in values.items())
+    return "\n".join(filter(None, [text, answers and env._("With these answers: %s", answers)]))
+
+
 def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
     if len(values) > MAX_DIALOG_VALUES:
         raise ToolError(f"A button's dialog takes at most {MAX_DIALOG_VALUES} values.")
-    visible = [button for button in form.visible_buttons() if button.name != "unlink"]
+    own = [button for button in _own_buttons(form.view) if button.name != "unlink"]
+    visible = [button for button in own if not form.hides(button.hidden_if)]
     labels = ", ".join(dict.fromkeys(button.label for button in visible)) or "-"
     meant = [button for button in visible if _is_called(button, name)]
     if len({button.name for button in meant}) > 1:
         raise ToolError(f"Several buttons read {name!r}. Give one of: {', '.join(b.name for b in meant)}.")
     if meant:
         return _checked(gate, meant[0])
-    if hidden := next((button for button in form.view.arch.buttons if _is_called(button, name)), None):
+    # The list may offer it too, but the form knows better whether this record is ready for it.
+    if hidden := next((button for button in own if _is_called(button, name)), None):
         raise Refusal(gate.env._("The form does not show %(one)s now. It shows: %(all)s", one=hidden.label, all=labels))
-    raise ToolError(f"This user's form has no button {shorten(name, 60)!r}. It shows: {labels}.")
+    return _in_menus(gate, form.view, name, labels)
 
 
-def find_twin(gate: Gate, model: str, button: Button) -> Button | None:
+def find_future_button(gate: Gate, view: View, name: str) -> Button:
+    """For a record that does not exist yet, or is about to change, so that nothing says which buttons it will show."""
+    own = _own_buttons(view)
+    if meant := [button for button in own if _is_called(button, name)]:
+        return _checked(gate, meant[0])
+    return _in_menus(gate, view, name, ", ".join(dict.fromkeys(button.label for button in own)))
+
+
+def find_twin(gate: Gate, view: View, button: Button) -> Button | None:
     """The same button above a list of these records, or in its Action menu."""
-    offered = list_buttons(gate.env, model)
-    listed = gate.listed_button(model, button.name)
+    if button.is_in_menu:
+        return button if button.is_for_ticked_rows else None
+    offered = [other for other in gate.offered(view) if other.is_for_ticked_rows]
+    listed = gate.listed_button(view.model, button.name)
     twins = [other for other in offered if other.name in (button.name, listed._in_views(listed.list_action or ""))]
     twins += [other for other in offered if fold(other.label) == fold(button.label)]
     return _checked(gate, twins[0]) if twins else None
 
 
-def list_buttons(env: api.Environment, model: str) -> list[Button]:
-    # sudo: ordinary users cannot search views; each is then read with the user's own groups
-    views = env["ir.ui.view"].sudo().search([("model", "=", model), ("type", "=", "list"), ("mode", "=", "primary")])
-    archs = [read_arch(etree.fromstring(env[model].get_view(view.id, "list")["arch"])) for view in views]
-    buttons = [button for arch in archs for button in arch.buttons if button.is_for_ticked_rows]
-    for action in env["ir.actions.actions"].get_bindings(model).get("action", ()):
-        if "list" in action["binding_view_types"].split(","):
-            buttons.append(Button(name=str(action["id"]), label=action["name"], type="action"))
-    return buttons
+def _own_buttons(view: View) -> list[Button]:
+    is_list = view.arch.root.tag == "list"
+    return [one for one in view.arch.buttons if not (is_list and one.is_in_header)] + credits.credit_buttons(view)
+
+
+def _in_menus(gate: Gate, view: View, name: str, own_labels: str) -> Button:
+    offered = gate.offered(view)
+    # The tool's description has the English word for it, whatever the user's language.
+    name = menus.DUPLICATE if fold(name) == "duplicate" else name
+    if meant := [button for button in offered if _is_called(button, name)]:
+        return _checked(gate, meant[0])
+    others = ", ".join(dict.fromkeys(button.label for button in offered))
+    raise ToolError(f"This user's form has no button {shorten(name, 60)!r}. It shows: {own_labels}. Menus: {others}.")
 
 
 def _is_called(button: Button, name: str) -> bool:
@@ -152,8 +190,10 @@ def _checked(gate: Gate, button: Button) -> Button:
     if button.type == "object":
         return button
     action = actions.stored_action(gate.env, button)
+    if action["type"] == actions.REPORT:
+        return replace(button, only_reads=True)
     if action["type"] != actions.SERVER and (action["type"] != actions.WINDOW or action["target"] != "new"):
-        raise Refusal(gate.env._("%s only opens or prints something, so it is left to the user.", button.label))
+        raise Refusal(gate.env._("%s only opens something, so it is left to the user.", button.label))
     model = action.get("res_model")
     if model and not gate.may_fill(model):
         raise protected(gate.env, button.label)

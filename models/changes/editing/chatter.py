@@ -11,14 +11,13 @@ from ....core.changes.values import is_empty, read_text
 from ....core.flow import Json, ToolError
 from ...location.records.formats import NAMED_MONTH, Formats
 from .gate import Gate, Refusal
-from .inputs import read_moment
 from .links import find_link
 from .texts import as_html
 
 
 class Note:
     def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
-        _check(gate, record, "message_ids", values, ("body",))
+        check_post(gate, record, "message_ids", values, ("body",))
         self.env = gate.env
         self.body = as_html(read_text("body", values.get("body") or "").strip())
         if not rich_text.to_text(self.body, ""):
@@ -40,7 +39,7 @@ class Activity:
     KEYS = ("summary", "date_deadline", "user_id", "activity_type_id", "note")
 
     def __init__(self, gate: Gate, record: BaseModel, values: Json) -> None:
-        _check(gate, record, "activity_ids", values, self.KEYS)
+        check_post(gate, record, "activity_ids", values, self.KEYS)
         self.gate = gate
         self.env = gate.env
         given = {name: value for name, value in values.items() if not is_empty(value)}
@@ -56,7 +55,7 @@ class Activity:
         self.date = str(fields.Date.context_today(self.env.user))
         if "date_deadline" in given:
             field = gate.access.require("mail.activity").fields["date_deadline"]
-            self.date = read_moment(gate.access, field, given["date_deadline"])
+            self.date = gate.read_moment(field, given["date_deadline"])
         self.summary = read_text("summary", given.get("summary", ""))
         self.note = as_html(read_text("note", given.get("note", "")))
 
@@ -112,7 +111,7 @@ Post = Note | Activity | Attachment
 POSTS: dict[str, type[Post]] = {"note": Note, "activity": Activity, "attach": Attachment}
 
 
-def _check(gate: Gate, record: BaseModel, field: str, values: Json, keys: tuple[str, ...]) -> None:
+def check_post(gate: Gate, record: BaseModel, field: str, values: Json, keys: tuple[str, ...]) -> None:
     if field not in gate.access.require(record._name).fields or not hasattr(record, "message_post"):
         raise ToolError(f"Records of {record._name} have no chatter for that.")
     if unknown := values.keys() - set(keys):

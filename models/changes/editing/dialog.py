@@ -1,10 +1,11 @@
 """A dialog that a button opens, in memory: filled in as Odoo fills it, shown, and confirmed."""
 
 import hashlib
+import re
 from contextlib import suppress
 from typing import Any
 
-from ....core.changes.policy import sends_messages
+from ....core.changes.policy import merges, sends_messages
 from ....core.changes.preview import DialogCard, Row
 from ....core.flow import Json, ToolError
 from ....core.location.arch import Button, names_in
@@ -13,12 +14,12 @@ from ....core.schema import NUMERIC
 from ....core.text import to_json
 from . import actions, verify
 from .dialog_display import DialogDisplay
-from .display import TOTALS, Display, totals_of
+from .display import Display, totals_of
 from .entry import Entry
 from .form import Form
 from .gate import Gate, PlainError
 from .guards import drawing_no_numbers, number_placeholder
-from .view import View
+from .view import TOTALS, View
 
 BUTTON_KEY = "button"
 
@@ -41,8 +42,10 @@ class Dialog:
     @property
     def buttons(self) -> list[Button]:
         """Those that SAM may press. Nobody has seen a message as its recipient will, so the user sends it."""
-        if sends_messages(self.model) or not self.gate.may_change(self.model) or Entry(self.gate).missing(self.form):
+        if sends_messages(self.model) or not self.gate.may_confirm(self.model) or Entry(self.gate).missing(self.form):
             return []
+        if merges(self.model) and self._contacts().user_ids:
+            return []  # it could change the address of someone who logs in
         return list({button.label: button for button in reversed(self._footer())}.values())[::-1]
 
     @property
@@ -62,6 +65,8 @@ class Dialog:
             self.chosen = self.find_button(str(values.pop(BUTTON_KEY)))
         if not values:
             return
+        if "compose" in self.model or ".send" in self.model:
+            self._refuse_addresses(values)
         if is_one_of_several:
             self._refuse_amounts(values)
         with drawing_no_numbers():
@@ -136,6 +141,22 @@ class Dialog:
     def _stored_rows(self, display: DialogDisplay, form: Form) -> list[Row]:
         lines = [row for line in display.listed_lines(form) for row in line["rows"]]
         return [*display.contents(form), *lines]
+
+    @property
+    def asks(self) -> bool:
+        """Some come back with no button, only to say that they are done."""
+        return bool(self._footer())
+
+    def _contacts(self) -> Any:
+        ids = self.form["partner_ids"] if "partner_ids" in self.view.fields else ()
+        return self.env["res.partner"].browse(ids)
+
+    def _refuse_addresses(self, values: Json) -> None:
+        for name in values:
+            field = self.gate.field(self.model, name)
+            is_address = field.type in ("char", "text") and re.search("email|reply_to|number|phone", name)
+            if is_address or field.relation == "res.partner":
+                raise ToolError(f"{name}: recipients come from the record, and only the user can change them.")
 
     def _refuse_amounts(self, values: Json) -> None:
         for name in values:

@@ -11,12 +11,11 @@ from ....core.schema import FieldInfo
 from ....core.text import shorten
 from .form import Form
 from .gate import Gate
-from .view import UNSHOWN_TYPES
+from .view import TOTALS
 from .wording import Wording
 
 MAX_UNASKED_LENGTH = 300
 MAX_NAME_LENGTH = 120
-TOTALS = "tax_totals"
 
 
 class Display:
@@ -83,7 +82,8 @@ class Display:
         return list(dict.fromkeys(filter(None, [*form.warnings, *banners])))
 
     def _fields(self, form: Form) -> list[FieldInfo]:
-        return [field for field in self.gate.fields_in(form.view).values() if field.type not in UNSHOWN_TYPES]
+        fields = self.gate.fields_in(form.view).values()
+        return [one for one in fields if form.view.is_shown(one.name) or one.name in form.asked_properties]
 
     def _is_news(self, form: Form, field: FieldInfo) -> bool:
         name = field.name
@@ -206,7 +206,11 @@ class Display:
         if old == new:
             return []
         self.basis.append((old, new))
-        return [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False, matters=True)]
+        rows = [Row(field="amount_total", label=self.env._("Total"), old=old, new=new, asked=False, matters=True)]
+        if TOTALS in form.asked:
+            tax = self.wording.formats.amount(form[TOTALS]["tax_amount_currency"], form[TOTALS]["currency_id"])
+            rows.insert(0, Row(field="amount_tax", label=self.env._("Tax"), old=None, new=tax, asked=True))
+        return rows
 
     def _old_total(self, form: Form) -> str:
         return self.wording.formats.amount(form.saved("amount_total"), form.saved("currency_id"))
@@ -214,10 +218,11 @@ class Display:
 
 def totals_of(record: BaseModel) -> Json:
     """What the widget for totals would hold of a record, without working out each tax again."""
-    return {"total_amount_currency": record["amount_total"], "currency_id": record["currency_id"]._origin.id}
+    amounts = {"total_amount_currency": record["amount_total"], "tax_amount_currency": record["amount_tax"]}
+    return {**amounts, "currency_id": record["currency_id"]._origin.id}
 
 
 def _comparable(value: Any) -> Any:
     if isinstance(value, list):
-        return sorted(value)
+        return sorted(value, key=repr)
     return value or False

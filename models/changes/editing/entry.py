@@ -16,6 +16,8 @@ from .form import Form, LineKey, new_key
 from .gate import Gate, Refusal
 from .inputs import Inputs
 from .links import find_link
+from .view import TOTALS
+from .widget_values import TAX_FIELDS, set_taxes, with_properties_gathered
 
 MAX_LISTED_LINES = 30
 Job = tuple[Form, Json]
@@ -85,6 +87,8 @@ class Entry:
 
     def _filling(self, form: Form, values: Json) -> Iterator[None]:
         """Pauses wherever it needs the onchanges of what it has typed."""
+        values = with_properties_gathered(form, values)
+        taxes = [values.pop(name) for name in TAX_FIELDS if name in values and TOTALS in form.view.fields]
         fields = [(self.gate.field(form.view.model, name), value) for name, value in values.items()]
         default_ends = {end: form[end] for _start, end in form.view.date_ranges if not form.record}
         yield from self._fill_single(form, [(field, value) for field, value in fields if field.type not in TO_MANY])
@@ -95,6 +99,8 @@ class Entry:
                 yield
                 self._fill_list(form, field, given.read_list_edit(field, value))
         yield
+        for amounts in taxes:
+            set_taxes(self.gate, form, amounts)
         self._check_complete(form)
 
     def _fill_single(self, form: Form, pending: list[tuple[FieldInfo, Any]]) -> Iterator[None]:
@@ -199,8 +205,8 @@ class Entry:
     def _find_line(self, form: Form, name: str, item: Any) -> tuple[LineKey, Json]:
         """The line that an item means, and the values that it gives for it."""
         values = {key: value for key, value in item.items() if key != "id"} if isinstance(item, dict) else {}
-        if form.view.is_dialog:
-            return self._find_dialog_line(form, name, item, values)
+        if form.view.is_dialog or (values and "id" not in item and self._names_a_line(form, name, values)):
+            return self._find_line_without_id(form, name, item, values)
         try:
             id_ = given.read_id(name, item)
         except ToolError:
@@ -211,11 +217,16 @@ class Entry:
             raise ToolError(f"Give the id of one of this record's lines in {name}: {listed}")
         return id_, values
 
-    def _find_dialog_line(self, form: Form, name: str, item: Any, values: Json) -> tuple[LineKey, Json]:
-        """Such lines have no ids yet. They go by what they link to, or by their number."""
+    def _names_a_line(self, form: Form, name: str, values: Json) -> bool:
+        return "line" in values or "product_id" in values.keys() & form.view.lines[name].fields.keys()
+
+    def _find_line_without_id(self, form: Form, name: str, item: Any, values: Json) -> tuple[LineKey, Json]:
+        """Such lines, and those of a record that a plan creates, have no ids yet. They go by a link or a number."""
         lines: dict[LineKey, Form] = form[name]
         fields = self.gate.fields_in(form.view.lines[name])
         links = [field for field in fields.values() if field.type == "many2one"]
+        if not form.view.is_dialog:  # its other links are values to set
+            links = [link for link in links if link.name == "product_id" and "line" not in values]
         number = str(values.pop("line", ""))
         keys = [key for position, key in enumerate(lines, 1) if number in ("", str(position))]
         for link in links:
@@ -250,7 +261,7 @@ class Entry:
             if form.asked & {start, end} and form[start] and form[end] and form[end] < form[start]:
                 raise Refusal(self.env._("The start would be after the end. Give both dates."))
         is_dialog = form.view.is_dialog and not form.parent  # the user can complete that
-        if not is_dialog and (missing := self.missing(form)):
+        if not is_dialog and not form.is_incomplete and (missing := self.missing(form)):
             labels = ", ".join(f"{field.label} ({field.name})" for field in missing)
             raise Refusal(self.env._("The form requires a value for: %s.", labels))
 

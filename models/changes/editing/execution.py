@@ -35,7 +35,8 @@ class Execution:
         self.result: Json = {"model": self.record._name, "id": self.record.id, "status_field": form.view.status_field}
         self.trace: Json = {"posts": []}
         self.is_written = target.is_edited or target.active is not None
-        self.is_restorable = self.is_written and not target.press and not is_beyond_undo(form)
+        is_pressed = target.press and not target.press.button.only_reads
+        self.is_restorable = self.is_written and not is_pressed and not is_beyond_undo(form)
         if self.is_written:
             verify.remember(form)
         if self.record and self.is_restorable:
@@ -51,8 +52,8 @@ class Execution:
 
     def post(self) -> None:
         for post in self.target.posts:
-            made = post.run(self.record)
-            self.trace["posts"].append({"model": made._name, "id": made.id, "state": undo.post_state(made)})
+            if made := post.run(self.record):  # a message has left for good
+                self.trace["posts"].append({"model": made._name, "id": made.id, "state": undo.post_state(made)})
 
 
 def save(executions: list[Execution]) -> None:
@@ -63,6 +64,9 @@ def save(executions: list[Execution]) -> None:
             [saved] = execution.record.web_save(execution.values, {})  # type: ignore[attr-defined]
             execution.record = execution.record.browse(saved["id"])
             execution.result["id"] = saved["id"]
+            # A count of what is in stock already comes back as that older record, which Undo must not delete.
+            if execution.record._log_access and execution.record["create_date"] < execution.record.env.cr.now():
+                execution.is_restorable = False
         elif execution.values:
             alone = execution.record.id if execution.lists else None
             alike[execution.record.browse(), execution.record.env, to_json(execution.values), alone].append(execution)
@@ -101,7 +105,7 @@ def check_totals(env: api.Environment, executions: list[Execution]) -> None:
     items, differences = [], []
     for execution in executions:
         for deed in execution.item["deeds"]:
-            if deed["kind"] != "button" or not deed["rows"]:
+            if "dialog" not in deed or not deed["rows"]:
                 continue
             totals = [row for row in execution.result["rows"] if row["field"] == "amount_total"]
             if found := verify.compare_rows(env, deed["rows"], totals):

@@ -37,6 +37,7 @@ class Form:
         self.asked: set[str] = set()
         self.warnings: list[str] = parent.warnings if parent else []
         self.stored_id = record.id  # a new one gets it once it is read back
+        self.is_incomplete = False  # on purpose, so that no required field is missed
         self.in_batch = False
         self.waiting: Json = {}  # typed in a batch, whose onchange comes later
         self._saved: Json = {}
@@ -50,6 +51,10 @@ class Form:
     def link(self) -> str | None:
         """A line's own field that points to its parent."""
         return self.parent.view.fields[self.field].get("relation_field") if self.parent else None
+
+    @property
+    def asked_properties(self) -> list[str]:
+        return [name for name in self.asked if self.record._fields[name].type == "properties"]
 
     def clone(self) -> "Form":
         twin = Form(self.view, self.record, self.parent, self.field)

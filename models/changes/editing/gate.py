@@ -1,4 +1,5 @@
 import math
+import re
 import time
 from collections import defaultdict
 from typing import Any
@@ -8,14 +9,16 @@ from odoo.fields import Field
 from odoo.models import BaseModel
 from odoo.tools import OrderedSet
 
-from ....core.changes.policy import is_linkable, is_protected, sends_messages
+from ....core.changes.policy import is_linkable, is_protected, merges, sends_messages
 from ....core.chat.markdown import record_url
 from ....core.flow import ToolError
+from ....core.location.arch import Button
 from ....core.paths import resolve
 from ....core.schema import FieldInfo, ModelInfo
 from ....core.text import split_names
 from ....core.tools.deadline import checkpoint
 from ...location.records.access import Access
+from . import menus
 from .form import Form
 from .view import View
 
@@ -62,6 +65,7 @@ class Gate:
         self.never = split_names(settings._parameter("no_change_models"))
         self.alike: dict[str, OrderedSet[int]] = defaultdict(OrderedSet)  # ids that are best read together
         self._buttons: dict[str, dict[str, Any]] = {}
+        self._offered: dict[View, list[Button]] = {}
         self._schemas: dict[str, ModelInfo | None] = {}
         self._fields_in: dict[View, dict[str, FieldInfo]] = {}
 
@@ -78,7 +82,16 @@ class Gate:
         return not (is_protected(model) or is_sams_own or model in self.never)
 
     def may_fill(self, dialog_model: str) -> bool:
-        return sends_messages(dialog_model) or self.may_change(dialog_model)
+        return sends_messages(dialog_model) or self.may_confirm(dialog_model)
+
+    def may_confirm(self, dialog_model: str) -> bool:
+        # The dialog that merges contacts is among Odoo's technical models.
+        return self.may_change(dialog_model) or (merges(dialog_model) and dialog_model not in self.never)
+
+    def offered(self, view: View) -> list[Button]:
+        if view not in self._offered:
+            self._offered[view] = menus.offered(view)
+        return self._offered[view]
 
     def listed_button(self, model: str, name: str) -> Any:
         """Its ``ai.button``, which is empty for most."""
@@ -115,6 +128,19 @@ class Gate:
         described = resolve(self.schema, info, name).field
         self._check_field(self.env[model]._fields[described.name])
         return described
+
+    def fields_of_properties(self, model: str, name: str) -> dict[str, FieldInfo]:
+        info = self.access.schema(f"{model}:{name}")
+        return info.fields if info else {}
+
+    def read_moment(self, field: FieldInfo, value: object) -> str:
+        text = str(value).strip()
+        if field.type == "date" and re.match(r"\d{4}-\d\d-\d\d[T ]", text):
+            text = text[:10]  # the day that was written, whichever zone its time is in
+        moment = self.access.read_moment(field, text)
+        if field.type == "datetime" and " " not in moment:
+            return self.access.read_moment(field, f"{moment} 00:00")
+        return moment
 
     def check_time(self) -> None:
         checkpoint()

@@ -1,6 +1,5 @@
 """Types one value into one field of a form, as its widget would take it."""
 
-import re
 from typing import Any
 
 from ....core.changes import values as given
@@ -10,12 +9,12 @@ from ....core.location.arch import ViewNode
 from ....core.paths import nearest
 from ....core.schema import NUMERIC, TEMPORAL, FieldInfo
 from ....core.tools.values import read_boolean
-from ...location.records.access import Access
 from .batch import BATCH_FROM
 from .form import Form, read_value
 from .gate import Gate, Refusal, needs_form
 from .links import find_link, find_links
 from .texts import edited_text
+from .widget_values import read_distribution, read_properties
 
 
 class Inputs:
@@ -50,6 +49,8 @@ class Inputs:
         # Typing a default over itself counts, as it may stop Odoo from replacing it later.
         if value != form[name] or (node and not form.record):
             form.set(name, value)
+        if form.view.has_widget(name, widgets.COUNTS):
+            form.set(f"{name}_set", True)
         return name
 
     def retype(self, form: Form, name: str, value: object) -> None:
@@ -101,6 +102,10 @@ class Inputs:
             if form.view.has_widget(field.name, widgets.CLOCKS + widgets.DURATIONS):
                 return given.read_hours(field, value)
             return given.read_number(field, value)
+        if field.type == "properties":
+            return read_properties(self.gate, form, field, value)
+        if form.view.has_widget(field.name, widgets.DISTRIBUTIONS):
+            return not given.is_empty(value) and read_distribution(self.gate, form, field, value)
         if field.type not in ("char", "text", "html", "selection", "many2one", *TEMPORAL):
             raise needs_form(form, self.env._("SAM cannot set %s.", field.label))
         if given.is_empty(value):
@@ -108,7 +113,7 @@ class Inputs:
         if field.type == "selection":
             return given.read_choice(field, value)
         if field.type in TEMPORAL:
-            return read_moment(self.gate.access, field, value)
+            return self.gate.read_moment(field, value)
         if field.type == "many2one":
             return self.link(form, field, node, value)
         return edited_text(form, field, value)
@@ -138,13 +143,3 @@ class Inputs:
         if product.type == "combo" or has_options or is_custom:
             raise needs_form(form, self.env._("%s has choices to make, which only Odoo's configurator offers.", name))
         return product.id
-
-
-def read_moment(access: Access, field: FieldInfo, value: object) -> str:
-    text = str(value).strip()
-    if field.type == "date" and re.match(r"\d{4}-\d\d-\d\d[T ]", text):
-        text = text[:10]  # the day that was written, whichever zone its time is in
-    moment = access.read_moment(field, text)
-    if field.type == "datetime" and " " not in moment:
-        return access.read_moment(field, f"{moment} 00:00")
-    return moment

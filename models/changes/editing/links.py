@@ -43,6 +43,13 @@ def find_link(access: Access, field: str, choices: BaseModel, domain: Domain | l
     raise ToolError(f"{problem} {_offer(access, choices, domain, name)}")
 
 
+def check_is_known(access: Access, field: str, choices: BaseModel, name: str) -> None:
+    """For a form that cannot be opened yet, whose filter may still tell namesakes apart."""
+    access.require(choices._name)
+    if not _search(access, choices, Domain.TRUE, name[:MAX_NAME_LENGTH])[0]:
+        find_link(access, field, choices, [], name)
+
+
 def find_links(
     access: Access, choices: BaseModel, domain: Domain | list, given: set[int | str]
 ) -> dict[int | str, int]:

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from lxml import etree
+
 from odoo.models import BaseModel
 
+from ....core.changes.plan import values_of
 from ....core.changes.preview import LeftOut
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
@@ -15,8 +18,13 @@ from .chatter import POSTS
 from .entry import Entry
 from .form import Form
 from .gate import Gate, PlainError, Refusal, protected
+from .menus import DUPLICATE
+from .messages import Message
 from .target import Target
 from .view import View
+
+# Their form is only to look at. People edit them in a list, which code opens with this context.
+EDITED_IN_A_LIST = {"stock.quant": ("stock.view_stock_quant_tree_inventory_editable", {"inventory_mode": True})}
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,10 @@ class Place:
 
 
 class Planner:
-    """A stored step has ``op``, ``model``, ``values``, ``name`` and the ``keys`` of its records."""
+    """A stored step has ``op``, ``model``, ``values``, ``name`` and the ``keys`` of its records.
+
+    Until its turn, a step of a plan has no keys, and under ``later`` what they will be found by.
+    """
 
     def __init__(self, gate: Gate, place: Place) -> None:
         self.gate = gate
@@ -39,16 +50,18 @@ class Planner:
         self.targets: dict[str, Target] = {}
         self.left_out: dict[str, LeftOut] = {}
         self.is_replay = False
+        self._steps: list[Json] = []
         self._views: dict[str, View] = {}
 
-    def play(self, steps: list[Json], only: Collection[str] | None = None) -> list[Target]:
-        self.is_replay = only is not None
+    def play(self, steps: list[Json], only: Collection[str] | None = None, is_replay: bool = False) -> list[Target]:
+        self.is_replay, self._steps = is_replay, steps
         for number, step in enumerate(steps, 1):
             keys = [key for key in step["keys"] if (only is None or key in only) and key not in self.left_out]
             try:
-                self._play_step(number, step, keys)
+                if keys:
+                    self._play_step(number, step, keys)
             except ToolError as error:
-                if len(steps) == 1:
+                if len(steps) == 1 or "later" in step:
                     raise
                 raise type(error)(self.env._("Step %(number)s: %(error)s", number=number, error=error)) from None
         self._prepare_presses()
@@ -63,7 +76,7 @@ class Planner:
             self.gate.check_time()
             try:
                 if step["op"] in ("create", "update"):
-                    edits[target.form] = self._start_edit(target, step["values"])
+                    edits[target.form] = self._start_edit(target, values_of(step, target.key))
                 else:
                     self._do(target, number, step)
             except Refusal as refusal:
@@ -80,16 +93,19 @@ class Planner:
     def _targets_of(self, step: Json, keys: list[str]) -> list[Target]:
         model, unopened = step["model"], [key for key in keys if key not in self.targets]
         if step["op"] == "create":
-            self.targets |= {key: Target(key, self._blank(step)) for key in unopened}
+            blanks: dict[str, Form] = {}
+            contexts = self.menu_contexts(model)
+            for key in unopened:
+                defaults = self.entry.defaults_for(model, values_of(step, key), contexts)
+                if repr(defaults) not in blanks:
+                    blanks[repr(defaults)] = self.blank(model, defaults)
+                self.targets[key] = Target(key, blanks[repr(defaults)].clone())
         elif unopened:
-            context = self.place.context if model == self.place.model else {}
-            context = {name: value for name, value in context.items() if not name.startswith("default_")}
+            context = {name: value for name, value in self._context(model).items() if not name.startswith("default_")}
+            by_id = {id_of(key): key for key in unopened}
             # The user may have lost some since the preview.
-            records = self.env[model].with_context(**context).browse(map(id_of, unopened)).exists()
-            for record in records._filtered_access("read"):
-                self.targets[key_of(model, record.id)] = Target(
-                    key_of(model, record.id), Form(self._view(model), record)
-                )
+            for record in self.env[model].with_context(**context).browse(by_id).exists()._filtered_access("read"):
+                self.targets[by_id[record.id]] = Target(by_id[record.id], Form(self.view(model), record))
         for key in set(keys) - self.targets.keys():
             self.left_out[key] = LeftOut(name="", reason=self.env._("A record no longer exists."))
         return [self.targets[key] for key in keys if key in self.targets]
@@ -102,7 +118,7 @@ class Planner:
                 by_step[target.click.step].append((target, target.click))
         for number, clicks in by_step.items():
             targets, click = [target for target, _click in clicks], clicks[0][1]
-            twin = find_twin(self.gate, targets[0].record._name, click.button) if click.is_one_of_several else None
+            twin = find_twin(self.gate, targets[0].form.view, click.button) if click.is_one_of_several else None
             if twin:
                 press = Press(self.gate, f"step,{number}", click, [target.form for target in targets], twin)
                 for target in targets:
@@ -131,27 +147,34 @@ class Planner:
         """The form of a journal entry has no customer, and nothing else would tell the model why."""
         if step["op"] != "create":
             return ""
-        kinds = self.entry.kinds(step["model"], self._menu_contexts(step["model"]))
+        kinds = self.entry.kinds(step["model"], self.menu_contexts(step["model"]))
         unsaid = {name: choices for name, choices in kinds.items() if name not in step["values"]}
         return f" The form depends on the kind of record, which these values set: {to_json(unsaid)}" if unsaid else ""
 
-    def _blank(self, step: Json) -> Form:
-        model = step["model"]
-        view = self._view(model)
+    def blank(self, model: str, defaults: Json) -> Form:
+        view = self.view(model)
         if not self.env[model].has_access("create") or not view.arch.allows("create"):
             raise ToolError(f"This user cannot create {model} on its form.{self._parent_advice(model)}")
+        return Form(view, self.env[model].with_context(**self._context(model) | defaults)).start()
+
+    def _context(self, model: str) -> Json:
         context = self.place.context if model == self.place.model else {}
-        context = context | self.entry.defaults_for(model, step["values"], self._menu_contexts(model))
-        return Form(view, self.env[model].with_context(**context)).start()
+        return context | EDITED_IN_A_LIST[model][1] if model in EDITED_IN_A_LIST else context
 
     def _do(self, target: Target, number: int, step: Json) -> None:
-        op, values = step["op"], step["values"]
+        op, values = step["op"], values_of(step, target.key)
+        if op == "message":
+            target.posts.append(Message(self.gate, target.record, values, step, number))
+            return
         if op in POSTS:
             target.posts.append(POSTS[op](self.gate, target.record, values))
             return
-        self._check_changeable(target)
         button = find_button(self.gate, target.form, step["name"], values)
-        target.click = Click(number, button, values, len(step["keys"]) > 1, self.is_replay)
+        if not button.only_reads and button.name != DUPLICATE:
+            self._check_changeable(target)
+        is_plan = sum(other["op"] != "attach" for other in self._steps) > 1
+        has_later = any("later" in other for other in self._steps)
+        target.click = Click(number, button, values, len(step["keys"]) > 1, self.is_replay, is_plan, has_later)
 
     def _start_edit(self, target: Target, values: Json) -> Json:
         """Returns the values to type."""
@@ -164,11 +187,6 @@ class Planner:
         return values
 
     def _check_changeable(self, target: Target) -> None:
-        if target.click:
-            raise ToolError(
-                f"What {target.click.button.label} does is not known before it is pressed. "
-                "Put this step before it, or propose it once that is applied."
-            )
         if target.record and not target.record.has_access("write"):
             raise Refusal(self.env._("You may not change this record."))
 
@@ -182,7 +200,10 @@ class Planner:
         is_active = record[field.name] if record else True
         target.active = None if active == is_active else active
 
-    def _view(self, model: str) -> View:
+    def view(self, model: str) -> View:
+        if model not in self._views and model in EDITED_IN_A_LIST:
+            arch = self.env[model].get_view(self.env.ref(EDITED_IN_A_LIST[model][0]).id, "list")["arch"]
+            self._views[model] = View(self.env, model, etree.fromstring(arch))
         if model not in self._views:
             view_id = self.place.view_id if model == self.place.model else None
             # A generated form would offer every field, whatever the screens that hold such records allow.
@@ -192,7 +213,7 @@ class Planner:
             self._views[model] = View.form(self.env, model, view_id)
         return self._views[model]
 
-    def _menu_contexts(self, model: str) -> list[str]:
+    def menu_contexts(self, model: str) -> list[str]:
         # sudo: ordinary users cannot search actions; only their default values are used
         return self.env["ir.actions.act_window"].sudo().search([("res_model", "=", model)]).mapped("context")
 

@@ -8,11 +8,12 @@ from typing import Literal
 from odoo.exceptions import UserError
 from odoo.models import BaseModel
 
+from ....core.changes.policy import merges, must_be_seen
 from ....core.changes.preview import DialogCard, Row
 from ....core.flow import Json, ToolError
 from ....core.location.arch import Button
 from . import actions, verify
-from .buttons import Press
+from .buttons import Click, Press
 from .dialog import Dialog
 from .display import Display
 from .form import Form
@@ -20,10 +21,12 @@ from .gate import Gate, PlainError
 from .outcome import count_writes
 from .view import View
 
+MAX_DIALOGS = 4  # one after another, for one press
+
 
 @dataclass
 class Question:
-    """A dialog that a button really opened. It is stored with its proposal."""
+    """A dialog that a button really opened, or with no ``action`` a pause before a step. It is stored."""
 
     key: str  # of the press, which has one question waiting at most
     keys: list[str]  # of its records
@@ -62,33 +65,44 @@ class Presses:
                 return question
         raise UserError(self.env._("This dialog is no longer waiting: it has been answered or cancelled."))
 
-    def press(self, press: Press, keys: list[str], may_answer: bool) -> None:
-        """A dialog is answered only if it reads as it did on the card."""
+    def press(self, press: Press, keys: list[str], may_answer: bool, is_on_card: bool) -> None:
+        """A dialog is answered if it reads as it did on the card. A plan answers the harmless ones that it did not."""
         question = Question(press.key, keys, press.button.label, values=press.values)
         question.is_one_of_several = press.is_one_of_several
         dialog = self.follow(question, press.run(self.records(keys)))
-        if dialog and dialog.button and may_answer and question.digest == press.dialog_digest and not question.error:
-            self.confirm(question, dialog, dialog.button)
+        for position in range(MAX_DIALOGS):
+            if not may_answer or not dialog or not dialog.button or (question := self.questions[-1]).error:
+                return
+            was_shown = is_on_card and press.dialog_digest and not position
+            if not (question.digest == press.dialog_digest if was_shown else _may_answer_unseen(dialog, press.click)):
+                return
+            answered, dialog = dialog, self.confirm(question, dialog, dialog.button)
+            if dialog and dialog.model == answered.model:
+                return  # it did not store what it showed
 
-    def confirm(self, question: Question, dialog: Dialog, button: Button) -> None:
+    def confirm(self, question: Question, dialog: Dialog, button: Button) -> Dialog | None:
+        """Returns the dialog that follows."""
         model = self.results[question.keys[0]]["model"]
         _written, deleted = count_writes(self.env, [model])[model]
         action = dialog.confirm(button)
-        if count_writes(self.env, [model])[model][1] > deleted:
+        if count_writes(self.env, [model])[model][1] > deleted and not merges(dialog.model):
             message = self.env._(
-                "Nothing was done: confirming this dialog deletes a record, as a merge does, and SAM never does that. "
+                "Nothing was done: confirming this dialog deletes a record, which SAM does only for Merge. "
                 "Fill in the dialog yourself, or choose otherwise in it."
             )
             raise UserError(message)
         question.card = dialog.stored_card
-        self.completed(question, button.label, action)
+        return self.completed(question, button.label, action)
 
     def follow(self, question: Question, action: Json | None) -> Dialog | None:
         if action and actions.is_dialog(self.env, action):
             question.action = action
-            question.statuses = self.statuses(question)
-            self.questions.append(question)
-            return self.open(question)
+            dialog = self.open(question)
+            if dialog.asks or not action.get("res_id"):
+                question.statuses = self.statuses(question)
+                self.questions.append(question)
+                return dialog
+            action = None
         for key in question.keys:
             self.finished[key] = question.label
             self.results[key]["action"] = action if key == question.keys[-1] else None
@@ -124,11 +138,11 @@ class Presses:
         labels = [button.label for button in dialog.form.visible_buttons() if button.name == name]
         return dialog.describe()[0], labels[0] if labels else name
 
-    def completed(self, question: Question, answer: str, action: Json | None) -> None:
+    def completed(self, question: Question, answer: str, action: Json | None) -> Dialog | None:
         question.state, question.answer = "completed", answer
         # Odoo may ask for a setting first, and only then open what the values are for.
         unused = {} if self.gate.may_fill(question.action["res_model"]) else question.values
-        self.follow(question.next(unused), action)
+        return self.follow(question.next(unused), action)
 
     def records(self, keys: list[str]) -> BaseModel:
         return self.env[self.results[keys[0]]["model"]].browse([self.results[key]["id"] for key in keys])
@@ -157,6 +171,11 @@ class Presses:
                 fields, rows = form.record._fields, display.rows(verify.read_back(form, form.record))
                 rows = [row for row in rows if row.get("matters") or fields[row["field"]].type == "monetary"]
                 self.results[key]["rows"] = _joined(self.results[key].get("rows", []), rows)
+
+
+def _may_answer_unseen(dialog: Dialog, click: Click) -> bool:
+    is_clear = bool(dialog.chosen) or len(dialog.buttons) == 1
+    return not must_be_seen(dialog.model) and (click.answers_any or (click.answers_if_clear and is_clear))
 
 
 def _readable(forms: Iterable[Form], model: str) -> BaseModel:

@@ -10,6 +10,7 @@ from .chatter import Post
 from .display import Display
 from .form import Form
 from .gate import Gate
+from .messages import Message
 from .recipients import foreseen_recipients
 from .undo_limits import undo_limit
 
@@ -23,7 +24,7 @@ class Target:
     active: bool | None = None
     click: Click | None = None
     press: Press | None = None  # made from the click, and shared by a selection
-    posts: list[Post] = field(default_factory=list)
+    posts: list[Post | Message] = field(default_factory=list)
 
     @property
     def record(self) -> BaseModel:
@@ -68,6 +69,10 @@ class Target:
 
     def _no_undo(self) -> str:
         env = self.record.env
+        if any(isinstance(post, Message) for post in self.posts):
+            return env._("A message that has been sent cannot be called back.")
+        if self.click and self.click.button.only_reads:
+            return undo_limit(self.form)
         if self.click and self.is_edited:
             return env._("%s cannot be undone, nor can the edits before it.", self.click.button.label)
         if self.click:

@@ -19,7 +19,7 @@ from .undo_limits import CANCEL_BUTTONS, way_to_remove
 from .uses import count_uses
 from .view import View
 
-UNKEPT_TYPES = ("one2many", "binary", "properties", "properties_definition")
+UNKEPT_TYPES = ("one2many", "binary", "properties_definition")
 
 
 def take_back(record: BaseModel, trace: Json, successors: Counter[str]) -> tuple[bool, list[str]]:
@@ -66,7 +66,9 @@ def archived_children(record: BaseModel) -> dict[str, list[int]]:
 def _values(record: BaseModel) -> Json:
     values = {}
     for name, field in record._fields.items():
-        if _is_kept(record, field):
+        if field.type == "properties" and field.store and not field.related and _is_kept(record, field):
+            values[name] = {entry["name"]: entry["value"] for entry in read_value(record, name) if entry.get("value")}
+        elif field.type != "properties" and _is_kept(record, field):
             value = read_value(record, name)
             values[name] = sorted(value) if field.type in TO_MANY else value
     return values

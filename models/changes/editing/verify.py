@@ -7,9 +7,9 @@ from odoo.models import BaseModel
 
 from ....core.changes.preview import Item, Line, Row
 from ....core.text import shorten
-from .display import TOTALS, totals_of
+from .display import totals_of
 from .form import Form, new_key, read_value
-from .view import UNSHOWN_TYPES
+from .view import TOTALS, UNSHOWN_TYPES
 
 DRAWN_TYPES = ("char", "text", "html", "datetime")
 
@@ -69,6 +69,7 @@ def _stored_names(form: Form) -> list[str]:
     written = [name for name in form.asked if fields[name].inverse or fields[name].company_dependent]
     return [
         *form.view.stored_names,
+        *form.asked_properties,
         *(name for name in written if fields[name].type not in ("one2many", *UNSHOWN_TYPES)),
     ]
 
@@ -78,7 +79,7 @@ def _changed_lists(form: Form) -> list[str]:
 
 
 def _has_total(form: Form) -> bool:
-    return TOTALS in form.view.fields and {"amount_total", "currency_id"} <= form.record._fields.keys()
+    return TOTALS in form.view.fields and {"amount_total", "amount_tax", "currency_id"} <= form.record._fields.keys()
 
 
 def compare(env: api.Environment, shown: Item, true: Item) -> tuple[Item, list[str]]:

@@ -12,6 +12,7 @@ from ....core.schema import FieldInfo
 
 ATTRIBUTES = ("type", "readonly", "required", "domain", "relation_field")
 LINE_DEPTH = 2
+TOTALS = "tax_totals"
 UNSHOWN_TYPES = ("binary", "json", "properties", "properties_definition", "reference", "many2one_reference")
 
 
@@ -53,6 +54,10 @@ class View:
         """Also where only another view shows it so, since the data tools then speak of it in per cent."""
         return field.is_fraction or self.has_widget(field.name, widgets.PERCENTAGES)
 
+    def is_shown(self, name: str) -> bool:
+        """Whether a card can put its value into words."""
+        return self.fields[name]["type"] not in UNSHOWN_TYPES or self.has_widget(name, widgets.DISTRIBUTIONS)
+
     def has_onchange(self, name: str) -> bool:
         return any(node.get("on_change") in TRUE for node in self.nodes(name))
 
@@ -65,7 +70,7 @@ class View:
         """Those that a card can show, and that hold no lines. An employee's address is stored in their version."""
         fields = [self.env[self.model]._fields[name] for name in self.spec]
         stored = [field for field in fields if field.store or (field.inherited and field.base_field.store)]
-        return [field.name for field in stored if field.type not in ("one2many", *UNSHOWN_TYPES)]
+        return [field.name for field in stored if field.type != "one2many" and self.is_shown(field.name)]
 
     @cached_property
     def date_ranges(self) -> list[tuple[str, str]]:
@@ -104,7 +109,7 @@ class View:
             return field.type != "binary" and field.comodel_name != "ir.attachment"
         if field.store or not field.readonly or name in self.names_read or name in records._onchange_methods:
             return True
-        is_total = name == "tax_totals"
+        is_total = name == TOTALS
         is_overridden = any(node.get("readonly") not in ("", *TRUE) for node in self.nodes(name))
         return is_total or is_overridden
 

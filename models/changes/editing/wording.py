@@ -15,6 +15,7 @@ from ...location.records.formats import NAMED_MONTH, Formats
 from .form import Form
 from .gate import Gate
 from .view import UNSHOWN_TYPES
+from .widget_values import distribution_text, entries_of, link_id
 
 
 class Wording:
@@ -34,6 +35,10 @@ class Wording:
             return f"{self._number(form, field, value or 0)}{'' if unit == '%' else ' '}{unit}".strip()
         if not value:
             return ""
+        if field.type == "properties":
+            return self._properties(form, field, value)
+        if field.type == "json":
+            return distribution_text(self.gate, value)
         if field.relation:
             linked = self.gate.browse(field.relation, list(value) if field.type in TO_MANY else [value])
             return ", ".join(self.gate.access.name_of(record) or f"#{record.id}" for record in linked)
@@ -42,6 +47,16 @@ class Wording:
         if field.type == "html":
             return strip_tokens(rich_text.to_text(value, self.env._("[picture]")))
         return self.formats.text(field, str(value) if field.type in TEMPORAL else value)
+
+    def _properties(self, form: Form, field: FieldInfo, value: Any) -> str:
+        lines = []
+        for info, entry in entries_of(self.gate, form, field, value):
+            if held := entry.get("value"):
+                items = held if entry["type"] in ("tags", "many2many") else [held]
+                ids = list(map(link_id, items))
+                texts = [self.text(form, info, [id_] if info.type in TO_MANY else id_) for id_ in ids]
+                lines.append(f"{info.label}: {', '.join(texts)}")
+        return "\n".join(lines)
 
     def amount_of(self, record: BaseModel) -> str:
         """Of an order, an invoice or a payment."""

@@ -8,7 +8,8 @@
                     <span class="visually-hidden">All records</span>
                 </CheckBox>
                 <strong class="flex-grow-1 text-truncate">
-                    <t t-if="card.items.length > 1"><t t-esc="card.items.length"/> records</t>
+                    <t t-if="isPlan">Plan</t>
+                    <t t-elif="card.items.length > 1"><t t-esc="card.items.length"/> records</t>
                     <t t-else="">Change</t>
                     <span t-if="card.company" class="fw-normal text-muted ms-2" t-esc="card.company"/>
                 </strong>
@@ -21,12 +22,23 @@
                 <strong>Nothing was applied: Odoo would store something else than the card showed. This is the true card.</strong>
                 <div t-foreach="card.corrections" t-as="correction" t-key="correction_index" t-esc="correction"/>
             </div>
+            <div t-foreach="card.calculations" t-as="calculation" t-key="calculation_index" class="o_sam_calculation border-top p-2">
+                <details>
+                    <summary class="text-muted">Calculated by the server</summary>
+                    <code class="text-prewrap" t-esc="calculation.sql"/>
+                </details>
+                <div t-foreach="calculation.cautions" t-as="caution" t-key="caution_index" class="text-warning-emphasis" t-esc="caution"/>
+            </div>
+            <div t-if="summary.length" class="o_sam_proposal_summary border-top p-2">
+                <div t-foreach="summary" t-as="line" t-key="line" t-esc="line"/>
+                <input type="search" class="form-control form-control-sm mt-2" placeholder="Find a record" aria-label="Find a record" t-model="state.search"/>
+            </div>
             <t t-foreach="shownItems" t-as="item" t-key="item.key">
-                <ProposalItem item="item" state="card.state" isTicked="!skipped.includes(item.key)"
+                <ProposalItem item="item" state="card.state" isTicked="!skippedKeys.has(item.key)" steps="card.steps[item.key]" isPaused="pausedKeys.has(item.key)"
                     onTick="isOpen and card.items.length > 1 ? (isTicked) => this.tick([item], isTicked) : undefined"/>
             </t>
-            <button t-if="shownItems.length lt card.items.length" class="o_sam_proposal_more btn btn-link btn-sm w-100 border-top rounded-0" t-on-click="() => state.showsAll = true">
-                Show the other <t t-esc="card.items.length - shownItems.length"/>
+            <button t-if="shownItems.length lt foundItems.length" class="o_sam_proposal_more btn btn-link btn-sm w-100 border-top rounded-0" t-on-click="showMore">
+                <t t-esc="moreLabel"/>
                 <span t-if="foldedRemarks" class="text-warning-emphasis ms-2"><i class="fa fa-exclamation-triangle me-1" role="img" aria-label="With remarks"/><t t-esc="foldedRemarks"/></span>
             </button>
             <div t-foreach="selections" t-as="selection" t-key="selection.key" class="o_sam_selection border-top p-2" t-att-class="{ 'opacity-50': state.skipped }">
@@ -39,13 +51,15 @@
             <div t-foreach="shownQuestions" t-as="question" t-key="question_index" class="o_sam_proposal_question d-flex flex-column gap-2 border-top p-2" t-att-data-state="question.state">
                 <div>
                     <strong t-esc="questionTitle(question)"/>
-                    <div t-if="question.state === 'waiting'" class="text-warning-emphasis">Odoo asks this. The step is done only once it is answered.</div>
+                    <div t-if="question.is_pause and question.state === 'waiting'" class="text-warning-emphasis">This step moves money or sends a message. Its real values are above.</div>
+                    <div t-elif="question.is_pause" class="text-warning-emphasis">This step was cancelled.</div>
+                    <div t-elif="question.state === 'waiting'" class="text-warning-emphasis">Odoo asks this. The step is done only once it is answered.</div>
                     <div t-elif="question.state === 'completed'" class="text-muted">Confirmed with: <t t-esc="question.answer"/></div>
                     <div t-elif="question.state === 'cancelled'" class="text-warning-emphasis">The dialog was cancelled, so this step was not done.</div>
                     <div t-else="" class="text-warning-emphasis">SAM did not see how this dialog ended. Check the record.</div>
                     <div t-if="question.remark and question.state !== 'completed'" class="text-warning-emphasis" t-esc="question.remark"/>
                 </div>
-                <t t-if="question.card and question.state !== 'cancelled'" t-call="ai_sam_base.ProposalDialog">
+                <t t-if="question.card and !question.is_pause and question.state !== 'cancelled'" t-call="ai_sam_base.ProposalDialog">
                     <t t-set="dialog" t-value="question.card"/>
                     <t t-set="isPreview" t-value="question.state === 'waiting'"/>
                 </t>
@@ -54,9 +68,23 @@
                     <t t-foreach="question.card.buttons" t-as="button" t-key="button">
                         <button t-if="button !== question.card.button" class="o_sam_answer btn btn-secondary" t-att-disabled="state.isBusy" t-on-click="(event) => this.continueDialog(event, question, button)" t-esc="button"/>
                     </t>
-                    <button class="o_sam_open_dialog btn btn-secondary" t-att-disabled="state.isBusy" t-on-click="(event) => this.run(event, () => this.openDialog(question))">Open the dialog</button>
+                    <button t-if="!question.is_pause" class="o_sam_open_dialog btn btn-secondary" t-att-disabled="state.isBusy" t-on-click="(event) => this.run(event, () => this.openDialog(question))">Open the dialog</button>
                     <button class="o_sam_cancel_dialog btn btn-link" t-att-disabled="state.isBusy" t-on-click="(event) => this.press(event, 'cancel_dialog', { key: question.key })">Cancel this step</button>
                 </div>
+            </div>
+            <div t-foreach="card.later" t-as="step" t-key="step.number" class="o_sam_later_step d-flex flex-column gap-1 border-top p-2" t-att-class="{ 'opacity-50': isOver }">
+                <div>
+                    <span class="badge rounded-pill text-bg-secondary me-1" t-esc="step.number"/>
+                    <strong t-esc="step.name"/>
+                    <span class="text-muted ms-1" t-esc="step.label"/>
+                    <em t-if="isOver" class="ms-1">Not done</em>
+                </div>
+                <t t-foreach="step.deeds" t-as="deed" t-key="deed_index">
+                    <t t-call="ai_sam_base.ProposalDeed">
+                        <t t-set="isPreview" t-value="!isOver"/>
+                        <t t-set="isEditable" t-value="!isOver and card.state !== 'running'"/>
+                    </t>
+                </t>
             </div>
             <ProposalOutcome outcome="card.outcome"/>
             <details t-if="card.left_out.length" class="o_sam_left_out border-top p-2" t-att-open="card.left_out.length lt 4">
@@ -104,6 +132,7 @@
             </CheckBox>
             <div class="d-flex flex-column flex-grow-1 gap-1 min-w-0" t-att-class="{ 'opacity-50': isDimmed }">
                 <div>
+                    <span t-foreach="props.steps or []" t-as="number" t-key="number" class="badge rounded-pill text-bg-secondary me-1" t-esc="number"/>
                     <span t-if="item.is_new" class="badge text-bg-success me-1">New</span>
                     <a t-if="canOpen" class="o_sam_proposal_record fw-bold" t-att-href="url" t-on-click="open" t-esc="item.name or item.label"/>
                     <strong t-else="" t-esc="item.name"/>
@@ -120,12 +149,15 @@
                     <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="defaults"/></t>
                 </details>
                 <t t-foreach="item.deeds" t-as="deed" t-key="deed_index">
-                    <t t-call="ai_sam_base.ProposalDeed"><t t-set="isPreview" t-value="props.state === 'proposed'"/></t>
+                    <t t-call="ai_sam_base.ProposalDeed">
+                        <t t-set="isPreview" t-value="isAhead"/>
+                        <t t-set="isEditable" t-value="isAhead"/>
+                    </t>
                 </t>
                 <div t-if="recipients" class="o_sam_recipients text-warning-emphasis">
                     <i class="fa fa-fw fa-envelope-o me-1" aria-hidden="true"/>Odoo will email: <t t-esc="recipients"/>
                 </div>
-                <div t-foreach="props.state === 'proposed' ? item.warnings : []" t-as="warning" t-key="warning_index" class="o_sam_proposal_warning alert alert-warning text-prewrap px-2 py-1 m-0" t-esc="warning"/>
+                <div t-foreach="isAhead ? item.warnings : []" t-as="warning" t-key="warning_index" class="o_sam_proposal_warning alert alert-warning text-prewrap px-2 py-1 m-0" t-esc="warning"/>
                 <div t-if="item.result" class="o_sam_proposal_result">
                     <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="item.result.rows"/><t t-set="isResult" t-value="true"/></t>
                     <div t-if="status">Now: <strong t-esc="status"/></div>
@@ -141,7 +173,7 @@
     <t t-name="ai_sam_base.ProposalDeed">
         <div class="o_sam_proposal_deed d-flex flex-column gap-1">
             <div>
-                <i class="fa fa-fw me-1" t-att-class="{ 'fa-archive': deed.kind === 'archive', 'fa-hand-pointer-o': deed.kind === 'button', 'fa-sticky-note-o': deed.kind === 'note', 'fa-clock-o': deed.kind === 'activity', 'fa-paperclip': deed.kind === 'attachment' }" aria-hidden="true"/>
+                <i class="fa fa-fw me-1" t-att-class="{ 'fa-archive': deed.kind === 'archive', 'fa-hand-pointer-o': deed.kind === 'button', 'fa-sticky-note-o': deed.kind === 'note', 'fa-clock-o': deed.kind === 'activity', 'fa-paperclip': deed.kind === 'attachment', 'fa-envelope-o': deed.kind === 'message', 'fa-pencil': deed.kind === 'edit' }" aria-hidden="true"/>
                 <span class="fw-bold" t-esc="deed.label"/>
             </div>
             <!-- Once a button is pressed, what it really did takes the place of what was foreseen. -->
@@ -149,7 +181,25 @@
                 <div t-if="deed.text" class="text-prewrap" t-esc="deed.text"/>
                 <t t-if="deed.dialog" t-call="ai_sam_base.ProposalDialog"><t t-set="dialog" t-value="deed.dialog"/></t>
                 <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="deed.rows"/></t>
+                <ProposalMessage t-if="deed.message" message="deed.message" isEditable="!!isEditable"/>
             </t>
+        </div>
+    </t>
+
+    <t t-name="ai_sam_base.ProposalMessage">
+        <div class="o_sam_message d-flex flex-column gap-1 border rounded bg-100 p-2">
+            <t t-if="props.isEditable and props.message.key">
+                <input class="o_sam_message_subject form-control form-control-sm fw-bold" aria-label="Subject" placeholder="Subject" t-att-value="text.subject" t-on-input="(event) => this.edit({ subject: event.target.value })" t-on-change="drafts.save"/>
+                <textarea t-ref="body" class="o_sam_message_body form-control form-control-sm" aria-label="Message" t-att-value="text.body" t-on-input="(event) => this.edit({ body: event.target.value })" t-on-change="drafts.save"/>
+            </t>
+            <t t-else="">
+                <strong t-esc="props.message.subject"/>
+                <div class="text-prewrap" t-esc="props.message.body"/>
+            </t>
+            <div t-if="!props.message.key" class="text-muted">It waits for you to see its recipients.</div>
+            <div t-if="props.message.unverified.length" class="o_sam_message_unverified alert alert-warning px-2 py-1 m-0">
+                SAM could not verify these figures: <t t-esc="props.message.unverified.join('; ')"/>
+            </div>
         </div>
     </t>
 

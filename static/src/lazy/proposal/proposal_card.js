@@ -1,4 +1,4 @@
-import { Component, onWillStart, onWillUpdateProps, useEffect, useRef, useState, xml } from "@odoo/owl";
+import { Component, onWillStart, onWillUpdateProps, reactive, toRaw, useChildSubEnv, useEffect, useRef, useState, xml } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { _t } from "@web/core/l10n/translation";
@@ -7,17 +7,20 @@ import { registry } from "@web/core/registry";
 import { Mutex } from "@web/core/utils/concurrency";
 import { useBus, useService } from "@web/core/utils/hooks";
 import { ProposalItem } from "./proposal_item";
+import { ProposalMessage } from "./proposal_message";
 import { ProposalOutcome } from "./proposal_outcome";
 import { ViewBehind } from "./view_behind";
 
 const FIRST_ITEMS = 5;
+const ITEMS_A_PAGE = 100;
+const SUMMARY_FROM = 20;
 const PROGRESS_MS = 2000;
 const STATE_EVENT = "SAM:PROPOSAL";
 
 /** Shows what the server says of a proposal, and holds the only buttons that act on it. */
 export class ProposalCard extends Component {
     static template = "ai_sam_base.ProposalCard";
-    static components = { CheckBox, ProposalItem, ProposalOutcome };
+    static components = { CheckBox, ProposalItem, ProposalMessage, ProposalOutcome };
     static props = { card: Object, isPage: { type: Boolean, optional: true }, onChange: { type: Function, optional: true } };
 
     setup() {
@@ -26,7 +29,9 @@ export class ProposalCard extends Component {
         this.heading = useRef("heading");
         this.calls = new Mutex();
         // `skipped` holds the ticks that are on their way to the server.
-        this.state = useState({ card: this.props.card, skipped: null, isBusy: false, error: null, showsAll: Boolean(this.props.isPage) });
+        this.state = useState({ card: this.props.card, skipped: null, isBusy: false, error: null, limit: this.props.isPage ? ITEMS_A_PAGE : FIRST_ITEMS, search: "" });
+        this.drafts = reactive({ texts: {}, save: () => this.saveTexts().catch((error) => this.explain(error)) });
+        useChildSubEnv({ messageDrafts: this.drafts });
         onWillUpdateProps(({ card }) => (this.state.card = card));
         // The panel and the page may show one proposal side by side.
         useBus(this.env.bus, STATE_EVENT, ({ detail }) => detail.id === this.card.id && Object.assign(this.card, detail.card));
@@ -47,6 +52,23 @@ export class ProposalCard extends Component {
         return this.state.skipped || this.card.skipped;
     }
 
+    get skippedKeys() {
+        return new Set(this.skipped);
+    }
+
+    /** Those of the step that waits for Continue. */
+    get pausedKeys() {
+        return new Set(this.waiting.flatMap(({ is_pause, keys }) => (is_pause ? keys : [])));
+    }
+
+    get isPlan() {
+        return Object.keys(this.card.steps).length > 0;
+    }
+
+    get isOver() {
+        return !["proposed", "running", "waiting"].includes(this.card.state);
+    }
+
     get isOpen() {
         return this.card.state === "proposed" && this.card.is_own;
     }
@@ -56,15 +78,41 @@ export class ProposalCard extends Component {
     }
 
     get ticked() {
-        return this.card.items.filter(({ key }) => !this.skipped.includes(key));
+        const skipped = this.skippedKeys;
+        return this.card.items.filter(({ key }) => !skipped.has(key));
     }
 
     get done() {
         return this.card.items.filter(({ result }) => result);
     }
 
+    get foundItems() {
+        const search = this.state.search.trim().toLowerCase();
+        return search ? this.card.items.filter(({ name }) => name.toLowerCase().includes(search)) : this.card.items;
+    }
+
+    /** No message is folded away, nor what Continue would do. */
     get shownItems() {
-        return this.state.showsAll ? this.card.items : this.card.items.slice(0, FIRST_ITEMS);
+        const paused = this.pausedKeys;
+        const limit = this.isPlan && this.card.items.length < SUMMARY_FROM ? Infinity : this.state.limit;
+        return this.foundItems.filter(({ key, deeds }, index) => index < limit || paused.has(key) || deeds.some(({ message }) => message));
+    }
+
+    get moreLabel() {
+        const rest = this.foundItems.length - this.shownItems.length;
+        return rest > ITEMS_A_PAGE ? _t("Show %(count)s more of %(rest)s", { count: ITEMS_A_PAGE, rest }) : _t("Show the other %s", rest);
+    }
+
+    /** For a long card: what changes, and on how many records. */
+    get summary() {
+        const counts = new Map();
+        for (const { rows, lines, deeds } of this.card.items.length >= SUMMARY_FROM ? toRaw(this.card.items) : []) {
+            const parts = [...rows.filter(({ asked, old }) => asked || old !== null), ...lines, ...deeds];
+            for (const label of new Set(parts.map((part) => part.label))) {
+                counts.set(label, (counts.get(label) || 0) + 1);
+            }
+        }
+        return [...counts].map(([label, count]) => _t("%(label)s: %(count)s of %(total)s records", { label, count, total: this.card.items.length }));
     }
 
     get selections() {
@@ -77,8 +125,8 @@ export class ProposalCard extends Component {
     }
 
     get shownQuestions() {
-        const { questions } = this.card;
-        return this.state.showsAll ? questions : [...new Set([...questions.slice(0, FIRST_ITEMS), ...this.waiting.slice(0, 1)])];
+        const questions = this.card.questions.filter(({ is_pause, state }) => !is_pause || state !== "completed");
+        return [...new Set([...questions.slice(0, this.state.limit), ...this.waiting.slice(0, 1)])];
     }
 
     /** Whether Apply would answer a dialog, and only one, which the user may prefer to fill in. */
@@ -94,11 +142,13 @@ export class ProposalCard extends Component {
     /** What undo will not take back, also on records that are folded away. */
     get limits() {
         const items = this.isOpen ? this.ticked : this.done;
-        return [...new Set(items.map((item) => item.no_undo).filter(Boolean))];
+        const isFinal = this.isOpen && this.card.later.some(({ deeds }) => deeds.some(({ kind }) => ["button", "message"].includes(kind)));
+        const ofPlan = isFinal && _t("The buttons and messages of the later steps cannot be undone.");
+        return [...new Set([...items.map((item) => item.no_undo), ofPlan].filter(Boolean))];
     }
 
     get foldedRemarks() {
-        const folded = this.card.items.slice(this.shownItems.length);
+        const folded = this.foundItems.slice(this.shownItems.length);
         return folded.filter(({ warnings, recipients, result }) => (result ? result.kept?.length || result.error : warnings.length || recipients.length)).length;
     }
 
@@ -114,7 +164,7 @@ export class ProposalCard extends Component {
             return { text: _t("Needs your answer"), color: "warning" };
         }
         if (state === "applied") {
-            const isWhole = this.ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed");
+            const isWhole = this.ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed") && !this.card.later.length;
             return isWhole ? { text: _t("Applied"), color: "success" } : { text: _t("Partly applied"), color: "warning" };
         }
         if (state === "undone") {
@@ -126,7 +176,7 @@ export class ProposalCard extends Component {
 
     get applyLabel() {
         const [count, total] = [this.ticked.length, this.card.items.length];
-        return total > 1 ? _t("Apply %(count)s of %(total)s", { count, total }) : _t("Apply");
+        return total > 1 && (count < total || !this.isPlan) ? _t("Apply %(count)s of %(total)s", { count, total }) : _t("Apply");
     }
 
     selectionLabel({ count }) {
@@ -138,9 +188,27 @@ export class ProposalCard extends Component {
         return item ? `${item.name}: ${label}` : label;
     }
 
+    showMore() {
+        this.state.limit += ITEMS_A_PAGE;
+    }
+
+    /** Whether the server now has each message as it stands on the card. */
+    async saveTexts() {
+        for (const [key, text] of Object.entries(this.drafts.texts)) {
+            await this.click("edit_message", { key, ...text });
+            if (this.card.error) {
+                return false;
+            }
+            if (this.drafts.texts[key] === text) {
+                delete this.drafts.texts[key];
+            }
+        }
+        return true;
+    }
+
     async tick(items, isTicked) {
-        const keys = items.map(({ key }) => key);
-        const others = this.skipped.filter((key) => !keys.includes(key));
+        const keys = new Set(items.map(({ key }) => key));
+        const others = this.skipped.filter((key) => !keys.has(key));
         this.state.skipped = isTicked ? others : [...others, ...keys];
         const skipped = this.state.skipped;
         try {
@@ -156,7 +224,7 @@ export class ProposalCard extends Component {
 
     apply(event, opensDialog = false) {
         return this.run(event, async () => {
-            if (await this.view.settleEdits(this.ticked)) {
+            if ((await this.saveTexts()) && (await this.view.settleEdits(this.ticked))) {
                 await this.click("apply", { open_dialogs: opensDialog });
                 await this.afterChange(opensDialog);
             }
@@ -165,7 +233,7 @@ export class ProposalCard extends Component {
 
     continueDialog(event, { key, keys }, button) {
         return this.run(event, async () => {
-            if (await this.view.settleEdits(this.card.items.filter((item) => keys.includes(item.key)))) {
+            if ((await this.saveTexts()) && (await this.view.settleEdits(this.card.items.filter((item) => keys.includes(item.key))))) {
                 await this.click("continue_dialog", { key, button });
                 await this.afterChange();
             }
@@ -178,6 +246,10 @@ export class ProposalCard extends Component {
             return;
         }
         await this.view.reload();
+        const printed = this.done.at(-1)?.result.action;
+        if (printed?.type === "ir.actions.report" && this.card.state === "applied") {
+            await this.sam.navigator.open(printed);
+        }
         if (this.waiting.length === 1 && !this.card.error && (opensDialog || !this.waiting[0].card.buttons.length)) {
             await this.openDialog(this.waiting[0]);
         }

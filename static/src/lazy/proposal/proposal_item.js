@@ -1,6 +1,7 @@
 import { Component } from "@odoo/owl";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { useService } from "@web/core/utils/hooks";
+import { ProposalMessage } from "./proposal_message";
 
 export function recordUrl(model, id) {
     return `/odoo/${model.includes(".") ? "" : "m-"}${model}/${id}`;
@@ -9,11 +10,13 @@ export function recordUrl(model, id) {
 /** One record of a proposal: its fields from old to new, its lines, and what became of it. */
 export class ProposalItem extends Component {
     static template = "ai_sam_base.ProposalItem";
-    static components = { CheckBox };
+    static components = { CheckBox, ProposalMessage };
     static props = {
         item: Object,
         state: String,
         isTicked: Boolean,
+        isPaused: Boolean,
+        steps: { type: Array, optional: true },
         onTick: { type: Function, optional: true },
     };
 
@@ -27,7 +30,11 @@ export class ProposalItem extends Component {
 
     /** It was unticked, or the proposal was stopped before it. */
     get wasSkipped() {
-        return ["waiting", "applied", "undone"].includes(this.props.state) && !this.item.result;
+        return ["waiting", "applied", "undone"].includes(this.props.state) && !this.item.result && !this.props.isPaused;
+    }
+
+    get isAhead() {
+        return this.props.state === "proposed" || this.props.isPaused;
     }
 
     get isDimmed() {
