@@ -1,1 +1,1 @@
-from . import blueprint, chat, criteria, dialogs, files, mcp
+from . import blueprint, chat, compose, criteria, dialogs, files, mcp

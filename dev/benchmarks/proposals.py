@@ -13,6 +13,7 @@ from ._measure import report, report_ratio
 LEADS = 500
 LINES = 200
 ORDERS = 50
+PRODUCTS = 2000
 ROUNDS = 3
 MAX_SECONDS = 10
 MAX_STATEMENTS = 10  # a record
@@ -21,9 +22,9 @@ MAX_STATEMENTS = 10  # a record
 def main(env: Any, args: list[str]) -> None:
     admin = user_env(env, "admin")
     admin.user.sudo().group_ids |= env.ref("ai_sam_base.group_sam_changes")
-    _leads(admin)
-    _references(admin)
-    _new_order(admin)
+    parts = {"leads": _leads, "references": _references, "order": _new_order, "formula": _formula}
+    for name in args or parts:
+        parts[name](admin)
 
 
 def propose_and_apply(env: Any, step: dict) -> None:
@@ -96,3 +97,18 @@ def _new_order(env: Any) -> None:
         step = {"op": "create", "model": "sale.order", "values": {"partner_id": customer.id, "order_line": given}}
         ours = cost(env, propose_and_apply, env, step)[1]
         report_ratio(f"A new order of {LINES} lines, by {label} / create()", ours, baseline, at_most=5, unit="s")
+
+
+def _formula(env: Any) -> None:
+    values = [{"name": f"Screw {number}", "list_price": 10 + number} for number in range(PRODUCTS)]
+    products = env["product.template"].with_context(tracking_disable=True).create(values).with_env(env)
+    env.cr.flush()
+    table = {"model": "product.template", "fields": ["list_price"], "domain": [["id", ">=", products[0].id]]}
+    rows = {"tables": {"p": table}, "sql": "SELECT id, round(list_price * 1.05, 2) AS list_price FROM p"}
+
+    def by_orm() -> None:
+        for product in products:
+            product.list_price = round(product.list_price * 1.05, 2)
+
+    ours = cost(env, propose_and_apply, env, {"op": "update", "model": "product.template", "rows": rows})[1]
+    report_ratio(f"A formula on {PRODUCTS:,} products / the ORM's writes", ours, cost(env, by_orm)[1], 5, "s")

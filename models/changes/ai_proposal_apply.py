@@ -122,6 +122,8 @@ class AiProposal(models.Model):
         execution.check(gate, executions, watch.emails())
         presses = Presses(gate, results, json.loads(stored.questions or "[]"))
         self._press(presses, executions, may_answer, is_on_card=not self._is_later(keys[0]))
+        if presses.has_merged:
+            executions = [one for one in executions if one.record.exists()]
         for one in executions:
             one.post()
         self._log_changes(executions, presses.finished)

@@ -5,6 +5,7 @@ from . import (
     ai_exchange,
     ai_flow,
     ai_flow_assistant,
+    ai_flow_compose,
     ai_glossary,
     ai_location_debugger,
     ai_message,

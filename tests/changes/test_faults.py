@@ -111,7 +111,7 @@ class TestChangeFaults(AppsCase):
         )
         self.assertIn("read-only", self.refused(step("update", draft, {"state": "sale"})))
         self.assertIn("does not show Confirm now", self.refused(step("button", confirmed, name="Confirm")))
-        for method in ("unlink", "copy", "_action_confirm", "action_view_invoice"):
+        for method in ("unlink", "write", "_action_confirm", "action_view_invoice"):
             self.assertIn("has no button", self.refused(step("button", draft, name=method)))
         self.assertIn("order_line", self.refused(step("update", draft.order_line[0], {"product_uom_qty": 1})))
         self.assertIn("Customer (partner_id)", self.refused(step("create", "sale.order", {"origin": "x"})))
@@ -128,9 +128,9 @@ class TestChangeFaults(AppsCase):
         order = self.created(self.applied(create, confirm, note))
         self.assertEqual((order.state, order.order_line.mapped("display_type")), ("sale", ["line_section", False]))
         self.assertIn("By phone", "".join(order.message_ids.mapped("body")))
-        self.assertIn(
-            "Step 3: What Confirm does", self.refused(create, confirm, step("update", "sale.order", {"origin": "x"}))
-        )
+        items = self.applied(create, confirm, step("update", "sale.order", {"origin": "x"})).get_card()["items"]
+        order = order.browse(items[0]["id"])
+        self.assertEqual((order.state, order.origin, items[1]["id"]), ("sale", "x", order.id))
 
     def test_an_error_tells_how_to_get_an_invoices_form(self):
         self.assertRegex(

@@ -17,11 +17,13 @@ GROUPS = {
     "books": "account.group_account_user,analytic.group_analytic_accounting,sales_team.group_sale_salesman_all_leads",
     "stores": "stock.group_stock_manager,purchase.group_purchase_user,product.group_product_manager,"
     "stock.group_stock_multi_locations,account.group_account_invoice,mrp.group_mrp_user",
-    "people": "project.group_project_manager,hr_timesheet.group_hr_timesheet_user,hr_holidays.group_hr_holidays_user",
+    "people": "project.group_project_manager,hr_timesheet.group_hr_timesheet_user,hr_holidays.group_hr_holidays_user,"
+    "sales_team.group_sale_salesman",  # without which Odoo's form of a new project fails
     "owner": "hr_expense.group_hr_expense_manager",
 }
 # Drawn at random.
 UNCOMPARED = ("access_token", "videocall_location")
+COMMENT = {"message_type": "comment", "subtype_xmlid": "mail.mt_comment"}
 TODAY = date.today()
 MONDAY = TODAY + timedelta(weeks=6, days=-TODAY.weekday())
 
@@ -62,6 +64,8 @@ def create(records, lines=None, **values):
 
 @tagged("post_install", "-at_install", "sam_more")
 class TestWeek(TrialMixin, AppsCase):
+    maxDiff = None
+
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
@@ -92,6 +96,10 @@ class TestWeek(TrialMixin, AppsCase):
         differing = sorted(key for key in differences(ours, theirs) if key[2] not in UNCOMPARED)
         self.assertEqual({key: (ours.get(key), theirs.get(key)) for key in differing[:12]}, {})
         return card, {table for table, _row, _column in ours}
+
+    def account(self, kind):
+        domain = [("account_type", "=", kind), ("company_ids", "in", self.env.company.ids)]
+        return self.env["account.account"].search(domain, limit=1)
 
     def sold(self, quantity=5, **values):
         line = Command.create({"product_id": self.bolt.id, "product_uom_qty": quantity})
@@ -196,8 +204,7 @@ class TestWeek(TrialMixin, AppsCase):
         steps += [step("message", order, {"subject": "Our offer", "body": "Here it is."}, name="Quotation / Order")]
 
         def by_hand(env):
-            options = {"partner_ids": self.customer.ids, "message_type": "comment", "subtype_xmlid": "mail.mt_comment"}
-            lead.with_env(env).message_post(body="We deliver in May.", **options)
+            lead.with_env(env).message_post(body="We deliver in May.", partner_ids=self.customer.ids, **COMMENT)
             action = order.with_env(env).with_context(check_document_layout=False).action_quotation_send()
             answer(env, action, "action_send_mail")
 
@@ -214,20 +221,22 @@ class TestWeek(TrialMixin, AppsCase):
         steps += [press(stale, "Lost", {"lost_reason_id": reason.name})]
 
         def by_hand(env):
-            for lead in others.with_env(env):
+            for lead in others.with_env(env).sorted():
                 with Form(lead) as form:
                     form.user_id = me
             leads = stale.with_env(env).with_context(default_lead_ids=stale.ids)
             create(leads.env["crm.lead.lost"], lost_reason_id=reason).action_lost_reason_apply()
             options = {"activity_type_id": call.id, "user_id": me.id, "automated": False, "note": ""}
-            for lead in others.with_env(env):
+            for lead in others.with_env(env).sorted():
                 lead.activity_schedule(date_deadline=MONDAY, summary="Say hello", **options)
 
         self.assertIn("mail_activity", self.job("sales", steps, by_hand)[1])
 
     def test_a_partial_payment_and_one_that_is_short_by_a_fee(self):
         partly, short = self.posted_invoices(1000, 500)
-        fees = self.env["account.account"].search([("account_type", "=", "expense")], limit=1)
+        fees = self.account("expense")
+        # Odoo offers a write-off only for a payment that has an entry of its own.
+        self.env["account.payment.method.line"].search([("company_id", "=", self.env.company.id)]).payment_account_id = self.account("asset_current")
         written_off = {"amount": 490, "payment_difference_handling": "reconcile"}
         steps = [press(partly, "Pay", {"amount": 400}), press(short, "Pay", {**written_off, "writeoff_account_id": fees.id})]
 
@@ -262,6 +271,7 @@ class TestWeek(TrialMixin, AppsCase):
         self.assertIn("account_partial_reconcile", self.job("books", steps, by_hand)[1])
 
     def test_a_reminder_for_each_overdue_customer(self):
+        self.posted_invoices(10, 20).invoice_date_due = TODAY - timedelta(days=9)
         overdue = [["move_type", "=", "out_invoice"], ["state", "=", "posted"], ["invoice_date_due", "<", "today"]]
         overdue += [["amount_residual", ">", 0]]
         table = {"model": "account.move", "fields": ["name", "commercial_partner_id"], "domain": overdue}
@@ -270,8 +280,8 @@ class TestWeek(TrialMixin, AppsCase):
         due = user_env(self.env, "books")["account.move"].search(overdue).grouped("commercial_partner_id")
 
         def by_hand(_env):
-            for customer in due:
-                customer.message_post(body="Please pay", partner_ids=customer.ids, subtype_xmlid="mail.mt_comment")
+            for customer in sorted(due, key=lambda one: one.id):
+                customer.message_post(body="Please pay", partner_ids=customer.ids, **COMMENT)
 
         self.staff["books"].group_ids |= self.env.ref("base.group_partner_manager")
         reminders = step("message", "res.partner", {"subject": "Reminder"}, rows={"tables": {"due": table}, "sql": sql})
@@ -286,7 +296,7 @@ class TestWeek(TrialMixin, AppsCase):
 
     def test_a_bill_with_its_cost_centre_and_its_own_tax(self):
         centre = self.env.ref("analytic.analytic_administratif")
-        account = self.env["account.account"].search([("account_type", "=", "expense")], limit=1, order="id desc")
+        account = self.account("expense_direct_cost")
         tax = self.env.company.account_purchase_tax_id
         line = {"name": "Rent", "account_id": account.code, "price_unit": 99.99, "tax_ids": [tax.name]}
         values = {"move_type": "in_invoice", "partner_id": self.vendor.id, "invoice_date": str(TODAY)}
@@ -301,7 +311,7 @@ class TestWeek(TrialMixin, AppsCase):
                     typed.analytic_distribution = {str(centre.id): 100}
             totals = form.record.tax_totals
             totals["subtotals"][0]["tax_groups"][0]["tax_amount_currency"] = 15.02
-            form.record.tax_totals = totals
+            form.record.with_context(skip_is_manually_modified=True).tax_totals = totals
             form.record.action_post()
             self.assertEqual(form.record.amount_total, 115.01)
 
@@ -309,10 +319,7 @@ class TestWeek(TrialMixin, AppsCase):
         self.assertIn("account_analytic_line", self.job("books", steps, by_hand)[1])
 
     def test_an_accrual_and_its_reversal(self):
-        cost, owed = (
-            self.env["account.account"].search([("account_type", "=", kind)], limit=1)
-            for kind in ("expense", "liability_current")
-        )
+        cost, owed = self.account("expense"), self.account("liability_current")
         lines = [{"account_id": cost, "debit": 700}, {"account_id": owed, "credit": 700}]
         given = [{**line, "account_id": line["account_id"].id} for line in lines]
         steps = [step("create", "account.move", {"ref": "Accrual", "line_ids": given}), press("account.move", "Post")]
@@ -338,7 +345,9 @@ class TestWeek(TrialMixin, AppsCase):
     def test_invoicing_all_orders_and_paying_the_bills(self):
         orders = self.sold() | self.sold(3)
         orders.action_confirm()
-        bills = self.posted_invoices(10, 20).copy({"move_type": "in_invoice", "invoice_date": TODAY})
+        bill = {"move_type": "in_invoice", "invoice_date": TODAY, "partner_id": self.vendor.id}
+        lines = [[Command.create({"name": "Work", "price_unit": amount})] for amount in (10, 20)]
+        bills = self.env["account.move"].create([{**bill, "invoice_line_ids": one} for one in lines])
         bills.action_post()
 
         def by_hand(env):
@@ -409,14 +418,14 @@ class TestWeek(TrialMixin, AppsCase):
         move = {"picking_type_id": internal.id, "location_dest_id": shelf.id}
         move["move_ids"] = [{"product_id": "Bolt", "product_uom_qty": 10}]
         steps = [step("create", "stock.warehouse.orderpoint", {"product_id": "Bolt", **rule})]
-        template = self.bolt.product_tmpl_id
-        steps += [step("create", "product.supplierinfo", {"partner_id": self.vendor.id, "product_tmpl_id": template.id, **price})]
+        template, price["partner_id"] = self.bolt.product_tmpl_id, self.vendor.id
+        steps += [step("update", template, {"seller_ids": {"add": [price]}})]
         steps += [step("create", "stock.picking", move), press("stock.picking", "Mark as Todo")]
         steps += [press("stock.picking", "Validate")]
 
         def by_hand(env):
             create(env["stock.warehouse.orderpoint"], product_id=self.bolt, **rule)
-            create(env["product.supplierinfo"], partner_id=self.vendor, product_tmpl_id=template, **price)
+            create(template.with_env(env), {"seller_ids": [price | {"partner_id": self.vendor}]})
             lines = {"move_ids": [{"product_id": self.bolt, "product_uom_qty": 10}]}
             transfer = create(env["stock.picking"], lines, picking_type_id=internal, location_dest_id=shelf)
             transfer.action_confirm()
@@ -465,7 +474,7 @@ class TestWeek(TrialMixin, AppsCase):
             good.with_env(env).action_approve()
             bad.with_env(env).action_refuse()
 
-        steps = [step("create", "hr.leave", sick), press(good, "Approve"), press(bad, "Refuse")]
+        steps = [step("create", "hr.leave", sick), press(good, "Validate"), press(bad, "Refuse")]
         screen = {"action": "hr_holidays.hr_leave_action_action_approve_department"}
         self.assertIn("hr_leave", self.job("people", steps, by_hand, context=screen)[1])
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from odoo.tools import SQL
 
 # SAM logs in the chatter, and keeps its own records.
-UNCOMPARED = re.compile(r"(ai|ir|bus)_|mail_(message|tracking|notification|mail)")
+UNCOMPARED = re.compile(r"(ai|ir|bus)_|mail_(message|tracking|notification|mail|compose)")
 STARTED = datetime.now()
 
 

@@ -64,9 +64,6 @@ def save(executions: list[Execution]) -> None:
             [saved] = execution.record.web_save(execution.values, {})  # type: ignore[attr-defined]
             execution.record = execution.record.browse(saved["id"])
             execution.result["id"] = saved["id"]
-            # A count of what is in stock already comes back as that older record, which Undo must not delete.
-            if execution.record._log_access and execution.record["create_date"] < execution.record.env.cr.now():
-                execution.is_restorable = False
         elif execution.values:
             alone = execution.record.id if execution.lists else None
             alike[execution.record.browse(), execution.record.env, to_json(execution.values), alone].append(execution)

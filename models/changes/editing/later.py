@@ -174,7 +174,9 @@ class Later:
         choices = self.env[str(field.relation)]
         if number := plan.step_of(value):
             maker = self.steps[number - 1]
-            if maker["op"] == "create" and maker["model"] not in (choices._name, *choices._inherits):
+            # A new product comes with its variant, but a new contact with no user.
+            parents = choices._inherits if self.gate.may_change(choices._name) else ()
+            if maker["op"] == "create" and maker["model"] not in (choices._name, *parents):
                 raise ToolError(f"{field.name} takes a {choices._name}, but step {number} creates a {maker['model']}.")
             return self._made_by(number)
         link = given.read_link(field.name, value)

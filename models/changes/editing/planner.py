@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from lxml import etree
-
 from odoo.models import BaseModel
 
 from ....core.changes.plan import values_of
@@ -13,6 +11,7 @@ from ....core.changes.preview import LeftOut
 from ....core.flow import Json, ToolError
 from ....core.text import to_json
 from ....core.tools.values import read_boolean
+from . import counts
 from .buttons import Click, Press, find_button, find_twin
 from .chatter import POSTS
 from .entry import Entry
@@ -22,9 +21,6 @@ from .menus import DUPLICATE
 from .messages import Message
 from .target import Target
 from .view import View
-
-# Their form is only to look at. People edit them in a list, which code opens with this context.
-EDITED_IN_A_LIST = {"stock.quant": ("stock.view_stock_quant_tree_inventory_editable", {"inventory_mode": True})}
 
 
 @dataclass(frozen=True)
@@ -88,6 +84,8 @@ class Planner:
                 self._leave_out(target, refusals[target.form])
             elif target.form in edits:
                 _check_login(target.form)
+                if step["model"] == counts.MODEL and not target.record:
+                    counts.check_is_new(target.form)
         self._check_any_left(keys, self._kind_advice(step))
 
     def _targets_of(self, step: Json, keys: list[str]) -> list[Target]:
@@ -159,7 +157,7 @@ class Planner:
 
     def _context(self, model: str) -> Json:
         context = self.place.context if model == self.place.model else {}
-        return context | EDITED_IN_A_LIST[model][1] if model in EDITED_IN_A_LIST else context
+        return context | counts.CONTEXT if model == counts.MODEL else context
 
     def _do(self, target: Target, number: int, step: Json) -> None:
         op, values = step["op"], values_of(step, target.key)
@@ -201,9 +199,8 @@ class Planner:
         target.active = None if active == is_active else active
 
     def view(self, model: str) -> View:
-        if model not in self._views and model in EDITED_IN_A_LIST:
-            arch = self.env[model].get_view(self.env.ref(EDITED_IN_A_LIST[model][0]).id, "list")["arch"]
-            self._views[model] = View(self.env, model, etree.fromstring(arch))
+        if model not in self._views and model == counts.MODEL:
+            self._views[model] = counts.counting_list(self.env)
         if model not in self._views:
             view_id = self.place.view_id if model == self.place.model else None
             # A generated form would offer every field, whatever the screens that hold such records allow.

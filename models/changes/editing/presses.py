@@ -54,6 +54,7 @@ class Presses:
         self.env = gate.env
         self.results = results
         self.questions = [Question(**question) for question in questions]
+        self.has_merged = False  # and so deleted some of the records
         self.finished: dict[str, str] = {}  # the button's label, by the key of each record that it is done with
 
     def stored_questions(self) -> list[Json]:
@@ -85,7 +86,9 @@ class Presses:
         model = self.results[question.keys[0]]["model"]
         _written, deleted = count_writes(self.env, [model])[model]
         action = dialog.confirm(button)
-        if count_writes(self.env, [model])[model][1] > deleted and not merges(dialog.model):
+        if merges(dialog.model):
+            self.has_merged = True
+        elif count_writes(self.env, [model])[model][1] > deleted:
             message = self.env._(
                 "Nothing was done: confirming this dialog deletes a record, which SAM does only for Merge. "
                 "Fill in the dialog yourself, or choose otherwise in it."

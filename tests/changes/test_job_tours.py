@@ -1,0 +1,73 @@
+from odoo.tests import tagged
+
+from ..chat.test_real_input import ask, open_panel
+from ..common import SamHttpCase
+from ..real_input import browsing
+from ..scripted_model import call, say
+from .common import AppsMixin, step
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestJobsInChromium(AppsMixin, SamHttpCase):
+    browser_size = "1600x900"
+
+    def comments(self, record):
+        return record.message_ids.filtered(lambda message: message.message_type == "comment")
+
+    def test_a_plan_with_a_payment_and_an_edited_message(self):
+        (self.lamp | self.chair).invoice_policy = "order"
+        self.demo.group_ids |= self.env.ref("account.group_account_invoice")
+        order, invoice = self.quotation("demo"), {"ids": {"step": 2}}
+        steps = [step("button", order, name="Confirm"), step("button", order, name="Create Invoice")]
+        steps += [step("button", "account.move", name=name, **invoice) for name in ("Confirm", "Pay")]
+        steps += [step("message", order, {"subject": "Paid", "body": "We have your $999."})]
+        self.llm.script(call("odoo_change", {"steps": steps}), say("Check it, then press Apply."))
+        self.brain(self.demo).gather_context({"url": f"/odoo/sales/{order.id}"})
+        with browsing(self, f"/odoo/sales/{order.id}", "demo") as page:
+            open_panel(page)
+            ask(page, "Do it all")
+            page.wait_for(".o_sam_message_unverified", "999")
+            page.browser.take_screenshot("plan_").result()  # SHOT
+            page.replace(".o_sam_message_body", "Thank you for paying.")
+            page.click(".o_sam_apply")
+            page.wait_for(".o_sam_proposal[data-state=waiting] .o_sam_continue:not([disabled])")
+            page.browser.take_screenshot("wait_").result()  # SHOT
+            page.click(".o_sam_continue")
+            page.wait_for(".o_sam_proposal_status", "Applied")
+            page.wait_for(".o-mail-Message", "Thank you for paying.")
+            page.browser.take_screenshot("done_").result()  # SHOT
+        self.assertEqual((order.invoice_ids.payment_state, self.comments(order).subject), ("paid", "Paid"))
+
+    def test_a_long_card_is_summed_up_and_searched(self):
+        self.env["crm.lead"].create([{"name": f"Fair {n}", "expected_revenue": n, "user_id": self.demo.id} for n in range(1, 131)])
+        table = {"model": "crm.lead", "fields": ["expected_revenue"], "domain": [["name", "like", "Fair "]]}
+        rows = {"tables": {"t": table}, "sql": "SELECT id, expected_revenue * 2 AS expected_revenue FROM t"}
+        proposal = self.propose(step("update", "crm.lead", rows=rows), user=self.demo)
+        with browsing(self, f"/odoo/sam-proposals/{proposal.id}", "demo") as page:
+            page.wait_for(".o_sam_proposal_summary", "Expected Revenue: 130 of 130 records")
+            page.wait_for(".o_sam_proposal_more", "Show the other 30")
+            page.replace(".o_sam_proposal_summary input", "fair 77")
+            page.until("document.querySelectorAll('.o_sam_proposal_item').length === 1")
+            page.click(".o_sam_proposal_item .o-checkbox")
+            page.wait_for(".o_sam_apply", "129 of 130")
+            page.browser.take_screenshot("bulk_").result()  # SHOT
+
+    def test_the_chatters_composer_is_rewritten_in_place_and_nothing_is_sent(self):
+        lead = self.lead(partner_id=self.customer.id, user_id=self.demo.id)
+        lead.message_post(body="When do you ship?", author_id=self.customer.id, message_type="email", subtype_xmlid="mail.mt_comment")
+        lead.message_post(body="They never pay", message_type="comment", subtype_xmlid="mail.mt_note")
+        self.llm.script(say("We ship 12 boxes on Friday, for $480."))
+        self.brain(self.demo).gather_context({"model": lead._name, "record_id": lead.id})
+        with browsing(self, f"/odoo/crm/{lead.id}", "demo") as page:
+            page.click(".o-mail-Chatter-sendMessage")
+            page.click(".o-mail-Composer-input")
+            page.type("12 boxes friday")
+            page.click(".o-mail-Composer [name=sam-compose]")
+            page.wait_for(".o_notification", "could not verify these figures: 480")
+            self.assertEqual(page.read(".o-mail-Composer-input", "value"), "We ship 12 boxes on Friday, for $480.")
+            page.browser.take_screenshot("composer_").result()  # SHOT
+            page.click(".o_notification button", "Undo")
+            self.assertEqual(page.read(".o-mail-Composer-input", "value"), "12 boxes friday")
+        prompt = self.llm.requests[0]["messages"][0]["content"]
+        self.assertEqual(("When do you ship?" in prompt, "never pay" in prompt), (True, False))
+        self.assertEqual(len(self.comments(lead)), 1)
