@@ -65,7 +65,11 @@ class AiProposal(models.Model):
             for key in step["keys"] if step["op"] != "attach" else ():
                 numbers[key].append(number)
         calculations = [{"sql": step["sql"], "cautions": step["cautions"]} for step in steps if "sql" in step]
-        return {"later": stored.plan["later"] if stored.plan else [], "steps": dict(numbers), "calculations": calculations}
+        return {
+            "later": stored.plan["later"] if stored.plan else [],
+            "steps": dict(numbers),
+            "calculations": calculations,
+        }
 
     def _outcome_card(self, gate: Gate) -> Json:
         """Besides the proposal's own records, which the card shows anyway."""

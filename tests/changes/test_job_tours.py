@@ -27,19 +27,18 @@ class TestJobsInChromium(AppsMixin, SamHttpCase):
             open_panel(page)
             ask(page, "Do it all")
             page.wait_for(".o_sam_message_unverified", "999")
-            page.browser.take_screenshot("plan_").result()  # SHOT
             page.replace(".o_sam_message_body", "Thank you for paying.")
             page.click(".o_sam_apply")
             page.wait_for(".o_sam_proposal[data-state=waiting] .o_sam_continue:not([disabled])")
-            page.browser.take_screenshot("wait_").result()  # SHOT
             page.click(".o_sam_continue")
             page.wait_for(".o_sam_proposal_status", "Applied")
             page.wait_for(".o-mail-Message", "Thank you for paying.")
-            page.browser.take_screenshot("done_").result()  # SHOT
         self.assertEqual((order.invoice_ids.payment_state, self.comments(order).subject), ("paid", "Paid"))
 
     def test_a_long_card_is_summed_up_and_searched(self):
-        self.env["crm.lead"].create([{"name": f"Fair {n}", "expected_revenue": n, "user_id": self.demo.id} for n in range(1, 131)])
+        self.env["crm.lead"].create(
+            [{"name": f"Fair {n}", "expected_revenue": n, "user_id": self.demo.id} for n in range(1, 131)]
+        )
         table = {"model": "crm.lead", "fields": ["expected_revenue"], "domain": [["name", "like", "Fair "]]}
         rows = {"tables": {"t": table}, "sql": "SELECT id, expected_revenue * 2 AS expected_revenue FROM t"}
         proposal = self.propose(step("update", "crm.lead", rows=rows), user=self.demo)
@@ -50,11 +49,12 @@ class TestJobsInChromium(AppsMixin, SamHttpCase):
             page.until("document.querySelectorAll('.o_sam_proposal_item').length === 1")
             page.click(".o_sam_proposal_item .o-checkbox")
             page.wait_for(".o_sam_apply", "129 of 130")
-            page.browser.take_screenshot("bulk_").result()  # SHOT
 
     def test_the_chatters_composer_is_rewritten_in_place_and_nothing_is_sent(self):
         lead = self.lead(partner_id=self.customer.id, user_id=self.demo.id)
-        lead.message_post(body="When do you ship?", author_id=self.customer.id, message_type="email", subtype_xmlid="mail.mt_comment")
+        lead.message_post(
+            body="When do you ship?", author_id=self.customer.id, message_type="email", subtype_xmlid="mail.mt_comment"
+        )
         lead.message_post(body="They never pay", message_type="comment", subtype_xmlid="mail.mt_note")
         self.llm.script(say("We ship 12 boxes on Friday, for $480."))
         self.brain(self.demo).gather_context({"model": lead._name, "record_id": lead.id})
@@ -65,7 +65,6 @@ class TestJobsInChromium(AppsMixin, SamHttpCase):
             page.click(".o-mail-Composer [name=sam-compose]")
             page.wait_for(".o_notification", "could not verify these figures: 480")
             self.assertEqual(page.read(".o-mail-Composer-input", "value"), "We ship 12 boxes on Friday, for $480.")
-            page.browser.take_screenshot("composer_").result()  # SHOT
             page.click(".o_notification button", "Undo")
             self.assertEqual(page.read(".o-mail-Composer-input", "value"), "12 boxes friday")
         prompt = self.llm.requests[0]["messages"][0]["content"]

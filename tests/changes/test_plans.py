@@ -175,7 +175,10 @@ class TestMenusAndRows(AppsCase):
         lead = self.lead(team_id=team.id, lead_properties={"a": 3, "c": self.demo.partner_id.id})
         values = {"lead_properties": {"tier": "Gold"}, "lead_properties.Reseller": self.customer.name}
         proposal = self.applied(step("update", lead, values))
-        shown = (f"Seats: 3\nReseller: {self.demo.partner_id.display_name}", "Seats: 3\nTier: Gold\nReseller: Azure Interior")
+        shown = (
+            f"Seats: 3\nReseller: {self.demo.partner_id.display_name}",
+            "Seats: 3\nTier: Gold\nReseller: Azure Interior",
+        )
         self.assertEqual(rows_of(self.item(proposal))["lead_properties"], shown)
         self.assertEqual([lead.lead_properties[key] for key in "abc"], [3, "Gold", self.customer])
         proposal.undo()

@@ -158,7 +158,9 @@ class TestWeek(TrialMixin, AppsCase):
 
     def test_a_price_rise(self):
         category = self.env["product.category"].create({"name": "Fixings"})
-        new = [{"name": f"Screw {number}", "list_price": 3 * number, "categ_id": category.id} for number in range(1, 61)]
+        new = [
+            {"name": f"Screw {number}", "list_price": 3 * number, "categ_id": category.id} for number in range(1, 61)
+        ]
         products = self.env["product.template"].create(new)
         table = {"model": "product.template", "fields": ["list_price"], "domain": [["categ_id", "=", "Fixings"]]}
         rows = {"tables": {"p": table}, "sql": "SELECT id, round(list_price * 1.05, 2) AS list_price FROM p"}
@@ -236,9 +238,14 @@ class TestWeek(TrialMixin, AppsCase):
         partly, short = self.posted_invoices(1000, 500)
         fees = self.account("expense")
         # Odoo offers a write-off only for a payment that has an entry of its own.
-        self.env["account.payment.method.line"].search([("company_id", "=", self.env.company.id)]).payment_account_id = self.account("asset_current")
+        self.env["account.payment.method.line"].search(
+            [("company_id", "=", self.env.company.id)]
+        ).payment_account_id = self.account("asset_current")
         written_off = {"amount": 490, "payment_difference_handling": "reconcile"}
-        steps = [press(partly, "Pay", {"amount": 400}), press(short, "Pay", {**written_off, "writeoff_account_id": fees.id})]
+        steps = [
+            press(partly, "Pay", {"amount": 400}),
+            press(short, "Pay", {**written_off, "writeoff_account_id": fees.id}),
+        ]
 
         def by_hand(env):
             answer(env, partly.with_env(env).action_register_payment(), "action_create_payments", amount=400)
@@ -331,7 +338,9 @@ class TestWeek(TrialMixin, AppsCase):
             dialog(entry, "account.move.reversal", "refund_moves", date=MONDAY)
 
         card, _tables = self.job("books", steps, by_hand)
-        self.assertEqual([group["model"] for group in card["outcome"]["groups"] if group["kind"] == "created"], ["account.move"])
+        self.assertEqual(
+            [group["model"] for group in card["outcome"]["groups"] if group["kind"] == "created"], ["account.move"]
+        )
 
     def test_printing_a_confirmed_order(self):
         order = self.sold()
@@ -367,7 +376,9 @@ class TestWeek(TrialMixin, AppsCase):
         steps += [press("stock.picking", "Validate", of=2), press("purchase.order", "Create Bills")]
 
         def by_hand(env):
-            order = create(env["purchase.order"], {"order_line": [line | {"product_id": self.nut}]}, partner_id=self.vendor)
+            order = create(
+                env["purchase.order"], {"order_line": [line | {"product_id": self.nut}]}, partner_id=self.vendor
+            )
             order.with_context(validate_analytic=True).button_confirm()
             with Form(order.picking_ids) as form, form.move_ids.edit(0) as move:
                 move.quantity = 6
@@ -380,7 +391,10 @@ class TestWeek(TrialMixin, AppsCase):
     def test_a_count_and_a_scrap(self):
         quant = self.bolt.stock_quant_ids
         steps = [step("update", quant, {"inventory_quantity": 37}), press(quant, "Apply")]
-        steps += [step("create", "stock.scrap", {"product_id": "Bolt", "scrap_qty": 2}), press("stock.scrap", "Validate")]
+        steps += [
+            step("create", "stock.scrap", {"product_id": "Bolt", "scrap_qty": 2}),
+            press("stock.scrap", "Validate"),
+        ]
 
         def by_hand(env):
             counted = quant.with_env(env).with_context(inventory_mode=True)
@@ -401,9 +415,9 @@ class TestWeek(TrialMixin, AppsCase):
 
         def by_hand(env):
             context = {"active_model": delivery._name, "active_id": delivery.id, "active_ids": delivery.ids}
-            with Form(env["stock.return.picking"].with_context(**context)) as form:
-                with form.product_return_moves.edit(0) as line:
-                    line.quantity = 2
+            wizard = env["stock.return.picking"].with_context(**context)
+            with Form(wizard) as form, form.product_return_moves.edit(0) as line:
+                line.quantity = 2
             env["stock.picking"].browse(form.record.action_create_returns()["res_id"]).button_validate()
             self.assertEqual(order.order_line.qty_delivered, 3)
 
@@ -459,7 +473,10 @@ class TestWeek(TrialMixin, AppsCase):
 
     def test_leave_approved_refused_and_entered(self):
         values = {"name": "Unpaid", "requires_allocation": False, "leave_validation_type": "hr"}
-        kind, staff = self.env["hr.leave.type"].create(values), self.env["hr.employee"].create([{"name": "A"}, {"name": "B"}])
+        kind, staff = (
+            self.env["hr.leave.type"].create(values),
+            self.env["hr.employee"].create([{"name": "A"}, {"name": "B"}]),
+        )
         days = {"holiday_status_id": kind.id, "request_date_from": MONDAY, "request_date_to": MONDAY}
         good, bad = self.env["hr.leave"].create([{"employee_id": one.id, **days} for one in staff])
         tuesday = MONDAY + timedelta(days=1)
@@ -507,7 +524,9 @@ class TestWeek(TrialMixin, AppsCase):
         theirs.write({"total_amount_currency": 30, "manager_id": owner.id})
         theirs.action_submit()
         start = datetime.combine(MONDAY, time(14))
-        steps = [step("create", "hr.expense", {"name": "Déjeuner", "product_id": meals.id, "total_amount_currency": 84.5})]
+        steps = [
+            step("create", "hr.expense", {"name": "Déjeuner", "product_id": meals.id, "total_amount_currency": 84.5})
+        ]
         meeting = {"name": "Visite", "start": str(start), "partner_ids": {"add": [self.customer.id]}}
         steps += [step("create", "calendar.event", meeting), press(theirs, "Approve")]
 

@@ -1,4 +1,4 @@
-"""Fixes the records of each step when it is proposed, so that a row which joins a filter later is not changed unseen."""
+"""Fixes the records of each step when it is proposed, so that no row which joins a filter later changes unseen."""
 
 from odoo.fields import Domain
 

@@ -92,8 +92,10 @@ class Press:
             self._preview_dialog(listed.record_field)
         if "dialog" in self.deed and merges(self.deed["dialog"]["model"]):
             remarks.append(self.env._("Merging keeps one of the records, and deletes the others."))
-        if "dialog" not in self.deed and (opens or self.values or self.click.answers_any):
-            remarks.append(unseen_dialog_text(self.env, self.click.answers_if_clear, self.values))
+        if "dialog" not in self.deed and self.click.answers_if_clear:
+            remarks.append(answers_text(self.env, self.values))
+        elif "dialog" not in self.deed and (opens or self.values):
+            remarks.append(self.env._("If it opens a dialog, Apply stops there and shows it to you."))
         self.deed["text"] = "\n".join(filter(None, remarks))
 
     def _preview_dialog(self, link: str | None) -> None:
@@ -123,12 +125,9 @@ class Press:
             raise Refusal(error.args[0]) from None
 
 
-def unseen_dialog_text(env: api.Environment, is_answered: bool, values: Json) -> str:
-    if not is_answered:
-        return env._("If it opens a dialog, Apply stops there and shows it to you.")
-    text = env._("If it opens a dialog, SAM confirms it. One that moves money or sends a message waits for you.")
+def answers_text(env: api.Environment, values: Json) -> str:
     answers = "; ".join(f"{name}: {value}" for name, value in values.items())
-    return "\n".join(filter(None, [text, answers and env._("With these answers: %s", answers)]))
+    return answers and env._("If it opens a dialog, SAM answers it so: %s", answers)
 
 
 def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:

@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from odoo import api
+from odoo import api, fields
 
 from ....core.flow import ToolError
 from .form import Form
@@ -18,8 +18,9 @@ def counting_list(env: api.Environment) -> View:
     return View(env, MODEL, etree.fromstring(env[MODEL].get_view(view_id, "list")["arch"]))
 
 
-def check_is_new(form: Form) -> None:
-    """Odoo would save a new row into the one that it has, which Undo would then delete."""
+def complete_new_row(form: Form) -> None:
+    # Odoo would save it into a row that it has, which Undo would then delete.
     same = [(name, "=", form[name] if name in form.view.fields else False) for name in PLACE]
     if known := form.record.search(same, limit=1):
         raise ToolError(f"That product has a row there already. Update inventory_quantity of {MODEL} {known.id}.")
+    form.changes["inventory_date"] = str(fields.Date.today())  # as Odoo sets it on saving, whatever the list shows

@@ -15,7 +15,9 @@ METHOD = "js_assign_outstanding_line"
 
 def credit_buttons(view: View) -> list[Button]:
     labels = (view.env._("Add Outstanding Credit"), view.env._("Add")) if FIELD in view.fields else ()
-    return [Button(METHOD, label, "object", hidden_if=view.nodes(FIELD)[0].hidden_if, is_in_menu=True) for label in labels]
+    return [
+        Button(METHOD, label, "object", hidden_if=view.nodes(FIELD)[0].hidden_if, is_in_menu=True) for label in labels
+    ]
 
 
 def choose_credit(form: Form, values: Json) -> tuple[int, list[Row]]:

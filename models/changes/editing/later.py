@@ -5,13 +5,12 @@ from typing import Any
 from ....core.changes import plan
 from ....core.changes import values as given
 from ....core.changes.plan import LaterStep
-from ....core.changes.policy import must_be_seen
 from ....core.changes.preview import Deed, Row
 from ....core.flow import Json, ToolError
 from ....core.location.arch import names_in
 from ....core.schema import TEMPORAL, TO_MANY, FieldInfo
 from ....core.text import shorten
-from .buttons import find_future_button, unseen_dialog_text
+from .buttons import answers_text, find_future_button
 from .chatter import POSTS
 from .form import Form
 from .gate import Refusal
@@ -91,9 +90,7 @@ class Later:
             if self.steps[number - 1]["op"] != "create":
                 raise ToolError("A dialog's values can refer only to a step that creates.")
         answers = {name: self._plain(value) for name, value in step["values"].items()}
-        text = unseen_dialog_text(self.env, True, answers)
-        if must_be_seen(step["model"]):
-            text = self.env._("It waits for you to see the real values.")
+        text = answers_text(self.env, answers)
         label = self.env._("Press %s", button.label)
         return Deed(kind="button", label=label, text="\n".join(filter(None, [button.confirm, text])), rows=[])
 
@@ -109,7 +106,9 @@ class Later:
         for key in shown:
             record = self.env[view.model].browse(id_of(key) if key and not is_new else ())
             name = self.gate.access.name_of(record) if record else ""
-            deeds.append(Deed(kind="edit", label=label, text=name or "", rows=self._rows(view, plan.values_of(step, key))))
+            deeds.append(
+                Deed(kind="edit", label=label, text=name or "", rows=self._rows(view, plan.values_of(step, key)))
+            )
         if "each" in step and len(keys) > len(shown):
             deeds.append(Deed(kind="edit", label=self.env._("%s more", len(keys) - len(shown)), text="", rows=[]))
         return deeds
@@ -183,7 +182,9 @@ class Later:
         if isinstance(link, str):
             check_is_known(self.gate.access, field.name, choices, link)
             return link
-        return self.gate.access.name_of(choices.browse(find_link(self.gate.access, field.name, choices, [], link))) or ""
+        return (
+            self.gate.access.name_of(choices.browse(find_link(self.gate.access, field.name, choices, [], link))) or ""
+        )
 
     def _plain(self, value: Any) -> str:
         if number := plan.step_of(value):

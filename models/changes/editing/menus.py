@@ -1,4 +1,4 @@
-"""What a user is offered for records besides the buttons of their form: above a list, and in the Action and Print menus."""
+"""What records offer besides their form's buttons: above a list, and in the Action and Print menus."""
 
 from dataclasses import replace
 

@@ -96,7 +96,9 @@ class Message:
             if fold(report.label) == fold(name):
                 return report
         labels = ", ".join(report.label for report in reports) or "none"
-        raise ToolError(f'The "name" of a message is the entry of the Print menu to attach, if any. There are: {labels}.')
+        raise ToolError(
+            f'The "name" of a message is the entry of the Print menu to attach, if any. There are: {labels}.'
+        )
 
     @property
     def _shows_addresses(self) -> bool:

@@ -85,7 +85,7 @@ class Planner:
             elif target.form in edits:
                 _check_login(target.form)
                 if step["model"] == counts.MODEL and not target.record:
-                    counts.check_is_new(target.form)
+                    counts.complete_new_row(target.form)
         self._check_any_left(keys, self._kind_advice(step))
 
     def _targets_of(self, step: Json, keys: list[str]) -> list[Target]:

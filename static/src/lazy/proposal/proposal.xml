@@ -2,7 +2,7 @@
 <templates xml:space="preserve">
     <t t-name="ai_sam_base.ProposalCard">
         <div t-if="card.state === 'gone'" class="o_sam_proposal border rounded bg-view small text-muted p-2">This proposal was not applied, and is no longer kept.</div>
-        <section t-else="" class="o_sam_proposal border rounded bg-view text-break" t-att-class="{ small: !props.isPage }" t-att-data-state="card.state" t-att-data-revision="card.revision" t-att-aria-busy="state.isBusy ? 'true' : 'false'" aria-label="Proposed change">
+        <section t-else="" t-ref="root" class="o_sam_proposal border rounded bg-view text-break" t-att-class="{ small: !props.isPage }" t-att-data-state="card.state" t-att-data-revision="card.revision" t-att-aria-busy="state.isBusy ? 'true' : 'false'" aria-label="Proposed change">
             <header t-ref="heading" tabindex="-1" class="d-flex align-items-center gap-2 p-2">
                 <CheckBox t-if="isOpen and card.items.length > 1" className="'o_sam_tick_all m-0'" value="ticked.length === card.items.length" disabled="state.isBusy" onChange="(isTicked) => this.tick(card.items, isTicked)">
                     <span class="visually-hidden">All records</span>
@@ -92,6 +92,7 @@
                 <div t-foreach="card.left_out" t-as="one" t-key="one_index" class="text-muted"><t t-esc="one.name"/>: <t t-esc="one.reason"/></div>
             </details>
             <footer class="d-flex flex-column gap-2 border-top p-2">
+                <div t-if="isOpen and card.later.length" class="text-muted">Apply runs the steps in order, and confirms Odoo's dialogs. It waits for you before a payment, or before a message to anyone not named here.</div>
                 <div t-foreach="isOpen or card.can_undo ? limits : []" t-as="limit" t-key="limit" class="o_sam_no_undo text-warning-emphasis">
                     <i class="fa fa-exclamation-circle me-1" aria-hidden="true"/><t t-esc="limit"/>
                 </div>

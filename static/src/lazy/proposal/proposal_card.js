@@ -27,6 +27,7 @@ export class ProposalCard extends Component {
         this.sam = useService("sam");
         this.view = new ViewBehind(this.sam.navigator, useService("notification"));
         this.heading = useRef("heading");
+        this.root = useRef("root");
         this.calls = new Mutex();
         // `skipped` holds the ticks that are on their way to the server.
         this.state = useState({ card: this.props.card, skipped: null, isBusy: false, error: null, limit: this.props.isPage ? ITEMS_A_PAGE : FIRST_ITEMS, search: "" });
@@ -246,6 +247,8 @@ export class ProposalCard extends Component {
             return;
         }
         await this.view.reload();
+        // The steps that have run push it down.
+        browser.requestAnimationFrame(() => this.root.el?.querySelector(".o_sam_continue")?.scrollIntoView({ block: "nearest" }));
         const printed = this.done.at(-1)?.result.action;
         if (printed?.type === "ir.actions.report" && this.card.state === "applied") {
             await this.sam.navigator.open(printed);
