@@ -33,7 +33,7 @@ class Addressing:
         for number, step in enumerate(steps, 1):
             step.model = self.gate.require(self.access.require(step.model).name).name
             _check_shape(step)
-            stored = {"op": step.op, "model": step.model, "name": step.name, "values": step.values}
+            stored: Json = {"op": step.op, "model": step.model, "name": step.name, "values": step.values}
             for earlier in plan.references(step.values):
                 self._creating(earlier)
             if step.rows:
@@ -72,8 +72,9 @@ class Addressing:
         maker = self._creating(number)
         if maker["op"] == "create" and maker["model"] == step.model and not _has_filter(step):
             return {"keys": maker["keys"]}
-        query = QueryArguments(model=step.model, domain=step.domain, scope="all", include_archived=True)
-        return {"keys": [], "source": number, "domain": Rows(self.access, query, self.context).domain}
+        query = {"model": step.model, "domain": step.domain, "scope": "all", "include_archived": True}
+        rows = Rows(self.access, QueryArguments.model_validate(query), self.context)
+        return {"keys": [], "source": number, "domain": rows.domain}
 
     def _creating(self, number: int) -> Json:
         if not 0 < number <= len(self.stored) or self.stored[number - 1]["op"] not in ("create", "button"):

@@ -21,6 +21,6 @@ def counting_list(env: api.Environment) -> View:
 def complete_new_row(form: Form) -> None:
     # Odoo would save it into a row that it has, which Undo would then delete.
     same = [(name, "=", form[name] if name in form.view.fields else False) for name in PLACE]
-    if known := form.record.search(same, limit=1):
+    if known := form.record.search([*same], limit=1):
         raise ToolError(f"That product has a row there already. Update inventory_quantity of {MODEL} {known.id}.")
     form.changes["inventory_date"] = str(fields.Date.today())  # as Odoo sets it on saving, whatever the list shows

@@ -64,7 +64,7 @@ def archived_children(record: BaseModel) -> dict[str, list[int]]:
 
 
 def _values(record: BaseModel) -> Json:
-    values = {}
+    values: Json = {}
     for name, field in record._fields.items():
         if field.type == "properties" and field.store and not field.related and _is_kept(record, field):
             values[name] = {entry["name"]: entry["value"] for entry in read_value(record, name) if entry.get("value")}
