@@ -120,6 +120,7 @@ class AiProposal(models.Model):
         # The check must see the database, which can differ from what the cache made of a write.
         env.invalidate_all()
         execution.check(gate, executions, watch.emails())
+        self._note_saved(watch)
         presses = Presses(gate, results, json.loads(stored.questions or "[]"))
         self._press(presses, executions, may_answer, is_on_card=not self._is_later(keys[0]))
         if presses.has_merged:

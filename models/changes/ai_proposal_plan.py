@@ -12,8 +12,11 @@ from ...core.flow import Json, ToolError
 from .editing.gate import Gate, PlainError
 from .editing.guards import previewing
 from .editing.made import Made
+from .editing.outcome import Watch
 from .editing.presses import Question
 from .editing.verify import Untrue
+
+BY_SAVING = "0"  # in the place of the number of a step
 
 
 class AiProposal(models.Model):
@@ -67,14 +70,21 @@ class AiProposal(models.Model):
         is_answered = all(question["state"] == "completed" for question in json.loads(stored.questions or "[]"))
         return is_answered and not stored.error and not any(one.get("error") for one in stored.results.values())
 
+    def _note_saved(self, watch: Watch) -> None:
+        """Saving creates records too, as a new line of a confirmed order does a delivery. They are no button's."""
+        if plan := self._stored().plan:
+            made = plan["made"].setdefault(BY_SAVING, {})
+            for model, ids in watch.outcome()["created"].items():
+                made[model] = made.get(model, []) + ids
+            self._revise({"plan": plan})
+
     def _note_made(self, plan: Plan, steps: list[Json]) -> None:
         """All that is new and belongs to no other step is the work of the last button."""
         stored = self._stored()
         pressed = [str(number) for number, step in enumerate(steps, 1) if step["op"] == "button" and step["keys"]]
         if not pressed or pressed[-1] in plan["made"]:
             return
-        taken = {(one["model"], one["id"]) for key, one in stored.results.items() if key.startswith("new,")}
-        taken |= {(model, id_) for made in plan["made"].values() for model, ids in made.items() for id_ in ids}
+        taken = {(model, id_) for made in plan["made"].values() for model, ids in made.items() for id_ in ids}
         created = stored.outcome["created"].items()
         plan["made"][pressed[-1]] = {model: [i for i in ids if (model, i) not in taken] for model, ids in created}
 

@@ -111,6 +111,14 @@ class TestPlans(AppsCase):
         item = self.applied(NEW_CUSTOMER, priced).get_card()["items"][1]
         self.assertIn("Odoo would not store", item["result"]["error"])
 
+    def test_what_an_edit_sets_off_is_not_credited_to_a_button(self):
+        delivered, draft = self.delivered().sale_id, self.quotation()
+        more = step("update", delivered, {"order_line": [{"product_id": "FURN_8888"}]})
+        mark = step("update", "stock.picking", {"origin": "Mine"}, ids={"step": 2})
+        self.applied(more, step("button", draft, name="Confirm"), mark)
+        self.assertEqual(delivered.picking_ids.mapped("origin"), [delivered.name] * 2)
+        self.assertEqual(draft.picking_ids.origin, "Mine")
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]
