@@ -105,6 +105,7 @@ class AiProposal(models.Model):
         """For the language model."""
         questions = json.loads(self._stored().questions or "[]")
         errors = [question["error"] for question in questions if question["state"] == "waiting"]
+        errors.append((self._stored().plan or {}).get("error"))
         return tell_status(self.get_card(), list(filter(None, errors)), self._is_discreet())
 
 

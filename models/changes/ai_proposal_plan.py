@@ -9,7 +9,7 @@ from ...core.changes.plan import Plan, record_key
 from ...core.changes.policy import must_be_seen
 from ...core.changes.preview import Deed, DialogCard, Item
 from ...core.flow import Json, ToolError
-from .editing.gate import Gate, PlainError
+from .editing.gate import Gate
 from .editing.guards import previewing
 from .editing.made import Made
 from .editing.outcome import Watch
@@ -50,9 +50,9 @@ class AiProposal(models.Model):
             try:
                 items = self._preview_step(plan, steps, shown["number"])
             except (ToolError, UserError) as error:
-                cause = str(error) if isinstance(error, PlainError | UserError) else self._as_told(error)
+                cause = self._plainly(error) if isinstance(error, ToolError) else str(error)
                 text = self.env._("Step %(number)s could not be done. %(cause)s", number=shown["number"], cause=cause)
-                self._revise({"error": text})
+                self._revise({"error": text, "plan": stored.plan | {"error": str(error)}})
                 return False
             self._revise({"plan": plan, "steps": json.dumps(steps)})
             if _must_wait(steps[shown["number"] - 1], items, shown["deeds"]):
@@ -60,10 +60,6 @@ class AiProposal(models.Model):
             if items:
                 return True
         return False
-
-    def _as_told(self, error: ToolError) -> str:
-        """Nobody can mend the step any more, so the words that were meant for the model are all there is."""
-        return self.env._("Odoo's form answered: %s", error)
 
     def _has_gone_well(self) -> bool:
         stored = self._stored()

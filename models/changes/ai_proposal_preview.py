@@ -77,7 +77,7 @@ class AiProposal(models.Model):
             "steps": json.dumps(steps),
             "request": {"place": asdict(place), "context": dict(self.env.context)},
             "preview": preview,
-            "plan": later and Plan(later=later, made={}, refused=list(planner.left_out)),
+            "plan": later and Plan(later=later, made={}, refused=list(planner.left_out), error=""),
         }
         # sudo: users only read proposals
         return self.sudo().create(values).sudo(False)

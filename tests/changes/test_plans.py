@@ -119,6 +119,13 @@ class TestPlans(AppsCase):
         self.assertEqual(delivered.picking_ids.mapped("origin"), [delivered.name] * 2)
         self.assertEqual(draft.picking_ids.origin, "Mine")
 
+    def test_advice_on_a_failed_step_is_for_the_model_and_not_on_the_card(self):
+        lines = {"move_ids": {"update": [{"line": 9, "quantity": 1}]}}
+        edit = step("update", "stock.picking", lines, ids={"step": 1})
+        proposal = self.applied(step("button", self.quotation(), name="Confirm"), edit)
+        self.assertRegex(proposal.get_card()["error"], "^Step 2 could not be done.*Ask SAM again.$")
+        self.assertIn("move_ids", proposal._status())
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]
