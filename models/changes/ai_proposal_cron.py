@@ -70,8 +70,8 @@ class AiProposal(models.Model):
             with all_or_nothing(self.env):
                 self._apply_batch(keys)
         except Untrue as untrue:
-            if not is_corrected and self._is_later(keys[0]) and self._adopt(untrue):
-                return self._attempt(keys, is_corrected=True)
+            if not is_corrected and self._is_later(keys[0]) and self._adopt(untrue, keys):
+                return self._attempt(keys, is_corrected=True) if keys[0] in self._remaining() else None
             message = self.env._("Odoo would not store what the card showed.")
             return " ".join([message, *untrue.differences[:MAX_CORRECTIONS]])
         except PartlyCommitted as error:

@@ -56,7 +56,7 @@ class AiProposal(models.Model):
                 return False
             self._revise({"plan": plan, "steps": json.dumps(steps)})
             if _must_wait(steps[shown["number"] - 1], items, shown["deeds"]):
-                self._pause(shown["number"], items)
+                self._pause(shown["number"], [item["key"] for item in items])
             if items:
                 return True
         return False
@@ -99,19 +99,23 @@ class AiProposal(models.Model):
         self._revise({"preview": preview})
         return fresh["items"]
 
-    def _pause(self, number: int, items: list[Item]) -> None:
-        label, keys = self.env._("Continue"), [item["key"] for item in items]
+    def _pause(self, number: int, keys: list[str]) -> None:
+        label = self.env._("Continue")
         card = DialogCard(model="", title="", texts=[], warnings=[], rows=[], lines=[], buttons=[label], button=label)
         question = Question(f"step,{number}", keys, self.env._("Step %s", number), card=card)
         self._revise({"questions": json.dumps([*json.loads(self._stored().questions or "[]"), asdict(question)])})
 
-    def _adopt(self, untrue: Untrue) -> bool:
-        """The card showed only what this step was given. If that holds, the rest is Odoo's to decide."""
+    def _adopt(self, untrue: Untrue, keys: list[str]) -> bool:
+        """The card showed only what this step was given. If that holds, the rest is Odoo's, but an email waits."""
         preview, true = self._stored().preview, {item["key"]: item for item in untrue.items}
         if any(_as_given(item) != _as_given(true.get(item["key"], item)) for item in preview["items"]):
             return False
         preview["items"] = [true.get(item["key"], item) for item in preview["items"]]
         self._revise({"preview": preview})
+        if any(item["recipients"] for item in untrue.items):
+            steps = enumerate(json.loads(self._stored().steps), 1)
+            number = next(number for number, step in steps if keys[0] in step["keys"])
+            self._pause(number, keys)
         return True
 
     def _is_later(self, key: str) -> bool:
@@ -122,7 +126,7 @@ class AiProposal(models.Model):
 
 def _as_given(item: Item) -> list:
     rows = [*item["rows"], *(row for line in item["lines"] for row in line["rows"])]
-    return [item["recipients"], *((row["field"], row["new"]) for row in rows if row["asked"])]
+    return [(row["field"], row["new"]) for row in rows if row["asked"]]
 
 
 def _must_wait(step: Json, items: list[Item], shown: list[Deed]) -> bool:

@@ -126,6 +126,21 @@ class TestPlans(AppsCase):
         self.assertRegex(proposal.get_card()["error"], "^Step 2 could not be done.*Ask SAM again.$")
         self.assertIn("move_ids", proposal._status())
 
+    def test_an_email_that_only_saving_reveals_waits_for_continue(self):
+        model = self.env["ir.model"]._get("sale.order")
+        rule = self.env["base.automation"].create({"name": "Hi", "model_id": model.id, "trigger": "on_create"})
+        code = "record.message_post(body='Hi', message_type='comment', partner_ids=record.partner_id.ids)"
+        rule.action_server_ids.create(
+            {"name": "Hi", "model_id": model.id, "state": "code", "code": code, "base_automation_id": rule.id}
+        )
+        self.addCleanup(rule._unregister_hook)
+        proposal = self.applied(NEW_CUSTOMER, quote())
+        card = proposal.get_card()
+        self.assertEqual((card["state"], card["outcome"]["emails"]), ("waiting", []))
+        self.assertEqual([one["name"] for one in card["items"][1]["recipients"]], ["Nordwind"])
+        card = proposal.continue_dialog("step,2")
+        self.assertEqual((card["state"], card["outcome"]["emails"][0]["to"]), ("applied", "Nordwind"))
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]
