@@ -1,5 +1,5 @@
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import new_test_user, tagged
 
 from ..scripted_model import call, say
 from ..shared_cases import user_env
@@ -80,6 +80,32 @@ class TestMessages(AppsCase):
         [card] = [part for part in self.brain().chat("Write to them")["parts"] if part["type"] == "proposal"]
         self.assertEqual(self.message_of(card["items"][0])["unverified"], ["77,777.70"])
         self.assertIn("77,777.70", self.llm.requests[-1]["messages"][-1]["content"])
+
+    def test_a_doubt_stays_on_a_message_whose_record_the_plan_creates(self):
+        deal = step("create", "crm.lead", {"name": "New", "partner_id": self.customer.id})
+        card = self.applied(deal, step("message", "crm.lead", {"body": "It is $7,777."})).get_card()
+        self.assertEqual((card["state"], self.message_of(card["items"][1])["unverified"]), ("waiting", ["7,777"]))
+
+    def test_figures_that_the_model_types_into_computed_messages_are_checked(self):
+        self.deal.expected_revenue = 1234.5
+        table = {"model": "crm.lead", "fields": ["expected_revenue"], "domain": [["id", "=", self.deal.id]]}
+        sql = "SELECT id, printf('You owe $%.2f, and a fee of $7,777.', expected_revenue) AS body FROM t"
+        rows = {"tables": {"t": table}, "sql": sql}
+        proposal = self.propose(step("message", "crm.lead", {"subject": "Pay $8,888"}, rows=rows))
+        self.assertEqual(self.message_of(self.item(proposal))["unverified"], ["8,888", "7,777"])
+
+    def test_an_excluded_language_is_not_told(self):
+        field = self.env["ir.model.fields"]._get("res.partner", "lang")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        told = self.ok("odoo_change", steps=[step("message", self.deal, {"body": "Hello"})])
+        self.assertNotIn("English", str(told))
+
+    def test_an_accountant_who_may_not_edit_contacts_is_led_to_the_invoice(self):
+        clerk = new_test_user(self.env, "clerk", groups="base.group_user,account.group_account_invoice")
+        invoice, text = self.posted_invoices(100), {"body": "Please pay."}
+        self.assertIn("invoice", self.refused(step("message", self.customer, text), user=clerk))
+        self.applied(step("message", invoice, text), user=clerk)
+        self.assertEqual(self.sent().partner_ids, self.customer)
 
     def test_a_model_that_obeys_a_customers_email_can_do_nothing_and_reach_no_stranger(self):
         self.env.company.external_report_layout_id = self.env.ref("web.external_layout_standard")

@@ -1,5 +1,7 @@
 """Fixes the records of each step when it is proposed, so that no row which joins a filter later changes unseen."""
 
+import re
+
 from odoo.fields import Domain
 
 from ....core.changes import plan
@@ -18,6 +20,9 @@ from ...tools.query.rows import Rows
 from .computed import computed_rows
 from .gate import Gate
 from .planner import id_of, key_of
+
+QUOTED = re.compile(r"'((?:[^']|'')*)'")
+PLACEHOLDER = re.compile(r"%[-+,.\d]*[a-zA-Z]")  # of printf()
 
 
 class Addressing:
@@ -41,8 +46,9 @@ class Addressing:
             else:
                 with read_only(self.env, self.env["ai.toolbox"]._timeout()):
                     stored |= self._records(number, step)
-                    if step.op == "message":
-                        stored["unverified"] = self._unverified(stored)
+            if step.op == "message":
+                with read_only(self.env, self.env["ai.toolbox"]._timeout()):
+                    stored["unverified"] = self._unverified(stored)
             self.stored.append(stored)
         self._check_whole()
         first_later = plan.first_later(self.stored)
@@ -122,7 +128,10 @@ class Addressing:
 
     def _unverified(self, step: Json) -> dict[str, list[str]]:
         """By the id of each record, or "False" for one to come: the figures that neither it nor a result holds."""
-        text = "\n\n".join(str(step["values"].get(name) or "") for name in ("subject", "body"))
+        texts = [str(step["values"].get(name) or "") for name in ("subject", "body")]
+        # The server computes the figures of rows, but the model types what stands in quotes.
+        texts += [PLACEHOLDER.sub(" ", quoted) for quoted in QUOTED.findall(step.get("sql", ""))]
+        text = "\n\n".join(texts)
         doubtful = self.context.unverified(text) if self.context.unverified else check(text, []).unverified
         records = self.env[step["model"]].browse(id_of(key) for key in step["keys"] if not key.startswith("new,"))
         fields = [one for one in self.gate.fields_of(records._name).values() if one.type in NUMERIC and one.stored]
@@ -142,7 +151,7 @@ class Addressing:
         if sum(len(step["keys"]) for step in messages) > MAX_MESSAGES:
             raise ToolError(f"One proposal sends at most {MAX_MESSAGES} messages. Narrow it, or tell the user so.")
         given = [[step["values"], *step.get("each", {}).values()] for step in self.stored if step["op"] != "message"]
-        if messages and any("email" in name for name in plan.field_names(given)):
+        if messages and any("email" in name.lower() for name in plan.field_names(given)):
             raise ToolError(
                 "A proposal cannot both set an email address and send a message, since recipients never come from "
                 "you. Propose the message once the address is saved."

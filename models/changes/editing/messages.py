@@ -30,7 +30,8 @@ class Message:
         self.env = gate.env
         self.key = f"{number},{record.id}" if record else None
         self.subject, self.body = read_message(values)
-        self.unverified = step.get("unverified", {}).get(str(record.id), [])
+        unverified = step["unverified"]
+        self.unverified = unverified.get(str(record.id), unverified["False"])
         self.report = self._report(record._name, step["name"]) if step["name"] else None
         self.contacts = self.followers = self.env["res.partner"]
         self.addresses: list[str] = []
@@ -50,13 +51,14 @@ class Message:
             # An address counts also where an exclusion keeps it off the card.
             addresses = [*(self.contacts | self.followers).sudo().mapped("email"), *self.addresses]  # sudo: as above
             rows[0]["check"] = hashlib.sha256(repr(addresses).encode()).hexdigest()
-        names = dict(env["res.lang"].get_installed())
+        names = dict(env["res.lang"].get_installed()) if "lang" in self.gate.fields_of("res.partner") else {}
+        languages = {names[one.lang] for one in self.contacts.sudo() if one.lang in names}  # sudo: as for their names
         message = MessageCard(
             key=self.key,
             subject=self.subject,
             body=self.body,
             to=[*(self.gate.access.name_of(one) or "" for one in self.contacts), *self._shown_addresses()],
-            languages=sorted({names[one.lang] for one in self.contacts.sudo() if one.lang in names}),
+            languages=sorted(languages),
             unverified=still_in(self.unverified, self.subject, self.body),
         )
         return Deed(kind="message", label=env._("Send a message"), text="", rows=rows, message=message)

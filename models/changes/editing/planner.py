@@ -143,6 +143,8 @@ class Planner:
 
     def _kind_advice(self, step: Json) -> str:
         """The form of a journal entry has no customer, and nothing else would tell the model why."""
+        if step["op"] == "message" and step["model"] == "res.partner" and not self.env["res.partner"].has_access("write"):
+            return " Send it from one of their documents instead, such as the oldest invoice that it is about."
         if step["op"] != "create":
             return ""
         kinds = self.entry.kinds(step["model"], self.menu_contexts(step["model"]))
