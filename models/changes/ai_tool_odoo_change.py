@@ -51,6 +51,8 @@ class AiToolOdooChange(models.AbstractModel):
                 "Tell the user to make the change by hand."
             ) from None
         told = self._tell(proposal, context)
+        if doubts := list(_doubtful_references(steps)):
+            told["notes"] = [*told.get("notes", ()), *doubts]
         return ToolResult(told, parts=[{"type": "proposal", "id": proposal.id}], figures=_figures_of(told))
 
     def _tell(self, proposal: AiProposal, context: ToolContext) -> Json:
@@ -88,6 +90,17 @@ def _notes(card: Json, screen: Screen | None) -> Iterator[str]:
             f"No result supports these figures of the message, and the card says so: {'; '.join(unverified[:20])}. "
             "Get them with a tool and propose again, or tell the user."
         )
+
+
+def _doubtful_references(steps: list[Json]) -> Iterator[str]:
+    """Only pressing it shows whether a button makes another record of its own kind, and then it is too late."""
+    for number, step in enumerate(steps, 1):
+        maker = steps[step["source"] - 1] if "source" in step else None
+        if maker and (maker["op"], maker["model"]) == ("button", step["model"]) and step["op"] != "attach":
+            yield (
+                f"Step {number} is for a new {step['model']} that {maker['name']} creates. If you meant the record "
+                f"that it is pressed on, propose again with the ids of step {step['source']}."
+            )
 
 
 def _figures_of(told: Json) -> list[Figure]:

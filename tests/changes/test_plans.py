@@ -141,6 +141,18 @@ class TestPlans(AppsCase):
         card = proposal.continue_dialog("step,2")
         self.assertEqual((card["state"], card["outcome"]["emails"][0]["to"]), ("applied", "Nordwind"))
 
+    def test_calls_are_understood_as_a_model_first_writes_them(self):
+        invoice, order = self.posted_invoices(100), self.quotation()
+        [deed] = self.item(self.propose(step("button", invoice, name="Register Payment")))["deeds"]
+        self.assertEqual(deed["label"], "Press Pay")
+        [deed] = self.item(self.propose(step("message", order, {"body": "Hello"}, name="Quotation")))["deeds"]
+        self.assertEqual(deed["rows"][-1]["new"], "Quotation / Order")
+        steps = [step("button", order, name="Confirm"), press("sale.order", "Create Invoice", 1)]
+        self.assertIn("with the ids of step 1", self.ok("odoo_change", steps=steps)["notes"][0])
+        self.assertIn("not a sale.order", self.refused(NEW_CUSTOMER, press("sale.order", "Confirm", 1)))
+        self.applied(step("update", order, {"origin": "Fair"}), press("sale.order", "Confirm", 1))
+        self.assertEqual((order.origin, order.state), ("Fair", "sale"))
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]

@@ -75,7 +75,13 @@ class Addressing:
         return {"keys": [key_of(step.model, id_) for id_ in (sorted(ids) if step.op == "button" else ids)]}
 
     def _made_by(self, number: int, step: Step) -> Json:
+        earlier = self.stored[number - 1] if 0 < number <= len(self.stored) else {}
+        # Such a step creates nothing, so only its own records can be meant.
+        if earlier.get("op") == "update" and earlier["model"] == step.model and not _has_filter(step):
+            return {name: earlier[name] for name in ("keys", "source", "domain") if name in earlier}
         maker = self._creating(number)
+        if maker["op"] == "create" and maker["model"] not in (step.model, *self.env[step.model]._inherits):
+            raise ToolError(f"Step {number} creates a {maker['model']}, not a {step.model}.")
         if maker["op"] == "create" and maker["model"] == step.model and not _has_filter(step):
             return {"keys": maker["keys"]}
         query = {"model": step.model, "domain": step.domain, "scope": "all", "include_archived": True}

@@ -133,6 +133,7 @@ def answers_text(env: api.Environment, values: Json) -> str:
 def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
     if len(values) > MAX_DIALOG_VALUES:
         raise ToolError(f"A button's dialog takes at most {MAX_DIALOG_VALUES} values.")
+    name = _spelt_out(gate, form.view, name)
     own = [button for button in _own_buttons(form.view) if button.name != "unlink"]
     visible = [button for button in own if not form.hides(button.hidden_if)]
     labels = ", ".join(dict.fromkeys(button.label for button in visible)) or "-"
@@ -149,7 +150,7 @@ def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
 
 def find_future_button(gate: Gate, view: View, name: str) -> Button:
     """For a record that does not exist yet, or is about to change, so that nothing says which buttons it will show."""
-    own = _own_buttons(view)
+    own, name = _own_buttons(view), _spelt_out(gate, view, name)
     if meant := [button for button in own if _is_called(button, name)]:
         return _checked(gate, meant[0])
     return _in_menus(gate, view, name, ", ".join(dict.fromkeys(button.label for button in own)))
@@ -169,6 +170,15 @@ def find_twin(gate: Gate, view: View, button: Button) -> Button | None:
 def _own_buttons(view: View) -> list[Button]:
     is_list = view.arch.root.tag == "list"
     return [one for one in view.arch.buttons if not (is_list and one.is_in_header)] + credits.credit_buttons(view)
+
+
+def _spelt_out(gate: Gate, view: View, name: str) -> str:
+    """A model knows "Register Payment", where the label is "Pay" or is in French. The method still has those words."""
+    own, words = _own_buttons(view), "_".join(name.lower().split())
+    methods = {button.name for button in own} & {f"action_{words}", f"button_{words}"}
+    if len(methods) != 1 or any(_is_called(button, name) for button in own):
+        return name
+    return name if any(_is_called(button, name) for button in gate.offered(view)) else methods.pop()
 
 
 def _in_menus(gate: Gate, view: View, name: str, own_labels: str) -> Button:

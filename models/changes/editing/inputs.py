@@ -106,6 +106,8 @@ class Inputs:
             return read_properties(self.gate, form, field, value)
         if form.view.has_widget(field.name, widgets.DISTRIBUTIONS):
             return not given.is_empty(value) and read_distribution(self.gate, form, field, value)
+        if field.type == "json" and field.name not in form.view.fields:
+            raise self.not_editable(form, field)  # a setting or a right is missing, so the form is no way out
         if field.type not in ("char", "text", "html", "selection", "many2one", *TEMPORAL):
             raise needs_form(form, self.env._("SAM cannot set %s.", field.label))
         if given.is_empty(value):

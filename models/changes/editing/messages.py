@@ -94,9 +94,10 @@ class Message:
 
     def _report(self, model: str, name: str) -> Button:
         reports = menu_entries(self.env, model, "report")
-        for report in reports:
-            if fold(report.label) == fold(name):
-                return report
+        exact = [report for report in reports if fold(report.label) == fold(name)]
+        meant = exact[:1] or [report for report in reports if fold(name) in fold(report.label)]
+        if len(meant) == 1:
+            return meant[0]
         labels = ", ".join(report.label for report in reports) or "none"
         raise ToolError(
             f'The "name" of a message is the entry of the Print menu to attach, if any. There are: {labels}.'
