@@ -14,7 +14,7 @@ class LaterStep(TypedDict):
 
     number: int
     label: str
-    name: str
+    names: list[str]  # of its records
     deeds: list[Deed]
 
 

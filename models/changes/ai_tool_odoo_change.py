@@ -78,7 +78,8 @@ class AiToolOdooChange(models.AbstractModel):
 
 def _tell_later(step: LaterStep, is_discreet: bool) -> str:
     deeds = "; ".join(tell_deed(deed, is_discreet) for deed in step["deeds"][:MAX_TOLD_RECORDS])
-    return f"Step {step['number']}, {step['label']} {shorten(step['name'], 200)}: {deeds}"
+    subject = shorten(" ".join([step["label"], ", ".join(step["names"])]).strip(), 200)
+    return f"Step {step['number']}, {subject}: {deeds}"
 
 
 def _notes(card: Json, screen: Screen | None) -> Iterator[str]:

@@ -153,6 +153,15 @@ class TestPlans(AppsCase):
         self.applied(step("update", order, {"origin": "Fair"}), press("sale.order", "Confirm", 1))
         self.assertEqual((order.origin, order.state), ("Fair", "sale"))
 
+    def test_a_later_step_shows_every_row_and_the_whole_of_a_text(self):
+        leads = self.env["crm.lead"].create([{"name": f"Fair {number}"} for number in range(25)])
+        table = {"model": "crm.lead", "fields": ["name"], "domain": [["id", "in", leads.ids]]}
+        rows = {"tables": {"t": table}, "sql": "SELECT id, id AS expected_revenue FROM t"}
+        values = {"partner_id": {"step": 1}, "description": "Word " * 500 + "end"}
+        [later] = self.propose(NEW_CUSTOMER, step("update", "crm.lead", values, rows=rows)).get_card()["later"]
+        self.assertEqual((len(later["names"]), len(later["deeds"])), (25, 25))
+        self.assertEqual(values_of(later["deeds"][-1])["description"], values["description"])
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]

@@ -9,7 +9,6 @@ from ....core.changes.preview import Deed, Row
 from ....core.flow import Json, ToolError
 from ....core.location.arch import names_in
 from ....core.schema import TEMPORAL, TO_MANY, FieldInfo
-from ....core.text import shorten
 from .buttons import answers_text, find_future_button
 from .chatter import POSTS
 from .form import Form
@@ -20,10 +19,6 @@ from .planner import Planner, id_of
 from .view import TOTALS, View
 from .widget_values import TAX_FIELDS
 from .wording import Wording
-
-MAX_NAMED = 10
-MAX_ROWS_SHOWN = 20
-MAX_VALUE_LENGTH = 2000
 
 
 class Later:
@@ -55,18 +50,15 @@ class Later:
         else:
             deeds = self._edits(step, keys)
         label = self.gate.require(blank._name).label
-        return LaterStep(number=number, label=label, name=self._name(step, records), deeds=deeds)
+        return LaterStep(number=number, label=label, names=self._names(step, records), deeds=deeds)
 
-    def _name(self, step: Json, records: Any) -> str:
+    def _names(self, step: Json, records: Any) -> list[str]:
         if step["op"] == "create":
-            return ""
+            return []
         if not records:
             new = [int(key.split(",")[1]) for key in step["later"] if key.startswith("new,")]
-            return self._made_by(new[0] if new else step.get("source")) if new or "source" in step else ""
-        names = [self.gate.access.name_of(record) or "" for record in records[:MAX_NAMED]]
-        if len(records) > MAX_NAMED:
-            names.append(self.env._("%s more", len(records) - MAX_NAMED))
-        return ", ".join(names)
+            return [self._made_by(new[0] if new else step.get("source"))] if new or "source" in step else []
+        return [self.gate.access.name_of(record) or "" for record in records]
 
     def _made_by(self, number: int | None) -> str:
         return self.env._("What step %s creates", number)
@@ -100,17 +92,14 @@ class Later:
             self._rehearse(step["model"], plan.values_of(step, keys[0]))
         elif not self.env[step["model"]].has_access("write"):
             raise Refusal(self.env._("You may not change this record."))
-        shown = keys[:MAX_ROWS_SHOWN] if "each" in step else [""]
+        records = self.env[view.model].browse(id_of(key) for key in keys if not key.startswith("new,"))
+        names = {record.id: self.gate.access.name_of(record) or "" for record in records}
         label = self.env._("Create") if is_new else self.env._("Change")
         deeds = []
-        for key in shown:
-            record = self.env[view.model].browse(id_of(key) if key and not is_new else ())
-            name = self.gate.access.name_of(record) if record else ""
-            deeds.append(
-                Deed(kind="edit", label=label, text=name or "", rows=self._rows(view, plan.values_of(step, key)))
-            )
-        if "each" in step and len(keys) > len(shown):
-            deeds.append(Deed(kind="edit", label=self.env._("%s more", len(keys) - len(shown)), text="", rows=[]))
+        for key in keys if "each" in step else [""]:
+            self.gate.check_time()
+            name = names[id_of(key)] if key and not is_new else ""
+            deeds.append(Deed(kind="edit", label=label, text=name, rows=self._rows(view, plan.values_of(step, key))))
         return deeds
 
     def _rehearse(self, model: str, values: Json) -> None:
@@ -195,7 +184,7 @@ class Later:
             return "; ".join(map(self._plain, value))
         if isinstance(value, bool):
             return self.env._("Yes") if value else self.env._("No")
-        return shorten(value, MAX_VALUE_LENGTH)
+        return str(value)
 
 
 def _hangs_on(form: Form, name: str, missing: set[str], unknown: set[str]) -> bool:

@@ -1,4 +1,4 @@
-import { Component, onWillStart, onWillUpdateProps, reactive, toRaw, useChildSubEnv, useEffect, useRef, useState, xml } from "@odoo/owl";
+import { Component, onWillUpdateProps, reactive, toRaw, useChildSubEnv, useEffect, useRef, useState } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { _t } from "@web/core/l10n/translation";
@@ -9,18 +9,17 @@ import { useBus, useService } from "@web/core/utils/hooks";
 import { ProposalItem } from "./proposal_item";
 import { ProposalMessage } from "./proposal_message";
 import { ProposalOutcome } from "./proposal_outcome";
+import { ProposalStep } from "./proposal_step";
+import { FIRST_ITEMS, ITEMS_A_PAGE, SUMMARY_FROM, moreLabel, statusOf, summaryOf } from "./proposal_texts";
 import { ViewBehind } from "./view_behind";
 
-const FIRST_ITEMS = 5;
-const ITEMS_A_PAGE = 100;
-const SUMMARY_FROM = 20;
 const PROGRESS_MS = 2000;
 const STATE_EVENT = "SAM:PROPOSAL";
 
 /** Shows what the server says of a proposal, and holds the only buttons that act on it. */
 export class ProposalCard extends Component {
     static template = "ai_sam_base.ProposalCard";
-    static components = { CheckBox, ProposalItem, ProposalMessage, ProposalOutcome };
+    static components = { CheckBox, ProposalItem, ProposalMessage, ProposalOutcome, ProposalStep };
     static props = { card: Object, isPage: { type: Boolean, optional: true }, onChange: { type: Function, optional: true } };
 
     setup() {
@@ -66,10 +65,6 @@ export class ProposalCard extends Component {
         return Object.keys(this.card.steps).length > 0;
     }
 
-    get isOver() {
-        return !["proposed", "running", "waiting"].includes(this.card.state);
-    }
-
     get isOpen() {
         return this.card.state === "proposed" && this.card.is_own;
     }
@@ -100,20 +95,11 @@ export class ProposalCard extends Component {
     }
 
     get moreLabel() {
-        const rest = this.foundItems.length - this.shownItems.length;
-        return rest > ITEMS_A_PAGE ? _t("Show %(count)s more of %(rest)s", { count: ITEMS_A_PAGE, rest }) : _t("Show the other %s", rest);
+        return moreLabel(this.foundItems.length - this.shownItems.length);
     }
 
-    /** For a long card: what changes, and on how many records. */
     get summary() {
-        const counts = new Map();
-        for (const { rows, lines, deeds } of this.card.items.length >= SUMMARY_FROM ? toRaw(this.card.items) : []) {
-            const parts = [...rows.filter(({ asked, old }) => asked || old !== null), ...lines, ...deeds];
-            for (const label of new Set(parts.map((part) => part.label))) {
-                counts.set(label, (counts.get(label) || 0) + 1);
-            }
-        }
-        return [...counts].map(([label, count]) => _t("%(label)s: %(count)s of %(total)s records", { label, count, total: this.card.items.length }));
+        return summaryOf(toRaw(this.card.items));
     }
 
     get selections() {
@@ -154,25 +140,7 @@ export class ProposalCard extends Component {
     }
 
     get status() {
-        const { state, is_expired, questions } = this.card;
-        if (state === "proposed") {
-            return is_expired ? { text: _t("Expired"), color: "secondary" } : { text: _t("Not applied yet"), color: "info" };
-        }
-        if (state === "running") {
-            return { text: _t("Applying: %(done)s of %(total)s", { done: this.done.length, total: this.ticked.length }), color: "info" };
-        }
-        if (state === "waiting") {
-            return { text: _t("Needs your answer"), color: "warning" };
-        }
-        if (state === "applied") {
-            const isWhole = this.ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed") && !this.card.later.length;
-            return isWhole ? { text: _t("Applied"), color: "success" } : { text: _t("Partly applied"), color: "warning" };
-        }
-        if (state === "undone") {
-            const isPartial = this.done.some(({ result }) => result.kept?.length);
-            return isPartial ? { text: _t("Partly undone"), color: "warning" } : { text: _t("Undone"), color: "secondary" };
-        }
-        return { text: questions.length ? _t("Cancelled") : _t("Discarded"), color: "secondary" };
+        return statusOf(this.card, this.ticked, this.done);
     }
 
     get applyLabel() {
@@ -349,20 +317,4 @@ export class ProposalCard extends Component {
     }
 }
 
-class ProposalPage extends Component {
-    static template = xml`<ProposalCard card="card" isPage="true" onChange.bind="onChange"/>`;
-    static components = { ProposalCard };
-    static props = { record: Object };
-
-    setup() {
-        const orm = useService("orm");
-        onWillStart(async () => (this.card = await orm.call("ai.proposal", "get_card", [[this.props.record.resId]])));
-    }
-
-    onChange({ id }) {
-        const { record } = this.props;
-        return id !== record.resId && record.model.load({ resId: id, resIds: [id] });
-    }
-}
-
-registry.category("lazy_components").add("SamProposalCard", ProposalCard).add("SamProposalPage", ProposalPage);
+registry.category("lazy_components").add("SamProposalCard", ProposalCard);
