@@ -43,7 +43,7 @@ class TestPlans(AppsCase):
             "no readable field": quote(colour="red"),
             "takes a res.users": quote(user_id={"step": 1}),
             "bank accounts": step("create", "account.move", {"partner_id": {"step": 1}, "partner_bank_id": 1}),
-            "has no button": press("sale.order", "Teleport", 1),
+            "has no button": press("res.partner", "Teleport", 1),
             "an earlier create or button": quote(partner_id={"step": 2}),
         }
         for words, mistaken in mistakes.items():
