@@ -1,7 +1,7 @@
 from unittest.mock import patch
 
 from odoo.exceptions import UserError
-from odoo.tests import tagged
+from odoo.tests import new_test_user, tagged
 
 from .common import AppsCase, rows_of, step, values_of
 
@@ -161,6 +161,12 @@ class TestPlans(AppsCase):
         [later] = self.propose(NEW_CUSTOMER, step("update", "crm.lead", values, rows=rows)).get_card()["later"]
         self.assertEqual((len(later["names"]), len(later["deeds"])), (25, 25))
         self.assertEqual(values_of(later["deeds"][-1])["description"], values["description"])
+
+    def test_a_project_manager_with_no_sales_rights_starts_a_project(self):
+        manager = new_test_user(self.env, "manager", groups="base.group_user,project.group_project_manager")
+        task = step("create", "project.task", {"name": "Pack", "project_id": {"step": 1}})
+        card = self.applied(step("create", "project.project", {"name": "Move"}), task, user=manager).get_card()
+        self.assertEqual(self.env["project.project"].browse(card["items"][0]["id"]).task_ids.name, "Pack")
 
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]

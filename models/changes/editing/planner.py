@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from odoo.exceptions import AccessError
 from odoo.models import BaseModel
 
 from ....core.changes.plan import values_of
@@ -155,7 +156,14 @@ class Planner:
         view = self.view(model)
         if not self.env[model].has_access("create") or not view.arch.allows("create"):
             raise ToolError(f"This user cannot create {model} on its form.{self._parent_advice(model)}")
-        return Form(view, self.env[model].with_context(**self._context(model) | defaults)).start()
+        record = self.env[model].with_context(**self._context(model) | defaults)
+        try:
+            return Form(view, record).start()
+        except AccessError:
+            # An onchange of the full form may read what this user may not, as a project's does its sales order.
+            if not (short := View.behind_new(self.env, model)):
+                raise
+            return Form(short, record).start()
 
     def _context(self, model: str) -> Json:
         context = self.place.context if model == self.place.model else {}

@@ -40,6 +40,18 @@ class View:
     def form(cls, env: api.Environment, model: str, view_id: int | None = None, is_dialog: bool = False) -> "View":
         return cls(env, model, etree.fromstring(env[model].get_view(view_id, "form")["arch"]), is_dialog=is_dialog)
 
+    @classmethod
+    def behind_new(cls, env: api.Environment, model: str) -> "View | None":
+        """The shorter form that the New button of a kanban opens, if there is one."""
+        # sudo: ordinary users cannot search views or read actions; the form is then read with the user's own groups
+        technical = env(su=True)
+        for kanban in technical["ir.ui.view"].search([("model", "=", model), ("type", "=", "kanban")]):
+            name = etree.fromstring(kanban.arch).get("on_create", "")
+            action = technical.ref(name, raise_if_not_found=False) if "." in name else None
+            if action and action._name == "ir.actions.act_window" and action["res_model"] == model and action["view_id"]:
+                return cls.form(env, model, action["view_id"].id)
+        return None
+
     def nodes(self, name: str) -> list[ViewNode]:
         return self.arch.nodes[name] if name in self.fields else []
 
