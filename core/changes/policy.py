@@ -21,6 +21,7 @@ SENDING_WIZARDS = ("*.send", "*.send.*", "*compose*", "*.invite*", "*.share*")
 MERGING_WIZARDS = ("*.merge.*",)
 # A plan stops before these move money, send a text message or delete, unless the card has shown their values.
 GRAVE_MODELS = ("account.payment", "account.payment.register", "account.bank.statement*", "payment.*", "*.sms*")
+GRAVE_BUTTONS = ("payment_action_*",)  # they capture or void an online payment, from its order or invoice
 
 
 def is_protected(model: str) -> bool:
@@ -41,6 +42,10 @@ def merges(wizard: str) -> bool:
 
 def must_be_seen(model: str) -> bool:
     return _matches(model, GRAVE_MODELS) or merges(model) or sends_messages(model)
+
+
+def moves_money(button: str) -> bool:
+    return _matches(button, GRAVE_BUTTONS)
 
 
 def _matches(model: str, patterns: tuple[str, ...]) -> bool:

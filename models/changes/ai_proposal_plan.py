@@ -6,7 +6,7 @@ from odoo import fields, models
 from odoo.exceptions import UserError
 
 from ...core.changes.plan import Plan, record_key
-from ...core.changes.policy import must_be_seen
+from ...core.changes.policy import moves_money, must_be_seen
 from ...core.changes.preview import Deed, DialogCard, Item
 from ...core.flow import Json, ToolError
 from .editing.gate import Gate
@@ -48,14 +48,14 @@ class AiProposal(models.Model):
             self._note_made(plan, steps)
             shown = plan["later"].pop(0)
             try:
-                items = self._preview_step(plan, steps, shown["number"])
+                items, buttons = self._preview_step(plan, steps, shown["number"])
             except (ToolError, UserError) as error:
                 cause = self._plainly(error) if isinstance(error, ToolError) else str(error)
                 text = self.env._("Step %(number)s could not be done. %(cause)s", number=shown["number"], cause=cause)
                 self._revise({"error": text, "plan": stored.plan | {"error": str(error)}})
                 return False
             self._revise({"plan": plan, "steps": json.dumps(steps)})
-            if _must_wait(steps[shown["number"] - 1], items, shown["deeds"]):
+            if any(map(moves_money, buttons)) or _must_wait(steps[shown["number"] - 1], items, shown["deeds"]):
                 self._pause(shown["number"], [item["key"] for item in items])
             if items:
                 return True
@@ -84,7 +84,8 @@ class AiProposal(models.Model):
         created = stored.outcome["created"].items()
         plan["made"][pressed[-1]] = {model: [i for i in ids if (model, i) not in taken] for model, ids in created}
 
-    def _preview_step(self, plan: Plan, steps: list[Json], number: int) -> list[Item]:
+    def _preview_step(self, plan: Plan, steps: list[Json], number: int) -> tuple[list[Item], list[str]]:
+        """Its items, and the names of the buttons that it presses."""
         stored, env = self._stored(), self._owner_env()
         self._check_may_propose()
         dropped = {*map(record_key, plan["refused"]), *(stored.skipped or ())}
@@ -97,7 +98,7 @@ class AiProposal(models.Model):
         preview["digests"] |= fresh["digests"]
         plan["refused"] += planner.left_out
         self._revise({"preview": preview})
-        return fresh["items"]
+        return fresh["items"], [target.press.button.name for target in planner.targets.values() if target.press]
 
     def _pause(self, number: int, keys: list[str]) -> None:
         label = self.env._("Continue")

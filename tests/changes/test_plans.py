@@ -168,6 +168,17 @@ class TestPlans(AppsCase):
         card = self.applied(step("create", "project.project", {"name": "Move"}), task, user=manager).get_card()
         self.assertEqual(self.env["project.project"].browse(card["items"][0]["id"]).task_ids.name, "Pack")
 
+    def test_it_stops_before_an_online_payment_is_captured(self):
+        order, provider = self.quotation(), self.env.ref("payment.payment_provider_stripe")
+        values = {"provider_id": provider.id, "payment_method_id": self.env.ref("payment.payment_method_card").id}
+        values |= {"amount": 50, "currency_id": order.currency_id.id, "partner_id": self.customer.id}
+        order.transaction_ids = self.env["payment.transaction"].create({**values, "reference": "Held"})
+        order.transaction_ids._write({"state": "authorized"})
+        self.env.invalidate_all()
+        steps = [step("button", order, name=name) for name in ("Confirm", "Capture Transaction")]
+        [question] = self.applied(*steps).get_card()["questions"]
+        self.assertEqual((question["is_pause"], order.transaction_ids.state), (True, "authorized"))
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]

@@ -81,7 +81,7 @@
                 <div t-foreach="card.left_out" t-as="one" t-key="one_index" class="text-muted"><t t-esc="one.name"/>: <t t-esc="one.reason"/></div>
             </details>
             <footer class="d-flex flex-column gap-2 border-top p-2">
-                <div t-if="isOpen and card.later.length" class="text-muted">Apply runs the steps in order, and confirms Odoo's dialogs. It waits for you before a payment, or before a message to anyone not named here.</div>
+                <div t-if="isOpen and card.later.length" class="text-muted">Apply runs the steps in order, and confirms Odoo's dialogs. It waits for you before a payment, or before a message to anyone not named here. A button sends the emails that it always does.</div>
                 <div t-foreach="isOpen or card.can_undo ? limits : []" t-as="limit" t-key="limit" class="o_sam_no_undo text-warning-emphasis">
                     <i class="fa fa-exclamation-circle me-1" aria-hidden="true"/><t t-esc="limit"/>
                 </div>
