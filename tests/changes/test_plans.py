@@ -253,6 +253,14 @@ class TestMenusAndRows(AppsCase):
         self.assertEqual([lead.lead_properties[key] for key in "abc"], [3, False, self.demo.partner_id])
         self.assertIn("Seats, Tier, Reseller", self.refused(step("update", lead, {"lead_properties": {"Size": 1}})))
 
+    def test_a_bill_says_what_its_tax_and_its_cost_centre_lack(self):
+        clerk = new_test_user(self.env, "clerk", groups="base.group_user,account.group_account_invoice")
+        line, bill = {"name": "Advice", "price_unit": 100}, {"move_type": "in_invoice", "partner_id": self.customer.id}
+        untaxed = step("create", "account.move", bill | {"invoice_line_ids": [line], "amount_tax": 15})
+        self.assertIn("tax_ids", self.refused(untaxed, user=clerk))
+        shared = step("create", "account.move", bill | {"invoice_line_ids": [line | {"analytic_distribution": "Legal"}]})
+        self.assertIn("not on this user's form", self.refused(shared, user=clerk))
+
     def test_a_count_sets_the_stock_and_never_adds_to_it(self):
         bolt = self.env["product.product"].create({"name": "Bolt", "is_storable": True})
         stock = self.env.ref("stock.stock_location_stock")

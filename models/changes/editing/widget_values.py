@@ -112,10 +112,12 @@ def set_taxes(gate: Gate, form: Form, value: Any) -> None:
     if not form.input_node(TOTALS):
         raise Refusal(gate.env._("%s is read-only on the form.", field.label))
     groups = [(subtotal, group) for subtotal in totals.get("subtotals", ()) for group in subtotal["tax_groups"]]
+    if not groups:
+        raise ToolError("No line has a tax whose amount could be typed over. Give the lines their tax_ids.")
     for name, amount in value.items() if isinstance(value, dict) else [("", value)]:
         meant = [pair for pair in groups if not name or fold(name) == fold(pair[1]["group_name"])]
         if len(meant) != 1:
-            names = ", ".join(group["group_name"] for _subtotal, group in groups) or "none"
+            names = ", ".join(group["group_name"] for _subtotal, group in groups)
             raise ToolError(f"amount_tax takes an amount for each group of taxes, by its name. There are: {names}.")
         [(subtotal, group)] = meant
         if not (wanted := given.read_number(field, amount)):
