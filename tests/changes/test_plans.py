@@ -220,6 +220,14 @@ class TestMenusAndRows(AppsCase):
         self.assertRaisesRegex(UserError, "changed since", proposal.apply)
         self.assertRaisesRegex(UserError, "Ask SAM again", proposal.renew)
 
+    def test_the_prices_of_many_products_share_one_onchange(self):
+        products = self.env["product.template"].create([{"name": "Bolt", "list_price": n} for n in range(1, 13)])
+        rows = self.rows("SELECT id, list_price * 2 AS list_price FROM t", domain=[["id", "in", products.ids]])
+        with patch.object(type(products), "onchange", autospec=True, side_effect=type(products).onchange) as onchange:
+            self.applied(step("update", "product.template", rows=rows))
+        self.assertEqual(products.product_variant_ids.mapped("lst_price"), list(range(2, 26, 2)))
+        self.assertEqual(onchange.call_count, 2)  # the sample, in the preview and on Apply
+
     def test_rows_that_could_hit_other_records_are_refused(self):
         refusals = {
             "ids of product.product": self.rows("SELECT id, 1 AS list_price FROM t", "product.product"),

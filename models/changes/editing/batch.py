@@ -6,6 +6,7 @@ whole story goes through Odoo's ``onchange`` after all, and so do all if the fir
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 import psycopg2.errors
@@ -22,7 +23,7 @@ from .guards import previewing
 BATCH_FROM = 8  # forms
 
 
-def settle(forms: list[Form]) -> None:
+def settle(forms: list[Form], check_time: Callable[[], None]) -> None:
     """Take in the values that wait on these forms, with all that Odoo changes as a result."""
     alike: dict[tuple, list[Form]] = defaultdict(list)
     for form in forms:
@@ -46,6 +47,7 @@ def settle(forms: list[Form]) -> None:
                     name: value for name, value in outcomes[form].items() if not _is_same(value, form[name])
                 }
             else:
+                check_time()
                 _alone(form, waiting)
 
 
@@ -84,8 +86,15 @@ def _work_out(forms: list[Form], names: tuple[str, ...]) -> dict[Form, Json]:
     return {
         form: {name: read_value(record, name) for name in shown}
         for form, record in zip(forms, records, strict=True)
-        if not any(form[name] or record[name] for name in lists)
+        if not any(_may_change(form, record, name) for name in lists)
     }
+
+
+def _may_change(form: Form, record: BaseModel, name: str) -> bool:
+    """Of a list with no columns, such as a product's hidden list of variants, a form holds only who is in it."""
+    if form.view.lines[name].spec:
+        return bool(form[name] or record[name])
+    return set(form[name]) != {line._origin.id for line in record[name]}
 
 
 def _in_memory(forms: list[Form]) -> BaseModel:

@@ -49,7 +49,7 @@ class Entry:
                 except Refusal as refusal:
                     del filling[form]
                     refusals[form] = refusal
-            settle(list(filling))
+            settle(list(filling), self.gate.check_time)
         return refusals
 
     def defaults_for(self, model: str, values: Json, contexts: list[str]) -> Json:
