@@ -52,7 +52,7 @@ class AiProposal(models.Model):
             except (ToolError, UserError) as error:
                 cause = self._plainly(error) if isinstance(error, ToolError) else str(error)
                 text = self.env._("Step %(number)s could not be done. %(cause)s", number=shown["number"], cause=cause)
-                self._revise({"error": text, "plan": stored.plan | {"error": str(error)}})
+                self._revise({"error": text, "plan": stored.plan | {"error": str(error).removeprefix(cause)}})
                 return False
             self._revise({"plan": plan, "steps": json.dumps(steps)})
             if any(map(moves_money, buttons)) or _must_wait(steps[shown["number"] - 1], items, shown["deeds"]):

@@ -22,7 +22,7 @@ class TestPlans(AppsCase):
     def to_cash(self, orders):
         (self.lamp | self.chair).invoice_policy = "order"
         steps = [step("button", orders, name="Confirm"), step("button", orders, name="Create Invoice")]
-        return self.propose(*steps, press("account.move", "Confirm", 2), press("account.move", "Pay", 2))
+        return self.propose(*steps, press("account.move", "Post", 2), press("account.move", "Pay", 2))
 
     def test_the_card_lists_the_steps_and_undo_takes_all_back(self):
         proposal = self.propose(NEW_CUSTOMER, quote())

@@ -138,6 +138,9 @@ def find_button(gate: Gate, form: Form, name: str, values: Json) -> Button:
     visible = [button for button in own if not form.hides(button.hidden_if)]
     labels = ", ".join(dict.fromkeys(button.label for button in visible)) or "-"
     meant = [button for button in visible if _is_called(button, name)]
+    # One button may have a label for each kind of record: an entry's Post is an invoice's Confirm.
+    calls = {(button.name, button.context) for button in own if _is_called(button, name)}
+    meant = meant or [button for button in visible if (button.name, button.context) in calls]
     if len({button.name for button in meant}) > 1:
         raise ToolError(f"Several buttons read {name!r}. Give one of: {', '.join(b.name for b in meant)}.")
     if meant:
