@@ -1,3 +1,5 @@
+import math
+
 from odoo.tests import tagged
 
 from ..chat.test_real_input import ask, open_panel
@@ -21,6 +23,8 @@ class TestJobsInChromium(AppsMixin, SamHttpCase):
         steps = [step("button", order, name="Confirm"), step("button", order, name="Create Invoice")]
         steps += [step("button", "account.move", name=name, **invoice) for name in ("Confirm", "Pay")]
         steps += [step("message", order, {"subject": "Paid", "body": "We have your $999."})]
+        # No cron runs here, to which a busy machine would leave the rest.
+        self.patch(type(self.env["ai.proposal"]), "_request_seconds", lambda _self: math.inf)
         self.llm.script(call("odoo_change", {"steps": steps}), say("Check it, then press Apply."))
         self.brain(self.demo).gather_context({"url": f"/odoo/sales/{order.id}"})
         with browsing(self, f"/odoo/sales/{order.id}", "demo") as page:
