@@ -67,6 +67,9 @@ class AiProposal(models.Model):
         self._take_preview_slot()
         with previewing(self.env, self.env["ai.toolbox"]._timeout()):
             preview, planner = self._preview(steps, place)
+            if not preview["items"] and any("later" in step for step in steps):
+                number = next(number for number, step in enumerate(steps, 1) if "later" in step)
+                raise ToolError(f"What comes before step {number} is so already. Propose the rest without it.")
             if not preview["items"]:
                 raise PlainError(self.env._("Nothing would change: the records already have these values."))
             later = Later(planner, steps).describe_all()

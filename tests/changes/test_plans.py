@@ -179,6 +179,11 @@ class TestPlans(AppsCase):
         [question] = self.applied(*steps).get_card()["questions"]
         self.assertEqual((question["is_pause"], order.transaction_ids.state), (True, "authorized"))
 
+    def test_a_first_step_that_changes_nothing_does_not_hide_the_rest(self):
+        lead = self.lead(partner_id=self.customer.id)
+        steps = step("update", lead, {"name": lead.name}), step("message", lead, {"body": "Hello"})
+        self.assertIn("before step 2", self.refused(*steps))
+
     def test_a_new_product_can_be_sold_in_the_same_plan(self):
         lines = [{"product_id": {"step": 1}}]
         steps = [step("create", "product.template", {"name": "Kite", "list_price": 12})]
