@@ -73,7 +73,7 @@ class AiFlowCompose(models.AbstractModel):
         record = self.env[str(brief.screen.model)].browse(brief.screen.record_id)
         # sudo: Odoo words its own emails in the language of a contact that the user may not open
         customer = record.sudo()._mail_get_partners()[record.id][:1] if hasattr(record, "message_post") else None
-        is_excluded = not {("res.partner", "lang"), ("res.partner", None)}.isdisjoint(self.env["ai.exclusion"]._excluded())
+        is_excluded = {("res.partner", "lang"), ("res.partner", None)} & self.env["ai.exclusion"]._excluded()
         code = self.env.lang if is_note or is_excluded or not customer else customer.lang
         return dict(self.env["res.lang"].get_installed()).get(code, "English")
 

@@ -271,7 +271,8 @@ class TestMenusAndRows(AppsCase):
         line, bill = {"name": "Advice", "price_unit": 100}, {"move_type": "in_invoice", "partner_id": self.customer.id}
         untaxed = step("create", "account.move", bill | {"invoice_line_ids": [line], "amount_tax": 15})
         self.assertIn("tax_ids", self.refused(untaxed, user=clerk))
-        shared = step("create", "account.move", bill | {"invoice_line_ids": [line | {"analytic_distribution": "Legal"}]})
+        line["analytic_distribution"] = "Legal"
+        shared = step("create", "account.move", bill | {"invoice_line_ids": [line]})
         self.assertIn("not on this user's form", self.refused(shared, user=clerk))
 
     def test_a_count_sets_the_stock_and_never_adds_to_it(self):

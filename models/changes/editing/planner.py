@@ -144,7 +144,8 @@ class Planner:
 
     def _kind_advice(self, step: Json) -> str:
         """The form of a journal entry has no customer, and nothing else would tell the model why."""
-        if step["op"] == "message" and step["model"] == "res.partner" and not self.env["res.partner"].has_access("write"):
+        is_to_contact = step["op"] == "message" and step["model"] == "res.partner"
+        if is_to_contact and not self.env["res.partner"].has_access("write"):
             return " Send it from one of their documents instead, such as the oldest invoice that it is about."
         if step["op"] != "create":
             return ""

@@ -48,7 +48,7 @@ class View:
         for kanban in technical["ir.ui.view"].search([("model", "=", model), ("type", "=", "kanban")]):
             name = etree.fromstring(kanban.arch).get("on_create", "")
             action = technical.ref(name, raise_if_not_found=False) if "." in name else None
-            if action and action._name == "ir.actions.act_window" and action["res_model"] == model and action["view_id"]:
+            if action and action._name == "ir.actions.act_window" and action["view_id"].model == model:
                 return cls.form(env, model, action["view_id"].id)
         return None
 
