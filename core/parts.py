@@ -31,9 +31,15 @@ class Cell(TypedDict, total=False):
     url: str
     currency: str  # in a download only, as is the next
     moment: str
+    domain: list  # narrows its column's source to the rows behind this figure
+    is_sum: bool  # in a row's first cell: the row adds up others
 
 
-class Column(TypedDict):
+class _ColumnDetails(TypedDict, total=False):
+    source: Source
+
+
+class Column(_ColumnDetails):
     label: str
     is_number: bool
 

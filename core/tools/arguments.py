@@ -29,6 +29,7 @@ def decoded(value: object) -> object:
 
 Name = Annotated[str, Field(max_length=200), WithJsonSchema({"type": "string"})]
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
+NameOrId = Annotated[Name | int, WithJsonSchema({"type": "string"})]
 Order = Annotated[Name, BeforeValidator(_as_text)]
 # Declared as text because several providers refuse an array whose items have no single type.
 Filter = Annotated[Any, WithJsonSchema({"type": "string"})]
@@ -129,3 +130,14 @@ class HistoryArguments(Arguments):
 
 class FindArguments(Arguments):
     search: Name
+
+
+class ReportArguments(Arguments):
+    report: Annotated[Name, BeforeValidator(lowered)]
+    date_from: Name | None = None
+    date_to: Name | None = None
+    compare_from: Name | None = None
+    compare_to: Name | None = None
+    partner: NameOrId | None = None
+    product: NameOrId | None = None
+    location: NameOrId | None = None

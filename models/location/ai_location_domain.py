@@ -10,7 +10,7 @@ from ...core.location.screen import DomainSpec
 from ...core.text import split_names
 
 DATA_TOOLS = (
-    "odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, "
+    "odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_report, "
     "odoo_history, odoo_find, odoo_attachment, odoo_change"
 )
 

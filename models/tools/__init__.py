@@ -12,3 +12,6 @@ from . import (
     ai_tool_odoo_schema,
     ai_tool_odoo_search,
 )
+
+# isort: split
+from . import reports

@@ -27,6 +27,10 @@ class AiSamTool(models.AbstractModel):
         """Whether this user is offered the tool, and may call it."""
         return True
 
+    def _parameters(self, schema: Json) -> Json:
+        """The schema of ``_arguments`` as this user is offered it. The given one is shared, so it must not change."""
+        return schema
+
     def _label(self, arguments: Json) -> str:
         """What the user reads while the call runs. The arguments are not checked yet."""
         return self._description

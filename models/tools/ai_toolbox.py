@@ -60,7 +60,8 @@ class AiToolbox(models.AbstractModel):
         definitions = []
         for name in names:
             tool = self.env[f"ai.tool.{name}"]
-            function = {"name": name, "description": tool._purpose, "parameters": _schema(tool._arguments)}
+            parameters = tool._parameters(_schema(tool._arguments))
+            function = {"name": name, "description": tool._purpose, "parameters": parameters}
             definitions.append({"type": "function", "function": function})
         return definitions
 

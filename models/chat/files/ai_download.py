@@ -19,6 +19,7 @@ WHOLE: dict[str, Json] = {
     "odoo_search": {"limit": MAX_ROWS, "offset": 0},
     "odoo_aggregate": {"limit": MAX_ROWS, "chart": None},
     "odoo_analyze": {},
+    "odoo_report": {},
 }
 PAGE = {"limit", "offset"}
 
@@ -75,7 +76,8 @@ class AiDownload(models.AbstractModel):
         context = replace(context, is_download=True, max_rows=MAX_ROWS, text_size=TEXT_SIZE, seconds=MAX_SECONDS)
         context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
         whole = {key: value for key, value in WHOLE[call["name"]].items() if not (is_ranking and key in PAGE)}
-        arguments = json.loads(call["arguments"]) | whole | {"show": True}
+        arguments = json.loads(call["arguments"]) | whole
+        arguments.pop("show", None)
         return toolbox._call(call["name"], arguments, context)
 
     def _too_many_rows(self) -> UserError:
@@ -85,7 +87,7 @@ class AiDownload(models.AbstractModel):
         """A column of amounts is followed by one of their currencies."""
         columns: list[list[Content]] = []
         for index, column in enumerate(table["columns"]):
-            cells = [row[index] for row in table["rows"]]
+            cells = [row[index] for row in (*table["rows"], *table["totals"])]
             columns.append([column["label"], *map(_content, cells)])
             if any(cell.get("currency") for cell in cells):
                 columns.append([self.env._("Currency"), *(cell.get("currency") for cell in cells)])

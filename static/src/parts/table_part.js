@@ -25,6 +25,11 @@ export class TablePart extends Component {
         return this.props.part.columns[index].is_number ? "text-end text-nowrap" : "";
     }
 
+    openRows(cell, index) {
+        const { source } = this.props.part.columns[index];
+        this.sam.navigator.openSource({ ...source, domain: [...source.domain, ...cell.domain] });
+    }
+
     onLinkClick(event, url) {
         if (!event.ctrlKey && !event.metaKey) {
             event.preventDefault();

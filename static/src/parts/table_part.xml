@@ -10,16 +10,13 @@
                         </tr>
                     </thead>
                     <tbody>
-                        <tr t-foreach="rows" t-as="row" t-key="row_index">
-                            <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)">
-                                <a t-if="cell.url" t-att-href="cell.url" t-on-click="(event) => this.onLinkClick(event, cell.url)" t-esc="cell.text"/>
-                                <t t-else="" t-esc="cell.text"/>
-                            </td>
+                        <tr t-foreach="rows" t-as="row" t-key="row_index" t-att-class="{ 'fw-bold': row[0].is_sum }">
+                            <t t-call="ai_sam_base.TableCells"/>
                         </tr>
                     </tbody>
                     <tfoot class="fw-bold">
                         <tr t-foreach="props.part.totals" t-as="row" t-key="row_index">
-                            <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)" t-esc="cell.text"/>
+                            <t t-call="ai_sam_base.TableCells"/>
                         </tr>
                     </tfoot>
                 </table>
@@ -31,5 +28,12 @@
                 <div t-if="props.part.download" class="ms-auto px-2 py-1"><DownloadButton url="props.part.download"/></div>
             </div>
         </div>
+    </t>
+    <t t-name="ai_sam_base.TableCells">
+        <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)">
+            <a t-if="cell.url" t-att-href="cell.url" t-on-click="(event) => this.onLinkClick(event, cell.url)" t-esc="cell.text"/>
+            <a t-elif="cell.domain" href="#" class="o_sam_figure_rows" title="Open these rows" t-on-click.prevent="() => this.openRows(cell, cell_index)" t-esc="cell.text"/>
+            <t t-else="" t-esc="cell.text"/>
+        </td>
     </t>
 </templates>
