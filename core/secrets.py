@@ -10,6 +10,8 @@ SECRET_MODELS = (
     # Outgoing mail holds sign-in codes, and tracking values repeat fields that may be restricted.
     *("mail.mail", "sms.sms", "mail.tracking.value"),
     *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal"),
+    # Only the terms that a message names are sent, and only those that its user may see.
+    "ai.sam.term",
 )
 # Not secret, but what only HR officers see of these is sent to no call that has not named it.
 PERSONNEL_MODELS = ("hr.employee", "hr.version", "hr.applicant")

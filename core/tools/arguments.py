@@ -10,6 +10,7 @@ from .literals import parse_literal
 MAX_ROWS = 200
 MAX_FIELDS = 40
 MAX_TABLES = 6
+MAX_TERMS = 8
 MAX_SQL_LENGTH = 10_000
 
 
@@ -59,6 +60,7 @@ class QueryArguments(Arguments):
         description="screen: the rows on screen (default for the screen's model), or their lines; "
         "selection: the ticked rows; all: ignore the screen",
     )
+    terms: Names = Field([], max_length=MAX_TERMS)
     include_archived: bool = False
     show: bool = Field(True, description="Show the result to the user as a table")
     order: Order = Field("", description='e.g. "amount_total desc"')
@@ -98,6 +100,7 @@ class TableArguments(Arguments):
     fields: Names = Field([], max_length=MAX_FIELDS)
     domain: Filter = None
     scope: Scope | None = None
+    terms: Names = Field([], max_length=MAX_TERMS)
     include_archived: bool = False
     attachment: int | None = Field(None, description="A CSV or XLSX, in place of model")
     sheet: Name | None = None
@@ -108,7 +111,7 @@ class TableArguments(Arguments):
     def _check_origin(self) -> "TableArguments":
         if bool(self.model) == bool(self.attachment):
             raise ValueError("a table needs either model or attachment")
-        if self.attachment and self.domain:
+        if self.attachment and (self.domain or self.terms):
             raise ValueError("an attachment takes no domain; filter it in the SQL")
         return self
 

@@ -15,4 +15,4 @@ from . import (
 )
 
 # isort: split
-from . import files, sql
+from . import files, sql, terms

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -6,7 +6,7 @@ from odoo import models
 from odoo.tools import get_lang
 
 from ...core.chat import instructions
-from ...core.chat.claims import Glossary
+from ...core.chat.claims import Glossary, figures_in
 from ...core.chat.figures import Evidence, Verdict, check
 from ...core.flow import Brief, Events, Json, Outcome, ToolEvent, ToolResult, status
 from ...core.llm import history
@@ -17,6 +17,7 @@ from ...core.tools.kinds import Figure
 from ...core.turns.turn import Turn
 from . import evidence
 from .history import as_prompt
+from .term_notes import terms_in, told
 
 MAX_ROUNDS = 12
 MAX_SMALL_ROUNDS = 3
@@ -35,6 +36,7 @@ class Plan:
     glossary: Glossary
     said: list[str]  # the model's words before its calls, which the user reads above the answer
     checking: str  # what the user reads while figures are corrected
+    terms: list[str] = field(default_factory=list)  # a line for each that the model got only in words
 
 
 class AiFlowAssistant(models.AbstractModel):
@@ -48,13 +50,23 @@ class AiFlowAssistant(models.AbstractModel):
 
     def _prepare(self, brief: Brief) -> Plan:
         question = self.env["ai.message"].browse(brief.question_id)
-        messages = as_prompt(self._system_prompt(brief.introspection), question, brief)
         context = self._tool_context(brief)
+        terms = terms_in(self.env["ai.data.tool"]._access(context), brief.request.message, brief.screen.model)
+        notes = self._notes(brief, context) + ([told(terms)] if terms else [])
+        messages = as_prompt(self._system_prompt(brief.introspection), question, brief, notes)
         tools = self.env["ai.toolbox"]._definitions(context.domain.tools)
         glossary = self.env["ai.glossary"]._for_screen(brief.screen.model, brief.screen.title)
         said = [one["content"] for one in brief.resumed if one["role"] == "assistant" and one["content"]]
         checking = self.env._("Checking the figures")
-        return Plan(messages, brief.resumed, tools, context, self._evidence(brief), glossary, said, checking)
+        known = self._evidence(brief)
+        if known is not None:
+            known.append(Evidence([figure for term in terms for figure in figures_in(term.description)]))
+        in_words = [f"“{term.name}”: {term.description}" for term in terms if not term.is_applicable]
+        return Plan(messages, brief.resumed, tools, context, known, glossary, said, checking, in_words)
+
+    def _notes(self, brief: Brief, context: ToolContext) -> list[str]:
+        """What the server adds to this message alone."""
+        return []
 
     def _evidence(self, brief: Brief) -> list[Evidence] | None:
         if self._record_model:
@@ -175,7 +187,7 @@ class AiFlowAssistant(models.AbstractModel):
     def _apply(self, plan: Plan, answer: Reply) -> Outcome:
         note = self.env._("The answer was cut off at the model's length limit. Ask me to continue.")
         text = f"{answer.text.rstrip()}\n\n*{note}*" if answer.is_cut_off else answer.text.strip()
-        return Outcome(text, verdict=_verdict_on_all(plan, text))
+        return Outcome(text, verdict=_verdict_on_all(plan, text), memo={"terms": plan.terms} if plan.terms else None)
 
 
 def _verdict(plan: Plan, text: str) -> Verdict:

@@ -1,5 +1,6 @@
 """A conversation as the model reads it."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
@@ -30,7 +31,7 @@ def history_of(question: Any, questions: Any) -> tuple[list[Json], list[Json]]:
     return with_all_results(messages), with_all_results(resumed)
 
 
-def as_prompt(system: str, question: Any, brief: Brief) -> list[Json]:
+def as_prompt(system: str, question: Any, brief: Brief, notes: Sequence[str] = ()) -> list[Json]:
     """The messages of a turn: the history that fits, a summary of the rest, and the question with its files."""
     budget = int(question.env["ai.settings"]._number("history_budget"))
     kept = fit(brief.history, budget)
@@ -39,7 +40,7 @@ def as_prompt(system: str, question: Any, brief: Brief) -> list[Json]:
         said = _said_before(question, skipped=kept_questions)
         system = "\n\n".join(filter(None, [system, summarise(said, int(budget * SUMMARY_SHARE))]))
     now = fields.Datetime.context_timestamp(question, fields.Datetime.now())
-    text = with_time(brief.request.message, f"{now:%A %Y-%m-%d %H:%M} {question.env.tz}")
+    text = with_time("\n\n".join([brief.request.message, *notes]), f"{now:%A %Y-%m-%d %H:%M} {question.env.tz}")
     content = question._with_files(text, brief.profile.result_characters, with_pictures=True)
     return [{"role": "system", "content": system}, *kept, {"role": "user", "content": content}]
 

@@ -11,6 +11,7 @@ class AiToolbox(models.AbstractModel):
         names = super()._offered(context)
         if not (scope := self.env.context.get(CONTEXT_KEY)):
             return names
+        names = tuple(name for name in names if name != "odoo_remember")  # its card is in the panel
         if scope != SCOPE:
             names = tuple(name for name in names if self.env[f"ai.tool.{name}"]._readonly)
         # The panel tells its model both unasked: where the user is, and what became of a proposal.

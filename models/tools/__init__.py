@@ -14,4 +14,4 @@ from . import (
 )
 
 # isort: split
-from . import reports
+from . import reports, terms

@@ -110,7 +110,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
         )
 
     def _loader(self, table: TableArguments, reader: Reader, statement: Statement, context: ToolContext) -> Loader:
-        query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "include_archived"}))
+        query = QueryArguments(**table.model_dump(include={"model", "domain", "scope", "terms", "include_archived"}))
         return Loader(self._rows(reader.access, query, context), reader, table.fields, statement.may_read)
 
     def _load(self, workspace: Workspace, loaders: dict[str, Loader]) -> None:

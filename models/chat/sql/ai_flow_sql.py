@@ -8,7 +8,7 @@ from typing import Any
 from odoo import models
 
 from ....core.chat.sql import head, statement
-from ....core.chat.sql.decision import Attempt, choose, options
+from ....core.chat.sql.decision import MAX_OPTIONS, Attempt, choose, options
 from ....core.flow import Brief, Events, Json, Outcome, ToolError, ToolResult, status
 from ....core.llm.address import Address
 from ....core.llm.assembly import new_call
@@ -28,6 +28,7 @@ from .columns import Columns
 from .conditions import Conditions
 from .mentions import Mentions
 from .prompt import prompt
+from .shortcuts import Known, Shortcuts
 
 PARAMETERS = {"temperature": 0, "max_tokens": 120, "logprobs": True}
 READ_AHEAD_SECONDS = 60
@@ -43,6 +44,7 @@ class Plan:
     labels: list[str] | None  # of the main columns; None where the screen has no rows to ask about
     status: str
     may_change: bool
+    known: Known
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,18 @@ class AiFlowSql(models.AbstractModel):
     def _prepare(self, brief: Brief) -> Plan:
         context, text, earlier = self._tool_context(brief), brief.request.message, self._earlier(brief)
         prompts, labels = [f"No table\nQ: {text}"], None
-        if self._has_rows(brief.screen):
+        known = self._known(brief, context)
+        if self._has_rows(brief.screen) and not known.sure:
             mentions = self._mentions(brief.screen, text)
             prompts = [prompt(mentions, earlier, is_wide) for is_wide in (False, True)]
             labels = [column.label for column in mentions.table.main[1:]]
         may_change = changes.TOOL in self.env["ai.toolbox"]._offered(context)
-        return Plan(context, text, earlier, prompts, labels, self.env._("Working out the query"), may_change)
+        return Plan(context, text, earlier, prompts, labels, self.env._("Working out the query"), may_change, known)
+
+    def _known(self, brief: Brief, context: ToolContext) -> Known:
+        access = self.env["ai.data.tool"]._access(context)
+        with read_only(self.env, LIVE_SECONDS):
+            return Shortcuts(access, brief.screen, brief.request.message, context.domain.tools).known()
 
     def _has_rows(self, screen: Screen) -> bool:
         is_known = screen.record_id or screen.search_domain is not None
@@ -107,16 +115,20 @@ class AiFlowSql(models.AbstractModel):
     @classmethod
     def _run(cls, plan: Plan, turn: Turn) -> Events[Answer]:
         yield status(plan.status)
+        if plan.known.sure:
+            return (yield from cls._answer_with(plan, turn, plan.known.sure))
+        possible = plan.known.possible[:MAX_OPTIONS]
         attempts: list[Attempt] = []
         for text in plan.prompts:
             # On a narrow table the model saw everything at once, and would only repeat itself.
             if not attempts or text != plan.prompts[0]:
                 reply = yield from turn.complete(_prompt(text, PARAMETERS))
             command, _space, words = reply.text.strip().partition(" ")
-            if command == "HELLO" and not attempts:
+            if command == "HELLO" and not attempts and not possible:
                 return Answer("greeting")
             if command == "MENU" and not attempts:
-                return Answer("menu", (yield from cls._use(plan, turn, Call("odoo_find", {"search": words[:200]}))))
+                places = yield from cls._use(plan, turn, Call("odoo_find", {"search": words[:200]}))
+                return Answer("menu", places, possible)
             if plan.labels is None:
                 break
             if statement.is_change(reply.text) and not plan.may_change:
@@ -125,10 +137,17 @@ class AiFlowSql(models.AbstractModel):
             if isinstance(found, Call):
                 return Answer("change", (yield from cls._use(plan, turn, found)))
             attempts.append(found)
-            if best := choose(attempts):
-                result = yield from cls._use(plan, turn, Call(best.option["tool"], best.option["arguments"]))
-                return Answer("none") if result.failed else Answer("result", result, [best.option])
-        return Answer("none", options=options(attempts))
+            best = choose(attempts)
+            # A column that the question does not name is a weak rival of a report that it does.
+            if best and not (possible and best.is_guess):
+                return (yield from cls._answer_with(plan, turn, best.option))
+        readings = options(attempts)
+        return Answer("none", options=[*possible[: MAX_OPTIONS - bool(readings)], *readings][:MAX_OPTIONS])
+
+    @classmethod
+    def _answer_with(cls, plan: Plan, turn: Turn, option: Json) -> Events[Answer]:
+        result = yield from cls._use(plan, turn, Call(option["tool"], option["arguments"]))
+        return Answer("none") if result.failed else Answer("result", result, [option])
 
     @classmethod
     def _use(cls, plan: Plan, turn: Turn, call: Call) -> Events[ToolResult]:
@@ -161,7 +180,7 @@ class AiFlowSql(models.AbstractModel):
         env = self.env
         if answer.kind == "result" and answer.result:
             [option] = answer.options
-            return replace(wording.Wording(env, option, answer.result).outcome(), memo={"sql": option["sql"]})
+            return replace(wording.Wording(env, option, answer.result).outcome(), memo={"sql": option.get("sql")})
         if answer.options:
             text = env._("I am not sure what you mean. Pick a reading, or ask in other words.")
             return Outcome(text, {"declined": True}, memo={"options": answer.options})

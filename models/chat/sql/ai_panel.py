@@ -35,7 +35,7 @@ class AiPanel(models.AbstractModel):
         exchange = {"conversation_id": question.conversation_id.id, "question_id": question.id}
         result_message = {**history.tool_message(call["id"], result.data), "step": step}
         answer = {"role": "assistant", "content": outcome.message, "verdict": outcome.verdict}
-        answer["memo"] = memo | {"chosen": index, "sql": option["sql"]}
+        answer["memo"] = memo | {"chosen": index, "sql": option.get("sql")}
         question._reply(exchange, Reply(calls=[call]).as_message(), result_message, answer)
         return self.env["ai.exchange"]._of(question)
 

@@ -48,10 +48,10 @@ def analysis_call(conditions: Conditions, tree: exp.Expr, headings: list[str]) -
     outputs = ["id", *(output for column in used for output in _outputs(rows, column, names))]
     clauses = []
     for name in dict.fromkeys(source.name for source in sources):
-        tables[f"{name}_rows"] = rows.arguments(name, loaded) | {"fields": fields}
+        tables[f"{name}_rows"] = rows.query(name, loaded) | {"fields": fields}
         clauses.append(f"{name} AS (SELECT {', '.join(outputs)} FROM {name}_rows)")
     widest = next((name for name in (EVERY, "t") if f"{name}_rows" in tables), "ticked")
-    tables |= {f"matching_{number}": rows.arguments(widest, [*loaded, one]) for number, one in enumerate(marked)}
+    tables |= {f"matching_{number}": rows.query(widest, [*loaded, one]) for number, one in enumerate(marked)}
     sql = syntax.write(tree)
     sql = f"WITH {', '.join(clauses)}, {sql[5:]}" if sql.startswith("WITH ") else f"WITH {', '.join(clauses)} {sql}"
     return Call("odoo_analyze", {"tables": tables, "sql": sql})

@@ -28,6 +28,7 @@ class Rows:
 
     def __init__(self, conditions: Conditions, used: list[Column]) -> None:
         self.columns, self.table, self.used = conditions.mentions.columns, conditions.table, used
+        self.mentions = conditions.mentions
         self.on_lines = any(column.is_line for column in used)
 
     def path(self, column: Column) -> str:
@@ -40,6 +41,16 @@ class Rows:
     def arguments(self, source: str, terms: list[Domain]) -> Json:
         model = self._line_model() if self.on_lines else self.columns.model.name
         return {"model": model, "scope": SCOPES[source], "domain": to_list(self._domain(source, terms))}
+
+    def query(self, source: str, tests: list[Domain]) -> Json:
+        """As ``arguments``, but the company's terms go by their names, which the source then gives."""
+        measured = [term for column, term in self.mentions.measures.items() if column in self.used]
+        if self.on_lines:
+            return self.arguments(source, [*tests, *(term.domain for term in measured)])
+        named = [term for term in self.mentions.terms if any(test is term.domain for test in tests)]
+        rest = [test for test in tests if not any(test is term.domain for term in named)]
+        names = [term.meaning.name for term in (*named, *measured)]
+        return self.arguments(source, rest) | ({"terms": names} if names else {})
 
     def _line_model(self) -> str:
         return str(self.columns.model.fields[str(self.columns.lines)].relation)
@@ -101,7 +112,7 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
     tested = [column for node in statement.conjuncts(select) for column in statement.columns_in(node, table)]
     # On one record, only its lines are worth counting.
     rows = Rows(conditions, used or (tested if table.is_one_record else []))
-    arguments = rows.arguments(source.this.name, terms) | {"limit": size}
+    arguments = rows.query(source.this.name, terms) | {"limit": size}
     if order:
         specs = (f"{_spec(rows, node, node in groups)} {'desc' if down else 'asc'}" for node, down in order)
         arguments["order"] = ", ".join(specs)

@@ -40,7 +40,7 @@ def _leaves_out(mentions: Mentions, sql: str) -> bool:
         for text in (one.value, mentions.question.quote(one.span))
         if set(keys(text)) <= written
     }
-    return mentions.question.is_cut or any(one.span not in used for one in names)
+    return mentions.question.is_cut or mentions.has_unknown_term or any(one.span not in used for one in names)
 
 
 def _values(tree: exp.Expr, conditions: Conditions) -> Json:

@@ -52,6 +52,12 @@ class Columns:
         name = name or slug(label or english.label)
         return self.table.add(Column(name, path, own_label, terms, dict(english.selection)))
 
+    def add_measure(self, field: str, names: tuple[str, ...]) -> Column:
+        """The column of a term's measure, which its names then stand for."""
+        column = self._add(field, name=slug(names[0]))
+        column.terms += names
+        return column
+
     def _add_own(self) -> None:
         titles = (self.records._rec_name, "display_name", "id")  # the first two may be excluded
         title = next(filter(None, map(self.model.fields.get, titles)))

@@ -25,7 +25,8 @@ class Doubts:
         self.found = {Doubt.WORD if syntax.write(test) in earlier_sql else Doubt.UNBACKED for test in self._unbacked}
         if any(source.name == EVERY for source in tree.find_all(exp.Table)):
             self.found.add(Doubt.SCOPE)
-        if self.mentions.question.is_cut:  # the model has not read its end
+        # The model has not read the question's end, or cannot know what one of its words means.
+        if self.mentions.question.is_cut or self.mentions.has_unknown_term:
             self.found.add(Doubt.UNUSED)
         self._check_values()
         columns = statement.columns_in(tree, self.table)

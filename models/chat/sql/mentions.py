@@ -14,7 +14,9 @@ from ....core.chat.sql.synonyms import DEADLINES, STATES
 from ....core.chat.sql.table import Column, slug
 from ....core.paths import Path
 from ....core.schema import FieldInfo
+from ....core.tools.terms import Origin
 from ...location.records.domains import paths
+from ...tools.query.terms import AppliedTerm, Terms
 from .columns import BACKGROUND, Columns
 from .dictionary import dictionary
 from .values import Mention, Values
@@ -34,6 +36,10 @@ class Mentions:
         self.today = fields.Date.context_today(columns.records)
         self.periods = list(language.periods(question, languages, self.today, int(get_lang(self.env).week_start)))
         self.months = language.months(question, languages)
+        self.terms: list[AppliedTerm] = []  # those that are flags
+        self.measures: dict[Column, AppliedTerm] = {}
+        self.has_unknown_term = False  # one that the company taught, and that this table cannot express
+        self._read_terms()
         self.fits = {column: fit_of(question, column) for column in self.table.columns.values()}
         self.all = [*self._values(), *(() if self.table.is_one_record else self._flags())]
         self.found, self.absent = self._likeliest()
@@ -45,6 +51,20 @@ class Mentions:
     def label_span(self, column: Column | None) -> Span:
         """The words that name the column, other than those that are part of a value."""
         return self.fits[column].span - self._taken if column in self.fits else frozenset()
+
+    def _read_terms(self) -> None:
+        terms, model = Terms(self.columns.access), self.columns.access.require(self.columns.model.name)
+        named = terms.named_in(self.question.text)
+        applied = [one for meaning in named if (one := terms.on(meaning, model))]
+        for meaning in named:
+            self.has_unknown_term |= meaning.is_taught and not any(one.meaning.is_called(meaning.name) for one in applied)
+        for name in dict.fromkeys(one.meaning.name for one in applied):
+            term = terms.apply(name, model)
+            field = term.measure.partition(":")[0]
+            if field not in model.fields:
+                self.terms.append(term)
+            elif not self.table.is_one_record:
+                self.measures[self.columns.add_measure(field, term.meaning.names)] = term
 
     def _modules(self) -> list[str]:
         """Those whose translations have this screen's words. Countries are in base."""
@@ -67,15 +87,27 @@ class Mentions:
 
     def _flags(self) -> Iterator[Mention]:
         known, flags = self.columns.model.fields, dict(self._filters())
+        taken: Span = frozenset()
+        for term in self.terms:
+            span = max(map(self.question.find, term.meaning.names), key=len)
+            rivals = [label for label in flags if self._place_of_filter(label) & span]
+            # The screen's own filter says best what "open" means there, unless the company says otherwise.
+            if span and not (rivals and term.meaning.origin == Origin.SHIPPED):
+                flags = {label: domain for label, domain in flags.items() if label not in rivals}
+                taken |= span
+                yield self._flag(term.meaning.name, span, term.domain, term.meaning.is_taught)
         for label, (name, states) in STATES.items():
             if present := [state for state in states if name in known and state in known[name].selection]:
                 flags.setdefault(label, Domain(name, "in", present))
         if (deadline := next(filter(known.get, DEADLINES), None)) and not flags.keys() & {"Late", "Overdue"}:
             flags["Overdue"] = Domain(deadline, "<", "today")
         for label, domain in flags.items():
-            if span := self._place_of_filter(label):
-                flag = Column(f"is_{slug(label)}", Path((FieldInfo("", "boolean", label),)), label, [], domain=domain)
-                yield Mention(span, self.table.add(flag), "", domain, len(span) > 1)
+            if (span := self._place_of_filter(label)) and not span & taken:
+                yield self._flag(label, span, domain)
+
+    def _flag(self, label: str, span: Span, domain: Domain, is_firm: bool = False) -> Mention:
+        flag = Column(f"is_{slug(label)}", Path((FieldInfo("", "boolean", label),)), label, [], domain=domain)
+        return Mention(span, self.table.add(flag), "", domain, is_firm or len(span) > 1)
 
     def _place_of_filter(self, label: str) -> Span:
         """In a list of opportunities, "open" is enough to name "Open Opportunities"."""

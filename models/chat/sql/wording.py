@@ -23,6 +23,8 @@ class Wording:
 
     def outcome(self) -> Outcome:
         data, reading = self.result.data, literal(self.option["label"])
+        if self.option["tool"] == "odoo_report":
+            return self._of_report()
         if any(part["type"] != "source" for part in self.result.parts):
             if "records" not in data or "order" in self.arguments or data["total"] == 1:
                 return Outcome(f"{reading}:")
@@ -39,11 +41,25 @@ class Wording:
         figures = [numeral.written for _label, value in values for numeral in numerals(value)]
         return Outcome(text, verdict=Verdict(supported=dict.fromkeys(figures, self.result.source)).as_json())
 
+    def _of_report(self) -> Outcome:
+        """Its name and period, the head of a ranking, and its result."""
+        [table], source = self.result.parts, self.result.source or {}
+        is_ranking = "total" in self.result.data and len(table["totals"]) < 2
+        rows = [*(table["rows"][:1] if is_ranking else ()), *table["totals"]]
+        # A comparison ends with the change, and its figure is the first.
+        main = -4 if self.arguments.get("compare_to") else -1
+        lines = [f"{literal(row[0]['text'])}: **{literal(row[main]['text'])}**" for row in rows]
+        if is_ranking and table["rows"]:
+            lines[0] = self.env._("Highest is %s", lines[0])
+        if not lines and not table["rows"]:
+            return Outcome(self.env._("%s: none.", literal(source["label"])))
+        return Outcome("\n".join([literal(source["label"]), *lines]))
+
     def _values(self) -> list[tuple[str, str]]:
         data = self.result.data
         if "rows" in data:
             return [("", self._figure(value)) for row in data["rows"] for value in row if value is not None]
-        if self.arguments.get("measures") == [COUNT] and not self.arguments["group_by"]:
+        if self.arguments.get("measures") == [COUNT] and not self.arguments.get("group_by"):
             return [("", str(data["total"]))]
         if not data["total"]:
             return []
@@ -55,7 +71,7 @@ class Wording:
                 for name in self.arguments["measures"]
             ]
             return [self._value(heading, data["groups"]) for heading in headings]
-        paths = [resolve(self.access.schema, model, name) for name in self.arguments["fields"]]
+        paths = [resolve(self.access.schema, model, name) for name in self.arguments.get("fields", ())]
         return [
             self._value(Heading(path.name, path.label, path.field, path.currency_key), data["records"])
             for path in paths

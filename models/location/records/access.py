@@ -125,11 +125,16 @@ class Access:
         return str(moment.replace(microsecond=0) if isinstance(moment, datetime) else moment)
 
     def _parse_day(self, text: str) -> Any:
-        return parse_date(re.sub(r"\s*([+=-])\s*(?=\w)", r" \1", text) if text[:1].isalpha() else text, self.env)
+        return parse_date(spaced(text) if text[:1].isalpha() else text, self.env)
 
     def _parse_time(self, text: str) -> datetime:
         moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return (moment if moment.tzinfo else self.env.tz.localize(moment)).astimezone(pytz.utc).replace(tzinfo=None)
+
+
+def spaced(relative: str) -> str:
+    """A relative date as Odoo reads it: "today -7d"."""
+    return re.sub(r"\s*([+=-])\s*(?=\w)", r" \1", relative)
 
 
 def no_such_model(env: Any, model: str) -> ToolError:

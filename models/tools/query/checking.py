@@ -201,7 +201,7 @@ def _on_days(path: Path, operator: str, values: list) -> Domain:
     """To Odoo, a datetime equal to a date is that day's first second. People mean the whole day."""
 
     def on(value: str) -> Domain:
-        bounds = (">=", "<=") if value and " " not in value else ("=",)
+        bounds = (">=", "<=") if value and ":" not in value else ("=",)
         return Domain.AND(Domain(path.field.name, bound, value) for bound in bounds)
 
     days = Domain.OR(map(on, values))

@@ -50,7 +50,8 @@ class Groups:
         self.reader = reader
         self.env = rows.records.env
         schemas, model = rows.access.schema, rows.model
-        wanted = [text for text in dict.fromkeys(arguments.measures) if text.strip().lower() not in _COUNT_NAMES]
+        given = arguments.measures or [term.measure for term in rows.terms if term.measure]
+        wanted = [text for text in dict.fromkeys(given) if text.strip().lower() not in _COUNT_NAMES]
         self.measures = [parse_measure(schemas, model, text) for text in wanted]
         self.asked = [parse_group(schemas, model, text) for text in dict.fromkeys(arguments.group_by)]
         self.is_total = not self.asked

@@ -13,6 +13,7 @@ from ...location.records.domains import MAX_VALUES, conjuncts, parse_domain, pat
 from .checking import Checker
 from .remarks import Remarks
 from .stock import StockContext
+from .terms import Terms
 
 MAX_COMPUTED_ROWS = 5000
 
@@ -27,7 +28,9 @@ class Rows:
         self.remarks = Remarks()
         self.checker = Checker(access, self.remarks, corrects)
         self.stock = StockContext(self.checker, self.model, parse_domain(arguments.domain))
-        self.filter = self.checker.check(self.model, self.stock.filter)
+        self.terms = [Terms(access).apply(name, self.model) for name in dict.fromkeys(arguments.terms)]
+        self.asked = self.checker.check(self.model, self.stock.filter)
+        self.filter = Domain.AND([self.asked, *(term.domain for term in self.terms)])
         self.is_scope_chosen = bool(arguments.scope)
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}

@@ -26,7 +26,11 @@ MAX_LABEL_LENGTH = 400
 def query_source(rows: Rows, total: int, groups: Sequence[Term] = ()) -> Source:
     env = rows.records.env
     parts = [_subject(rows)]
-    if conditions := Wording(rows.access, rows.model).domain(rows.filter, outermost=True):
+    wording = Wording(rows.access, rows.model)
+    for term in rows.terms:
+        meaning = wording.domain(term.domain, outermost=True)
+        parts.append(f"“{term.meaning.name}” ({meaning})" if meaning else f"“{term.meaning.name}”")
+    if conditions := wording.domain(rows.asked, outermost=True):
         parts.append(env._("where %s", conditions))
     parts += rows.stock.words
     if rows.with_archived:
@@ -177,7 +181,7 @@ class Wording:
         return field.selection.get(value) or (f"“{value}”" if isinstance(value, str) else str(value))
 
     def _moment(self, value: str) -> str:
-        if " " in value:
+        if " " in value and value[0].isdigit():  # a term's "today -30d" stays as it is
             local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
             return f"{local:%Y-%m-%d %H:%M}"
         return self.env._("today") if value == str(fields.Date.context_today(self.env["base"])) else value

@@ -1,0 +1,1 @@
+from . import ai_sam_term, ir_filters
