@@ -26,7 +26,7 @@ from .query.sheets import SheetLoader
 from .query.sources import narrowed, query_source
 from .query.tables import Heading
 
-MAX_LOADED_ROWS = 200_000
+MAX_LOADED_ROWS = 1_000_000
 TEXT_SIZE = 5000
 
 
@@ -114,17 +114,16 @@ class AiToolOdooAnalyze(models.AbstractModel):
         return Loader(self._rows(reader.access, query, context), reader, table.fields, statement.may_read)
 
     def _load(self, workspace: Workspace, loaders: dict[str, Loader]) -> None:
-        room, found = MAX_LOADED_ROWS, {}
+        room = MAX_LOADED_ROWS
         for name, loader in loaders.items():
-            found[name] = loader.find(room + 1)
-            room -= len(found[name])
+            room -= loader.count(room + 1)
             if room < 0:
                 raise ToolError(
                     f"With {name}, the tables have more than {MAX_LOADED_ROWS} rows. "
                     "Narrow the domains, or use odoo_aggregate, which has no such limit."
                 )
         for name, loader in loaders.items():
-            loader.load(workspace, name, found[name])
+            loader.load(workspace, name)
 
     def _guard(self, statement: Statement, tables: dict[str, AnalysedTable], workspace: Workspace) -> None:
         guards = Guards(statement.reading)

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 from odoo import models
@@ -18,6 +19,7 @@ from .query.pitfalls import Pitfalls
 from .query.rows import Rows
 from .query.sources import in_order, narrowed, query_source
 from .query.sums import Sums
+from .query.totals import totals_of
 
 DEFAULT_FIELDS = 8
 TEXT_SIZE = 300
@@ -82,8 +84,14 @@ class AiToolOdooSearch(models.AbstractModel):
             terms = [f"{path.name} {'desc' if down else 'asc'} nulls last" for path, down in order]
             by = ", ".join([*terms, "id"]) if terms else None
             return rows.records.search_fetch(rows.domain, columns, offset, limit, by)
-        records = rows.load(computed[0].name)
-        keys = [(self._sort_values(reader, records, path).get, down) for path, down in order]
+        totals = totals_of(rows, computed[0]) if len(computed) == 1 and rows.is_large() else None
+        records = rows.load(computed[0].name) if totals is None else rows.records.search(rows.domain)
+        keys: list[tuple[Any, bool]] = []
+        for path, down in order:
+            if totals is not None and path in computed:
+                keys.append((defaultdict(float, totals).__getitem__, down))
+            else:
+                keys.append((self._sort_values(reader, records, path).get, down))
         page = records.browse(sort_rows(records.ids, keys)[offset : offset + limit])
         page.fetch(columns)
         return page

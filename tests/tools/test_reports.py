@@ -1,10 +1,12 @@
 import random
 from collections import defaultdict
 from datetime import date, datetime, time, timedelta
+from unittest.mock import patch
 
 from odoo import Command, fields
 from odoo.tests import new_test_user, tagged
 
+from ...models.tools.query import rows, stored
 from ..common import SamCase, ToolMixin
 from ..scripted_model import call, say
 from .common import AppsCase
@@ -108,8 +110,8 @@ class TestReportsProperty(ReportCase):
                         expected[item.partner_id.display_name][age] += sign * self.open_on(item, day)
                     expected = {key: [round(one, 2) for one in ages] for key, ages in expected.items()}
                     result = self.report(name, companies=company, date_to=str(day))
-                    rows = {row[0]: row[1:6] for row in result.data["rows"]}
-                    self.assertEqual(rows, {key: ages for key, ages in expected.items() if any(ages)}, (name, day))
+                    aged = {row[0]: row[1:6] for row in result.data["rows"]}
+                    self.assertEqual(aged, {key: ages for key, ages in expected.items() if any(ages)}, (name, day))
                     self.assertAlmostEqual(result.data["totals"][0][-1], sign * sum(items.mapped("balance")), 2)
                     [table] = result.parts
                     for row in table["rows"][:1]:
@@ -197,8 +199,8 @@ class TestReportsProperty(ReportCase):
                 own = {one.display_name: one.qty_available for one in everything.with_context(**end, **place)}
                 figures = self.figures("stock", companies=self.home, date_to=str(day), **place)
                 self.assertEqual(figures, {name: quantity for name, quantity in own.items() if quantity})
-            rows = self.report("stock_by_location", companies=self.home, date_to=str(day)).data["rows"]
-            self.assertEqual({row[0]: row[-1] for row in rows if row[1] == shelf.display_name}, figures)
+            placed = self.report("stock_by_location", companies=self.home, date_to=str(day)).data["rows"]
+            self.assertEqual({row[0]: row[-1] for row in placed if row[1] == shelf.display_name}, figures)
 
 
 @tagged("post_install", "-at_install", "sam_apps")
@@ -249,6 +251,41 @@ class TestReportTool(ReportCase):
         text = f"{name} owes ${total:,.2f}. Nothing is over 90 days late."
         self.llm.script(call("odoo_report", {"report": "aged_receivable"}), say(text))
         self.assertEqual(self.brain().chat("Tell me about our debts")["unverified"], [])
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestAtSize(AppsCase):
+    def test_dues_and_stock_rank_alike_past_the_limit(self):
+        for model, field in (
+            ("res.partner", "credit"),
+            ("res.partner", "debit"),
+            ("product.product", "qty_available"),
+            ("product.template", "qty_available"),
+        ):
+            arguments = {"model": model, "fields": [field], "order": f"{field} desc", "limit": 4}
+            expected = [record[field] for record in self.ok("odoo_search", **arguments)["records"]]
+            with patch.object(rows, "MAX_COMPUTED_ROWS", 2):
+                self.assertEqual([record[field] for record in self.ok("odoo_search", **arguments)["records"]], expected)
+            self.assertTrue(expected[0])
+
+    def test_an_analysis_reads_in_batches_what_records_would_give(self):
+        names = ["order_id.partner_id.name", "order_id.date_order", "price_subtotal", "qty_to_deliver", "is_expense"]
+        tables = {"t": {"model": "sale.order.line", "fields": names}}
+        sql = f"SELECT id, {', '.join(name.replace('.', '__') for name in names)} FROM t ORDER BY id"
+        self.demo.tz = "UTC"
+        with patch.object(stored, "BATCH_SIZE", 7):
+            loaded = self.ok("odoo_analyze", self.demo, tables=tables, sql=sql)["rows"]
+        lines = self.env["sale.order.line"].with_user(self.demo).search([], order="id")
+        self.assertGreater(len(lines), 14)
+        expected = [[line.id, *(line.mapped(name)[0] for name in names)] for line in lines]
+        self.assertEqual(loaded, [[*row[:2], str(row[2]), *row[3:]] for row in expected])
+
+    def test_an_analysis_does_not_read_what_a_model_hides(self):
+        values = {"name": "Quokka", "privacy": "private", "user_id": self.user.id, "partner_ids": False}
+        event = self.env["calendar.event"].create(values | {"start": "2026-01-05 10:00:00", "stop": "2026-01-05 11:00:00"})
+        self.env.invalidate_all()
+        tables = {"t": {"model": "calendar.event", "fields": ["name"], "domain": [["id", "=", event.id]]}}
+        self.assertNotIn("Quokka", str(self.ok("odoo_analyze", self.demo, tables=tables, sql="SELECT name FROM t")))
 
 
 @tagged("post_install", "-at_install")

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import pytz
-
 from odoo import models
-from odoo.tools import split_every
+from odoo.fields import Domain
 
 from ....core.flow import ToolError
 from ....core.paths import Path
@@ -23,9 +21,9 @@ from ...location.records.properties import value_of
 from ...location.records.reader import Reader
 from .measures import number_of
 from .rows import Rows
+from .stored import in_batches, is_column, read_columns
 from .sums import aspects_of
 
-BATCH_SIZE = 2000
 NAME = "__name"
 _SQL_TYPES = {
     **dict.fromkeys(("integer", "boolean", "many2one", "many2one_reference"), "INTEGER"),
@@ -65,28 +63,39 @@ class Loader:
         self._may_read = may_read
         self._names: dict[tuple[str, int], str | None] = {}
 
-    def find(self, limit: int) -> list[int]:
-        return self.rows.records.search(self.rows.domain, limit=limit, order="id").ids
+    def count(self, limit: int) -> int:
+        return self.rows.records.search_count(self.rows.domain, limit=limit)
 
-    def load(self, workspace: Workspace, name: str, ids: list[int]) -> None:
+    def load(self, workspace: Workspace, name: str) -> None:
         types = {key: column.sql_type for key, column in self.columns.items()}
         workspace.create(name, {"id": "INTEGER PRIMARY KEY", **types})
         records = self.rows.records.with_context(prefetch_fields=False)
-        for batch in split_every(BATCH_SIZE, ids, records.browse):
-            batch.fetch([path.steps[0].name for path in self.paths if path.steps[0].stored])
-            raw = {path.name: self._follow(batch, path.steps) for path in self.paths}
-            for path in self.paths:
-                if path.field.relation == "res.currency" and not path.is_many:
-                    pairs = zip(batch.ids, raw[path.name], strict=True)
-                    self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
-                if path.field.type == "monetary" and len(path.steps) > 1:
-                    links = zip(batch.ids, self._follow(batch, path.steps[:-1]), strict=True)
-                    self.owners.setdefault(path.name, {}).update(links)
-            columns = [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
-            workspace.insert(name, zip(batch.ids, *columns, strict=True))
+        own = {path.steps[0].name: path.steps[0] for path in self.paths}
+        direct = [field for field in own.values() if is_column(records, field)]
+        others = [field for field in own.values() if field not in direct]
+        for rows in in_batches(records, self.rows.domain, direct):
+            ids, *columns = zip(*rows, strict=True)
+            first: dict[str, Sequence] = {field.name: values for field, values in zip(direct, columns, strict=True)}
+            if others:
+                batch = records.browse(ids)
+                batch.fetch([field.name for field in others if field.stored])
+                first |= {field.name: _values(batch, field) for field in others}
+            workspace.insert(name, zip(ids, *self._columns_of(ids, first), strict=True))
+            self.size += len(ids)
             records.env.invalidate_all()
             checkpoint()
-        self.size = len(ids)
+
+    def _columns_of(self, ids: Sequence[int], first: dict[str, Sequence]) -> list[Sequence[Value]]:
+        """``first`` has the values of each path's first field."""
+        raw = {path.name: self._follow(first[path.steps[0].name], path.steps) for path in self.paths}
+        for path in self.paths:
+            if path.field.relation == "res.currency" and not path.is_many:
+                pairs = zip(ids, raw[path.name], strict=True)
+                self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
+            if path.field.type == "monetary" and len(path.steps) > 1:
+                links = zip(ids, self._follow(first[path.steps[0].name], path.steps[:-1]), strict=True)
+                self.owners.setdefault(path.name, {}).update(links)
+        return [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
 
     def currencies_of(self, path: Path) -> list[str]:
         """The codes of those that the loaded amounts are in."""
@@ -126,30 +135,25 @@ class Loader:
             is_rate="factor" in words or ("rate" in words and has_one_currency),
         )
 
-    def _follow(self, records: models.BaseModel, steps: Sequence[FieldInfo]) -> list:
-        """For each record the value at the end of the steps, with ids for links."""
+    def _follow(self, values: Sequence, steps: Sequence[FieldInfo]) -> Sequence:
+        """From the values of the first step to those at the end of the steps, with ids for links."""
         checkpoint()
-        step = steps[0]
-        if step.is_property:
-            values = [_as_ids(value_of(record, step), step) for record in records]
-        elif step.type == "many2one" and step.stored:
-            # read() would test the record rules again, row by row in Python.
-            values = [record[step.name].id for record in records]
-        elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
-            values = [row[step.name] for row in records.read([step.name], load="")]
-        elif step.type in NUMERIC and not records._auto:
-            values = [number_of(record, step) for record in records]
-        else:
-            values = records.mapped(step.name)
         if len(steps) == 1:
             return values
-        targets = records.env[str(step.relation)].browse(set(filter(None, values)))
-        readable = self.reader.access.readable(targets)
-        self.has_gaps |= len(readable) < len(targets)
-        by_id = dict(zip(readable.ids, self._follow(readable, steps[1:]), strict=True))
+        access, step = self.reader.access, steps[1]
+        env = self.rows.records.with_context(prefetch_fields=False).env
+        targets = env[str(steps[0].relation)].browse(set(filter(None, values)))
+        if is_column(targets, step):
+            domain = Domain("id", "in", targets.ids) & access.open_documents(targets._name)
+            found = dict(read_columns(targets.with_context(active_test=False), domain, [step]))
+        else:
+            readable = access.readable(targets)
+            found = dict(zip(readable.ids, _values(readable, step), strict=True))
+        self.has_gaps |= len(found) < len(targets)
+        by_id = dict(zip(found, self._follow(list(found.values()), steps[1:]), strict=True))
         return [by_id.get(value) for value in values]
 
-    def _convert(self, key: str, column: Column, values: list) -> list[Value]:
+    def _convert(self, key: str, column: Column, values: Sequence) -> Sequence[Value]:
         field = column.path.field
         if column.holds_names:
             return self._names_of(key, field, values)
@@ -165,10 +169,12 @@ class Loader:
             return [value or None for value in values]
         if field.type == "datetime":
             zone = self.rows.records.env.tz
-            return [str(pytz.utc.localize(value).astimezone(zone))[:19] if value else None for value in values]
+            return [str(zone.fromutc(value.replace(tzinfo=zone)))[:19] if value else None for value in values]
+        if field.type == "date":
+            return [str(value) if value else None for value in values]
         return [self.reader.show(key, field, value) for value in values]
 
-    def _names_of(self, key: str, field: FieldInfo, values: list) -> list[Value]:
+    def _names_of(self, key: str, field: FieldInfo, values: Sequence) -> Sequence[Value]:
         if not self._may_read(key):
             return [None] * len(values)
         model, is_list = str(field.relation), field.type in TO_MANY
@@ -179,6 +185,21 @@ class Loader:
         if is_list:
             return [to_json([self._names[model, id_] for id_ in value or ()]) for value in values]
         return [self._names.get((model, value)) for value in values]
+
+
+def _values(records: models.BaseModel, field: FieldInfo) -> list:
+    """Through the ORM, for what is no plain column."""
+    checkpoint()
+    if field.is_property:
+        return [_as_ids(value_of(record, field), field) for record in records]
+    if field.type == "many2one" and field.stored:
+        # read() would test the record rules again, row by row in Python.
+        return [record[field.name].id for record in records]
+    if field.type == "many2one" or field.type in (*TO_MANY, "reference"):
+        return [row[field.name] for row in records.read([field.name], load="")]
+    if field.type in NUMERIC and not records._auto:
+        return [number_of(record, field) for record in records]
+    return records.mapped(field.name)
 
 
 def _column_name(path: Path) -> str:

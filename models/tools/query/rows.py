@@ -49,6 +49,10 @@ class Rows:
     def count(self) -> int:
         return self.records.search_count(self.domain)
 
+    def is_large(self) -> bool:
+        """Whether there are more than ``load`` takes."""
+        return self.records.search_count(self.domain, limit=MAX_COMPUTED_ROWS + 1) > MAX_COMPUTED_ROWS
+
     def has_rows_in(self, other_scope: Domain) -> bool:
         return bool(self.records.search_count(self._for_database(self._visible(other_scope)), limit=1))
 
@@ -66,7 +70,8 @@ class Rows:
         if len(records) > MAX_COMPUTED_ROWS:
             raise ToolError(
                 f"The database cannot filter, order or group by {reason}, so that is done row by row, for at most "
-                f"{MAX_COMPUTED_ROWS} rows. Narrow the domain with stored fields, or use odoo_analyze."
+                f"{MAX_COMPUTED_ROWS} rows. Narrow the domain with stored fields, or use odoo_analyze. "
+                "For amounts due and for stock, use odoo_report."
             )
         return records
 
