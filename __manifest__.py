@@ -36,6 +36,7 @@
         "security/terms/ir.model.access.csv",
         "data/terms_data.xml",
         "views/terms/term_views.xml",
+        "views/terms/feedback_views.xml",
         "security/changes/security.xml",
         "security/changes/ir.model.access.csv",
         "data/ai.button.csv",

@@ -8,6 +8,7 @@ from .flow import Json
 class _SourceDetails(TypedDict, total=False):
     cautions: list[str]  # why a figure may mislead, in the user's language
     sql: str
+    verified: str  # says so, where an administrator has verified this very query
     order: list[Json]  # as Odoo's views take it
     whole: Json  # of a ranking: the label and the domain of all the rows that were ranked
     url: str  # of a file, which opens in place of the rows

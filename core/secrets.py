@@ -9,7 +9,7 @@ SECRET_MODELS = (
     *("certificate.*", "payment.token", "mail.push*", "mail.ice.server"),
     # Outgoing mail holds sign-in codes, and tracking values repeat fields that may be restricted.
     *("mail.mail", "sms.sms", "mail.tracking.value"),
-    *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal"),
+    *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal", "ai.sam.feedback"),
     # Only the terms that a message names are sent, and only those that its user may see.
     "ai.sam.term",
 )

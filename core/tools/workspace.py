@@ -5,6 +5,7 @@ import re
 import sqlite3
 import statistics
 import sys
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ Value = int | float | str | None
 
 # SQLite has this limit only for a whole process, so analyses that run at once share it.
 MAX_MEMORY = 256 * 2**20
+MAX_GATHERED = MAX_MEMORY // 128  # values of one median, since SQLite's limit does not count what Python holds
 MAX_ROW_LENGTH = 1_000_000
 MAX_CELL_LENGTH = 2000
 MAX_COLUMNS = 40
@@ -152,48 +154,50 @@ class Workspace:
 
 
 class _Median:
-    def __init__(self) -> None:
-        self.values: list[float] = []
+    """SQLite calls ``step`` for each row, so that is the container's own method, with no Python around it."""
 
-    def step(self, value: float | None) -> None:
-        if len(self.values) > MAX_MEMORY // 128:  # SQLite's limit does not count what Python holds
-            raise MemoryError
-        if value is not None:
-            self.values.append(value + 0)
+    def __init__(self) -> None:
+        self.values: deque[float | None] = deque(maxlen=MAX_GATHERED)
+        self.step = self.values.append
 
     def inverse(self, value: float | None) -> None:
-        if value is not None:
-            self.values.remove(value)
+        self._check_size()
+        self.values.remove(value)
 
     def value(self) -> float | None:
-        checkpoint()
-        return statistics.median(self.values) if self.values else None
+        numbers = self._numbers()
+        return statistics.median(numbers) if numbers else None
 
     def finalize(self) -> float | None:
         return self.value()
+
+    def _numbers(self) -> list[float]:
+        checkpoint()
+        self._check_size()
+        return [value + 0 for value in self.values if value is not None]  # a text raises
+
+    def _check_size(self) -> None:
+        if len(self.values) == MAX_GATHERED:
+            raise MemoryError
 
 
 class _Deviation(_Median):
     """Of a sample, as in PostgreSQL."""
 
     def value(self) -> float | None:
-        checkpoint()
-        if len(self.values) < 2:
+        if len(numbers := self._numbers()) < 2:
             return None
-        mean = statistics.fmean(self.values)
-        return math.sqrt(math.fsum((value - mean) ** 2 for value in self.values) / (len(self.values) - 1))
+        mean = statistics.fmean(numbers)
+        return math.sqrt(math.fsum((number - mean) ** 2 for number in numbers) / (len(numbers) - 1))
 
 
 class _Ids:
     def __init__(self) -> None:
-        self.ids: set[int] = set()
-
-    def step(self, id_: int | None) -> None:
-        if id_ and len(self.ids) <= MAX_TRACED:
-            self.ids.add(id_)
+        self.ids: set[int | None] = set()  # at most those of one table
+        self.step = self.ids.add
 
     def finalize(self) -> str:
-        return " ".join(map(str, self.ids))
+        return " ".join(map(str, islice(filter(None, self.ids), MAX_TRACED + 1)))
 
 
 def _ids_of(cells: list[Value]) -> list[int]:

@@ -16,3 +16,6 @@ from . import (
 
 # isort: split
 from . import files, sql, terms
+
+# isort: split
+from . import feedback

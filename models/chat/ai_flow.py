@@ -46,6 +46,10 @@ class AiFlow(models.AbstractModel):
             return self.env["ai.flow.sql"], None
         return self.env["ai.flow.assistant"], None
 
+    def _for_message(self, brief: Brief) -> Any:
+        """The flow that answers this message in the screen's flow's place."""
+        return self
+
     def _find_record(self, location: Json) -> int | None:
         """The id of the ``_record_model`` record that this location is about."""
         return location["record_id"] if location["model"] == self._record_model else None

@@ -39,6 +39,9 @@ class AiTurn(models.Model):
         if question and flow._record_model:
             count, record_id = question.conversation_id._count_questions(), flow._find_record(introspection["location"])
             brief = replace(brief, user_message_count=count, record_id=record_id)
+        flow = flow._for_message(brief)
+        if flow._name != admission.flow:
+            self._own().flow = flow._key()
         return type(flow), flow._prepare(brief)
 
     def _may_go_on(self) -> bool:

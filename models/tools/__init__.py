@@ -3,6 +3,7 @@ from . import ai_tool, ai_toolbox
 # isort: split
 from . import (
     ai_data_tool,
+    ai_sam_term,
     ai_tool_odoo_aggregate,
     ai_tool_odoo_analyze,
     ai_tool_odoo_attachment,
@@ -14,4 +15,4 @@ from . import (
 )
 
 # isort: split
-from . import reports, terms
+from . import reports

@@ -178,7 +178,11 @@ class TestSmallModelTerms(SmallCase):
 
     def test_a_report_is_only_offered_if_the_question_asks_for_more(self):
         self.user = self.env.ref("base.user_admin")
-        for question, screen in (("profit on lanterns this year", {"url": "/odoo"}), ("what is the profit", self.form)):
+        for question, screen in (
+            ("profit on lanterns this year", {"url": "/odoo"}),
+            ("what is the profit", self.form),
+            ("who made the most profit", {"url": "/odoo"}),
+        ):
             done = self.ask(question, *["SELECT 1 FROM"] * (2 if screen is self.form else 1), screen=screen)
             [answer] = self.options(done).values()
             self.assertIn("Net Profit", answer)

@@ -15,7 +15,7 @@ from ...core.flow import ToolError
 from ...core.tools import deadline
 from ...core.tools.workspace import Workspace
 from ...models.tools import ai_tool_odoo_analyze, ai_toolbox
-from ...models.tools.query import loading
+from ...models.tools.query import stored
 from ..common import SamCase, ToolMixin
 from ..scripted_model import call, say, tool_results
 
@@ -74,7 +74,7 @@ class TestAnalyze(ToolMixin, SamCase):
                 value = next(iter(partner.mapped(key)), None)
                 groups.setdefault(getattr(value, "id", value), []).append(partner[measure])
             sql = f"SELECT {key.replace('.', '__')}, {function}({measure}) FROM p GROUP BY 1"
-            with patch.object(loading, "BATCH_SIZE", 7):
+            with patch.object(stored, "BATCH_SIZE", 7):
                 found = dict(self.rows(sql, [key, measure], domain, include_archived=archived))
             self.assertEqual(found.keys(), groups.keys(), sql)
             for value, members in groups.items():

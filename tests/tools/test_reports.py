@@ -45,7 +45,9 @@ class TestReportsProperty(ReportCase):
         cls.user.write({"company_ids": [Command.link(cls.abroad.id)], "tz": "Asia/Tokyo"})
         cls.partners = cls.env["res.partner"].create([{"name": f"Partner {letter}"} for letter in "ABC"])
         thirds = [Command.create({"value_amount": share, "nb_days": days}) for share, days in ((30, 0), (70, 45))]
-        cls.instalments = cls.env["account.payment.term"].create({"name": "Two", "line_ids": thirds, "company_id": False})
+        cls.instalments = cls.env["account.payment.term"].create(
+            {"name": "Two", "line_ids": thirds, "company_id": False}
+        )
         for company, foreign in ((cls.home, eur), (cls.abroad, usd)):
             rates = [
                 {"name": START + timedelta(day), "rate": cls.random.uniform(0.7, 1.4)} for day in range(0, DAYS, 37)
@@ -137,7 +139,9 @@ class TestReportsProperty(ReportCase):
 
     def test_companies_in_two_currencies_stay_apart(self):
         both = self.report("aged_receivable", companies=self.home | self.abroad, date_to="2025-03-01").data
-        apart = [self.report("aged_receivable", companies=one, date_to="2025-03-01") for one in (self.home, self.abroad)]
+        apart = [
+            self.report("aged_receivable", companies=one, date_to="2025-03-01") for one in (self.home, self.abroad)
+        ]
         self.assertEqual(
             [(row[1], row[-1]) for row in both["totals"]],
             [(one.data["currency"], one.data["totals"][0][-1]) for one in apart],
@@ -278,11 +282,13 @@ class TestAtSize(AppsCase):
         lines = self.env["sale.order.line"].with_user(self.demo).search([], order="id")
         self.assertGreater(len(lines), 14)
         expected = [[line.id, *(line.mapped(name)[0] for name in names)] for line in lines]
-        self.assertEqual(loaded, [[*row[:2], str(row[2]), *row[3:]] for row in expected])
+        self.assertEqual(loaded, [[*row[:2], str(row[2])[:19], *row[3:]] for row in expected])
 
     def test_an_analysis_does_not_read_what_a_model_hides(self):
-        values = {"name": "Quokka", "privacy": "private", "user_id": self.user.id, "partner_ids": False}
-        event = self.env["calendar.event"].create(values | {"start": "2026-01-05 10:00:00", "stop": "2026-01-05 11:00:00"})
+        values = {"name": "Quokka", "privacy": "private", "user_id": self.user.id, "partner_ids": []}
+        event = self.env["calendar.event"].create(
+            values | {"start": "2026-01-05 10:00:00", "stop": "2026-01-05 11:00:00"}
+        )
         self.env.invalidate_all()
         tables = {"t": {"model": "calendar.event", "fields": ["name"], "domain": [["id", "=", event.id]]}}
         self.assertNotIn("Quokka", str(self.ok("odoo_analyze", self.demo, tables=tables, sql="SELECT name FROM t")))

@@ -57,7 +57,8 @@ class Mentions:
         named = terms.named_in(self.question.text)
         applied = [one for meaning in named if (one := terms.on(meaning, model))]
         for meaning in named:
-            self.has_unknown_term |= meaning.is_taught and not any(one.meaning.is_called(meaning.name) for one in applied)
+            is_applied = any(one.meaning.is_called(meaning.name) for one in applied)
+            self.has_unknown_term |= meaning.is_taught and not is_applied
         for name in dict.fromkeys(one.meaning.name for one in applied):
             term = terms.apply(name, model)
             field = term.measure.partition(":")[0]

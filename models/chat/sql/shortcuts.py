@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from odoo import fields
+from odoo.fields import Domain
 from odoo.tools import get_lang
 
 from ....core.chat.sql import language
@@ -15,6 +16,7 @@ from ....core.flow import Json
 from ....core.location.screen import Screen
 from ....core.text import split_names
 from ....core.tools.arguments import MAX_ROWS
+from ....core.tools.terms import Origin
 from ...location.records.access import Access
 from ...location.records.names import bearers
 from ...location.records.read_only import attempt
@@ -43,8 +45,8 @@ class Shortcuts:
         self.today = fields.Date.context_today(self.env["base"])
         self.periods = list(language.periods(self.question, languages, self.today, int(get_lang(self.env).week_start)))
         asking = self.env._(
-            "what who whom which how much many is are was were do does did have has had we us our me the a an of for "
-            "in at as by end s show list give tell please there make made most now currently so far total all"
+            "what how much is are was were do does did have has had we us our me the a an of for in at as end s "
+            "show list give tell please there make made now currently so far total all"
         )
         self.asking = set(keys(asking))
 
@@ -57,15 +59,17 @@ class Shortcuts:
             return Known(sure=whole[0])
         return Known(possible=whole or [option for option, _is_whole in found])
 
-    def _rest(self, taken: Span) -> Span:
+    def _rest(self, taken: Span, also_asking: str = "") -> Span:
         """The words that ask for something more."""
-        places = range(len(self.question.keys))
-        return frozenset(place for place in places if place not in taken and self.question.keys[place] not in self.asking)
+        asking = self.asking.union(keys(also_asking))
+        return frozenset(place for place, key in enumerate(self.question.keys) if key not in asking) - taken
 
     def _of_reports(self) -> Iterator[tuple[Json, bool]]:
         for key, report in self.reports.items() if "odoo_report" in self.tools else ():
             versions = (report, report.with_context(lang="en_US"))
             phrases = [phrase for one in versions for phrase in (one._title(), *split_names(one._phrases()))]
+            if not self.screen.model:
+                phrases += [phrase for one in versions for phrase in split_names(one._loose_phrases())]
             if not (named := frozenset().union(*map(self._place_of, phrases))):
                 continue
             rest = self._rest(named.union(*(period.span for period in self.periods)))
@@ -89,7 +93,7 @@ class Shortcuts:
 
     def _dates(self, report: Any) -> Json:
         periods = sorted(self.periods[: 2 if report._is_comparable else 1], key=lambda one: one.first, reverse=True)
-        dates = {}
+        dates: Json = {}
         for period, prefix in zip(periods, ("date", "compare"), strict=False):
             first, last = period.first, period.last
             if (last - first).days >= DAYS_OF_A_YEAR:
@@ -103,7 +107,7 @@ class Shortcuts:
         if not self.access.schema("res.partner"):
             return None
         name = self.question.quote(span)
-        found = attempt(self.env, partial(bearers, self.access, self.env["res.partner"], self.access.open_documents("res.partner"), [name]))
+        found = attempt(self.env, partial(bearers, self.access, self.env["res.partner"], Domain.TRUE, [name]))
         ids = (found or {}).get(name.lower(), [])
         return ids[0] if len(ids) == 1 else None
 
@@ -111,10 +115,12 @@ class Shortcuts:
         """Those that the screen's own table cannot answer."""
         terms, model = Terms(self.access), self.access.schema(self.screen.model or "")
         for meaning in terms.named_in(self.question.text):
-            if not meaning.is_applicable or meaning.model == self.screen.model or (model and not meaning.is_taught):
+            if not meaning.is_applicable or meaning.model == self.screen.model or meaning.origin == Origin.SHIPPED:
+                continue
+            if model and not meaning.is_taught:  # the name of another screen's saved filter is just a word here
                 continue
             named = frozenset().union(*map(self.question.find, meaning.names))
-            is_whole = not self._rest(named)
+            is_whole = not self._rest(named, "" if meaning.measure else self.env._("who which many"))
             if model and not is_whole and terms.on(meaning, model):
                 continue
             arguments: Json = {"model": meaning.model, "scope": "all", "terms": [meaning.name]}

@@ -32,7 +32,7 @@ class Wording:
             if len(totals := [text for row in data.get("table_totals", ()) for text in row]) == 1:
                 return Outcome(self.env._("%(rows)s: %(count)s in all, for %(sum)s.", sum=totals[0], **names))
             return Outcome(self.env._("%(rows)s: %(count)s in all.", **names))
-        if not (values := self._values()):
+        if not (values := self.values()):
             return Outcome(self.env._("%s: none.", reading))
         if len(values) == 1:
             text = f"{reading}: **{literal(values[0][1])}**"
@@ -42,12 +42,12 @@ class Wording:
         return Outcome(text, verdict=Verdict(supported=dict.fromkeys(figures, self.result.source)).as_json())
 
     def _of_report(self) -> Outcome:
-        """Its name and period, the head of a ranking, and its result."""
+        """Its name and period, the head of a ranking, and its sums."""
         [table], source = self.result.parts, self.result.source or {}
         is_ranking = "total" in self.result.data and len(table["totals"]) < 2
-        rows = [*(table["rows"][:1] if is_ranking else ()), *table["totals"]]
-        # A comparison ends with the change, and its figure is the first.
-        main = -4 if self.arguments.get("compare_to") else -1
+        main = -4 if self.arguments.get("compare_to") else -1  # a comparison ends with the other period and the change
+        sums = [row for row in table["rows"] if row[0].get("is_sum") and row[main].get("value")]
+        rows = [*(table["rows"][:1] if is_ranking else sums), *table["totals"]]
         lines = [f"{literal(row[0]['text'])}: **{literal(row[main]['text'])}**" for row in rows]
         if is_ranking and table["rows"]:
             lines[0] = self.env._("Highest is %s", lines[0])
@@ -55,21 +55,25 @@ class Wording:
             return Outcome(self.env._("%s: none.", literal(source["label"])))
         return Outcome("\n".join([literal(source["label"]), *lines]))
 
-    def _values(self) -> list[tuple[str, str]]:
+    def values(self) -> list[tuple[str, str]]:
         data = self.result.data
         if "rows" in data:
             return [("", self._figure(value)) for row in data["rows"] for value in row if value is not None]
-        if self.arguments.get("measures") == [COUNT] and not self.arguments.get("group_by"):
+        # A term may have supplied the measure, and a count goes by several names.
+        first = next(iter(data.get("groups", ())), {})
+        measures = [key for key, value in first.items() if key != COUNT and (":" in key or type(value) in (int, float))]
+        is_counted = COUNT in self.arguments.get("measures", ())
+        if "groups" in data and not measures and not self.arguments.get("group_by"):
+            return [("", str(data["total"]))]
+        if self.arguments.get("limit") == 0:
             return [("", str(data["total"]))]
         if not data["total"]:
             return []
         model = self.access.require(self.arguments["model"])
         if "groups" in data:  # one for each currency
-            count = Heading(COUNT, self.env._("Count"), COUNT_FIELD)
-            headings = [
-                count if name == COUNT else self.tables.heading_of(parse_measure(self.access.schema, model, name))
-                for name in self.arguments["measures"]
-            ]
+            headings = [self.tables.heading_of(parse_measure(self.access.schema, model, name)) for name in measures]
+            if is_counted:
+                headings.append(Heading(COUNT, self.env._("Count"), COUNT_FIELD))
             return [self._value(heading, data["groups"]) for heading in headings]
         paths = [resolve(self.access.schema, model, name) for name in self.arguments.get("fields", ())]
         return [

@@ -7,11 +7,11 @@ from ....core.tools.context import ToolContext
 from ....core.tools.terms import Meaning, Origin
 from ...location.records.access import Access, spaced
 from ...location.records.domains import parse_domain, to_list
+from ...tools.ai_sam_term import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from ...tools.query.checking import Checker
 from ...tools.query.remarks import Remarks
 from ...tools.query.sources import Wording
 from ...tools.query.terms import Terms
-from ...tools.terms.ai_sam_term import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 
 
 class RememberArguments(Arguments):

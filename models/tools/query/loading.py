@@ -1,7 +1,9 @@
 """Rows of the ORM as a table of a workspace, a batch at a time so that memory does not grow with them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from odoo import models
@@ -61,7 +63,7 @@ class Loader:
         self.currencies: dict[str, dict[int, int]] = {}  # by column, each record's
         self.owners: dict[str, dict[int, int]] = {}  # by the path of a linked amount, the record that each row links to
         self._may_read = may_read
-        self._names: dict[tuple[str, int], str | None] = {}
+        self._names: dict[str, dict[int, str | None]] = defaultdict(dict)  # by model and id
 
     def count(self, limit: int) -> int:
         return self.rows.records.search_count(self.rows.domain, limit=limit)
@@ -90,8 +92,8 @@ class Loader:
         raw = {path.name: self._follow(first[path.steps[0].name], path.steps) for path in self.paths}
         for path in self.paths:
             if path.field.relation == "res.currency" and not path.is_many:
-                pairs = zip(ids, raw[path.name], strict=True)
-                self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
+                pairs = compress(zip(ids, raw[path.name], strict=True), raw[path.name])
+                self.currencies.setdefault(_column_name(path), {}).update(pairs)
             if path.field.type == "monetary" and len(path.steps) > 1:
                 links = zip(ids, self._follow(first[path.steps[0].name], path.steps[:-1]), strict=True)
                 self.owners.setdefault(path.name, {}).update(links)
@@ -159,14 +161,10 @@ class Loader:
             return self._names_of(key, field, values)
         if field.type in TO_MANY:
             return [to_json(value or []) for value in values]
-        if field.type == "boolean":
-            return values
         if field.is_fraction:
             return [self.reader.show(key, field, value) for value in values]
-        if field.type in NUMERIC:
-            return [None if value is False else value for value in values]
-        if field.type in ("many2one", "many2one_reference", "selection"):
-            return [value or None for value in values]
+        if field.type in _SQL_TYPES or field.type == "selection":
+            return values
         if field.type == "datetime":
             zone = self.rows.records.env.tz
             return [str(zone.fromutc(value.replace(tzinfo=zone)))[:19] if value else None for value in values]
@@ -177,19 +175,27 @@ class Loader:
     def _names_of(self, key: str, field: FieldInfo, values: Sequence) -> Sequence[Value]:
         if not self._may_read(key):
             return [None] * len(values)
-        model, is_list = str(field.relation), field.type in TO_MANY
-        ids = {id_ for value in values if value for id_ in (value if is_list else [value])}
-        for record in self.rows.records.env[model].browse(id_ for id_ in ids if (model, id_) not in self._names):
-            self._names[model, record.id] = self.reader.link(record)[1]
+        is_list, names = field.type in TO_MANY, self._names[str(field.relation)]
+        ids = {id_ for value in values for id_ in value or ()} if is_list else set(filter(None, values))
+        records = self.rows.records.env[str(field.relation)].with_context(prefetch_fields=False)
+        for record in records.browse(ids - names.keys()):
+            names[record.id] = self.reader.link(record)[1]
             checkpoint()
         if is_list:
-            return [to_json([self._names[model, id_] for id_ in value or ()]) for value in values]
-        return [self._names.get((model, value)) for value in values]
+            return [to_json([names[id_] for id_ in value or ()]) for value in values]
+        return list(map(names.get, values))
 
 
 def _values(records: models.BaseModel, field: FieldInfo) -> list:
-    """Through the ORM, for what is no plain column."""
+    """Through the ORM, for what is no plain column. What is empty is None, as in the database."""
     checkpoint()
+    values = _read(records, field)
+    if field.type == "many2one_reference":
+        return [value or None for value in values]
+    return values if field.type == "boolean" else [None if value is False else value for value in values]
+
+
+def _read(records: models.BaseModel, field: FieldInfo) -> list:
     if field.is_property:
         return [_as_ids(value_of(record, field), field) for record in records]
     if field.type == "many2one" and field.stored:

@@ -19,7 +19,8 @@ def totals_of(rows: Rows, path: Path) -> dict[int, float] | None:
 
 
 def _due(rows: Rows, account_type: str, sign: int) -> dict[int, float] | None:
-    domain = Domain("parent_state", "=", "posted") & Domain("company_id", "child_of", rows.records.env.company.root_id.id)
+    company = rows.records.env.company.root_id
+    domain = Domain("parent_state", "=", "posted") & Domain("company_id", "child_of", company.id)
     domain &= Domain("account_id.account_type", "=", account_type) & Domain("reconciled", "=", False)
     sums = _sums(rows, "account.move.line", domain, "partner_id", "amount_residual")
     return sums and {id_: sign * amount for id_, amount in sums.items()}

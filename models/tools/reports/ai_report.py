@@ -25,7 +25,7 @@ class ReportRequest:
 
 
 class AiSamReport(models.AbstractModel):
-    """Figures that the server computes as the user. A report is a model named ``ai.report.<key>`` that inherits this."""
+    """Figures that the server computes. A report is a model named ``ai.report.<key>`` that inherits this."""
 
     _name = "ai.sam.report"
     _description = "SAM Report"
@@ -42,6 +42,10 @@ class AiSamReport(models.AbstractModel):
 
     def _phrases(self) -> str:
         """What people ask for it by, with commas between. A small model's flow goes by these and by the title."""
+        return ""
+
+    def _loose_phrases(self) -> str:
+        """Those that mean it only on a screen with no rows: on a list of orders, "revenue" is theirs."""
         return ""
 
     def _sheet(self, request: ReportRequest) -> Sheet:
@@ -74,7 +78,7 @@ class AiSamLedgerReport(models.AbstractModel):
     _inherit = ["ai.sam.report"]
     _description = "SAM Report on Journal Items"
 
-    _reads = {ITEMS: LEDGER_FIELDS, "account.account": ("account_type",)}  # noqa: RUF012
+    _reads = {ITEMS: LEDGER_FIELDS, "account.account": ("account_type",)}
     # A salesperson reads the items of some invoices, from which neither a profit nor a balance follows.
     _for_groups: ClassVar[tuple[str, ...]] = ACCOUNTANTS
 

@@ -22,7 +22,7 @@ class AiSamAgeingReport(models.AbstractModel):
     _inherit = ["ai.sam.ledger.report"]
     _description = "SAM Report on Open Items"
 
-    _reads = {  # noqa: RUF012
+    _reads = {
         ITEMS: (*LEDGER_FIELDS, "partner_id", "date_maturity", "amount_residual"),
         MATCHES: ("debit_move_id", "credit_move_id", "amount", "max_date"),
         "account.account": ("account_type",),
@@ -108,7 +108,7 @@ class AiReportAgedReceivable(models.AbstractModel):
         return self.env._("Aged Receivable")
 
     def _phrases(self) -> str:
-        return self.env._("owe us, customers owe, receivable, debtors")
+        return self.env._("owe us, owed us, who owes us, owes us most, which customers owe, customers owe, receivable")
 
 
 class AiReportAgedPayable(models.AbstractModel):
@@ -124,4 +124,4 @@ class AiReportAgedPayable(models.AbstractModel):
         return self.env._("Aged Payable")
 
     def _phrases(self) -> str:
-        return self.env._("we owe, we owe vendors, we owe suppliers, payable, creditors")
+        return self.env._("we owe, who we owe, we owe most, we owe vendors, we owe suppliers, payable")

@@ -45,7 +45,7 @@ class AiReportPartnerStatement(models.AbstractModel):
     _inherit = ["ai.sam.ledger.report"]
     _description = "SAM Report: Partner Statement"
 
-    _reads = {  # noqa: RUF012
+    _reads = {
         ITEMS: (*LEDGER_FIELDS, "partner_id", "move_id", "date_maturity"),
         "account.account": ("account_type",),
     }

@@ -60,6 +60,9 @@ class AiReportProfitAndLoss(models.AbstractModel):
     def _phrases(self) -> str:
         return self.env._("profit, net profit, gross profit, loss, P&L, income statement, net income")
 
+    def _loose_phrases(self) -> str:
+        return self.env._("revenue, turnover, expenses")
+
     def _sheet(self, request: ReportRequest) -> Sheet:
         env = self.env
         domain = self._posted(request) & Domain("date", ">=", str(request.date_from)) & of_types(*RESULT)

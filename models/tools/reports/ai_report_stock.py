@@ -1,10 +1,7 @@
 """Stock on a day, counted as Odoo counts it: today's quants, less what has moved since."""
 
 from collections import defaultdict
-from datetime import datetime, time
 from typing import Any, ClassVar
-
-import pytz
 
 from odoo import fields, models
 from odoo.fields import Domain
@@ -22,7 +19,7 @@ class AiReportStock(models.AbstractModel):
     _inherit = ["ai.sam.report"]
     _description = "SAM Report: Stock"
 
-    _reads = {  # noqa: RUF012
+    _reads = {
         QUANTS: ("product_id", "location_id", "quantity"),
         MOVES: ("product_id", "location_id", "location_dest_id", "quantity_product_uom", "date", "state"),
         "product.product": ("qty_available", "uom_id", "is_storable"),
@@ -36,7 +33,10 @@ class AiReportStock(models.AbstractModel):
         return self.env._("Stock by Product")
 
     def _phrases(self) -> str:
-        return self.env._("stock report, stock levels, most stock, products have most stock")
+        return self.env._("stock report, stock levels, most stock, which products have most stock")
+
+    def _loose_phrases(self) -> str:
+        return self.env._("stock")
 
     def _sheet(self, request: ReportRequest) -> Sheet:
         env = self.env
@@ -50,8 +50,8 @@ class AiReportStock(models.AbstractModel):
         stock: dict[tuple, float] = defaultdict(float)
         self._count(stock, QUANTS, domain, "location_id", "quantity", 1)
         if request.date_to < fields.Date.context_today(self):
-            end = env.tz.localize(datetime.combine(request.date_to, time(23, 59, 59))).astimezone(pytz.utc)
-            done, since = products & Domain("state", "=", "done"), Domain("date", ">", f"{end:%Y-%m-%d %H:%M:%S}")
+            # To Odoo, after a date is after that whole day, in the user's time zone.
+            done, since = products & Domain("state", "=", "done"), Domain("date", ">", str(request.date_to))
             self._count(stock, MOVES, done & since & here, "location_id", "quantity_product_uom", 1)
             self._count(stock, MOVES, done & since & to_here, "location_dest_id", "quantity_product_uom", -1)
             model, domain = MOVES, done & ~since & (here | to_here)
@@ -86,3 +86,6 @@ class AiReportStockByLocation(models.AbstractModel):
 
     def _phrases(self) -> str:
         return self.env._("stock per location")
+
+    def _loose_phrases(self) -> str:
+        return ""

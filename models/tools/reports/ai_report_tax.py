@@ -16,7 +16,7 @@ class AiReportTax(models.AbstractModel):
     _inherit = ["ai.sam.ledger.report"]
     _description = "SAM Report: Tax"
 
-    _reads = {  # noqa: RUF012
+    _reads = {
         ITEMS: (*LEDGER_FIELDS, "tax_ids", "tax_line_id"),
         "account.account": ("account_type",),
         "account.tax": ("type_tax_use", "amount_type", "children_tax_ids"),

@@ -64,6 +64,7 @@ class AiToolOdooReport(models.AbstractModel):
         result = drawing.result(names, remarks, self._fitting)
         first, last = periods[0]
         result.data.update({"date_to": str(last)} | ({} if report._is_for_a_day else {"date_from": str(first)}))
+        result.data["title"] = drawing.subject  # it names the companies that are covered
         return result
 
     def _report(self, key: str, access: Access) -> Any:

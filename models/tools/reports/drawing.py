@@ -119,7 +119,9 @@ class Drawing:
         sheets = [own[period] for own in self.sheets]
         domains = [[*one.domain, *(() if measure is None else one.measures[measure].domain)] for one in sheets]
         domain = to_list(Domain.OR(domains))
-        return Source(type="source", label=name, name=name, model=sheets[0].model, domain=domain, context={}, view="list")
+        return Source(
+            type="source", label=name, name=name, model=sheets[0].model, domain=domain, context={}, view="list"
+        )
 
     def _labels(self, by_currency: bool | None) -> list[list[Any]]:
         """The records of the shown rows are read together, and apart from the thousands that are not shown."""

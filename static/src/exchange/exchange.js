@@ -4,15 +4,17 @@ import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
 import { FileChip } from "../composer/file_chip";
 import { partRegistry } from "../parts/parts";
+import { Feedback } from "./feedback";
 
 export class Exchange extends Component {
     static template = "ai_sam_base.Exchange";
-    static components = { CopyButton, FileChip };
+    static components = { CopyButton, Feedback, FileChip };
     static props = { exchange: Object, isLast: Boolean, showsPlace: Boolean };
 
     setup() {
         this.sam = useState(useService("sam"));
         this.exchange = useState(this.props.exchange);
+        this.state = useState({ isReporting: false });
         this.copyText = _t("Copy");
     }
 

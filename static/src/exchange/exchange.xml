@@ -45,7 +45,12 @@
                 <button t-if="props.isLast and !hasChanged" class="o_sam_retry btn btn-link btn-sm p-0 text-muted fw-normal" t-on-click="() => sam.retry(exchange)">
                     <i class="fa fa-refresh me-1" aria-hidden="true"/>Try again
                 </button>
+                <span t-if="exchange.is_reported" class="o_sam_reported text-muted ms-auto" role="status">Sent to the administrators</span>
+                <button t-elif="exchange.state === 'done' and exchange.id" class="o_sam_thumb_down btn btn-link btn-sm p-0 ms-auto text-muted" title="Report a wrong answer" aria-label="Report a wrong answer" t-on-click="() => state.isReporting = true">
+                    <i class="fa fa-thumbs-o-down" aria-hidden="true"/>
+                </button>
             </div>
+            <Feedback t-if="state.isReporting" exchange="exchange" close="() => state.isReporting = false"/>
         </article>
     </t>
 </templates>

@@ -4,11 +4,11 @@ from odoo import api, fields, models, tools
 from odoo.exceptions import AccessError, ValidationError
 from odoo.fields import Domain
 
-from ....core.flow import ToolError
-from ....core.text import split_names
-from ....core.tools.terms import Meaning, Origin
-from ...location.records.access import Access
-from ..query.terms import Terms
+from ...core.flow import ToolError
+from ...core.text import split_names
+from ...core.tools.terms import Meaning, Origin
+from ..location.records.access import Access
+from .query.terms import Terms
 
 MAX_NAME_LENGTH = 80
 MAX_TEXT_LENGTH = 600
@@ -70,7 +70,9 @@ class AiSamTerm(models.Model):
             if len(term.name) > MAX_NAME_LENGTH or max(map(len, texts)) > MAX_TEXT_LENGTH:
                 sizes = {"name": MAX_NAME_LENGTH, "text": MAX_TEXT_LENGTH}
                 raise ValidationError(
-                    self.env._("A term has at most %(name)s characters, and its meaning and synonyms %(text)s.", **sizes)
+                    self.env._(
+                        "A term has at most %(name)s characters, and its meaning and synonyms %(text)s.", **sizes
+                    )
                 )
 
     @api.constrains("model_id", "model_name", "domain", "measure")

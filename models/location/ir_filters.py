@@ -5,4 +5,4 @@ class IrFilters(models.Model):
     """Saved filters are terms too, and are cached with them."""
 
     _name = "ir.filters"
-    _inherit = ["ir.filters", "ai.cached.mixin"]  # noqa: RUF012
+    _inherit = ["ir.filters", "ai.cached.mixin"]

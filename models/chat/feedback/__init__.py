@@ -1,0 +1,1 @@
+from . import ai_flow, ai_panel, ai_sam_feedback

@@ -1,1 +1,0 @@
-from . import ai_sam_term, ir_filters

@@ -1,0 +1,25 @@
+import { Component, useState } from "@odoo/owl";
+import { useAutofocus, useService } from "@web/core/utils/hooks";
+
+/** Asks before one exchange goes to the administrators. */
+export class Feedback extends Component {
+    static template = "ai_sam_base.Feedback";
+    static props = { exchange: Object, close: Function };
+
+    setup() {
+        this.orm = useService("orm");
+        this.state = useState({ comment: "", isSending: false });
+        useAutofocus();
+    }
+
+    async send() {
+        this.state.isSending = true;
+        try {
+            await this.orm.call("ai.panel", "send_feedback", [this.props.exchange.id, this.state.comment]);
+            this.props.exchange.is_reported = true;
+            this.props.close();
+        } finally {
+            this.state.isSending = false;
+        }
+    }
+}
