@@ -30,12 +30,17 @@ UNDO = """
 
 @tagged("post_install", "-at_install")
 class TestExtending(SamCase):
-    def install(self, python, xml):
-        namespace = {"__name__": "odoo.addons.sam_countries.models.ai_tool_dialling_code"}
+    def add_model(self, python, name):
+        namespace = {"__name__": "odoo.addons.sam_countries.models.example"}
         exec(python, namespace)
-        tool = model_classes.add_to_registry(self.registry, namespace["AiToolDiallingCode"])
-        self.addCleanup(self.registry.__delitem__, tool._name)
-        self.registry._setup_models__(self.env.cr, [tool._name])
+        model = model_classes.add_to_registry(self.registry, namespace[name])
+        self.addCleanup(self.registry.clear_cache)
+        self.addCleanup(self.registry.__delitem__, model._name)
+        self.registry._setup_models__(self.env.cr, [model._name])
+        self.registry.clear_cache()
+
+    def install(self, python, xml):
+        self.add_model(python, "AiToolDiallingCode")
         xml_import(self.env, "sam_countries", {}, "init").parse(etree.fromstring(xml))
 
     def install_the_example(self, more=""):
@@ -48,6 +53,13 @@ class TestExtending(SamCase):
         self.assertEqual((done["unverified"], self.user.signature), ([], "<p>Changed</p>"))
         [part] = done["parts"]
         return self.env["ai.change"].with_user(self.user).browse(part["id"])
+
+    def test_a_report_is_one_file(self):
+        page = PAGE.with_name("reports.md").read_text(encoding="utf-8")
+        self.add_model(re.findall(r"(?s)```python\n(.*?)```", page)[-1], "AiReportNewContacts")
+        self.env["res.partner"].create([{"name": "x", "country_id": self.env.ref("base.tv").id}] * 2)
+        result = self.brain().call_tool("odoo_report", {"report": "new_contacts", "date_from": "today -2d"})
+        self.assertIn(["Tuvalu", 2], result["rows"])
 
     def test_a_writing_tool_backs_its_figures_and_undoes_its_change(self):
         self.install_the_example(WRITING + UNDO)

@@ -1,5 +1,7 @@
 import json
+import threading
 from datetime import timedelta
+from unittest.mock import patch
 
 from freezegun import freeze_time
 
@@ -91,6 +93,15 @@ class TestTerms(ToolMixin, SamCase):
         self.assertIn("no term", self.error("odoo_search", model="res.partner", terms=["key account"]))
         self.assertFalse(hidden.with_user(self.user).search([("description", "=", "Quokka")]))
         self.assertIn("Access refused", self.error("odoo_search", model="ai.sam.term"))
+
+    def test_a_turn_reads_terms_from_the_cache(self):
+        self.sent("How many key accounts?")
+        statements = []
+        hooks = [lambda _cr, statement, *_details: statements.append(str(statement))]
+        with patch.object(threading.current_thread(), "query_hooks", hooks, create=True):
+            self.assertIn("grand compte", self.sent("How many key accounts?"))
+        self.assertIn("ai_message", " ".join(statements))
+        self.assertNotRegex(" ".join(statements), "ai_sam_term|ir_filters|ai_sam_feedback")
 
     def test_only_an_administrator_shares_a_term(self):
         own = teach(self.env(user=self.user), "mine")

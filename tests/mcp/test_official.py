@@ -99,6 +99,7 @@ class TestMcpOfficial(BaseCase):
 
         self.browser.call("res.partner", "message_post", [partner], body="Closed in August")
         self.assertIn("Closed in August", json.dumps(call("odoo_history", url=url)["entries"]))
+        self.assertEqual(call("odoo_report", report="stock")["columns"], ["Product", "Unit", "On Hand"])
         places = call("odoo_find", search="contacts")["places"]
         self.assertIn(f"{self.node.url}/odoo/contacts", [place["url"] for place in places])
         file = {"name": "terms.txt", "datas": base64.b64encode(b"Net 30").decode(), "res_model": "res.partner"}

@@ -79,8 +79,7 @@ class AiFlowSql(models.AbstractModel):
 
     def _known(self, brief: Brief, context: ToolContext) -> Known:
         access = self.env["ai.data.tool"]._access(context)
-        with read_only(self.env, LIVE_SECONDS):
-            return Shortcuts(access, brief.screen, brief.request.message, context.domain.tools).known()
+        return Shortcuts(access, brief.screen, brief.request.message, context.domain.tools).known()
 
     def _has_rows(self, screen: Screen) -> bool:
         is_known = screen.record_id or screen.search_domain is not None

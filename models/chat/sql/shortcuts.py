@@ -19,7 +19,7 @@ from ....core.tools.arguments import MAX_ROWS
 from ....core.tools.terms import Origin
 from ...location.records.access import Access
 from ...location.records.names import bearers
-from ...location.records.read_only import attempt
+from ...location.records.read_only import LIVE_SECONDS, attempt, read_only
 from ...tools.query.terms import Terms
 from ...tools.reports.ai_report import PREFIX
 from .dictionary import dictionary
@@ -107,7 +107,8 @@ class Shortcuts:
         if not self.access.schema("res.partner"):
             return None
         name = self.question.quote(span)
-        found = attempt(self.env, partial(bearers, self.access, self.env["res.partner"], Domain.TRUE, [name]))
+        with read_only(self.env, LIVE_SECONDS):
+            found = attempt(self.env, partial(bearers, self.access, self.env["res.partner"], Domain.TRUE, [name]))
         ids = (found or {}).get(name.lower(), [])
         return ids[0] if len(ids) == 1 else None
 

@@ -61,7 +61,7 @@ class Terms:
             for path in paths(domain):
                 resolve(self.access.schema, model, path)
             domain.optimize(self.env[model.name])
-        except (ValueError, TypeError, SyntaxError, NameError, UserError) as error:
+        except (ValueError, TypeError, SyntaxError, NameError, LookupError, ArithmeticError, UserError) as error:
             raise ToolError(f"Its filter is not a domain: {shorten(error, 200)}") from None
         return domain
 
