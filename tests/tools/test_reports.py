@@ -1,7 +1,10 @@
 import random
 from collections import defaultdict
 from datetime import date, datetime, time, timedelta
+from io import BytesIO
 from unittest.mock import patch
+
+from openpyxl import load_workbook
 
 from odoo import Command, fields
 from odoo.tests import new_test_user, tagged
@@ -250,11 +253,16 @@ class TestReportTool(ReportCase):
         ):
             self.assertIn(message, self.error("odoo_report", **arguments))
 
-    def test_its_figures_support_an_answer(self):
+    def test_its_figures_support_an_answer_and_can_be_downloaded(self):
         [name, *_ages, total] = self.report("aged_receivable").data["rows"][0]
         text = f"{name} owes ${total:,.2f}. Nothing is over 90 days late."
         self.llm.script(call("odoo_report", {"report": "aged_receivable"}), say(text))
-        self.assertEqual(self.brain().chat("Tell me about our debts")["unverified"], [])
+        done = self.brain().chat("Tell me about our debts")
+        self.assertEqual(done["unverified"], [])
+        reply_id = int(done["parts"][0]["download"].rpartition("/")[2])
+        _name, content = self.env["ai.download"].with_user(self.user)._workbook(reply_id)
+        first = list(load_workbook(BytesIO(content)).worksheets[0].values)[1]
+        self.assertEqual((first[0], *first[-2:]), (name, total, "USD"))
 
 
 @tagged("post_install", "-at_install", "sam_apps")

@@ -45,7 +45,9 @@ class AiSamFeedback(models.Model):
     )
     tool = fields.Selection(TOOLS, "Kind of Query")
     arguments = fields.Text("Query", help='The arguments of the tool, as JSON. "$me" is the user who asks.')
-    state = fields.Selection([("new", "New"), ("verified", "Verified")], default="new", required=True, readonly=True)
+    state = fields.Selection(
+        [("new", "New"), ("verified", "Verified")], default="new", required=True, readonly=True, copy=False
+    )
 
     def write(self, vals: Json) -> Literal[True]:
         return super().write({"state": "new", **vals} if VERIFIED_FIELDS & vals.keys() else vals)
@@ -112,4 +114,4 @@ class AiSamFeedback(models.Model):
     def _all_verified(self) -> tuple[Verified, ...]:
         # sudo: an administrator verified these for everyone; each runs with the rights of the user who asks
         found: Any = self.sudo().search_fetch([("state", "=", "verified")])
-        return tuple(one._verified() for one in found)
+        return tuple(one._verified() for one in found if json_object(one.arguments or ""))

@@ -58,8 +58,8 @@ class AiToolOdooReport(models.AbstractModel):
         for model in report._reads:
             if limiting_rules(self.env, model):
                 remarks.add(
-                    "Covers only the records that this user can see.",
-                    self.env._("Your access rights may hide some of these records from you."),
+                    "Covers only the records that this user can see, so the true figures may be higher or lower.",
+                    self.env._("Your access rights may hide some records, so the true figures may be higher or lower."),
                 )
         result = drawing.result(names, remarks, self._fitting)
         first, last = periods[0]

@@ -3,7 +3,7 @@
     <t t-name="ai_sam_base.TablePart">
         <div class="o_sam_table border rounded overflow-hidden">
             <div class="o_sam_table_scroller" tabindex="0" role="group" aria-label="Table">
-                <table class="table table-sm small m-0">
+                <table class="table table-sm small m-0" t-att-class="{ o_sam_report: props.part.columns.at(-1).source }">
                     <thead>
                         <tr>
                             <th t-foreach="props.part.columns" t-as="column" t-key="column_index" scope="col" t-att-class="{ 'text-end': column.is_number }" t-esc="column.label"/>
