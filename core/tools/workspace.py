@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from ..flow import ToolError
 from ..text import shorten
@@ -30,6 +30,7 @@ MAX_ROW_LENGTH = 1_000_000
 MAX_CELL_LENGTH = 2000
 MAX_COLUMNS = 40
 MAX_TRACED = 2000
+MAX_VARIABLES = 500  # in one statement, well within every SQLite's limit
 STEPS_A_CHECK = 2000
 _LIST_READER = "json_each"
 
@@ -52,6 +53,7 @@ class Workspace:
         self._database = database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         database.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
         database.execute("PRAGMA temp_store = MEMORY")
+        database.execute("PRAGMA journal_mode = OFF")  # after a failure it is thrown away, not rolled back
         if sys.version_info >= (3, 11):
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
         database.create_window_function("median", 1, _Median)
@@ -76,11 +78,19 @@ class Workspace:
         definitions = ", ".join(f"{_quoted(column)} {kind}" for column, kind in columns.items())
         self._database.execute(f"CREATE TABLE {_quoted(name)} ({definitions})")
 
-    def insert(self, name: str, rows: Iterable[Sequence[Value]]) -> None:
-        marks = ", ".join("?" * len(self.tables[name]))
+    def insert(self, name: str, rows: Iterable[Sequence[Value]], columns: Sequence[str] = ()) -> None:
+        """Into all the columns, unless some are named. Many rows a statement take a third of the time of one each."""
+        columns = columns or list(self.tables[name])
+        start = f"INSERT INTO {_quoted(name)} ({', '.join(map(_quoted, columns))}) VALUES "
+        marks, per_statement = f"({', '.join('?' * len(columns))})", max(1, MAX_VARIABLES // len(columns))
+        values, size = list(chain.from_iterable(rows)), per_statement * len(columns)
+        whole = len(values) - len(values) % size
         try:
             self._database.execute("BEGIN")
-            self._database.executemany(f"INSERT INTO {_quoted(name)} VALUES ({marks})", rows)
+            chunks = (values[first : first + size] for first in range(0, whole, size))
+            self._database.executemany(start + ", ".join([marks] * per_statement), chunks)
+            if rest := values[whole:]:
+                self._database.execute(start + ", ".join([marks] * (len(rest) // len(columns))), rest)
             self._database.execute("COMMIT")
         except MemoryError:
             raise _too_large() from None

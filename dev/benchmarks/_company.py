@@ -90,5 +90,5 @@ def _copy(env: Any, table: str, where: str, rows: int | None, changed: dict[str,
     env.cr.execute(
         f"""WITH originals AS MATERIALIZED (SELECT * FROM {table} WHERE {where})
             INSERT INTO {table} ({columns}) SELECT {", ".join(values)} FROM generate_series(1, {times}) n, originals
-            LIMIT {rows or "ALL"}"""
+            ORDER BY n LIMIT {rows or "ALL"}"""
     )

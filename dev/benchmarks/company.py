@@ -21,7 +21,7 @@ MEDIAN = {
     "tables": {"lines": {"model": "sale.order.line", "fields": COLUMNS}},
     "sql": "SELECT product_id__name, median(price_subtotal) FROM lines GROUP BY product_id",
 }
-OTHERS = {
+OTHERS: dict[str, tuple[str, dict]] = {
     "Contacts by amount due": ("odoo_search", {"model": "res.partner", "order": "credit desc", "fields": ["credit"]}),
     "Products with most stock": ("odoo_search", {"model": "product.product", "order": "qty_available desc"}),
     "Orders with their customers' names": (

@@ -81,9 +81,11 @@ class Statement:
         names = {name.lower(): name for name in tables}
         if source.name.lower() not in names.keys() - {clause.alias.lower() for clause in select.ctes}:
             return
+        is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
+        if is_grouped and not any(map(select.args.get, ("where", "having", "joins", "limit", "offset"))):
+            return  # all the table's rows are behind it
         self.traced = names[source.name.lower()]
         own_id = exp.column("id", source.alias_or_name, quoted=True)
-        is_grouped = select.args.get("group") or any(map(_is_aggregate, select.expressions))
         select.append("expressions", call(IDS, own_id) if is_grouped else own_id)
         for term in select.args["order"].expressions if select.args.get("order") and not is_grouped else ():
             key = _output_for(term.this, select)

@@ -60,7 +60,7 @@ class Wording:
         if "rows" in data:
             return [("", self._figure(value)) for row in data["rows"] for value in row if value is not None]
         # A term may have supplied the measure, and a count goes by several names.
-        first = next(iter(data.get("groups", ())), {})
+        first: Json = next(iter(data.get("groups", ())), {})
         measures = [key for key, value in first.items() if key != COUNT and (":" in key or type(value) in (int, float))]
         is_counted = COUNT in self.arguments.get("measures", ())
         if "groups" in data and not measures and not self.arguments.get("group_by"):

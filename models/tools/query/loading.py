@@ -82,12 +82,13 @@ class Loader:
                 batch = records.browse(ids)
                 batch.fetch([field.name for field in others if field.stored])
                 first |= {field.name: _values(batch, field) for field in others}
-            workspace.insert(name, zip(ids, *self._columns_of(ids, first), strict=True))
+            filled = self._columns_of(ids, first)
+            workspace.insert(name, zip(ids, *filled.values(), strict=True), ["id", *filled])
             self.size += len(ids)
             records.env.invalidate_all()
             checkpoint()
 
-    def _columns_of(self, ids: Sequence[int], first: dict[str, Sequence]) -> list[Sequence[Value]]:
+    def _columns_of(self, ids: Sequence[int], first: dict[str, Sequence]) -> dict[str, Sequence[Value]]:
         """``first`` has the values of each path's first field."""
         raw = {path.name: self._follow(first[path.steps[0].name], path.steps) for path in self.paths}
         for path in self.paths:
@@ -97,7 +98,8 @@ class Loader:
             if path.field.type == "monetary" and len(path.steps) > 1:
                 links = zip(ids, self._follow(first[path.steps[0].name], path.steps[:-1]), strict=True)
                 self.owners.setdefault(path.name, {}).update(links)
-        return [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
+        wanted = {key: one for key, one in self.columns.items() if not one.holds_names or self._may_read(key)}
+        return {key: self._convert(key, column, raw[column.path.name]) for key, column in wanted.items()}
 
     def currencies_of(self, path: Path) -> list[str]:
         """The codes of those that the loaded amounts are in."""
@@ -158,7 +160,7 @@ class Loader:
     def _convert(self, key: str, column: Column, values: Sequence) -> Sequence[Value]:
         field = column.path.field
         if column.holds_names:
-            return self._names_of(key, field, values)
+            return self._names_of(field, values)
         if field.type in TO_MANY:
             return [to_json(value or []) for value in values]
         if field.is_fraction:
@@ -172,9 +174,7 @@ class Loader:
             return [str(value) if value else None for value in values]
         return [self.reader.show(key, field, value) for value in values]
 
-    def _names_of(self, key: str, field: FieldInfo, values: Sequence) -> Sequence[Value]:
-        if not self._may_read(key):
-            return [None] * len(values)
+    def _names_of(self, field: FieldInfo, values: Sequence) -> Sequence[Value]:
         is_list, names = field.type in TO_MANY, self._names[str(field.relation)]
         ids = {id_ for value in values for id_ in value or ()} if is_list else set(filter(None, values))
         records = self.rows.records.env[str(field.relation)].with_context(prefetch_fields=False)

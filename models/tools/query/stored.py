@@ -43,7 +43,7 @@ def in_batches(records: models.BaseModel, domain: list, fields: Sequence[FieldIn
 
 
 def _statement(records: models.BaseModel, domain: Domain | list, fields: Sequence[FieldInfo]) -> SQL:
-    query = records._search(domain, order="id")
+    query = records._search(domain, order="id")  # in which SQLite stores rows several times faster
     columns = [SQL.identifier(query.table, "id")]
     for field in fields:
         column = records._field_to_sql(records._table, field.name, query)

@@ -3,7 +3,7 @@ from datetime import date
 from typing import Any
 
 from odoo import fields, models
-from odoo.tools import format_date, groupby
+from odoo.tools import format_date
 
 from ....core.flow import Json, ToolError, ToolResult
 from ....core.schema import FieldInfo
@@ -51,8 +51,7 @@ class AiToolOdooReport(models.AbstractModel):
         names = [self._name_period(report, *period) for period in periods]
         drawing = Drawing(Reader(access, TEXT_SIZE), self._tables(context), self._subject_of(report, request, access))
         # Amounts of companies in different currencies are never added up.
-        for currency, members in groupby(self.env.companies, lambda company: company.currency_id):
-            companies = self.env.companies.browse(company.id for company in members)
+        for currency, companies in self.env.companies.grouped("currency_id").items():
             requests = [replace(request, date_from=first, date_to=last, companies=companies) for first, last in periods]
             drawing.add(currency, companies, [report._sheet(one) for one in requests], context.max_rows)
         for model in report._reads:
