@@ -89,6 +89,7 @@ class ReadArguments(Arguments):
 
 class AggregateArguments(RankedArguments):
     domain: Filter = Field(None, description="As in odoo_search")
+    scope: Scope | None = Field(None, description="As in odoo_search")
     group_by: Names = Field([], max_length=4, description='e.g. "partner_id.country_id", "date:month"')
     measures: Names = Field([], max_length=10, description="field:sum|avg|min|max|count_distinct|sum_currency")
     order: Order = Field("", description='e.g. "amount_total:sum desc"')
