@@ -8,6 +8,7 @@ from .flow import Json
 class _SourceDetails(TypedDict, total=False):
     cautions: list[str]  # why a figure may mislead, in the user's language
     sql: str
+    verified: str  # says so, where an administrator has verified this very query
     order: list[Json]  # as Odoo's views take it
     whole: Json  # of a ranking: the label and the domain of all the rows that were ranked
     url: str  # of a file, which opens in place of the rows
@@ -31,9 +32,15 @@ class Cell(TypedDict, total=False):
     url: str
     currency: str  # in a download only, as is the next
     moment: str
+    domain: list  # narrows its column's source to the rows behind this figure
+    is_sum: bool  # in a row's first cell: the row adds up others
 
 
-class Column(TypedDict):
+class _ColumnDetails(TypedDict, total=False):
+    source: Source
+
+
+class Column(_ColumnDetails):
     label: str
     is_number: bool
 

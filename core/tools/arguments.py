@@ -10,6 +10,7 @@ from .literals import parse_literal
 MAX_ROWS = 200
 MAX_FIELDS = 40
 MAX_TABLES = 6
+MAX_TERMS = 8
 MAX_SQL_LENGTH = 10_000
 
 
@@ -29,6 +30,7 @@ def decoded(value: object) -> object:
 
 Name = Annotated[str, Field(max_length=200), WithJsonSchema({"type": "string"})]
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
+NameOrId = Annotated[Name | int, WithJsonSchema({"type": "string"})]
 Order = Annotated[Name, BeforeValidator(_as_text)]
 # Declared as text because several providers refuse an array whose items have no single type.
 Filter = Annotated[Any, WithJsonSchema({"type": "string"})]
@@ -58,6 +60,7 @@ class QueryArguments(Arguments):
         description="screen: the rows on screen (default for the screen's model), or their lines; "
         "selection: the ticked rows; all: ignore the screen",
     )
+    terms: Names = Field([], max_length=MAX_TERMS)
     include_archived: bool = False
     show: bool = Field(True, description="Show the result to the user as a table")
     order: Order = Field("", description='e.g. "amount_total desc"')
@@ -85,6 +88,8 @@ class ReadArguments(Arguments):
 
 
 class AggregateArguments(RankedArguments):
+    domain: Filter = Field(None, description="As in odoo_search")
+    scope: Scope | None = Field(None, description="As in odoo_search")
     group_by: Names = Field([], max_length=4, description='e.g. "partner_id.country_id", "date:month"')
     measures: Names = Field([], max_length=10, description="field:sum|avg|min|max|count_distinct|sum_currency")
     order: Order = Field("", description='e.g. "amount_total:sum desc"')
@@ -97,6 +102,7 @@ class TableArguments(Arguments):
     fields: Names = Field([], max_length=MAX_FIELDS)
     domain: Filter = None
     scope: Scope | None = None
+    terms: Names = Field([], max_length=MAX_TERMS)
     include_archived: bool = False
     attachment: int | None = Field(None, description="A CSV or XLSX, in place of model")
     sheet: Name | None = None
@@ -107,7 +113,7 @@ class TableArguments(Arguments):
     def _check_origin(self) -> "TableArguments":
         if bool(self.model) == bool(self.attachment):
             raise ValueError("a table needs either model or attachment")
-        if self.attachment and self.domain:
+        if self.attachment and (self.domain or self.terms):
             raise ValueError("an attachment takes no domain; filter it in the SQL")
         return self
 
@@ -129,3 +135,14 @@ class HistoryArguments(Arguments):
 
 class FindArguments(Arguments):
     search: Name
+
+
+class ReportArguments(Arguments):
+    report: Annotated[Name, BeforeValidator(lowered)]
+    date_from: Name | None = None
+    date_to: Name | None = None
+    compare_from: Name | None = None
+    compare_to: Name | None = None
+    partner: NameOrId | None = None
+    product: NameOrId | None = None
+    location: NameOrId | None = None

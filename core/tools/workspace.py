@@ -5,12 +5,13 @@ import re
 import sqlite3
 import statistics
 import sys
+from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from ..flow import ToolError
 from ..text import shorten
@@ -24,10 +25,12 @@ Value = int | float | str | None
 
 # SQLite has this limit only for a whole process, so analyses that run at once share it.
 MAX_MEMORY = 256 * 2**20
+MAX_GATHERED = MAX_MEMORY // 128  # values of one median, since SQLite's limit does not count what Python holds
 MAX_ROW_LENGTH = 1_000_000
 MAX_CELL_LENGTH = 2000
 MAX_COLUMNS = 40
 MAX_TRACED = 2000
+MAX_VARIABLES = 500  # in one statement, well within every SQLite's limit
 STEPS_A_CHECK = 2000
 _LIST_READER = "json_each"
 
@@ -50,6 +53,7 @@ class Workspace:
         self._database = database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         database.execute(f"PRAGMA hard_heap_limit = {MAX_MEMORY}")
         database.execute("PRAGMA temp_store = MEMORY")
+        database.execute("PRAGMA journal_mode = OFF")  # after a failure it is thrown away, not rolled back
         if sys.version_info >= (3, 11):
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_ROW_LENGTH)
         database.create_window_function("median", 1, _Median)
@@ -74,11 +78,19 @@ class Workspace:
         definitions = ", ".join(f"{_quoted(column)} {kind}" for column, kind in columns.items())
         self._database.execute(f"CREATE TABLE {_quoted(name)} ({definitions})")
 
-    def insert(self, name: str, rows: Iterable[Sequence[Value]]) -> None:
-        marks = ", ".join("?" * len(self.tables[name]))
+    def insert(self, name: str, rows: Iterable[Sequence[Value]], columns: Sequence[str] = ()) -> None:
+        """Into all the columns, unless some are named. Many rows a statement take a third of the time of one each."""
+        columns = columns or list(self.tables[name])
+        start = f"INSERT INTO {_quoted(name)} ({', '.join(map(_quoted, columns))}) VALUES "
+        marks, per_statement = f"({', '.join('?' * len(columns))})", max(1, MAX_VARIABLES // len(columns))
+        values, size = list(chain.from_iterable(rows)), per_statement * len(columns)
+        whole = len(values) - len(values) % size
         try:
             self._database.execute("BEGIN")
-            self._database.executemany(f"INSERT INTO {_quoted(name)} VALUES ({marks})", rows)
+            chunks = (values[first : first + size] for first in range(0, whole, size))
+            self._database.executemany(start + ", ".join([marks] * per_statement), chunks)
+            if rest := values[whole:]:
+                self._database.execute(start + ", ".join([marks] * (len(rest) // len(columns))), rest)
             self._database.execute("COMMIT")
         except MemoryError:
             raise _too_large() from None
@@ -152,48 +164,50 @@ class Workspace:
 
 
 class _Median:
-    def __init__(self) -> None:
-        self.values: list[float] = []
+    """SQLite calls ``step`` for each row, so that is the container's own method, with no Python around it."""
 
-    def step(self, value: float | None) -> None:
-        if len(self.values) > MAX_MEMORY // 128:  # SQLite's limit does not count what Python holds
-            raise MemoryError
-        if value is not None:
-            self.values.append(value + 0)
+    def __init__(self) -> None:
+        self.values: deque[float | None] = deque(maxlen=MAX_GATHERED)
+        self.step = self.values.append
 
     def inverse(self, value: float | None) -> None:
-        if value is not None:
-            self.values.remove(value)
+        self._check_size()
+        self.values.remove(value)
 
     def value(self) -> float | None:
-        checkpoint()
-        return statistics.median(self.values) if self.values else None
+        numbers = self._numbers()
+        return statistics.median(numbers) if numbers else None
 
     def finalize(self) -> float | None:
         return self.value()
+
+    def _numbers(self) -> list[float]:
+        checkpoint()
+        self._check_size()
+        return [value + 0 for value in self.values if value is not None]  # a text raises
+
+    def _check_size(self) -> None:
+        if len(self.values) == MAX_GATHERED:
+            raise MemoryError
 
 
 class _Deviation(_Median):
     """Of a sample, as in PostgreSQL."""
 
     def value(self) -> float | None:
-        checkpoint()
-        if len(self.values) < 2:
+        if len(numbers := self._numbers()) < 2:
             return None
-        mean = statistics.fmean(self.values)
-        return math.sqrt(math.fsum((value - mean) ** 2 for value in self.values) / (len(self.values) - 1))
+        mean = statistics.fmean(numbers)
+        return math.sqrt(math.fsum((number - mean) ** 2 for number in numbers) / (len(numbers) - 1))
 
 
 class _Ids:
     def __init__(self) -> None:
-        self.ids: set[int] = set()
-
-    def step(self, id_: int | None) -> None:
-        if id_ and len(self.ids) <= MAX_TRACED:
-            self.ids.add(id_)
+        self.ids: set[int | None] = set()  # at most those of one table
+        self.step = self.ids.add
 
     def finalize(self) -> str:
-        return " ".join(map(str, self.ids))
+        return " ".join(map(str, islice(filter(None, self.ids), MAX_TRACED + 1)))
 
 
 def _ids_of(cells: list[Value]) -> list[int]:

@@ -16,4 +16,7 @@ from . import (
 )
 
 # isort: split
-from . import files, sql
+from . import files, sql, terms
+
+# isort: split
+from . import feedback

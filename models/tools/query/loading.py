@@ -1,13 +1,13 @@
 """Rows of the ORM as a table of a workspace, a batch at a time so that memory does not grow with them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
-import pytz
-
 from odoo import models
-from odoo.tools import split_every
+from odoo.fields import Domain
 
 from ....core.flow import ToolError
 from ....core.paths import Path
@@ -23,9 +23,9 @@ from ...location.records.properties import value_of
 from ...location.records.reader import Reader
 from .measures import number_of
 from .rows import Rows
+from .stored import in_batches, is_column, read_columns
 from .sums import aspects_of
 
-BATCH_SIZE = 2000
 NAME = "__name"
 _SQL_TYPES = {
     **dict.fromkeys(("integer", "boolean", "many2one", "many2one_reference"), "INTEGER"),
@@ -63,30 +63,43 @@ class Loader:
         self.currencies: dict[str, dict[int, int]] = {}  # by column, each record's
         self.owners: dict[str, dict[int, int]] = {}  # by the path of a linked amount, the record that each row links to
         self._may_read = may_read
-        self._names: dict[tuple[str, int], str | None] = {}
+        self._names: dict[str, dict[int, str | None]] = defaultdict(dict)  # by model and id
 
-    def find(self, limit: int) -> list[int]:
-        return self.rows.records.search(self.rows.domain, limit=limit, order="id").ids
+    def count(self, limit: int) -> int:
+        return self.rows.records.search_count(self.rows.domain, limit=limit)
 
-    def load(self, workspace: Workspace, name: str, ids: list[int]) -> None:
+    def load(self, workspace: Workspace, name: str) -> None:
         types = {key: column.sql_type for key, column in self.columns.items()}
         workspace.create(name, {"id": "INTEGER PRIMARY KEY", **types})
         records = self.rows.records.with_context(prefetch_fields=False)
-        for batch in split_every(BATCH_SIZE, ids, records.browse):
-            batch.fetch([path.steps[0].name for path in self.paths if path.steps[0].stored])
-            raw = {path.name: self._follow(batch, path.steps) for path in self.paths}
-            for path in self.paths:
-                if path.field.relation == "res.currency" and not path.is_many:
-                    pairs = zip(batch.ids, raw[path.name], strict=True)
-                    self.currencies.setdefault(_column_name(path), {}).update(pair for pair in pairs if pair[1])
-                if path.field.type == "monetary" and len(path.steps) > 1:
-                    links = zip(batch.ids, self._follow(batch, path.steps[:-1]), strict=True)
-                    self.owners.setdefault(path.name, {}).update(links)
-            columns = [self._convert(key, column, raw[column.path.name]) for key, column in self.columns.items()]
-            workspace.insert(name, zip(batch.ids, *columns, strict=True))
+        own = {path.steps[0].name: path.steps[0] for path in self.paths}
+        direct = [field for field in own.values() if is_column(records, field)]
+        others = [field for field in own.values() if field not in direct]
+        for rows in in_batches(records, self.rows.domain, direct):
+            ids, *columns = zip(*rows, strict=True)
+            first: dict[str, Sequence] = {field.name: values for field, values in zip(direct, columns, strict=True)}
+            if others:
+                batch = records.browse(ids)
+                batch.fetch([field.name for field in others if field.stored])
+                first |= {field.name: _values(batch, field) for field in others}
+            filled = self._columns_of(ids, first)
+            workspace.insert(name, zip(ids, *filled.values(), strict=True), ["id", *filled])
+            self.size += len(ids)
             records.env.invalidate_all()
             checkpoint()
-        self.size = len(ids)
+
+    def _columns_of(self, ids: Sequence[int], first: dict[str, Sequence]) -> dict[str, Sequence[Value]]:
+        """``first`` has the values of each path's first field."""
+        raw = {path.name: self._follow(first[path.steps[0].name], path.steps) for path in self.paths}
+        for path in self.paths:
+            if path.field.relation == "res.currency" and not path.is_many:
+                pairs = compress(zip(ids, raw[path.name], strict=True), raw[path.name])
+                self.currencies.setdefault(_column_name(path), {}).update(pairs)
+            if path.field.type == "monetary" and len(path.steps) > 1:
+                links = zip(ids, self._follow(first[path.steps[0].name], path.steps[:-1]), strict=True)
+                self.owners.setdefault(path.name, {}).update(links)
+        wanted = {key: one for key, one in self.columns.items() if not one.holds_names or self._may_read(key)}
+        return {key: self._convert(key, column, raw[column.path.name]) for key, column in wanted.items()}
 
     def currencies_of(self, path: Path) -> list[str]:
         """The codes of those that the loaded amounts are in."""
@@ -126,59 +139,73 @@ class Loader:
             is_rate="factor" in words or ("rate" in words and has_one_currency),
         )
 
-    def _follow(self, records: models.BaseModel, steps: Sequence[FieldInfo]) -> list:
-        """For each record the value at the end of the steps, with ids for links."""
+    def _follow(self, values: Sequence, steps: Sequence[FieldInfo]) -> Sequence:
+        """From the values of the first step to those at the end of the steps, with ids for links."""
         checkpoint()
-        step = steps[0]
-        if step.is_property:
-            values = [_as_ids(value_of(record, step), step) for record in records]
-        elif step.type == "many2one" and step.stored:
-            # read() would test the record rules again, row by row in Python.
-            values = [record[step.name].id for record in records]
-        elif step.type == "many2one" or step.type in (*TO_MANY, "reference"):
-            values = [row[step.name] for row in records.read([step.name], load="")]
-        elif step.type in NUMERIC and not records._auto:
-            values = [number_of(record, step) for record in records]
-        else:
-            values = records.mapped(step.name)
         if len(steps) == 1:
             return values
-        targets = records.env[str(step.relation)].browse(set(filter(None, values)))
-        readable = self.reader.access.readable(targets)
-        self.has_gaps |= len(readable) < len(targets)
-        by_id = dict(zip(readable.ids, self._follow(readable, steps[1:]), strict=True))
+        access, step = self.reader.access, steps[1]
+        env = self.rows.records.with_context(prefetch_fields=False).env
+        targets = env[str(steps[0].relation)].browse(set(filter(None, values)))
+        if is_column(targets, step):
+            domain = Domain("id", "in", targets.ids) & access.open_documents(targets._name)
+            found = dict(read_columns(targets.with_context(active_test=False), domain, [step]))
+        else:
+            readable = access.readable(targets)
+            found = dict(zip(readable.ids, _values(readable, step), strict=True))
+        self.has_gaps |= len(found) < len(targets)
+        by_id = dict(zip(found, self._follow(list(found.values()), steps[1:]), strict=True))
         return [by_id.get(value) for value in values]
 
-    def _convert(self, key: str, column: Column, values: list) -> list[Value]:
+    def _convert(self, key: str, column: Column, values: Sequence) -> Sequence[Value]:
         field = column.path.field
         if column.holds_names:
-            return self._names_of(key, field, values)
+            return self._names_of(field, values)
         if field.type in TO_MANY:
             return [to_json(value or []) for value in values]
-        if field.type == "boolean":
-            return values
         if field.is_fraction:
             return [self.reader.show(key, field, value) for value in values]
-        if field.type in NUMERIC:
-            return [None if value is False else value for value in values]
-        if field.type in ("many2one", "many2one_reference", "selection"):
-            return [value or None for value in values]
+        if field.type in _SQL_TYPES or field.type == "selection":
+            return values
         if field.type == "datetime":
             zone = self.rows.records.env.tz
-            return [str(pytz.utc.localize(value).astimezone(zone))[:19] if value else None for value in values]
+            return [str(zone.fromutc(value.replace(tzinfo=zone)))[:19] if value else None for value in values]
+        if field.type == "date":
+            return [str(value) if value else None for value in values]
         return [self.reader.show(key, field, value) for value in values]
 
-    def _names_of(self, key: str, field: FieldInfo, values: list) -> list[Value]:
-        if not self._may_read(key):
-            return [None] * len(values)
-        model, is_list = str(field.relation), field.type in TO_MANY
-        ids = {id_ for value in values if value for id_ in (value if is_list else [value])}
-        for record in self.rows.records.env[model].browse(id_ for id_ in ids if (model, id_) not in self._names):
-            self._names[model, record.id] = self.reader.link(record)[1]
+    def _names_of(self, field: FieldInfo, values: Sequence) -> Sequence[Value]:
+        is_list, names = field.type in TO_MANY, self._names[str(field.relation)]
+        ids = {id_ for value in values for id_ in value or ()} if is_list else set(filter(None, values))
+        records = self.rows.records.env[str(field.relation)].with_context(prefetch_fields=False)
+        for record in records.browse(ids - names.keys()):
+            names[record.id] = self.reader.link(record)[1]
             checkpoint()
         if is_list:
-            return [to_json([self._names[model, id_] for id_ in value or ()]) for value in values]
-        return [self._names.get((model, value)) for value in values]
+            return [to_json([names[id_] for id_ in value or ()]) for value in values]
+        return list(map(names.get, values))
+
+
+def _values(records: models.BaseModel, field: FieldInfo) -> list:
+    """Through the ORM, for what is no plain column. What is empty is None, as in the database."""
+    checkpoint()
+    values = _read(records, field)
+    if field.type == "many2one_reference":
+        return [value or None for value in values]
+    return values if field.type == "boolean" else [None if value is False else value for value in values]
+
+
+def _read(records: models.BaseModel, field: FieldInfo) -> list:
+    if field.is_property:
+        return [_as_ids(value_of(record, field), field) for record in records]
+    if field.type == "many2one" and field.stored:
+        # read() would test the record rules again, row by row in Python.
+        return [record[field.name].id for record in records]
+    if field.type == "many2one" or field.type in (*TO_MANY, "reference"):
+        return [row[field.name] for row in records.read([field.name], load="")]
+    if field.type in NUMERIC and not records._auto:
+        return [number_of(record, field) for record in records]
+    return records.mapped(field.name)
 
 
 def _column_name(path: Path) -> str:

@@ -13,6 +13,7 @@ from ...location.records.domains import MAX_VALUES, conjuncts, parse_domain, pat
 from .checking import Checker
 from .remarks import Remarks
 from .stock import StockContext
+from .terms import Terms
 
 MAX_COMPUTED_ROWS = 5000
 
@@ -27,7 +28,9 @@ class Rows:
         self.remarks = Remarks()
         self.checker = Checker(access, self.remarks, corrects)
         self.stock = StockContext(self.checker, self.model, parse_domain(arguments.domain))
-        self.filter = self.checker.check(self.model, self.stock.filter)
+        self.terms = [Terms(access).apply(name, self.model) for name in dict.fromkeys(arguments.terms)]
+        self.asked = self.checker.check(self.model, self.stock.filter)
+        self.filter = Domain.AND([self.asked, *(term.domain for term in self.terms)])
         self.is_scope_chosen = bool(arguments.scope)
         self.scope = arguments.scope or self._default_scope()
         self.context = self.screen.view_context if self.screen and self.scope != "all" else {}
@@ -46,6 +49,10 @@ class Rows:
     def count(self) -> int:
         return self.records.search_count(self.domain)
 
+    def is_large(self) -> bool:
+        """Whether there are more than ``load`` takes."""
+        return self.records.search_count(self.domain, limit=MAX_COMPUTED_ROWS + 1) > MAX_COMPUTED_ROWS
+
     def has_rows_in(self, other_scope: Domain) -> bool:
         return bool(self.records.search_count(self._for_database(self._visible(other_scope)), limit=1))
 
@@ -63,7 +70,8 @@ class Rows:
         if len(records) > MAX_COMPUTED_ROWS:
             raise ToolError(
                 f"The database cannot filter, order or group by {reason}, so that is done row by row, for at most "
-                f"{MAX_COMPUTED_ROWS} rows. Narrow the domain with stored fields, or use odoo_analyze."
+                f"{MAX_COMPUTED_ROWS} rows. Narrow the domain with stored fields, or use odoo_analyze. "
+                "For amounts due and for stock, use odoo_report."
             )
         return records
 
