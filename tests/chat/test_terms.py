@@ -187,6 +187,12 @@ class TestSmallModelTerms(SmallCase):
             self.assertIn(f"{abs(figure):,.2f}", message)
         self.assertIn("Statement, Azure Interior", self.ask("statement for Azure Interior", screen=home)["message"])
 
+    def test_a_refused_report_says_why(self):
+        self.user = new_test_user(self.env, "ledgerless", groups="sales_team.group_sale_salesman")
+        done = self.ask("Who owes us most?", screen={"url": "/odoo"})
+        self.assertTrue(done["declined"])
+        self.assertIn("needs the whole ledger", done["message"])
+
     def test_a_report_is_only_offered_if_the_question_asks_for_more(self):
         self.user = self.env.ref("base.user_admin")
         for question, screen in (

@@ -212,13 +212,19 @@ class TestReportsProperty(ReportCase):
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestReportTool(ReportCase):
-    def test_a_salesperson_gets_only_what_their_invoices_show(self):
+    def test_part_of_the_ledger_gives_no_report(self):
         seller = new_test_user(self.env, "seller", groups="sales_team.group_sale_salesman")
         self.env["account.move"].search([]).invoice_user_id = self.user
         self.invoice(123, invoice_user_id=seller.id)
-        result = self.report("aged_receivable", seller)
-        self.assertEqual(result.data["totals"][0][-1], 123)
-        self.assertIn("Your access rights may hide", result.source["cautions"][0])
+        self.assertRegex(self.error("odoo_report", seller, report="aged_receivable"), "whole ledger.*Personal Invoice")
+        buyer = new_test_user(self.env, "buyer", groups="purchase.group_purchase_user")
+        self.assertIn("Access refused", self.error("odoo_report", buyer, report="aged_payable"))
+        for group in ("invoice", "readonly"):
+            clerk = new_test_user(
+                self.env, group, groups=f"sales_team.group_sale_salesman,account.group_account_{group}"
+            )
+            for name in ("aged_receivable", "tax", "balance_sheet"):
+                self.assertEqual(self.figures(name, user=clerk), self.figures(name, companies=clerk.company_id))
         self.assertIn("Access refused", self.error("odoo_report", seller, report="profit_and_loss"))
 
     def test_a_match_with_a_draft_pays_nothing_yet(self):
@@ -279,6 +285,12 @@ class TestAtSize(AppsCase):
             with patch.object(rows, "MAX_COMPUTED_ROWS", 2):
                 self.assertEqual([record[field] for record in self.ok("odoo_search", **arguments)["records"]], expected)
             self.assertTrue(expected[0])
+
+    def test_dues_are_not_ranked_from_part_of_the_ledger(self):
+        model_id = self.env["ir.model"]._get_id("account.move.line")
+        self.env["ir.rule"].create({"name": "Debits", "model_id": model_id, "domain_force": "[('balance', '>', 0)]"})
+        with patch.object(rows, "MAX_COMPUTED_ROWS", 2):
+            self.assertIn("row by row", self.error("odoo_search", model="res.partner", order="credit desc"))
 
     def test_an_analysis_reads_in_batches_what_records_would_give(self):
         names = ["order_id.partner_id.name", "order_id.date_order", "price_subtotal", "qty_to_deliver", "is_expense"]

@@ -145,6 +145,8 @@ class AiFlowSql(models.AbstractModel):
 
     @classmethod
     def _answer_with(cls, plan: Plan, turn: Turn, option: Json) -> Events[Answer]:
+        if "refusal" in option:
+            return Answer("refused", options=[option])
         result = yield from cls._use(plan, turn, Call(option["tool"], option["arguments"]))
         return Answer("none") if result.failed else Answer("result", result, [option])
 
@@ -180,6 +182,8 @@ class AiFlowSql(models.AbstractModel):
         if answer.kind == "result" and answer.result:
             [option] = answer.options
             return replace(wording.Wording(env, option, answer.result).outcome(), memo={"sql": option.get("sql")})
+        if answer.kind == "refused":
+            return Outcome(wording.literal(answer.options[0]["refusal"]), {"declined": True})
         if answer.options:
             text = env._("I am not sure what you mean. Pick a reading, or ask in other words.")
             return Outcome(text, {"declined": True}, memo={"options": answer.options})

@@ -26,7 +26,7 @@ class AiPanel(models.AbstractModel):
         option, context = memo["options"][index], question._tool_context()
         result = self.env["ai.toolbox"]._call(option["tool"], option["arguments"], context)
         if result.failed:
-            raise UserError(self.env._("That can no longer be answered. Ask again."))
+            raise UserError(option.get("refusal") or self.env._("That can no longer be answered. Ask again."))
         env = self.env["ai.sam.user"]._env(context.company_ids)
         outcome, call = Wording(env, option, result).outcome(), new_call(option["tool"], to_json(option["arguments"]))
         step = self.env["ai.flow.sql"]._step_of(result, option["label"])

@@ -82,7 +82,10 @@ class Shortcuts:
             if set(report._required_filters) <= arguments.keys():
                 names += [self.question.quote(period.span) for period in self.periods[:2]]
                 is_whole = not rest and len(self.periods) <= 1
-                yield {"label": ", ".join(names), "tool": "odoo_report", "arguments": arguments}, is_whole
+                option = {"label": ", ".join(names), "tool": "odoo_report", "arguments": arguments}
+                if refusal := report._refusal():
+                    option["refusal"] = refusal
+                yield option, is_whole
 
     def _place_of(self, phrase: str) -> Span:
         """Its words in any order, as in "how much VAT do we owe"."""

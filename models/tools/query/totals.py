@@ -3,6 +3,7 @@
 from odoo.fields import Domain
 
 from ....core.paths import Path
+from .coverage import limiting_rules
 from .rows import Rows
 
 DUE = {"credit": ("asset_receivable", 1), "debit": ("liability_payable", -1)}
@@ -19,6 +20,8 @@ def totals_of(rows: Rows, path: Path) -> dict[int, float] | None:
 
 
 def _due(rows: Rows, account_type: str, sign: int) -> dict[int, float] | None:
+    if "account.move.line" not in rows.records.env or limiting_rules(rows.records.env, "account.move.line"):
+        return None
     company = rows.records.env.company.root_id
     domain = Domain("parent_state", "=", "posted") & Domain("company_id", "child_of", company.id)
     domain &= Domain("account_id.account_type", "=", account_type) & Domain("reconciled", "=", False)

@@ -8,6 +8,7 @@ from odoo.fields import Domain
 from ....core.tools.reports import Sheet
 from ...ai_cached_mixin import METADATA_CACHE
 from ...location.records.access import Access
+from ..query.coverage import limiting_rules
 
 PREFIX = "ai.report."
 ITEMS = "account.move.line"
@@ -59,6 +60,10 @@ class AiSamReport(models.AbstractModel):
                 return False
         return not self._for_groups or any(map(self.env.user.has_group, self._for_groups))
 
+    def _refusal(self) -> str:
+        """Why its figures would be wrong for this user, if they would."""
+        return ""
+
     @tools.ormcache("self.env['ai.schema']._viewer()", cache=METADATA_CACHE)
     def _keys(self) -> tuple[str, ...]:
         """Of the reports that this user may run."""
@@ -81,6 +86,13 @@ class AiSamLedgerReport(models.AbstractModel):
     _reads = {ITEMS: LEDGER_FIELDS, "account.account": ("account_type",)}
     # A salesperson reads the items of some invoices, from which neither a profit nor a balance follows.
     _for_groups: ClassVar[tuple[str, ...]] = ACCOUNTANTS
+
+    def _refusal(self) -> str:
+        """Invoices without the payments and credit notes that offset them are no part of the true figure."""
+        rules = [name for model in self._reads for name in limiting_rules(self.env, model)]
+        if not rules:
+            return ""
+        return self.env._("This report needs the whole ledger, and access rules hide part of it: %s.", ", ".join(rules))
 
     def _posted(self, request: ReportRequest) -> Domain:
         """The booked items up to the request's last day."""

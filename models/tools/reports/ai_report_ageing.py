@@ -100,7 +100,7 @@ class AiReportAgedReceivable(models.AbstractModel):
     _inherit = ["ai.sam.ageing.report"]
     _description = "SAM Report: Aged Receivable"
 
-    _for_groups = ()  # a salesperson gets what is open on the invoices that they may read
+    _for_groups = ()  # a salesperson is told why they cannot have it
     _account_type = "asset_receivable"
     _sign = 1
 

@@ -45,6 +45,8 @@ class AiToolOdooReport(models.AbstractModel):
     def _run(self, arguments: ReportArguments, context: ToolContext) -> ToolResult:
         access, remarks = self._access(context), Remarks()
         report = self._report(arguments.report, access)
+        if refusal := report._refusal():
+            raise ToolError(f"Access refused. {refusal} Tell the user so. A query would miss the same rows.")
         filters = self._filters(report, arguments, Checker(access, remarks, corrects=True))
         periods = self._periods(report, arguments, access)
         request = ReportRequest(*periods[0], self.env.companies, filters, context.max_rows)
