@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from ..llm.profile import Profile
 from ..location.screen import DomainSpec, Screen
 from .arguments import MAX_ROWS
+from .terms import Meaning
 
 
 @dataclass
@@ -19,6 +20,7 @@ class ToolContext:
     file_ids: list[int] = field(default_factory=list)  # the attachments that the user added to the conversation
     document_id: int | None = None  # that of this message, if it has one and no other file
     seen: dict[str, int] = field(default_factory=dict)  # what tools keep from one call to the next, such as a revision
+    saved_filters: dict[int, tuple[Meaning, ...]] = field(default_factory=dict)  # by user, once they are read
     unverified: Callable[[str], list[str]] | None = None  # in a chat: the figures of a text that no result holds
     is_download: bool = False  # the table goes into a file, and not to a model
     max_rows: int = MAX_ROWS

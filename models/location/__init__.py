@@ -8,5 +8,4 @@ from . import (
     ai_location_outline,
     ai_location_resolver,
     ai_schema,
-    ir_filters,
 )

@@ -23,7 +23,8 @@ class AiDataTool(models.AbstractModel):
     _description = "SAM Data Tool"
 
     def _access(self, context: ToolContext) -> Access:
-        return Access(self.env, context.domain.models if context.domain.own_records_only else None)
+        only = context.domain.models if context.domain.own_records_only else None
+        return Access(self.env, only, context.saved_filters)
 
     def _rows(self, access: Access, arguments: QueryArguments, context: ToolContext) -> Rows:
         rows = Rows(access, arguments, context, corrects=True)

@@ -1,9 +1,11 @@
+from collections import Counter
 from typing import Any
 
 from odoo import api, fields, models, tools
 from odoo.exceptions import AccessError, ValidationError
 from odoo.fields import Domain
 
+from ...core.chat.sql.question import keys
 from ...core.flow import ToolError
 from ...core.text import split_names
 from ...core.tools.terms import Meaning, Origin
@@ -55,7 +57,7 @@ class AiSamTerm(models.Model):
     def _usable_ids(self) -> list[int]:
         """A term about a model or a field that the user may not see is not theirs to read either."""
         terms = Terms(Access(self.env(su=False)))
-        return [one.id for one in terms.own if one.origin != Origin.SAVED_FILTER and terms.is_usable(one)]
+        return [one.id for one in terms.defined if terms.is_usable(one)]
 
     @api.constrains("user_id")
     def _check_owner(self) -> None:
@@ -94,17 +96,27 @@ class AiSamTerm(models.Model):
 
     @tools.ormcache("self.env.lang")
     def _meanings(self) -> tuple[Meaning, ...]:
-        """Everyone's, with the first of two namesakes being the one that holds."""
+        """The terms of all users."""
         # sudo: one list serves all users, and Terms keeps to what each may see
-        terms, filters = (self.env[name].sudo().with_context(active_test=True) for name in (self._name, "ir.filters"))
-        meanings = [term._meaning() for term in terms.search_fetch([])]
-        for saved in filters.search_fetch([("embedded_parent_res_id", "=", False)]):
+        terms = self.sudo().with_context(active_test=True).search_fetch([])
+        return tuple(term._meaning() for term in terms)
+
+    def _saved_filters(self) -> tuple[Meaning, ...]:
+        """The user's favourites, and those shared with them."""
+        # A filter whose only user is archived is not everyone's.
+        filters = self.env["ir.filters"].with_context(active_test=False)
+        own = [("active", "=", True), ("user_ids", "in", [self.env.uid, False])]
+        found = filters.search_fetch([*own, ("embedded_parent_res_id", "=", False)], ["name", "model_id", "domain"])
+        # A second statement only for namesakes, of which the user's own comes before everyone's.
+        names = Counter((saved.model_id, keys(saved.name)) for saved in found)
+        meanings = []
+        for saved in found:
             if domain := _condition(saved.domain):
-                users = tuple(saved.with_context(active_test=False).user_ids.ids)
+                users = tuple(saved.user_ids.ids) if names[saved.model_id, keys(saved.name)] > 1 else ()
                 meanings.append(
                     Meaning(saved.id, Origin.SAVED_FILTER, (saved.name,), "", saved.model_id, domain, user_ids=users)
                 )
-        return tuple(sorted(meanings, key=lambda meaning: (meaning.origin, not meaning.user_ids, -meaning.id)))
+        return tuple(meanings)
 
     def _meaning(self) -> Meaning:
         origin = Origin.OWN if self.user_id else Origin.COMPANY

@@ -99,9 +99,21 @@ class TestTerms(ToolMixin, SamCase):
         statements = []
         hooks = [lambda _cr, statement, *_details: statements.append(str(statement))]
         with patch.object(threading.current_thread(), "query_hooks", hooks, create=True):
-            self.assertIn("grand compte", self.sent("How many key accounts?"))
+            self.llm.script(call("odoo_search", {"model": "res.partner", "terms": ["key account"]}), say("Ax."))
+            self.brain().chat("How many key accounts?")
+        self.assertIn("grand compte", json.dumps(self.llm.requests[-1]["messages"]))
         self.assertIn("ai_message", " ".join(statements))
-        self.assertNotRegex(" ".join(statements), "ai_sam_term|ir_filters|ai_sam_feedback")
+        self.assertNotRegex(" ".join(statements), "ai_sam_term|ai_sam_feedback")
+        self.assertEqual(sum("ir_filters" in statement for statement in statements), 1)
+
+    def test_saving_a_filter_clears_no_cache_and_ones_own_comes_first(self):
+        values = {"name": "Far Ones", "model_id": "res.partner", "domain": "[('ref', '=', 'L')]"}
+        with patch.object(type(self.env.registry), "clear_cache") as clear_cache:
+            self.env["ir.filters"].create(values | {"user_ids": self.user.ids})
+            self.env["ir.filters"].create(values | {"domain": "[('ref', '=', 'K')]"})
+        clear_cache.assert_not_called()
+        self.assertEqual(self.ids("res.partner", [], terms=["far ones"]), {self.partners[1].id})
+        self.assertEqual(self.ids("res.partner", [], terms=["far ones"], user=self.manager), {self.partners[0].id})
 
     def test_only_an_administrator_shares_a_term(self):
         own = teach(self.env(user=self.user), "mine")

@@ -71,7 +71,7 @@ class AiFlowSql(models.AbstractModel):
         prompts, labels = [f"No table\nQ: {text}"], None
         known = self._known(brief, context)
         if self._has_rows(brief.screen) and not known.sure:
-            mentions = self._mentions(brief.screen, text)
+            mentions = self._mentions(brief.screen, text, context)
             prompts = [prompt(mentions, earlier, is_wide) for is_wide in (False, True)]
             labels = [column.label for column in mentions.table.main[1:]]
         may_change = changes.TOOL in self.env["ai.toolbox"]._offered(context)
@@ -85,9 +85,9 @@ class AiFlowSql(models.AbstractModel):
         is_known = screen.record_id or screen.search_domain is not None
         return bool(is_known and screen.model and Access(self.env).schema(screen.model))
 
-    def _mentions(self, screen: Screen, text: str) -> Mentions:
+    def _mentions(self, screen: Screen, text: str, context: ToolContext) -> Mentions:
         with read_only(self.env, LIVE_SECONDS, [screen.model]):
-            return Mentions(Columns(Access(self.env), screen), text)
+            return Mentions(Columns(Access(self.env, saved_filters=context.saved_filters), screen), text)
 
     def _earlier(self, brief: Brief) -> Json:
         question = self.env["ai.message"].browse(brief.question_id)
@@ -163,7 +163,7 @@ class AiFlowSql(models.AbstractModel):
     def _try(self, plan: Plan, reply: Reply) -> Attempt | Call:
         """A change as its call. A query is run, with no trace, to see what it gives."""
         assert plan.context.screen
-        conditions = Conditions(self._mentions(plan.context.screen, plan.question))
+        conditions = Conditions(self._mentions(plan.context.screen, plan.question, plan.context))
 
         def run(call: Call) -> ToolResult:
             # On a copy, since no model reads these results and they need not count.

@@ -22,9 +22,10 @@ DATE_HELP = 'Use "2026-01-31", "2026-01-31 14:00", "today", or "today -7d" with 
 class Access:
     """The records that one call may reach: what the user can read, less secrets and exclusions, within ``only``."""
 
-    def __init__(self, env: Any, only: Collection[str] | None = None) -> None:
+    def __init__(self, env: Any, only: Collection[str] | None = None, saved_filters: dict | None = None) -> None:
         self.env = env
         self.only = only
+        self.saved_filters = {} if saved_filters is None else saved_filters  # the calls of a turn share them
         self._described: dict[str, ModelInfo | None] = {}
 
     def schema(self, model: str) -> ModelInfo | None:

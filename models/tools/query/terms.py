@@ -1,6 +1,7 @@
 """Terms and saved filters as this user has them. Their domains are Odoo's own, and are taken to the letter."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from odoo.exceptions import UserError
 from odoo.fields import Domain
@@ -30,7 +31,15 @@ class Terms:
     def __init__(self, access: Access) -> None:
         self.access, self.env = access, access.env
         everyones = self.env["ai.sam.term"]._meanings()
-        self.own = [one for one in everyones if not one.user_ids or self.env.uid in one.user_ids]
+        self.defined = [one for one in everyones if not one.user_ids or self.env.uid in one.user_ids]
+
+    @cached_property
+    def own(self) -> list[Meaning]:
+        """With the saved filters. The first of two namesakes is the one that holds."""
+        saved, uid = self.access.saved_filters, self.env.uid
+        if uid not in saved:
+            saved[uid] = self.env["ai.sam.term"]._saved_filters()
+        return sorted([*self.defined, *saved[uid]], key=lambda one: (one.origin, not one.user_ids, -one.id))
 
     def named_in(self, text: str) -> list[Meaning]:
         """Of namesakes for one model, the one that holds. What the company teaches replaces what SAM came with."""
