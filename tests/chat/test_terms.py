@@ -94,6 +94,17 @@ class TestTerms(ToolMixin, SamCase):
         self.assertFalse(hidden.with_user(self.user).search([("description", "=", "Quokka")]))
         self.assertIn("Access refused", self.error("odoo_search", model="ai.sam.term"))
 
+    def test_a_term_does_not_match_a_link_by_an_excluded_field(self):
+        self.partners[0].email = "quokka@example.com"
+        bank = self.env["res.partner.bank"].create({"acc_number": "1", "partner_id": self.partners[0].id})
+        teach(self.env, "direct", "res.partner.bank", [("partner_id", "ilike", "quokka@")])
+        teach(self.env, "nested", "res.partner", [("bank_ids", "any", [("partner_id", "=", "quokka@example.com")])])
+        self.assertEqual(self.ids("res.partner.bank", [], terms=["direct"]), {bank.id})
+        field = self.env["ir.model.fields"]._get("res.partner", "email")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        self.assertIn("no term", self.error("odoo_search", model="res.partner.bank", terms=["direct"]))
+        self.assertIn("no term", self.error("odoo_search", model="res.partner", terms=["nested"]))
+
     def test_a_turn_reads_terms_from_the_cache(self):
         self.sent("How many key accounts?")
         statements = []

@@ -13,7 +13,7 @@ from ....core.text import shorten, to_json
 from ....core.tools.grouping import COUNT, parse_measure
 from ....core.tools.terms import Meaning, Origin, named_in
 from ...location.records.access import Access
-from ...location.records.domains import paths
+from ...location.records.domains import NESTING, paths
 
 MAX_LISTED = 20
 
@@ -69,10 +69,23 @@ class Terms:
             domain = self.env["ai.location.filter"]._domain(meaning.domain or "[]", context)
             for path in paths(domain):
                 resolve(self.access.schema, model, path)
+            self._check_names(model, domain)
             domain.optimize(self.env[model.name])
         except (ValueError, TypeError, SyntaxError, NameError, LookupError, ArithmeticError, UserError) as error:
             raise ToolError(f"Its filter is not a domain: {shorten(error, 200)}") from None
         return domain
+
+    def _check_names(self, model: ModelInfo, domain: Domain) -> None:
+        """Odoo matches text against a link by several fields, such as a contact's email, and one may be hidden."""
+        for condition in domain.iter_conditions():
+            path = resolve(self.access.schema, model, condition.field_expr)
+            if not path.field.relation:
+                continue
+            values = condition.value if isinstance(condition.value, list | tuple) else [condition.value]
+            if condition.operator in NESTING:
+                self._check_names(self.access.require(path.field.relation), Domain(condition.value))
+            elif any(isinstance(value, str) for value in values) and self.access.by_name_alone(path, condition):
+                raise ToolError(f"{path.name} cannot be searched by text. Use ids, or a field of it.")
 
     def apply(self, name: str, model: ModelInfo) -> AppliedTerm:
         called = [meaning for meaning in self.named_in(name) if meaning.is_called(name)]
