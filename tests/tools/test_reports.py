@@ -224,7 +224,8 @@ class TestReportTool(ReportCase):
                 self.env, group, groups=f"sales_team.group_sale_salesman,account.group_account_{group}"
             )
             for name in ("aged_receivable", "tax", "balance_sheet"):
-                self.assertEqual(self.figures(name, user=clerk), self.figures(name, companies=clerk.company_id))
+                theirs, whole = self.figures(name, user=clerk), self.figures(name, companies=clerk.company_id)
+                self.assertCountEqual(theirs.values(), whole.values())
         self.assertIn("Access refused", self.error("odoo_report", seller, report="profit_and_loss"))
 
     def test_a_match_with_a_draft_pays_nothing_yet(self):

@@ -51,7 +51,7 @@ class Plan:
 class Answer:
     """A result, a choice of readings, or words of the server's own."""
 
-    kind: str  # result, greeting, menu, change or none
+    kind: str  # result, greeting, menu, change, refused or none
     result: ToolResult | None = None
     options: list[Json] = field(default_factory=list)
 
