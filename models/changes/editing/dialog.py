@@ -118,12 +118,12 @@ class Dialog:
         [saved] = wizard.web_save({name: value for name, value in values.items() if name not in drawn}, {})
         wizard = wizard.browse(saved["id"])
         self.env.flush_all()
-        wizard.invalidate_recordset()  # as in the request that follows a save, its lists are in their own order
         self.form = verify.read_back(form, wizard)
         self.stored_card = self.describe()[0]
         true = self._stored_rows(display, self.form)
         if shown != [row["new"] for row in true if row["field"] not in drawn]:
             return {**self.action, "res_id": wizard.id}
+        wizard.invalidate_recordset()  # as in the request that follows a save, its lists are in their own order
         return actions.click(Form(self.view, wizard), button, wizard)
 
     def defaults(self) -> Json:
