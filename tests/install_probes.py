@@ -98,6 +98,8 @@ def store(env: Environment, path: str) -> None:
 
 def read_back(env: Environment, path: str) -> None:
     before, now = json.loads(Path(path).read_text()), json.loads(json.dumps(_rows(env), default=str))
+    drafted = {row["blueprint_id"] for row in before.pop("ai.blueprint.draft").values()}
+    assert drafted == {row["drafted_blueprint"] for row in now["ai.turn"].values()} - {None}, "A draft lost its count"
     for model, rows in before.items():
         for key, row in rows.items():
             kept = {name: now[model].get(key, {}).get(name) for name in row}

@@ -22,6 +22,8 @@ UNSTABLE = (
     "qty_delivered_method",
     "working_hours_open",
     "working_days_open",
+    "working_hours_close",
+    "working_days_close",
     *LOG_ACCESS_COLUMNS,
 )
 
