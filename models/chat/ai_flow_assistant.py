@@ -99,7 +99,8 @@ class AiFlowAssistant(models.AbstractModel):
     def _run(cls, plan: Plan, turn: Turn) -> Events[Reply]:
         tail = list(plan.resumed)
         turn.check_figures = partial(_verdict_on_all, plan)
-        plan.context.unverified = lambda text: _verdict(plan, text).unverified
+        context = plan.context
+        context.unverified = lambda text: _verdict(plan, text).unverified
         reply = yield from cls._converse(plan, turn, tail)
         unverified = _verdict(plan, reply.text).unverified
         # No tool can confirm a figure that was read off a picture. It stays, marked.
