@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace, field
 from functools import partial
 from typing import Any
 
@@ -99,8 +99,7 @@ class AiFlowAssistant(models.AbstractModel):
     def _run(cls, plan: Plan, turn: Turn) -> Events[Reply]:
         tail = list(plan.resumed)
         turn.check_figures = partial(_verdict_on_all, plan)
-        context = plan.context
-        context.unverified = lambda text: _verdict(plan, text).unverified
+        plan = replace(plan, context=replace(plan.context, unverified=partial(_unverified, plan)))
         reply = yield from cls._converse(plan, turn, tail)
         unverified = _verdict(plan, reply.text).unverified
         # No tool can confirm a figure that was read off a picture. It stays, marked.
@@ -194,6 +193,10 @@ class AiFlowAssistant(models.AbstractModel):
 
 def _verdict(plan: Plan, text: str) -> Verdict:
     return Verdict() if plan.evidence is None else check(text, plan.evidence, plan.glossary)
+
+
+def _unverified(plan: Plan, text: str) -> list[str]:
+    return _verdict(plan, text).unverified
 
 
 def _verdict_on_all(plan: Plan, text: str) -> Json:
