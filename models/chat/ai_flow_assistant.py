@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
