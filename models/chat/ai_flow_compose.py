@@ -11,9 +11,9 @@ from ...core.llm.types import Prompt, Reply
 from ...core.text import to_json
 from ...core.turns.turn import Turn
 from . import evidence
+from .ai_flow_assistant import SMALL_PARAMETERS
 
 MAX_MESSAGES = 6
-SMALL_PARAMETERS = {"temperature": 0, "max_tokens": 400}
 
 
 @dataclass(frozen=True)
