@@ -33,6 +33,7 @@ class Cell(TypedDict, total=False):
     currency: str  # in a download only, as is the next
     moment: str
     domain: list  # narrows its column's source to the rows behind this figure
+    source: Json  # or opens rows of its own
     is_sum: bool  # in a row's first cell: the row adds up others
 
 

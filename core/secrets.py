@@ -11,7 +11,7 @@ SECRET_MODELS = (
     *("mail.mail", "sms.sms", "mail.tracking.value"),
     *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal", "ai.sam.feedback"),
     # Only the terms that a message names are sent, and only those that its user may see.
-    "ai.sam.term",
+    *("ai.sam.term", "ai.sam.question"),
 )
 # Not secret, but what only HR officers see of these is sent to no call that has not named it.
 PERSONNEL_MODELS = ("hr.employee", "hr.version", "hr.applicant")

@@ -67,11 +67,16 @@ def wait_for(condition, what):
     return result
 
 
-def sql(database, query, *parameters):
-    """Outside Odoo's pool and any transaction."""
+@contextmanager
+def connected(database):
+    """A cursor outside Odoo's pool and any transaction."""
     with closing(psycopg2.connect(**sql_db.connection_info_for(database)[1])) as connection:
         connection.autocommit = True
-        cursor = connection.cursor()
+        yield connection.cursor()
+
+
+def sql(database, query, *parameters):
+    with connected(database) as cursor:
         cursor.execute(query, parameters or None)
         return cursor.fetchall() if cursor.description else None
 

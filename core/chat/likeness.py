@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from ..flow import Json
 from ..names import fold
 
-ME = "$me"  # in a verified query, the id of whoever asks
+ME = "$me"  # in a stored query, the id of whoever asks
 NEAR = 70  # of 100
 
 
@@ -36,7 +36,7 @@ class Verified:
         return any(query.get("scope", "all") != "all" for query in queries_in(self.arguments))
 
     def call_for(self, user_id: int) -> Json:
-        return _with_user(self.arguments, user_id)
+        return with_user(self.arguments, user_id)
 
 
 def queries_in(arguments: Json) -> list[Json]:
@@ -60,9 +60,9 @@ def _words(text: str, ignored: Collection[str]) -> list[str]:
     return [word.removesuffix("s") if len(word) > 3 else word for word in words]
 
 
-def _with_user(value: Any, user_id: int) -> Any:
+def with_user(value: Any, user_id: int) -> Any:
     if isinstance(value, dict):
-        return {key: _with_user(item, user_id) for key, item in value.items()}
+        return {key: with_user(item, user_id) for key, item in value.items()}
     if isinstance(value, list):
-        return [_with_user(item, user_id) for item in value]
+        return [with_user(item, user_id) for item in value]
     return user_id if value == ME else value

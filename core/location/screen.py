@@ -75,9 +75,10 @@ class Screen:
     domain: str = "generic"
     domain_reason: str = ""
     views: Views = ()
+    is_saved: bool = False  # it is that of a pinned answer, so its filter is no longer in view
 
     def view_id(self, view_type: str) -> int | None:
         return next((view_id for view_id, kind in self.views if kind == view_type), None)
 
     def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "views"}
+        return {key: value for key, value in vars(self).items() if key not in ("views", "is_saved")}

@@ -18,6 +18,7 @@ class ToolContext:
     is_admitted: bool = False  # the caller's limits were checked already, or do not apply
     result_characters: int = 0  # of all calls so far
     file_ids: list[int] = field(default_factory=list)  # the attachments that the user added to the conversation
+    question_id: int | None = None  # in a chat: the message that is being answered
     document_id: int | None = None  # that of this message, if it has one and no other file
     seen: dict[str, int] = field(default_factory=dict)  # what tools keep from one call to the next, such as a revision
     saved_filters: dict[int, tuple[Meaning, ...]] = field(default_factory=dict)  # by user, once they are read

@@ -19,4 +19,4 @@ from . import (
 from . import files, sql, terms
 
 # isort: split
-from . import feedback
+from . import feedback, questions

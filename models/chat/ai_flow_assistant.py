@@ -80,7 +80,7 @@ class AiFlowAssistant(models.AbstractModel):
         context = self.env["ai.toolbox"]._tool_context(brief.screen, is_admitted=True)
         question = self.env["ai.message"].browse(brief.question_id)
         context.file_ids = (question.conversation_id if brief.earlier_ids else question).file_ids.attachment_id.ids
-        context.document_id = question._document_id()
+        context.question_id, context.document_id = question.id, question._document_id()
         return context
 
     def _system_prompt(self, introspection: Json) -> str:

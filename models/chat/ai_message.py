@@ -1,11 +1,21 @@
+import json
 from typing import Any
 
 from odoo import fields, models
 
 from ...core.flow import Json
 from ...core.location.place import as_context
-from ...core.text import storable
+from ...core.text import json_object, storable
+from ...core.tools.arguments import decoded
 from ...core.tools.context import ToolContext
+
+# The tools whose call can be kept and run again.
+QUERY_TOOLS = [
+    ("odoo_search", "List"),
+    ("odoo_aggregate", "Count or Sum"),
+    ("odoo_analyze", "Analysis"),
+    ("odoo_report", "Report"),
+]
 
 
 class AiMessage(models.Model):
@@ -42,6 +52,25 @@ class AiMessage(models.Model):
         """For a call on the screen of this question. No model takes part, so no limit applies."""
         screen = self.env["ai.location.resolver"]._locate(as_context(self.location or {}))
         return self.env["ai.toolbox"]._tool_context(screen, is_admitted=True)
+
+    def _call(self) -> Json:
+        """That of this tool's reply. The nearest before it: some servers give the calls of every round the same ids."""
+        earlier = [message for message in self.question_id.reply_ids if message.id < self.id]
+        calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
+        return next((call["function"] for call in calls if call["id"] == self.tool_call_id), {})
+
+    def _query(self) -> Json | None:
+        """The ``tool`` and ``arguments`` of a query that worked, with each scope as the tool took it."""
+        call = self._call() if self.step and not self.step["failed"] else {}
+        if call.get("name") not in dict(QUERY_TOOLS) or not (given := json_object(call["arguments"])):
+            return None
+        arguments, result = {key: value for key, value in given.items() if value is not None}, json.loads(self.content)
+        if "tables" in arguments:
+            arguments["tables"] = decoded(arguments["tables"])
+        for name, query in arguments.get("tables", {"": arguments}).items():
+            if scope := result.get("tables", {}).get(name, result).get("scope"):
+                query["scope"] = scope
+        return {"tool": call["name"], "arguments": arguments}
 
     def _open(self, files: Any) -> None:
         """For a question that a turn is about to answer, for the first time or again."""

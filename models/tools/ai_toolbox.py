@@ -104,7 +104,7 @@ class AiToolbox(models.AbstractModel):
             raise ToolError(f"Bad arguments. {structured.explain(error)}. The tool takes: {names}.") from None
         with ExitStack() as stack:
             if tool._readonly:
-                seconds = max(context.seconds or 0, self._timeout())
+                seconds = context.seconds or self._timeout()
                 stack.enter_context(read_only(self.env, seconds, tool._models_in(checked)))
                 stack.enter_context(time_limit(self.env, seconds))
             else:

@@ -9,10 +9,9 @@ from ....core.flow import Json, ToolError
 from ....core.location.url import to_id
 from ....core.names import stems
 from ....core.paths import resolve
-from ....core.text import json_object, shorten, storable
+from ....core.text import shorten, storable
 from ...location.records.access import Access
 from ...location.records.domains import parse_domain, to_list
-from .ai_sam_feedback import TOOLS
 
 MAX_TEXT_LENGTH = 4000
 
@@ -44,20 +43,12 @@ class AiPanel(models.AbstractModel):
         question.sudo().is_reported = True
 
     def _last_query(self, question: Any) -> Json:
-        for reply in question.reply_ids.filtered(lambda reply: reply.step and not reply.step["failed"])[::-1]:
-            call = self.env["ai.download"]._call_of(reply)
-            arguments = json_object(call.get("arguments") or "")
-            if call.get("name") not in dict(TOOLS) or not arguments:
-                continue
-            result, tables = json.loads(reply.content), arguments.get("tables")
-            for name, query in tables.items() if isinstance(tables, dict) else [("", arguments)]:
-                if scope := result.get("tables", {}).get(name, result).get("scope"):
-                    query["scope"] = scope
-            for query in queries_in(arguments):
-                if query.get("domain"):
-                    query["domain"] = self._for_whoever_asks(query, question.content)
-            return {"tool": call["name"], "arguments": json.dumps(arguments, ensure_ascii=False, indent=2)}
-        return {}
+        if not (last := next(filter(None, (reply._query() for reply in question.reply_ids[::-1])), None)):
+            return {}
+        for query in queries_in(last["arguments"]):
+            if query.get("domain"):
+                query["domain"] = self._for_whoever_asks(query, question.content)
+        return last | {"arguments": json.dumps(last["arguments"], ensure_ascii=False, indent=2)}
 
     def _for_whoever_asks(self, query: Json, question: str) -> list:
         """The query for "my orders" has its user's id, and would show a colleague the wrong ones."""

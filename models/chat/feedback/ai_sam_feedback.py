@@ -12,14 +12,9 @@ from ....core.flow import Json, ToolResult
 from ....core.location.place import as_context
 from ....core.text import json_object
 from ....core.tools.context import ToolContext
+from ..ai_message import QUERY_TOOLS
 from ..sql.wording import Wording
 
-TOOLS = [
-    ("odoo_search", "List"),
-    ("odoo_aggregate", "Count or Sum"),
-    ("odoo_analyze", "Analysis"),
-    ("odoo_report", "Report"),
-]
 # An edit of one of these is a new claim, which nobody has verified.
 VERIFIED_FIELDS = {"name", "wordings", "tool", "arguments", "is_for_anywhere"}
 MAX_TRIED_ROWS = 10
@@ -43,7 +38,7 @@ class AiSamFeedback(models.Model):
     is_for_anywhere = fields.Boolean(
         "On Any Screen", default=True, help="Otherwise it answers only on a screen like the one where it was asked."
     )
-    tool = fields.Selection(TOOLS, "Kind of Query")
+    tool = fields.Selection(QUERY_TOOLS, "Kind of Query")
     arguments = fields.Text("Query", help='The arguments of the tool, as JSON. "$me" is the user who asks.')
     state = fields.Selection(
         [("new", "New"), ("verified", "Verified")], default="new", required=True, readonly=True, copy=False

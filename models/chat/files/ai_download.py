@@ -31,7 +31,7 @@ class AiDownload(models.AbstractModel):
     _description = "SAM Download"
 
     def _url_for(self, reply: AiMessage) -> str | None:
-        if self._may_export() and self._call_of(reply).get("name") in WHOLE:
+        if self._may_export() and reply._call().get("name") in WHOLE:
             return f"/sam/download/{reply.id}"
         return None
 
@@ -57,23 +57,18 @@ class AiDownload(models.AbstractModel):
     def _may_export(self) -> bool:
         return self.env.user._is_admin() or self.env.user.has_group("base.group_allow_export")
 
-    def _call_of(self, reply: AiMessage) -> Json:
-        """The nearest before it: some servers give the calls of every round the same ids."""
-        earlier = [message for message in reply.question_id.reply_ids if message.id < reply.id]
-        calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
-        return next((call["function"] for call in calls if call["id"] == reply.tool_call_id), {})
-
     def _is_ranking(self, reply: AiMessage) -> bool:
         """Of a top three, the three are all the rows. An analysis has its limit in its SQL."""
-        return "whole" in (reply.step["source"] or {}) and self._call_of(reply)["name"] != "odoo_analyze"
+        return "whole" in (reply.step["source"] or {}) and reply._call()["name"] != "odoo_analyze"
 
     def _run_again(self, reply: AiMessage) -> ToolResult:
-        call, earlier, toolbox = self._call_of(reply), json.loads(reply.content), self.env["ai.toolbox"]
+        call, earlier, toolbox = reply._call(), json.loads(reply.content), self.env["ai.toolbox"]
         is_ranking = self._is_ranking(reply)
         if "records" in earlier and earlier["total"] > MAX_ROWS and not is_ranking:
             raise self._too_many_rows()
         context = reply.question_id._tool_context()
-        context = replace(context, is_download=True, max_rows=MAX_ROWS, text_size=TEXT_SIZE, seconds=MAX_SECONDS)
+        seconds = max(MAX_SECONDS, toolbox._timeout())
+        context = replace(context, is_download=True, max_rows=MAX_ROWS, text_size=TEXT_SIZE, seconds=seconds)
         context.file_ids = reply.conversation_id.file_ids.attachment_id.ids
         whole = {key: value for key, value in WHOLE[call["name"]].items() if not (is_ranking and key in PAGE)}
         arguments = json.loads(call["arguments"]) | whole

@@ -4,11 +4,12 @@ import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
 import { FileChip } from "../composer/file_chip";
 import { partRegistry } from "../parts/parts";
+import { PinActions } from "../pins/pin_actions";
 import { Feedback } from "./feedback";
 
 export class Exchange extends Component {
     static template = "ai_sam_base.Exchange";
-    static components = { CopyButton, Feedback, FileChip };
+    static components = { CopyButton, Feedback, FileChip, PinActions };
     static props = { exchange: Object, isLast: Boolean, showsPlace: Boolean };
 
     setup() {
@@ -39,6 +40,10 @@ export class Exchange extends Component {
 
     get hasChanged() {
         return this.exchange.state === "done" && this.exchange.parts.some(({ type, state }) => type === "change" || state === "applied");
+    }
+
+    pinUnder(part) {
+        return this.isRunning ? undefined : this.exchange.pins?.[this.exchange.parts.indexOf(part)];
     }
 
     componentOf(part) {

@@ -37,6 +37,7 @@
             </div>
             <t t-foreach="parts" t-as="part" t-key="part.type + (part.id ?? part_index)">
                 <t t-component="componentOf(part)" part="part"/>
+                <PinActions t-if="pinUnder(part)" pin="pinUnder(part)" t-key="pinUnder(part).id"/>
             </t>
             <div t-if="exchange.error" class="o_sam_error alert alert-warning text-break p-2 m-0" role="alert" t-esc="exchange.error"/>
             <div t-if="!isRunning" class="o_sam_actions d-flex align-items-center gap-3 small">

@@ -11,6 +11,9 @@
                 <button t-if="!sam.description?.record" class="o_sam_new btn btn-light" title="New conversation" aria-label="New conversation" t-on-click="() => sam.startConversation()">
                     <i class="fa fa-fw fa-pencil-square-o" aria-hidden="true"/>
                 </button>
+                <button class="o_sam_show_pins btn btn-light" title="Pinned answers" aria-label="Pinned answers" t-on-click="() => sam.navigator.open('ai_sam_base.pins_action')">
+                    <i class="fa fa-fw fa-thumb-tack" aria-hidden="true"/>
+                </button>
                 <button class="o_sam_show_history btn btn-light" t-att-class="{ active: sam.showsHistory }" title="History" aria-label="History" t-att-aria-pressed="sam.showsHistory ? 'true' : 'false'" t-on-click="() => sam.showsHistory = !sam.showsHistory">
                     <i class="fa fa-fw fa-history" aria-hidden="true"/>
                 </button>

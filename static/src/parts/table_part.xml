@@ -33,6 +33,7 @@
         <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)">
             <a t-if="cell.url" t-att-href="cell.url" t-on-click="(event) => this.onLinkClick(event, cell.url)" t-esc="cell.text"/>
             <a t-elif="cell.domain" href="#" class="o_sam_figure_rows" title="Open these rows" t-on-click.prevent="() => this.openRows(cell, cell_index)" t-esc="cell.text"/>
+            <a t-elif="cell.source" href="#" class="o_sam_figure_rows" title="Open these rows" t-on-click.prevent="() => this.sam.navigator.openSource(cell.source)" t-esc="cell.text"/>
             <t t-else="" t-esc="cell.text"/>
         </td>
     </t>

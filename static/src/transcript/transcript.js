@@ -1,13 +1,14 @@
 import { Component, useEffect, useRef, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
 import { Exchange } from "../exchange/exchange";
+import { Today } from "../today/today";
 
 const NEAR_END_PIXELS = 40;
 const MARGIN_PIXELS = 8;
 
 export class Transcript extends Component {
     static template = "ai_sam_base.Transcript";
-    static components = { Exchange };
+    static components = { Exchange, Today };
     static props = { thread: Object };
 
     setup() {
@@ -49,7 +50,7 @@ export class Transcript extends Component {
 
     follow() {
         const scroller = this.scroller.el;
-        if (this.follows && scroller) {
+        if (this.follows && scroller && this.thread.exchanges.length) {
             scroller.scrollTop = Math.min(scroller.scrollHeight, this.follows === "end" ? Infinity : this.answerStart);
             this.scrollTop = scroller.scrollTop;
         }

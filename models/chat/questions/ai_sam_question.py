@@ -1,0 +1,136 @@
+import json
+from typing import Any
+
+from pydantic import ValidationError as BadArguments
+
+from odoo import api, fields, models
+from odoo.exceptions import AccessError, UserError, ValidationError
+from odoo.tools import format_date, format_list
+
+from ....core.flow import Json, Part
+from ....core.llm import structured
+from ....core.questions.moving_days import written_in
+from ....core.text import json_object
+from ..ai_message import QUERY_TOOLS
+from .saved_query import SavedQuery
+
+MAX_NAME_LENGTH = 120
+MAX_QUESTIONS = 2000  # of one user
+
+
+class AiSamQuestion(models.Model):
+    """An answer that is kept as its query, and so runs again with no model."""
+
+    _name = "ai.sam.question"
+    _description = "SAM Saved Question"
+    _order = "sequence, id desc"
+
+    name = fields.Char(required=True, translate=True)
+    active = fields.Boolean(default=True)
+    sequence = fields.Integer(default=10)
+    tool = fields.Selection(QUERY_TOOLS, "Kind of Query", required=True)
+    arguments = fields.Json("Query", help='The arguments of the tool. "$me" is the user who runs it.')
+    location = fields.Json(readonly=True, help="The screen and the companies that it was asked on.")
+    moving_days = fields.Json(readonly=True, help="The days in its query that stand for a period such as this month.")
+    follows_calendar = fields.Boolean(
+        "Follow the Calendar", default=True, help="Otherwise it keeps the days of the answer that was pinned."
+    )
+    dates_note = fields.Char("Dates", compute="_compute_dates_note")
+    reply_id = fields.Many2one("ai.message", readonly=True, copy=False, ondelete="set null")
+    user_id = fields.Many2one(
+        "res.users",
+        "Owner",
+        index=True,
+        copy=False,
+        ondelete="cascade",
+        default=lambda self: self.env.uid,
+        help="A question with no owner is everyone's.",
+    )
+    shared_user_ids = fields.Many2many(
+        "res.users",
+        "ai_sam_question_shared_rel",
+        string="Shared With",
+        copy=False,
+        domain=[("share", "=", False)],
+        help="They see the question's name and filter, and the answer that their own rights give.",
+    )
+    hidden_user_ids = fields.Many2many("res.users", "ai_sam_question_hidden_rel", string="Hidden By", copy=False)
+    is_in_today = fields.Boolean("Show in Today", help="As a line with the number of its rows, while it has any.")
+    group = fields.Char("Only for Group", help="The XML id of a group. Today shows it to no other user.")
+
+    _reply_unique = models.UniqueIndex("(reply_id) WHERE reply_id IS NOT NULL", "This answer is pinned already.")
+
+    @api.depends("arguments", "location", "moving_days", "follows_calendar")
+    @api.depends_context("lang")
+    def _compute_dates_note(self) -> None:
+        for question in self:
+            moving = (question.follows_calendar and question.moving_days) or {}
+            texts = {"arguments": question.arguments, "search_domain": (question.location or {}).get("search_domain")}
+            fixed = {
+                day for key, text in texts.items() for day in written_in(json.dumps(text)) - moving.get(key, {}).keys()
+            }
+            notes = [self.env._("Its period moves with the calendar.")] if moving else []
+            if fixed:
+                days = [format_date(self.env, day) if len(day) == len("2026-01-31") else day for day in sorted(fixed)]
+                notes.append(self.env._("These dates stay as they are: %s.", format_list(self.env, days)))
+            question.dates_note = " ".join(notes)
+
+    @api.constrains("tool", "arguments")
+    def _check_arguments(self) -> None:
+        for question in self:
+            try:
+                self.env[f"ai.tool.{question.tool}"]._arguments.model_validate(question._arguments())
+            except BadArguments as error:
+                raise ValidationError(self.env._("The query does not work. %s", structured.explain(error))) from None
+
+    @api.constrains("tool", "is_in_today")
+    def _check_today(self) -> None:
+        if any(question.is_in_today and not question._has_rows() for question in self):
+            raise ValidationError(self.env._("Today shows only lists and totals, since it counts their rows."))
+
+    @api.constrains("user_id")
+    def _check_owner(self) -> None:
+        """Record rules are not tested again after a write, and a schedule runs with its owner's rights."""
+        for owner in self.user_id:
+            if owner != self.env.user and not self.env.user._is_superuser():
+                raise AccessError(self.env._("A question cannot be given to another user. Share it instead."))
+            if self.search_count([("user_id", "=", owner.id)]) > MAX_QUESTIONS:
+                raise ValidationError(self.env._("A user can keep at most %s questions.", MAX_QUESTIONS))
+        is_manager = self.env.user._is_superuser() or self.env.user.has_group("ai_sam_base.group_sam_manager")
+        if not is_manager and not all(question.user_id for question in self):
+            raise AccessError(self.env._("Only an administrator can give a question to everyone."))
+
+    @api.readonly
+    def run(self) -> list[Part]:
+        """The answer as it is now, with the caller's rights."""
+        self.ensure_one()
+        self.check_access("read")
+        query = self._query()
+        return query.parts(query.call())
+
+    def _arguments(self) -> Json | None:
+        """A program may have given them as JSON text."""
+        return json_object(self.arguments) if isinstance(self.arguments, str) else self.arguments or {}
+
+    def _has_rows(self) -> bool:
+        return self.tool in ("odoo_search", "odoo_aggregate")
+
+    def _query(self) -> SavedQuery:
+        location = self.location or {}
+        self._check_companies(location.get("company_ids") or [])
+        moving_days = self.moving_days if self.follows_calendar else None
+        return SavedQuery(self.env, self.tool, self._arguments() or {}, location, moving_days)
+
+    def _check_companies(self, company_ids: list[int]) -> None:
+        """A colleague gets those that they have. For the owner, fewer would change the meaning unnoticed."""
+        own = self.env.user._get_company_ids()
+        lacking = [id_ for id_ in company_ids if id_ not in own]
+        if lacking and (self.user_id == self.env.user or lacking == company_ids):
+            raise UserError(self.env._("This question is about a company that you have no access to."))
+
+    def _hide(self, is_hidden: bool) -> None:
+        """From this user's Today and pinned answers."""
+        self.check_access("read")
+        command: Any = fields.Command.link if is_hidden else fields.Command.unlink
+        # sudo: a reader may not write the question, and changes only their own place in this list
+        self.sudo().hidden_user_ids = [command(self.env.uid)]

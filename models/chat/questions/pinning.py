@@ -1,0 +1,79 @@
+"""From a query in a conversation to the values of a saved question that will mean the same later."""
+
+import json
+import re
+from datetime import datetime, time
+from typing import Any
+
+from odoo import fields
+from odoo.tools import get_lang
+
+from ....core.chat.likeness import queries_in
+from ....core.flow import Json
+from ....core.questions.moving_days import Calendar
+from ....core.text import shorten
+from ....core.tools.arguments import MAX_ROWS
+from .ai_sam_question import MAX_NAME_LENGTH
+
+EARLIER_QUESTIONS = 5
+_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+# With these, a day's first or last second says the same as the day.
+_WHOLE_DAY = {">=": time.min, "<": time.min, "<=": time(23, 59, 59), ">": time(23, 59, 59)}
+
+
+def can_pin(reply: Any) -> bool:
+    """A file goes with its conversation, so a query of one cannot be kept."""
+    if not (query := reply._query()):
+        return False
+    tables = query["arguments"].get("tables") or {}
+    return not any(table.get("attachment") for table in tables.values())
+
+
+def values_of(reply: Any) -> Json:
+    question, query = reply.question_id, reply._query()
+    tool, arguments = query["tool"], _whole(query["tool"], query["arguments"])
+    place = question.location or {}
+    location = {"company_ids": place.get("company_ids")}
+    if any(one.get("scope", "all") != "all" for one in queries_in(arguments)):
+        location = place | {"facets": [], "search_domain": _in_days(question, place.get("search_domain"))}
+    calendar = _calendar(question, tool)
+    asked = question + question.conversation_id._questions(EARLIER_QUESTIONS, before=question.id)
+    moving_days = {
+        "arguments": calendar.moving_in(json.dumps(arguments), asked.mapped("content")),
+        "search_domain": calendar.moving_in(json.dumps(location.get("search_domain"))),
+    }
+    return {
+        "name": shorten(" ".join(question.content.split()), MAX_NAME_LENGTH),
+        "tool": tool,
+        "arguments": arguments,
+        "location": location,
+        "moving_days": {key: days for key, days in moving_days.items() if days},
+        "reply_id": reply.id,
+    }
+
+
+def _whole(tool: str, arguments: Json) -> Json:
+    """A list that fitted its page today may not next week. Of a top three, the three are all."""
+    arguments = {key: value for key, value in arguments.items() if key not in ("show", "offset")}
+    is_limit_meant = "limit" in arguments and (arguments.get("order") or not arguments["limit"])
+    if tool in ("odoo_search", "odoo_aggregate") and not is_limit_meant:
+        arguments["limit"] = MAX_ROWS
+    return arguments
+
+
+def _calendar(question: Any, tool: str) -> Calendar:
+    env = question.env["ai.sam.user"]._env((question.location or {}).get("company_ids"))
+    day = fields.Date.context_today(env["base"], question.create_date)
+    fiscal = [env["ai.sam.report"]._fiscal_year(day)[0]] if tool == "odoo_report" else []
+    return Calendar(day, int(get_lang(env).week_start), [env.lang or "en"], fiscal)
+
+
+def _in_days(records: Any, domain: Any) -> Any:
+    """The web client bounds a period in UTC, which summer time would shift. Odoo reads a day as a local one."""
+    if not isinstance(domain, list):
+        return domain
+    if len(domain) == 3 and isinstance(domain[2], str) and _TIME.fullmatch(domain[2]):
+        name, operator, value = domain
+        local = fields.Datetime.context_timestamp(records, datetime.fromisoformat(value))
+        return [name, operator, str(local.date())] if _WHOLE_DAY.get(operator) == local.time() else domain
+    return [_in_days(records, term) for term in domain]

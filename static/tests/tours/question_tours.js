@@ -1,0 +1,40 @@
+import { registry } from "@web/core/registry";
+import { ask, openPanel } from "./sam_steps";
+
+const tours = registry.category("web_tour.tours");
+
+tours.add("sam_today_and_pins", {
+    steps: () => [
+        { trigger: ".o_data_row, .o_kanban_record" },
+        ...openPanel(),
+        { trigger: ".o_sam_today_line:contains(Overdue invoices) .o_sam_today_hide", run: "click" },
+        { trigger: ".o_sam_today:not(:contains(Overdue invoices)) .o_sam_today_restore", run: "click" },
+        { trigger: ".o_sam_today_line:contains(Overdue invoices)" },
+        { trigger: ".o_sam_today_line:contains(Watched) .o_sam_today_count:text(2)", run: "click" },
+        { trigger: ".o_breadcrumb:contains(Watched)" },
+        { trigger: ".o_list_view:has(.o_data_row:contains(Ash)):has(.o_data_row:contains(Elm)):not(:has(.o_data_row:eq(2)))" },
+        { isActive: ["mobile"], trigger: ".o_sam_toggle", run: "click" },
+        { trigger: ".o_sam_chip:contains(2 rows)" },
+
+        ...ask("Chart these by city"),
+        { trigger: ".o_sam_pin", run: "click" },
+        { trigger: ".o_sam_pinned .o_sam_pin_edit", run: "click" },
+        { trigger: ".modal [name=schedule] input, .modal [name=schedule] button", run: "click" },
+        { trigger: ".o_select_menu_item:contains(Every Week)", run: "click" },
+        { trigger: ".modal [name=next_run]" },
+        { trigger: ".modal [name=shared_user_ids] input", run: "click" },
+        { isActive: ["desktop"], trigger: ".modal [name=shared_user_ids] input", run: "edit Mitchell" },
+        { isActive: ["desktop"], trigger: ".o-autocomplete--dropdown-item:contains(Mitchell Admin) a", run: "click" },
+        { isActive: ["mobile"], trigger: ".modal .o_kanban_record:contains(Mitchell Admin)", run: "click" },
+        { trigger: ".modal .o_tag:contains(Mitchell Admin)" },
+        { trigger: ".modal .o_form_button_save", run: "click" },
+        { trigger: ".o_sam_pin_note:contains(Every Monday at 08:00)" },
+        { trigger: ".o_sam_pin_note:contains(Shared with Mitchell Admin)" },
+
+        ...ask("Tell me when there is a new one"),
+        { trigger: ".o_sam_schedule:contains(only when there are new rows) .o_sam_schedule_confirm", run: "click" },
+        { trigger: ".o_sam_schedule .o_sam_pin_open", run: "click" },
+        { trigger: ".o_sam_pin_card:contains(Chart these by city) canvas", timeout: 60_000 },
+        { trigger: ".o_sam_pin_card:contains(New ones) .o_sam_table:contains(Elm)" },
+    ],
+});

@@ -1,0 +1,100 @@
+import json
+from datetime import date, datetime, time
+
+import pytz
+
+from odoo.tests import BaseCase, tagged
+
+from ...core.questions import repeats
+from ...core.questions.moving_days import Calendar, moved
+
+PARIS = pytz.timezone("Europe/Paris")
+LATER = date(2028, 2, 10)  # a Thursday
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestMovingDays(BaseCase):
+    def later(self, questions, *days, asked=date(2026, 10, 14), year_starts=()):
+        text, questions = json.dumps(days), [questions] if isinstance(questions, str) else questions
+        moving = json.loads(json.dumps(Calendar(asked, 1, ["en_US"], year_starts).moving_in(text, questions)))
+        self.assertEqual(moved(text, moving, asked), text)
+        return json.loads(moved(text, moving, LATER))
+
+    def test_a_period_named_from_today_moves(self):
+        for question, days, expected in (
+            ("Sales this month", ["2026-10-01", "2026-10-31"], ["2028-02-01", "2028-02-29"]),
+            ("Sales this month", ["2026-10-01", "2026-10-14"], ["2028-02-01", "2028-02-10"]),
+            ("Sales over 2000 this month", ["2026-10-01 00:00", "2026-11-01"], ["2028-02-01 00:00", "2028-03-01"]),
+            ("Les ventes du mois dernier", ["2026-09-01", "2026-09-30"], ["2028-01-01", "2028-01-31"]),
+            ("this month against last month", ["2026-09-01", "2026-10-31"], ["2028-01-01", "2028-02-29"]),
+            ("VAT this quarter", ["2026-10-01", "2026-12-31"], ["2028-01-01", "2028-03-31"]),
+            ("Orders of last week", ["2026-10-05", "2026-10-11"], ["2028-01-31", "2028-02-06"]),
+            ("Revenue last year", ["2025-01-01", "2025-12-31"], ["2027-01-01", "2027-12-31"]),
+            ("YTD revenue", ["2026-01-01", "2026-10-14"], ["2028-01-01", "2028-02-10"]),
+            ("No order for 60 days", ["2026-08-15"], ["2027-12-12"]),
+            ("Due within two weeks", ["2026-10-14", "2026-10-28"], ["2028-02-10", "2028-02-24"]),
+            ("The last 12 months", ["2025-10-14"], ["2027-02-10"]),
+            ("What is overdue?", ["2026-10-14"], ["2028-02-10"]),
+            ("this month", ["WHERE strftime('%Y-%m', d) = '2026-10'"], ["WHERE strftime('%Y-%m', d) = '2028-02'"]),
+            ("this year", ["WHERE strftime('%Y', d) = '2026'"], ["WHERE strftime('%Y', d) = '2028'"]),
+            ("Since 1 March", ["2026-03-01", "2026-10-14"], ["2026-03-01", "2028-02-10"]),
+        ):
+            with self.subTest(question, days=days):
+                self.assertEqual(self.later(question, *days), expected)
+
+    def test_a_date_that_is_named_stays(self):
+        for question, days in (
+            ("Sales in October", ["2026-10-01", "2026-10-31"]),
+            ("Umsatz im Oktober", ["2026-10-01", "2026-10-31"]),
+            ("Sales in 2026", ["2026-01-01", "2026-12-31"]),
+            ("Orders of 14/10", ["2026-10-14"]),
+            ("Orders of 14 October", ["2026-10-14", "2026-10-15"]),
+            ("this year", ["INV/2026-01-01", "2026"]),
+        ):
+            with self.subTest(question):
+                self.assertEqual(self.later(question, *days), days)
+        december = ["2026-12-01", "2026-12-31"]
+        self.assertEqual(self.later("Sales in December", *december, asked=date(2026, 12, 31)), december)
+
+    def test_on_the_last_day_of_a_year_the_words_tell_what_it_ends(self):
+        days, asked = ["2026-12-01", "2026-12-31"], date(2026, 12, 31)
+        self.assertEqual(self.later("this month", *days, asked=asked), ["2028-02-01", "2028-02-29"])
+        self.assertEqual(self.later("the last 30 days", *days, asked=asked), ["2028-01-11", "2028-02-10"])
+
+    def test_a_follow_up_keeps_the_latest_period(self):
+        days = ["2026-09-01", "2026-09-30"]
+        self.assertEqual(self.later(["The top 5", "Sales last month"], *days), ["2028-01-01", "2028-01-31"])
+        self.assertEqual(self.later(["By customer", "And in September?", "Sales last month"], *days), days)
+
+    def test_a_fiscal_year_moves_as_one(self):
+        days = self.later("Profit this year", "2026-04-01", "2026-10-14", year_starts=[date(2026, 4, 1)])
+        self.assertEqual(days, ["2027-04-01", "2028-02-10"])
+
+    def test_of_a_screens_filter_only_the_current_period_moves(self):
+        self.assertEqual(self.later([], "2026-10-01", "2026-10-31"), ["2028-02-01", "2028-02-29"])
+        self.assertEqual(self.later([], "2026-10-01", "2026-12-31"), ["2028-01-01", "2028-03-31"])
+        self.assertEqual(self.later([], "2026-09-01", "2026-09-30"), ["2026-09-01", "2026-09-30"])
+        both = ["2026-09-01", "2026-09-30", "2026-10-01", "2026-10-31"]
+        self.assertEqual(self.later([], *both), both)  # or a gap would open between them
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestRepeats(BaseCase):
+    def runs(self, schedule, pattern, start, count):
+        found = [datetime.fromisoformat(start)]
+        for _run in range(count):
+            found.append(repeats.next_run(schedule, pattern, PARIS, found[-1]))
+        return [f"{moment:%m-%d %H:%M}" for moment in found[1:]]
+
+    def test_an_hour_that_is_skipped_or_comes_twice_gives_one_run(self):
+        pattern = repeats.pattern_for(1, time(2, 30))
+        self.assertEqual(self.runs("daily", pattern, "2027-03-27", 3), ["03-27 01:30", "03-28 01:30", "03-29 00:30"])
+        self.assertEqual(self.runs("daily", pattern, "2027-10-30", 3), ["10-30 00:30", "10-31 01:30", "11-01 01:30"])
+        self.assertEqual(self.runs("daily", pattern, "2027-10-31 00:30", 1), ["11-01 01:30"])
+        self.assertEqual(self.runs("hourly", pattern, "2027-10-31", 3), ["10-31 00:30", "10-31 01:30", "10-31 02:30"])
+
+    def test_the_day_of_a_week_or_a_month_is_kept(self):
+        last, monday = repeats.pattern_for(31, time(8)), repeats.pattern_for(1, time(8))
+        self.assertEqual(self.runs("monthly", last, "2027-01-01", 3), ["01-31 07:00", "02-28 07:00", "03-31 06:00"])
+        self.assertEqual(self.runs("weekly", monday, "2027-03-20", 2), ["03-22 07:00", "03-29 06:00"])
+        self.assertEqual(self.runs("monthly", datetime(2040, 1, 5, 8), "2027-01-01", 1), ["01-05 07:00"])

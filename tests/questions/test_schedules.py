@@ -1,0 +1,127 @@
+from datetime import datetime
+from unittest.mock import patch
+
+from lxml import html
+
+from odoo.exceptions import UserError
+from odoo.tests import freeze_time, tagged
+from odoo.tools import mute_logger
+
+from ...models.chat.questions import ai_sam_question_schedule
+from ..common import SamCase
+from ..scripted_model import call, say
+from .common import QuestionsMixin
+
+WATCHED = {"model": "res.partner", "domain": [["ref", "=", "WATCHED"]]}
+
+
+def cells(message):
+    return [cell.text_content().strip() for cell in html.fromstring(message.body).xpath("//td[1]")]
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestSchedules(QuestionsMixin, SamCase):
+    def card(self, *calls):
+        self.llm.script(*calls, say("Confirm it."))
+        return next((part for part in self.brain().chat("Tell me")["parts"] if part["type"] == "schedule"), None)
+
+    def test_a_card_schedules_nothing_until_it_is_confirmed(self):
+        self.user.tz = "Europe/Paris"
+        weekly = call("odoo_schedule", {"name": "Weekly", "schedule": "weekly", "day": 1, "at": "8"})
+        self.assertIsNone(self.card(weekly))
+        self.assertIsNone(self.card(call("odoo_search", WATCHED), call("odoo_search", {"model": "nope"}), weekly))
+        card = self.card(call("odoo_search", WATCHED), weekly)
+        self.assertIn("Every Monday at 08:00 (Europe/Paris).", card["details"][-1])
+        self.assertFalse(self.panel().list_pins()["pins"])
+        with freeze_time("2027-03-24"):
+            for _click in range(2):
+                self.panel().keep_schedule(card["id"])
+            question = self.env["ai.sam.question"].search([("user_id", "=", self.user.id)]).ensure_one()
+            self.assertEqual(question.next_run, datetime(2027, 3, 29, 6))
+
+    def test_each_due_run_gives_one_message_in_the_owners_time_zone(self):
+        self.user.tz = "Europe/Paris"
+        self.save(schedule="daily", next_run="2027-03-27 07:00:00")
+        sent = []
+        for now in ("27 06:59", "27 07:00", "27 07:05", "28 05:59", "28 06:00", "28 07:00", "31 12:00", "31 12:05"):
+            with freeze_time(f"2027-03-{now}"):
+                sent += [now] * len(self.run_due())
+        self.assertEqual(sent, ["27 07:00", "28 06:00", "31 12:00"])  # missed runs are not made up for
+        self.assertFalse(self.llm.requests)
+
+    def test_it_reaches_its_owner_alone_and_record_text_stays_text(self):
+        text = '<img src=x onerror=alert(1)><a href="//evil.example">{{ 1+1 }}</a>'
+        self.watched(text, city="<b>Oslo</b>")
+        question = self.save(schedule="daily", name="<i>Mine</i>", shared_user_ids=self.env.ref("base.user_demo").ids)
+        for way in ("inbox", "email"):
+            self.user.notification_type = way
+            message = self.run_due(question).ensure_one()
+            self.assertRecordValues(
+                message.notification_ids, [{"res_partner_id": self.user.partner_id.id, "notification_type": way}]
+            )
+            self.assertEqual((message.subject, cells(message)), ("<i>Mine</i>", [text]))
+            self.assertNotRegex(message.body, "<img|<b>|<a href=.//evil")
+        self.assertNotRegex(message.mail_ids.body_html, "<img src=.?x|<b>Oslo|<i>Mine")
+        self.assertEqual(message.mail_ids.recipient_ids, self.user.partner_id)
+
+    def test_an_alert_comes_once_for_each_new_row(self):
+        old = self.watched(*(f"Old {number}" for number in range(3)))
+        alert = call("odoo_schedule", {"name": "New", "schedule": "hourly", "only_new_rows": True})
+        for query in (call("odoo_search", WATCHED | {"order": "id", "limit": 2}), call("odoo_aggregate", WATCHED)):
+            state = self.panel().keep_schedule(self.card(query, alert)["id"])
+            question = self.env["ai.sam.question"].browse(state["question_id"])
+            self.assertFalse(self.run_due(question))
+            self.watched("Ash", "Elm")
+            self.assertEqual(sorted(cells(self.run_due(question))), ["Ash", "Elm"])
+            old[0].ref = False
+            self.assertFalse(self.run_due(question))
+            old[0].ref = "WATCHED"
+            self.assertEqual(cells(self.run_due(question)), ["Old 0"])
+
+    def test_a_group_is_not_new_because_its_figure_changed(self):
+        analysis = {"tables": {"t": WATCHED | {"fields": ["city"]}}, "sql": "SELECT city, count(*) FROM t GROUP BY 1"}
+        alerts = self.save(
+            None, "odoo_aggregate", WATCHED | {"group_by": ["city"]}, notify="new_rows", schedule="daily"
+        )
+        alerts += self.save(None, "odoo_analyze", analysis, notify="new_rows", schedule="daily")
+        self.assertFalse(self.run_due(alerts))
+        for city, expected in (("Oslo", [["Oslo"]] * 2), ("Oslo", []), ("Bern", [["Bern"]] * 2)):
+            self.watched("x", city=city)
+            self.assertEqual(list(map(cells, self.run_due(alerts))), expected)
+
+    def test_one_that_breaks_says_so_once_and_pauses_until_it_is_resumed(self):
+        salesmen = self.env.ref("sales_team.group_sale_salesman")
+        self.user.group_ids += salesmen
+        question = self.save(arguments={"model": "crm.lead"}, schedule="hourly")
+        self.user.group_ids -= salesmen
+        message = self.run_due(question).ensure_one()
+        self.assertEqual(message.subject, "Paused: Watched")
+        self.assertIn("may not read", message.body)
+        with freeze_time("2050-01-01"):
+            self.assertFalse(self.run_due())
+        with self.assertRaisesRegex(UserError, "may not read"):
+            question.action_resume()
+        self.user.group_ids += salesmen
+        question.action_resume()
+        self.assertTrue(question.next_run and not question.problem)
+
+    def test_an_owner_who_has_left_gets_nothing(self):
+        question = self.save(schedule="hourly").sudo()
+        self.user.active = False
+        self.assertFalse(self.run_due(question))
+        self.assertFalse(question.next_run)
+
+    def test_a_slow_one_goes_last_and_is_still_told(self):
+        endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n, t"
+        self.watched("Ash")
+        questions = self.save(None, "odoo_analyze", {"tables": {"t": WATCHED}, "sql": endless}, schedule="daily")
+        questions += self.save(name="Quick", schedule="daily")
+        self.configure(query_timeout="1")
+        self.assertEqual(self.run_due(questions).mapped("subject"), ["Quick", "Paused: Watched"])
+
+    def test_one_that_keeps_crashing_is_paused(self):
+        question = self.save(schedule="daily", notify="new_rows")
+        crash = patch.object(ai_sam_question_schedule, "Alert", side_effect=RuntimeError)
+        with crash, mute_logger(ai_sam_question_schedule.__name__):
+            sent = [self.run_due(question), *(self.run_due() for _call in range(4))]
+        self.assertEqual([messages.mapped("subject") for messages in sent], [[], [], [], ["Paused: Watched"], []])
