@@ -5,7 +5,6 @@ A model writes such days out, and so does Odoo's date filter. Only the question 
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from ..tools.grouping import LENGTHS, bucket_start
 
 # In JSON or SQL: a text that starts with a day or is a month, or a year as SQL's strftime is compared with it.
 _WRITTEN = re.compile(r"""(?<=["'])\d{4}-\d\d(?:-\d\d|(?=[%'"\\]))|(?<=')\d{4}(?=')""")
-_NAMES_A_DATE = re.compile(r"\b(19|20)\d\d\b|\b\d\d?[./]\d\d?\b(?!\d)")
+_NAMES_A_DATE = re.compile(r"\b(19|20)\d\d\b|\b\d\d?[./]\d\d?\b|\b[QT][1-4]\b")
 MAX_DISTANCE = 1000
 
 
@@ -69,11 +68,11 @@ class Calendar:
         """
         written = written_in(text)
         asked = list(map(Question, questions or [""]))
-        question = next((one for one in asked if self._speaks_of_time(one, written)), asked[0])
-        moving = self._of_periods(self._named_periods(question))
-        if not self._names_a_date(question):
-            moving = {**self._of_periods(self._implied_periods(written)), **self._of_numbers(question), **moving}
-        if self._is_today_meant(question, [day for day in written if day not in moving]):
+        question = next(filter(self._speaks_of_time, asked), asked[0])
+        moving = self._of_lengths(question) | self._of_periods(self._named_periods(question))
+        if not moving and not self._names_a_date(question):
+            moving = self._of_periods(self._implied_periods(written, is_asked=bool(questions)))
+        if self._is_today_meant(question, written - moving.keys()):
             near = [MovingDay("day", str(self.today), days=days) for days in (-1, 0, 1)]
             moving = {str(day.on(self.today)): day for day in near} | moving
         if not questions and written - moving.keys():  # of several months in a filter, none moves away from the rest
@@ -83,14 +82,13 @@ class Calendar:
     def _languages_of(self, question: Question) -> list[str]:
         return list(dict.fromkeys([language.ENGLISH, *self.languages, language.language_of(question.text)]))
 
-    def _speaks_of_time(self, question: Question, written: set[str]) -> bool:
-        by_number = self._of_numbers(question).keys() & written
-        return bool(self._named_periods(question) or self._names_a_date(question) or by_number)
+    def _speaks_of_time(self, question: Question) -> bool:
+        return bool(self._named_periods(question) or self._of_lengths(question) or self._names_a_date(question))
 
     def _names_a_date(self, question: Question) -> bool:
         return bool(_NAMES_A_DATE.search(question.text) or language.months(question, self._languages_of(question)))
 
-    def _is_today_meant(self, question: Question, fixed: list[str]) -> bool:
+    def _is_today_meant(self, question: Question, fixed: set[str]) -> bool:
         """Beside a fixed start it may be the end of "in December", and alone it may be the day that was named."""
         if self._names_a_date(question):
             said = {value for number in language.numbers(question, []) for value in number.values}
@@ -102,21 +100,22 @@ class Calendar:
         for named in language.periods(question, self._languages_of(question), self.today, self.week_start):
             unit = next(unit for unit in LENGTHS if named.first + LENGTHS[unit] > named.last)
             if unit == "year":
-                periods += [Period(unit, start + LENGTHS[unit] * self._years_to(named)) for start in self.year_starts]
+                distance = relativedelta(years=named.first.year - self.today.year)
+                periods += [Period(unit, start + distance) for start in self.year_starts]
             else:
                 periods.append(Period(unit, named.first))
         return periods
 
-    def _years_to(self, named: language.Period) -> int:
-        return named.first.year - self.today.year
-
-    def _implied_periods(self, written: set[str]) -> list[Period]:
-        """The current ones that the query starts with. Where several start on that day, its end tells which."""
-        current = [Period(unit, bucket_start(self.today, unit, self.week_start)) for unit in ("month", "quarter")]
+    def _implied_periods(self, written: set[str], is_asked: bool) -> list[Period]:
+        """For words such as "YTD". Where several periods start on one day, the query's end tells which is meant."""
+        today, week_start = self.today, self.week_start
+        current = [Period(unit, bucket_start(today, unit, week_start)) for unit in ("month", "quarter")]
         current += [Period("year", start) for start in self.year_starts]
-        started = [period for period in current if str(period.first) in written]
+        # In a filter, an earlier period was chosen by its name.
+        earlier = [Period(unit, first - LENGTHS[unit]) for unit, first in current if is_asked and unit != "quarter"]
+        started = [period for period in (*current, *earlier) if str(period.first) in written]
         ended = [one for one in started if {str(one.following), str(one.following - timedelta(1))} & written]
-        return ended or started
+        return ended or [period for period in started if period in current]
 
     def _of_periods(self, periods: list[Period]) -> dict[str, MovingDay]:
         moving = {}
@@ -137,22 +136,17 @@ class Calendar:
         if size := {"month": len("2026-01"), "year": len("2026")}.get(period.unit):
             yield str(period.first)[:size], MovingDay(period.unit, str(start), months)
 
-    def _of_numbers(self, question: Question) -> dict[str, MovingDay]:
-        """For "the last 30 days" and "within two weeks". Which unit it is, the day itself tells."""
-        numbers = language.numbers(question, self._languages_of(question))
-        sizes = {int(value) for number in numbers for value in number.values if 0 < value <= MAX_DISTANCE}
-        today, month = str(self.today), str(self.today.replace(day=1))
+    def _of_lengths(self, question: Question) -> dict[str, MovingDay]:
+        """For "the last 30 days" and "within two weeks". A query may count either end in, or take whole periods."""
         days = []  # the likeliest last
-        for steps in (sign * size for size in sorted(sizes) for sign in (1, -1)):
-            days += [MovingDay("month", month, months) for months in (steps, steps + 1)]
-            for slack in (1, -1, 0):  # a query may count either end in
-                days += [MovingDay("day", today, steps * months, slack) for months in (12, 1)]
-                days += [MovingDay("day", today, 0, steps * length + slack) for length in (7, 1)]
-        moving = {}
-        for day in days:
-            with suppress(ValueError):  # before the year 1
-                moving[str(day.on(self.today))] = day
-        return moving
+        for size, unit in language.lengths_of_time(question, self._languages_of(question)):
+            length, start = LENGTHS[unit], str(bucket_start(self.today, unit, self.week_start))
+            months = length.years * 12 + length.months
+            for steps in (size, -size) if size <= MAX_DISTANCE else ():
+                days += [MovingDay(unit, start, whole * months, whole * length.days) for whole in (0, steps, steps + 1)]
+                for slack in (1, -1, 0):
+                    days.append(MovingDay("day", str(self.today), steps * months, steps * length.days + slack))
+        return {str(day.on(self.today)): day for day in days}
 
 
 def _start_around(start: date, unit: str, day: date) -> date:

@@ -10,7 +10,8 @@ SENT = "SELECT subject, count(*) FROM mail_message WHERE subject LIKE 'Due %%' G
 WAITING = "SELECT pid, client_port FROM pg_stat_activity WHERE datname = %s AND wait_event = 'advisory'"
 # Holds a worker after it has written a message, and before it commits.
 GATE = """
-CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END $$;
+CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+    AS $$ BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END $$;
 CREATE CONSTRAINT TRIGGER gate AFTER INSERT ON mail_message INITIALLY DEFERRED
     FOR EACH ROW WHEN (NEW.subject = 'Due 5') EXECUTE FUNCTION gate();
 """

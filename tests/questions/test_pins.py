@@ -161,11 +161,11 @@ class TestToday(QuestionsMixin, AppsCase):
         self.assertNotIn("Watched", self.counts())
         own.arguments = {"model": "res.partner", "domain": [["gone", "=", 1]]}
         self.assertEqual(self.counts(plain), {"Watched": None})
-        self.panel().hide_in_today(self.env.ref("ai_sam_base.today_overdue_invoices").id)
-        self.assertNotIn("Overdue invoices", self.counts())
-        self.assertIn("Overdue invoices", self.counts(self.demo))
+        self.panel().hide_in_today(self.env.ref("ai_sam_base.today_late_deliveries").id)
+        self.assertNotIn("Late deliveries", self.counts())
+        self.assertIn("Late deliveries", self.counts(self.demo))
         self.panel().restore_today()
-        self.assertIn("Overdue invoices", self.counts())
+        self.assertIn("Late deliveries", self.counts())
 
     def test_the_question_gives_the_same_with_either_kind_of_model(self):
         self.llm.script(call("odoo_report", {"report": "today"}), say("These."))

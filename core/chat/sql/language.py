@@ -104,6 +104,23 @@ def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
     return terms
 
 
+def lengths_of_time(question: Question, languages: list[str]) -> Iterator[tuple[int, str]]:
+    """As a number and a unit: "30 days", "les deux dernières semaines"."""
+    units = {word: unit for language in languages for word, unit in _unit_words(language).items()}
+    for number in numbers(question, languages):
+        following = question.keys[max(number.span, default=0) + 1 :][:2]
+        if unit := next((units[word,] for word in following if (word,) in units), None):
+            yield from ((int(value), unit) for value in number.values)
+
+
+@cache
+def _unit_words(language: str) -> dict[Keys, str]:
+    with suppress(ValueError):  # a language that it lacks
+        words = default_loader.get_locale(language[:2]).info
+        return {keys(word): unit for unit in ("day", "week", "month", "year") for word in words[unit] if len(word) > 2}
+    return {}
+
+
 def months(question: Question, languages: list[str]) -> dict[int, Span]:
     """Those that the question may name. "May" need not be one."""
     places = {word[0].lower(): frozenset({place}) for place, word in enumerate(question.words)}

@@ -60,14 +60,14 @@ class AiToolOdooSchedule(models.AbstractModel):
             "pattern": str(pattern_for(arguments.day, arguments.at)),
         }
         question = self.env["ai.sam.question"].new(values | {"user_id": self.env.uid, "follows_calendar": True})
+        notes = list(filter(None, [question.dates_note, question.schedule_note]))  # a query empties the cache
         try:
             query = question._query()
             news = Alert(query).news([]) if arguments.only_new_rows else None
             parts = news.parts if news else query.parts(query.call())
         except UserError as error:
             raise ToolError(f"{error} Tell the user so, or narrow the query.") from None
-        details = [part["label"] for part in parts if part["type"] == "source"]
-        details += filter(None, [question.dates_note, question.schedule_note])
+        details = [part["label"] for part in parts if part["type"] == "source"] + notes
         if news and news.count:
             details.append(self.env._("The rows that match when you confirm do not count as new."))
         status = "Nothing is scheduled until the user confirms the card. The messages go to the user alone."
