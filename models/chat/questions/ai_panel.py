@@ -114,8 +114,9 @@ class AiExchange(models.AbstractModel):
         parts, replies = exchange["parts"], question.reply_ids.filtered("step")
         cards = {reply: card for reply in replies if (card := _card_of(reply))}
         for reply, card in cards.items():
-            if card in parts:
-                parts[parts.index(card)] = card | _state(reply, reply.saved_question_ids)
+            if card in parts:  # it goes first, or a long table would push its button out of sight
+                parts.remove(card)
+                parts.insert(0, card | _state(reply, reply.saved_question_ids))
         queries = [reply for reply in replies if pinning.can_pin(reply)]
         exchange["pins"] = {}
         # A card pins its own query, and a lookup on the way is no answer.
