@@ -100,6 +100,7 @@ class ToolResult:
     figures: Sequence[Figure | float] | None = None  # what an answer may state; by default, the numbers in ``data``
     seen: dict[str, int] = field(default_factory=dict)  # goes into the context once the call is committed
     names: list[str] = field(default_factory=list)  # texts in ``data`` whose numbers are no figures
+    reason: str = ""  # why it failed, if that has words for a person
 
     @property
     def failed(self) -> bool:
@@ -108,6 +109,11 @@ class ToolResult:
 
 class ToolError(Exception):
     """A call that the model can mend. The text says what was wrong and what would work."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        """``reason`` says it to a person, in their language, for a flow in which no model passes the error on."""
+        super().__init__(message)
+        self.reason = reason
 
 
 class TurnError(Exception):

@@ -53,24 +53,28 @@
     </record>
     <record id="term_open_invoices" model="ai.sam.term">
         <field name="name">open</field>
+        <field name="synonyms">still open</field>
         <field name="description">Posted, and not fully paid.</field>
         <field name="model_name">account.move</field>
         <field name="domain">[('state', '=', 'posted'), ('payment_state', 'in', ['not_paid', 'partial']), ('amount_residual', '!=', 0)]</field>
     </record>
     <record id="term_open_leads" model="ai.sam.term">
         <field name="name">open</field>
+        <field name="synonyms">still open</field>
         <field name="description">Neither won nor lost.</field>
         <field name="model_name">crm.lead</field>
         <field name="domain">[('won_status', '=', 'pending')]</field>
     </record>
     <record id="term_open_tasks" model="ai.sam.term">
         <field name="name">open</field>
+        <field name="synonyms">still open</field>
         <field name="description">Neither done nor cancelled.</field>
         <field name="model_name">project.task</field>
         <field name="domain">[('is_closed', '=', False)]</field>
     </record>
     <record id="term_open_transfers" model="ai.sam.term">
         <field name="name">open</field>
+        <field name="synonyms">still open</field>
         <field name="description">Confirmed, and not done.</field>
         <field name="model_name">stock.picking</field>
         <field name="domain">[('state', 'in', ['waiting', 'confirmed', 'assigned'])]</field>

@@ -161,9 +161,12 @@ class Batch:
             raise N8nError(_lt('The %(label)s input of "%(target)s" is taken by "%(rival)s".', **names))
         self.workflow.connect(link)
         branches = outputs.of_type(kind)
-        branch = f" ({branches[link.from_output].label})" if outputs.exact and len(branches) > 1 else ""
-        names = {"origin": link.from_node, "branch": branch, "target": link.to_node}
-        self.lines.append(_lt('Connected "%(origin)s"%(branch)s to "%(target)s"', **names))
+        names = {"origin": link.from_node, "target": link.to_node}
+        if outputs.exact and len(branches) > 1:
+            branch = branches[link.from_output].label
+            self.lines.append(_lt('Connected "%(origin)s" (%(branch)s) to "%(target)s"', branch=branch, **names))
+        else:
+            self.lines.append(_lt('Connected "%(origin)s" to "%(target)s"', **names))
 
     def _make_tool(self, node: Json) -> None:
         """An app's node becomes its tool variant, unless it is at work as a step."""

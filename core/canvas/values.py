@@ -106,12 +106,15 @@ class _Slot:
     path: str
     old: Any
 
-    def refuse(self, expected: object) -> N8nError:
-        return N8nError(_lt('"%(path)s" must be %(expected)s', path=shorten(self.path), expected=expected))
+    def refuse(self, sentence: Text) -> N8nError:
+        return N8nError(Text(sentence.source, {**sentence.values, "path": shorten(self.path)}))
+
+    def refuse_shape(self, kind: str) -> N8nError:
+        return self.refuse(_lt('"%(path)s" must be %(json)s', json=SHAPES[kind]))
 
     def text(self, value: Any) -> Any:
         if not isinstance(value, str) and not is_number(value):
-            raise self.refuse(_lt("text."))
+            raise self.refuse(_lt('"%(path)s" must be text.'))
         return str(value)
 
     def json(self, value: Any) -> Any:
@@ -122,22 +125,22 @@ class _Slot:
             return value
         moment = as_moment(value)
         if not moment:
-            raise self.refuse(_lt("a date, such as 2027-03-01 or 2027-03-01 08:30."))
+            raise self.refuse(_lt('"%(path)s" must be a date, such as 2027-03-01 or 2027-03-01 08:30.'))
         if lookup(self.prop, "typeOptions.dateOnly"):
             return moment.date().isoformat()
         return str(value).strip() if moment.tzinfo and "T" in str(value) else moment.isoformat()
 
     def boolean(self, value: Any) -> Any:
         if as_boolean(value) is None:
-            raise self.refuse(_lt("true or false."))
+            raise self.refuse(_lt('"%(path)s" must be true or false.'))
         return as_boolean(value)
 
     def exact(self, value: Any) -> int | float:
         number = as_number(value)
         if number is None and NUMBER.fullmatch(str(value).strip()):
-            raise self.refuse(_lt("a shorter number: n8n would round this one. Treat it as text."))
+            raise self.refuse(_lt('"%(path)s" must be a shorter number: n8n would round this one. Treat it as text.'))
         if number is None:
-            raise self.refuse(_lt("a number."))
+            raise self.refuse(_lt('"%(path)s" must be a number.'))
         return number
 
     def number(self, value: Any) -> Any:
@@ -145,7 +148,7 @@ class _Slot:
         limits = self.prop.get("typeOptions", {})
         low, high = limits.get("minValue", -math.inf), limits.get("maxValue", math.inf)
         if not low <= number <= high and number != self.prop.get("default"):
-            raise self.refuse(_lt("from %(low)s to %(high)s.", low=low, high=high))
+            raise self.refuse(_lt('"%(path)s" must be from %(low)s to %(high)s.', low=low, high=high))
         return number
 
     def choice(self, value: Any) -> Any:
@@ -160,7 +163,9 @@ class _Slot:
             is_index = self.prop["name"] == "fallbackOutput"
             return typed(value, "number" if is_index else self.prop.get("validateType", ""))
         names = choices(value, (option.get("value") for option in options))
-        raise self.refuse(_lt('one of: %(names)s (not "%(value)s").', names=names, value=shorten(value)))
+        raise self.refuse(
+            _lt('"%(path)s" must be one of: %(names)s (not "%(value)s").', names=names, value=shorten(value))
+        )
 
     def several(self, value: Any) -> Any:
         return [item if is_expression(item) else self.choice(item) for item in as_list(value) if item != ""]
@@ -183,7 +188,7 @@ class _Slot:
         if isinstance(value, list) and len(groups) == 1:
             value = dict.fromkeys(groups, value)
         if not isinstance(value, dict) or set(value) - set(groups) - set(old):
-            raise self.refuse(_lt("an object with these keys: %(names)s", names=choices("", groups)))
+            raise self.refuse(_lt('"%(path)s" must be an object with these keys: %(names)s', names=choices("", groups)))
         changed = {name: rows for name, rows in value.items() if rows != old.get(name)}
         return value | {
             name: self._rows(groups.get(name, []), rows, old.get(name), name) for name, rows in changed.items()
@@ -203,23 +208,23 @@ class _Slot:
         modes = modes_of(self.prop)
         given = dict(value) if isinstance(value, dict) else {"value": value}
         if "value" not in given or isinstance(given["value"], dict | list):
-            raise self.refuse(SHAPES["resourceLocator"])
+            raise self.refuse_shape("resourceLocator")
         mode = given.get("mode") or likely_mode(self.scope, self.prop, given["value"])
         if mode not in modes:
-            raise self.refuse(_lt("in one of these modes: %(names)s", names=choices(mode, modes)))
+            raise self.refuse(_lt('"%(path)s" must be in one of these modes: %(names)s', names=choices(mode, modes)))
         return {**given, "__rl": True, "mode": mode}
 
     def _listed(self, value: Any, key: str) -> tuple[Json, list[Json]]:
         whole = {key: value} if isinstance(value, list) else value or {key: []}
         rows = whole.get(key) if isinstance(whole, dict) else None
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-            raise self.refuse(SHAPES[self.prop["type"]])
+            raise self.refuse_shape(self.prop["type"])
         return whole, rows
 
     def conditions(self, value: Any) -> Any:
         whole, rows = self._listed(value, "conditions")
         if whole.get("combinator", "and") not in ("and", "or"):
-            raise self.refuse(SHAPES["filter"])
+            raise self.refuse_shape("filter")
         return {**whole, "conditions": [*map(self._condition, rows)]}
 
     def _typed(self, value: Any, kind: str, rows_key: str, key: str) -> Any:
@@ -232,17 +237,25 @@ class _Slot:
         if kind == "boolean":
             return self.boolean(value)
         if not fits(value, kind):
-            raise self.refuse(_lt('of the type %(type)s, which "%(value)s" is not.', type=kind, value=shorten(value)))
+            raise self.refuse(
+                _lt(
+                    '"%(path)s" must be of the type %(type)s, which "%(value)s" is not.',
+                    type=kind,
+                    value=shorten(value),
+                )
+            )
         return typed(value, kind)
 
     def _condition(self, row: Json) -> Json:
         test = row.get("operator")
         if not isinstance(test, dict) or "leftValue" not in row:
-            raise self.refuse(SHAPES["filter"])
+            raise self.refuse_shape("filter")
         if str(test.get("type")) not in COMPARISONS:
-            raise self.refuse(_lt("compared as one of: %(names)s", names=choices("", COMPARISONS)))
+            raise self.refuse(_lt('"%(path)s" must be compared as one of: %(names)s', names=choices("", COMPARISONS)))
         if test.get("operation") not in COMPARISONS[test["type"]]:
-            raise self.refuse(_lt("compared with one of: %(names)s", names=choices("", COMPARISONS[test["type"]])))
+            raise self.refuse(
+                _lt('"%(path)s" must be compared with one of: %(names)s', names=choices("", COMPARISONS[test["type"]]))
+            )
         if test["operation"] in UNARY:
             return row
         return {
@@ -253,7 +266,7 @@ class _Slot:
     def assignments(self, value: Any) -> Any:
         whole, rows = self._listed(value, "assignments")
         if not all({"name", "value"} <= set(row) and row.get("type", "string") in FIELD_TYPES for row in rows):
-            raise self.refuse(SHAPES["assignmentCollection"])
+            raise self.refuse_shape("assignmentCollection")
         return {**whole, "assignments": [*map(self._assignment, rows)]}
 
     def _assignment(self, row: Json) -> Json:
@@ -271,7 +284,7 @@ class _Slot:
         whole = empty | value if isinstance(value, dict) else {}
         is_meant = is_mapper(whole) and {"mappingMode", "value"} & set(value)
         if not is_meant or not isinstance(whole["value"] or {}, dict):
-            raise self.refuse(SHAPES["resourceMapper"])
+            raise self.refuse_shape("resourceMapper")
         return with_schema(whole | {"matchingColumns": as_list(whole["matchingColumns"] or [])})
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError
 from odoo.fields import Domain
+from odoo.tools import formatLang
 
 from ...core.flow import Json, Request
 from ...core.llm import local_model
@@ -117,7 +118,7 @@ class AiPanel(models.AbstractModel):
 
     def _details(self, screen: Screen) -> list[str]:
         env, count = self.env, screen.record_count
-        rows = f"{count:,}+" if screen.record_count_capped else f"{count or 0:,}"
+        rows = formatLang(env, count or 0, digits=0) + ("+" if screen.record_count_capped else "")
         ticked = rows if screen.all_selected else len(screen.selected_ids)
         dialog = env["ai.schema"]._describe(screen.dialog_model)
         details = [

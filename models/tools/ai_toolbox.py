@@ -81,7 +81,8 @@ class AiToolbox(models.AbstractModel):
         except Exception as error:
             if self.env.cr.closed:
                 raise
-            return ToolResult({"error": storable(self._explain(name, error))})
+            reason = error.reason if isinstance(error, ToolError) else ""
+            return ToolResult({"error": storable(self._explain(name, error))}, reason=storable(reason))
 
     def _offered(self, context: ToolContext) -> tuple[str, ...]:
         """A screen narrows the tools to those of its domain."""

@@ -18,7 +18,7 @@
                         <div class="text-muted" invisible="not sam_n8n_has_api_key">A key is saved. Type another to replace it. A URL on another host needs its key typed again.</div>
                     </setting>
                     <setting string="Catalogue" help="The node types that SAM builds with." invisible="not group_sam_canvas">
-                        <div class="mt8"><field name="sam_n8n_type_count" readonly="1" class="w-auto"/> node types</div>
+                        <div class="mt8">Node types: <field name="sam_n8n_type_count" readonly="1" class="w-auto"/></div>
                         <button name="%(n8n_catalogue_load_action)d" type="action" string="Load Catalogue" icon="oi-arrow-right" class="btn-link ps-0"/>
                     </setting>
                 </block>

@@ -34,13 +34,18 @@ def find_link(access: Access, field: str, choices: BaseModel, domain: Domain | l
         return found.ids[0]
     if found:
         problem = f"{shorten(name, 60)!r} fits several records for {field}."
-        raise ToolError(f"{problem} Give the id, or ask the user: {listed(access, found)}")
+        names = _names(access, found)
+        reason = access.env._("Several records are named “%(name)s”: %(names)s", name=shorten(name, 60), names=names)
+        raise ToolError(f"{problem} Give the id, or ask the user: {listed(access, found)}", reason)
     problem = f"The form offers nothing named {shorten(name, 60)!r} for {field}."
+    reason = access.env._("The form offers nothing named “%s”.", shorten(name, 60))
     if choices._active_name and _search(access, choices.with_context(active_test=False), domain, name)[0]:
         problem += " A record of that name is archived."
+        reason = access.env._("“%s” is archived, so the form does not offer it.", shorten(name, 60))
     if partly:
-        raise ToolError(f"{problem} If the user means one of these, give its id: {listed(access, partly)}")
-    raise ToolError(f"{problem} {_offer(access, choices, domain, name)}")
+        reason += " " + access.env._("Do you mean one of these? %s", _names(access, partly))
+        raise ToolError(f"{problem} If the user means one of these, give its id: {listed(access, partly)}", reason)
+    raise ToolError(f"{problem} {_offer(access, choices, domain, name)}", reason)
 
 
 def check_is_known(access: Access, field: str, choices: BaseModel, name: str) -> None:
@@ -82,6 +87,10 @@ def _search(access: Access, choices: BaseModel, domain: Domain, name: str) -> tu
     if bare and bare != name:
         offered |= dropdown(bare)
     return fitting(offered, name), offered
+
+
+def _names(access: Access, records: BaseModel) -> str:
+    return "; ".join(access.name_of(record) or f"#{record.id}" for record in records[:MAX_NAMESAKES])
 
 
 def _offer(access: Access, choices: BaseModel, domain: Domain, name: str) -> str:

@@ -12,6 +12,8 @@ from ....core.flow import Brief, Json, ToolResult
 from ....core.llm.fence import delimit
 from ....core.text import json_object, split_names
 from ....core.tools.context import ToolContext
+from ....core.translator import _lt
+from ...tools.query.phrases import in_both_languages
 from ..sql.shortcuts import Known
 
 
@@ -38,7 +40,7 @@ class AiFlowAssistant(models.AbstractModel):
         if self._record_model or brief.request.files:
             return
         text, screen, toolbox = brief.request.message, brief.screen, self.env["ai.toolbox"]
-        ignored = split_names(self.env._("a, an, the, please, show, tell"))
+        ignored = split_names(in_both_languages(self.env, _lt("a, an, the, please, show, tell")))
         found = []
         for verified in self.env["ai.sam.feedback"]._all_verified():
             for question in verified.questions if verified.holds_on(screen.model, screen.record_id) else ():

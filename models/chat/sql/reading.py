@@ -5,6 +5,7 @@ from sqlglot import exp
 from ....core.chat.sql import statement
 from ....core.chat.sql.table import SCOPES
 from ....core.tools.sql import syntax
+from ...tools.query.phrases import quoted
 from ...tools.query.sources import Wording
 from .conditions import Conditions
 
@@ -104,7 +105,7 @@ class Reading:
             return Wording(self.columns.access, self.model).domain(domain, outermost=True)
         if isinstance(node, exp.Not):
             return ""
-        return f"“{flags[0].label}”" if domain == flags[0].domain else self.env._("not (%s)", flags[0].label)
+        return quoted(self.env, flags[0].label) if domain == flags[0].domain else self.env._("not (%s)", flags[0].label)
 
     def _function(self, node: exp.Anonymous) -> str:
         env, name, arguments = self.env, node.name.lower(), node.expressions

@@ -17,14 +17,21 @@ from ....core.location.screen import Screen
 from ....core.text import split_names
 from ....core.tools.arguments import MAX_ROWS
 from ....core.tools.terms import Origin
+from ....core.translator import _lt
 from ...location.records.access import Access
 from ...location.records.names import bearers
 from ...location.records.read_only import LIVE_SECONDS, attempt, read_only
+from ...tools.query.phrases import in_both_languages, quoted
 from ...tools.query.terms import Terms
 from ...tools.reports.ai_report import PREFIX
 from .dictionary import dictionary
 
 DAYS_OF_A_YEAR = 364  # at least, from its first to its last
+ASKING = _lt(
+    "what how much is are was were do does did have has had we us our me the a an of for in at as end s "
+    "show list give tell please there make made now currently so far total all"
+)
+ASKING_FOR_ROWS = _lt("who which many")
 
 
 @dataclass
@@ -44,11 +51,7 @@ class Shortcuts:
         self.question = Question(text, [dictionary(module, code) for code in languages for module in modules])
         self.today = fields.Date.context_today(self.env["base"])
         self.periods = list(language.periods(self.question, languages, self.today, int(get_lang(self.env).week_start)))
-        asking = self.env._(
-            "what how much is are was were do does did have has had we us our me the a an of for in at as end s "
-            "show list give tell please there make made now currently so far total all"
-        )
-        self.asking = set(keys(asking))
+        self.asking = set(keys(in_both_languages(self.env, ASKING)))
 
     def known(self) -> Known:
         found = [*self._of_reports(), *self._of_terms()]
@@ -124,11 +127,11 @@ class Shortcuts:
             if model and not meaning.is_taught:  # the name of another screen's saved filter is just a word here
                 continue
             named = frozenset().union(*map(self.question.find, meaning.names))
-            is_whole = not self._rest(named, "" if meaning.measure else self.env._("who which many"))
+            is_whole = not self._rest(named, "" if meaning.measure else in_both_languages(self.env, ASKING_FOR_ROWS))
             if model and not is_whole and terms.on(meaning, model):
                 continue
             arguments: Json = {"model": meaning.model, "scope": "all", "terms": [meaning.name]}
-            label = f"{self.access.require(str(meaning.model)).label}, “{meaning.name}”"
+            label = f"{self.access.require(str(meaning.model)).label}, {quoted(self.env, meaning.name)}"
             option = {"label": label, "tool": "odoo_search", "arguments": arguments | {"limit": MAX_ROWS}}
             if meaning.measure:
                 option |= {"tool": "odoo_aggregate", "arguments": arguments | {"measures": [meaning.measure]}}

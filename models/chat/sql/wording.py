@@ -27,7 +27,7 @@ class Wording:
             return self._of_report()
         if any(part["type"] != "source" for part in self.result.parts):
             if "records" not in data or "order" in self.arguments or data["total"] == 1:
-                return Outcome(f"{reading}:")
+                return Outcome(self.env._("%(reading)s:", reading=reading))
             names = {"rows": reading, "count": data["total"]}
             if len(totals := [text for row in data.get("table_totals", ()) for text in row]) == 1:
                 return Outcome(self.env._("%(rows)s: %(count)s in all, for %(sum)s.", sum=totals[0], **names))
@@ -35,9 +35,9 @@ class Wording:
         if not (values := self.values()):
             return Outcome(self.env._("%s: none.", reading))
         if len(values) == 1:
-            text = f"{reading}: **{literal(values[0][1])}**"
+            text = self._line(reading, values[0][1])
         else:
-            text = "\n".join([reading, *(f"{literal(label)}: **{literal(text)}**" for label, text in values)])
+            text = "\n".join([reading, *(self._line(literal(label), text) for label, text in values)])
         figures = [numeral.written for _label, value in values for numeral in numerals(value)]
         return Outcome(text, verdict=Verdict(supported=dict.fromkeys(figures, self.result.source)).as_json())
 
@@ -48,12 +48,16 @@ class Wording:
         main = -4 if self.arguments.get("compare_to") else -1  # a comparison ends with the other period and the change
         sums = [row for row in table["rows"] if row[0].get("is_sum") and row[main].get("value")]
         rows = [*(table["rows"][:1] if is_ranking else sums), *table["totals"]]
-        lines = [f"{literal(row[0]['text'])}: **{literal(row[main]['text'])}**" for row in rows]
+        lines = [self._line(literal(row[0]["text"]), row[main]["text"]) for row in rows]
         if is_ranking and table["rows"]:
-            lines[0] = self.env._("Highest is %s", lines[0])
+            name, value = literal(rows[0][0]["text"]), literal(rows[0][main]["text"])
+            lines[0] = self.env._("Highest is %(name)s: **%(value)s**", name=name, value=value)
         if not lines and not table["rows"]:
             return Outcome(self.env._("%s: none.", literal(source["label"])))
         return Outcome("\n".join([literal(source["label"]), *lines]))
+
+    def _line(self, label: str, value: str) -> str:
+        return self.env._("%(label)s: **%(value)s**", label=label, value=literal(value))
 
     def values(self) -> list[tuple[str, str]]:
         data = self.result.data
@@ -102,7 +106,8 @@ def of_change(env: Environment, result: ToolResult | None) -> Outcome:
         return Outcome(env._("Here is the change that I propose. Nothing happens until you click Apply."))
     text = env._("I may not propose changes for you. An administrator can allow that in Settings > SAM.")
     if result:
-        text = env._("I cannot propose that change, so nothing was changed. %s", literal(result.data["error"]))
+        reason = literal(result.reason or result.data["error"])
+        text = env._("I cannot propose that change, so nothing was changed. %s", reason)
     return Outcome(text, {"declined": True})
 
 

@@ -1,12 +1,12 @@
 """A query in plain words, with the action that opens its rows. The model has no say in either."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 from odoo import fields
 from odoo.api import Environment
 from odoo.fields import Domain
+from odoo.tools import format_date, get_lang
 
 from ....core.flow import Json
 from ....core.parts import Source
@@ -17,6 +17,7 @@ from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
 from ...location.records.domains import LIKE, NESTING, children, to_list
 from .groups import Groups
+from .phrases import moment_text, quoted
 from .rows import Rows
 
 MAX_NAMED_VALUES = 4
@@ -29,7 +30,8 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = ()) -> Source:
     wording = Wording(rows.access, rows.model)
     for term in rows.terms:
         meaning = wording.domain(term.domain, outermost=True)
-        parts.append(f"“{term.meaning.name}” ({meaning})" if meaning else f"“{term.meaning.name}”")
+        name = quoted(env, term.meaning.name)
+        parts.append(f"{name} ({meaning})" if meaning else name)
     if conditions := wording.domain(rows.asked, outermost=True):
         parts.append(env._("where %s", conditions))
     parts += rows.stock.words
@@ -132,41 +134,55 @@ class Wording:
         if domain.OPERATOR == "!":
             return self.env._("not (%s)", parts[0])
         if domain.OPERATOR == "|":
-            return "({})".format(f" {self.env._('or')} ".join(parts))
+            return f"({self._either(parts)})"
         return ", ".join(parts) if outermost else f"({', '.join(parts)})"
+
+    def _either(self, choices: list[str]) -> str:
+        text = choices[0] if choices else ""
+        for choice in choices[1:]:
+            text = self.env._("%(first)s or %(second)s", first=text, second=choice)
+        return text
 
     def _condition(self, path: Path, condition: Any) -> str:
         label, operator, value = path.label, condition.operator, condition.value
-        verb = self._verb(path.field, operator)
         if operator in NESTING:
             inner = Wording(self.access, comodel(self.access.schema, path.field))
-            return f"{label} {verb} ({inner.domain(Domain(value), outermost=True) or '…'})"
+            names = {"field": label, "conditions": inner.domain(Domain(value), outermost=True) or "…"}
+            if operator.startswith("not"):
+                return self.env._("%(field)s without (%(conditions)s)", **names)
+            return self.env._("%(field)s with (%(conditions)s)", **names)
         if isinstance(value, bool) and path.field.type == "boolean":
             return self.env._("%s: yes", label) if value == (operator == "=") else self.env._("%s: no", label)
         if value is False:
             return self.env._("%s is not set", label) if operator == "=" else self.env._("%s is set", label)
         values = value if isinstance(value, list) else [value]
-        names = [self._value(path.field, item) for item in values[:MAX_NAMED_VALUES]]
-        names += ["…"] * (len(values) > MAX_NAMED_VALUES)
-        return f"{label} {verb} " + f" {self.env._('or')} ".join(names)
+        shown = [self._value(path.field, item) for item in values[:MAX_NAMED_VALUES]]
+        shown += ["…"] * (len(values) > MAX_NAMED_VALUES)
+        return self._comparison(path, operator, self._either(shown))
 
-    def _verb(self, field: FieldInfo, operator: str) -> str:
-        env = self.env
+    def _comparison(self, path: Path, operator: str, value: str) -> str:
+        env, names = self.env, {"field": path.label, "value": value}
         if operator in ("=like", "=ilike"):
-            return env._("matches")
+            return env._("%(field)s matches %(value)s", **names)
+        if operator in LIKE and operator.startswith("not"):
+            return env._("%(field)s does not contain %(value)s", **names)
         if operator in LIKE:
-            return env._("does not contain") if operator.startswith("not") else env._("contains")
-        verbs = {
-            **dict.fromkeys(("=", "in"), env._("is")),
-            **dict.fromkeys(("!=", "not in"), env._("is not")),
-            "child_of": env._("is or is under"),
-            "parent_of": env._("is or is above"),
-            "any": env._("with"),
-            "not any": env._("without"),
+            return env._("%(field)s contains %(value)s", **names)
+        clauses = {
+            **dict.fromkeys(("=", "in"), env._("%(field)s is %(value)s", **names)),
+            **dict.fromkeys(("!=", "not in"), env._("%(field)s is not %(value)s", **names)),
+            "child_of": env._("%(field)s is or is under %(value)s", **names),
+            "parent_of": env._("%(field)s is or is above %(value)s", **names),
         }
-        if field.type in TEMPORAL:
-            verbs |= {"<": env._("before"), "<=": env._("up to"), ">": env._("after"), ">=": env._("from")}
-        return verbs.get(operator) or {"<=": "≤", ">=": "≥"}.get(operator, operator)
+        if path.field.type in TEMPORAL:
+            clauses |= {
+                "<": env._("%(field)s before %(value)s", **names),
+                "<=": env._("%(field)s up to %(value)s", **names),
+                ">": env._("%(field)s after %(value)s", **names),
+                ">=": env._("%(field)s from %(value)s", **names),
+            }
+        sign = {"<=": "≤", ">=": "≥"}.get(operator, operator)
+        return clauses.get(operator) or f"{path.label} {sign} {value}"
 
     def _value(self, field: FieldInfo, value: Any) -> str:
         if value is False:
@@ -174,14 +190,23 @@ class Wording:
         if field.type in TEMPORAL:
             return self._moment(value)
         if field.is_share:
-            return f"{value * 100 if field.is_fraction else value:g}%"
+            return self._decimal(f"{value * 100 if field.is_fraction else value:g}%")
         if field.relation and type(value) is int and self.access.schema(field.relation):
             found = self.env[field.relation].with_context(active_test=False).search([("id", "=", value)])
             return (found and self.access.name_of(found)) or f"#{value}"
-        return field.selection.get(value) or (f"“{value}”" if isinstance(value, str) else str(value))
+        if label := field.selection.get(value):
+            return label
+        return quoted(self.env, value) if isinstance(value, str) else self._decimal(str(value))
+
+    def _decimal(self, number: str) -> str:
+        """Its digits stay as they were compared, neither rounded nor grouped."""
+        return number.replace(".", get_lang(self.env).decimal_point)
 
     def _moment(self, value: str) -> str:
-        if " " in value and value[0].isdigit():  # a term's "today -30d" stays as it is
-            local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(value))
-            return f"{local:%Y-%m-%d %H:%M}"
-        return self.env._("today") if value == str(fields.Date.context_today(self.env["base"])) else value
+        if not value[:1].isdigit():  # a term's "today -30d" stays as it is
+            return {"today": self.env._("today"), "now": self.env._("now")}.get(value, value)
+        if " " in value:
+            return moment_text(self.env, value)
+        if value == str(fields.Date.context_today(self.env["base"])):
+            return self.env._("today")
+        return format_date(self.env, value)

@@ -10,6 +10,7 @@ from ....core.flow import Json, ToolError
 from ....core.schema import FieldInfo, ModelInfo
 from ...location.records.domains import conjuncts
 from .checking import Checker
+from .phrases import moment_text
 
 MOMENT = FieldInfo("to_date", "datetime", "to_date")
 
@@ -53,5 +54,5 @@ class StockContext:
             moment = self.checker.access.read_moment(MOMENT, f"{moment} 23:59:59")
         self.context[MOMENT.name] = moment
         local = fields.Datetime.context_timestamp(self.env["base"], datetime.fromisoformat(moment))
-        self.words.append(self.env._("stock at %s", f"{local:%Y-%m-%d %H:%M}"))
+        self.words.append(self.env._("stock at %s", moment_text(self.env, moment)))
         self.checker.remarks.add(f"Quantities are as of {local:%Y-%m-%d %H:%M}; free_qty uses today's reservations.")

@@ -67,12 +67,12 @@ class AiReportProfitAndLoss(models.AbstractModel):
         env = self.env
         domain = self._posted(request) & Domain("date", ">=", str(request.date_from)) & of_types(*RESULT)
         sections = Sections(self._balances(domain))
-        sections.add_section(env._("Revenue"), ("income",), CREDIT)
-        sections.add_section(env._("Cost of Revenue"), ("expense_direct_cost",), DEBIT)
+        sections.add_section(env._("Revenue"), types=("income",), side=CREDIT)
+        sections.add_section(env._("Cost of Revenue"), types=("expense_direct_cost",), side=DEBIT)
         sections.add(sections.sum(env._("Gross Profit"), GROSS, CREDIT))
-        sections.add_section(env._("Operating Expenses"), ("expense", "expense_depreciation"), DEBIT)
-        sections.add_section(env._("Other Income"), ("income_other",), CREDIT)
-        sections.add_section(env._("Other Expenses"), ("expense_other",), DEBIT)
+        sections.add_section(env._("Operating Expenses"), types=("expense", "expense_depreciation"), side=DEBIT)
+        sections.add_section(env._("Other Income"), types=("income_other",), side=CREDIT)
+        sections.add_section(env._("Other Expenses"), types=("expense_other",), side=DEBIT)
         profit = sections.sum(env._("Net Profit"), RESULT, CREDIT)
         return Sheet(ITEMS, list(domain), [env._("Account")], [Measure(env._("Amount"))], sections.lines, profit)
 

@@ -1,4 +1,5 @@
 import { Component, useState } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
 import { DownloadButton } from "./download_button";
 import { partRegistry } from "./parts";
@@ -19,6 +20,10 @@ export class TablePart extends Component {
         const { rows } = this.props.part;
         // Folding away a row or two would save nothing.
         return this.state.isOpen || rows.length <= FIRST_ROWS + 2 ? rows : rows.slice(0, FIRST_ROWS);
+    }
+
+    get moreLabel() {
+        return _t("Show %s more", this.props.part.rows.length - this.rows.length);
     }
 
     classOf(index) {

@@ -23,7 +23,7 @@
             </div>
             <div class="d-flex align-items-center">
                 <button t-if="rows.length lt props.part.rows.length" class="o_sam_table_more btn btn-link btn-sm flex-grow-1" t-on-click="() => state.isOpen = true">
-                    Show <t t-esc="props.part.rows.length - rows.length"/> more
+                    <t t-esc="moreLabel"/>
                 </button>
                 <div t-if="props.part.download" class="ms-auto px-2 py-1"><DownloadButton url="props.part.download"/></div>
             </div>

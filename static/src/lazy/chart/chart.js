@@ -1,6 +1,7 @@
 import { DownloadButton } from "@ai_sam_base/parts/download_button";
 import { TablePart } from "@ai_sam_base/parts/table_part";
 import { Component, useState } from "@odoo/owl";
+import { _t } from "@web/core/l10n/translation";
 import { registry } from "@web/core/registry";
 import { useService } from "@web/core/utils/hooks";
 import { Plot } from "./plot";
@@ -13,6 +14,10 @@ class ChartCard extends Component {
     setup() {
         this.sam = useService("sam");
         this.state = useState({ showsTable: false });
+    }
+
+    get cutLabel() {
+        return _t("The first %s groups", this.props.part.table.rows.length);
     }
 
     openRows(label, domain) {

@@ -12,7 +12,7 @@
                     <t t-else=""><i class="fa fa-table me-1" aria-hidden="true"/>Table</t>
                 </button>
                 <DownloadButton t-if="props.part.download" url="props.part.download"/>
-                <span t-if="props.part.table.is_cut" class="ms-auto">The first <t t-esc="props.part.table.rows.length"/> groups</span>
+                <span t-if="props.part.table.is_cut" class="ms-auto" t-esc="cutLabel"/>
             </div>
         </div>
     </t>

@@ -54,6 +54,14 @@ export class Inspector extends Component {
         return _t("The messages have %(characters)s characters, or about %(tokens)s tokens.", { characters: prompt.length, tokens: tokens.prompt });
     }
 
+    fieldCounts({ kept, dropped }) {
+        return _t("%(kept)s fields kept, %(dropped)s dropped", { kept: kept.length, dropped: dropped.length });
+    }
+
+    timing({ milliseconds: [cold, warm] }) {
+        return _t("Introspection took %(cold)s ms, then %(warm)s ms warm.", { cold, warm });
+    }
+
     get body() {
         return JSON.stringify(this.state.report.request, null, 2);
     }

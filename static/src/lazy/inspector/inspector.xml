@@ -63,7 +63,7 @@
                 </div>
                 <p t-else="" class="text-muted">No model is described here.</p>
                 <details t-foreach="report.models" t-as="model" t-key="model.name" class="o_sam_inspector_model mb-1">
-                    <summary><b t-esc="model.name"/>: <t t-esc="model.kept.length"/> fields kept, <t t-esc="model.dropped.length"/> dropped</summary>
+                    <summary><b t-esc="model.name"/>: <t t-esc="fieldCounts(model)"/></summary>
                     <p class="mb-1"><b>Kept:</b> <t t-esc="model.kept.join(', ')"/></p>
                     <p class="text-muted"><b>Dropped:</b> <t t-esc="model.dropped.join(', ')"/></p>
                 </details>
@@ -72,7 +72,7 @@
                 <h3>The request</h3>
                 <p class="o_sam_inspector_size text-muted">
                     <t t-if="report.request" t-esc="size"/>
-                    Introspection took <t t-esc="report.milliseconds[0]"/> ms, then <t t-esc="report.milliseconds[1]"/> ms warm.
+                    <span class="ms-1" t-esc="timing(report)"/>
                 </p>
                 <t t-if="report.request">
                     <pre class="o_sam_inspector_prompt p-3 border rounded bg-100 text-prewrap text-break" t-esc="report.prompt"/>

@@ -94,6 +94,10 @@ export class ProposalCard extends Component {
         return this.foundItems.filter(({ key, deeds }, index) => index < limit || paused.has(key) || deeds.some(({ message }) => message));
     }
 
+    get countLabel() {
+        return _t("%s records", this.card.items.length);
+    }
+
     get moreLabel() {
         return moreLabel(this.foundItems.length - this.shownItems.length);
     }

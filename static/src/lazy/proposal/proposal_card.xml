@@ -9,7 +9,7 @@
                 </CheckBox>
                 <strong class="flex-grow-1 text-truncate">
                     <t t-if="isPlan">Plan</t>
-                    <t t-elif="card.items.length > 1"><t t-esc="card.items.length"/> records</t>
+                    <t t-elif="card.items.length > 1" t-esc="countLabel"/>
                     <t t-else="">Change</t>
                     <span t-if="card.company" class="fw-normal text-muted ms-2" t-esc="card.company"/>
                 </strong>
