@@ -8,14 +8,15 @@ from odoo.api import Environment
 from odoo.fields import Domain
 from odoo.tools import format_date, get_lang
 
-from ....core.flow import Json
+from ....core.flow import Json, ToolError
+from ....core.location.screen import Screen
 from ....core.parts import Source
 from ....core.paths import Path, comodel, resolve
 from ....core.schema import TEMPORAL, FieldInfo, ModelInfo
 from ....core.text import shorten
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
-from ...location.records.domains import LIKE, NESTING, children, to_list
+from ...location.records.domains import LIKE, NESTING, children, parse_domain, to_list
 from .groups import Groups
 from .phrases import moment_text, quoted
 from .rows import Rows
@@ -110,11 +111,23 @@ def _subject(rows: Rows) -> str:
         place = rows.access.name_of(env[screen.model].browse(screen.record_id)) or title
     elif rows.scope == "selection":
         place = env._("%s, ticked", title)
+    elif screen.is_saved:
+        place = _with_filter(rows.access, screen, title)
     else:
         place = env._("%s on screen", title)
     if not rows.lines and not rows.link:
         return place
     return env._("%(lines)s of %(rows)s", lines=(rows.lines or rows.model).label, rows=place)
+
+
+def _with_filter(access: Access, screen: Screen, title: str) -> str:
+    """A pinned answer is read away from its screen, whose search bar would have shown the filter."""
+    try:
+        wording = Wording(access, access.require(str(screen.model)))
+        conditions = wording.domain(parse_domain(screen.search_domain), outermost=True)
+    except (ToolError, ValueError):  # a view's filter is not checked as a query's is
+        conditions = "…"
+    return f"{title} ({shorten(conditions, MAX_LABEL_LENGTH // 2)})" if conditions else title
 
 
 class Wording:
