@@ -1,1 +1,1 @@
-from . import blueprint, chat, compose, criteria, dialogs, files, mcp
+from . import blueprint, chat, compose, consent, criteria, dialogs, files, mcp, oauth

@@ -1,10 +1,10 @@
 """Bearer keys. Odoo's ``auth="bearer"`` takes only keys that open everything, and falls back on the session cookie."""
 
-from collections.abc import Sequence
-
 from odoo.http import request
 
 from ..core.flow import TurnError
+from ..core.mcp import tokens
+from ..models.mcp.res_users_apikeys import COMPANIES_KEY, CONTEXT_KEY, SCOPES
 
 NO_KEY = "Send a valid API key in the header 'Authorization: Bearer <key>'."
 
@@ -18,11 +18,17 @@ def authenticate(scope: str) -> None:
     _become(request.env["res.users.apikeys"]._check_credentials(scope=scope, key=_key()))
 
 
-def authenticate_scoped(scopes: Sequence[str]) -> str:
-    """The same, but only for a key that was made with one of these scopes. Returns which."""
-    uid, scope = request.env["res.users.apikeys"]._sam_owner_of(_key(), scopes) or (None, "")
-    _become(uid)
-    return scope
+def authenticate_mcp() -> None:
+    """The same, but only for an OAuth token or a key that was made for MCP. The context gets what it allows."""
+    key = _key()
+    if not key.startswith(tokens.PREFIX):
+        uid, scope = request.env["res.users.apikeys"]._sam_owner_of(key, SCOPES) or (None, "")
+        _become(uid)
+        request.update_context(**{CONTEXT_KEY: scope})
+        return
+    connection = request.env["ai.oauth.token"]._find("access", key).connection_id
+    _become(connection.user_id.id)
+    request.update_context(**{CONTEXT_KEY: connection.scope, COMPANIES_KEY: connection._company_ids()})
 
 
 def _become(uid: int | None) -> None:

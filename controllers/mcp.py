@@ -8,18 +8,13 @@ from odoo.http import Response, request
 
 from ..core.flow import TurnError
 from ..core.location.url import to_id
-from ..core.mcp import protocol
+from ..core.mcp import oauth, protocol
 from ..core.mcp.protocol import INTERNAL_ERROR, INVALID_REQUEST, Reply, RpcError
 from ..core.mcp.tools import LOOPBACK, host_of
 from ..core.text import shorten, to_json
-from ..models.mcp.res_users_apikeys import CONTEXT_KEY, SCOPES
-from .bearer import NotASamUserError, authenticate_scoped
+from ..models.mcp.res_users_apikeys import COMPANIES_KEY, SCOPE
+from .bearer import NotASamUserError, authenticate_mcp
 from .raw import UNEXPECTED, RawDispatcher, read_body
-
-HEADERS = {
-    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
-    HTTPStatus.METHOD_NOT_ALLOWED: {"Allow": "POST"},
-}
 
 
 class McpDispatcher(RawDispatcher):
@@ -34,12 +29,15 @@ class McpController(http.Controller):
     def mcp(self) -> Response:
         try:
             _check_request()
-            scope = _authenticate()
-            request.update_context(**{CONTEXT_KEY: scope}, allowed_company_ids=_company_ids())
+            _authenticate()
+            request.update_context(allowed_company_ids=_company_ids())
             body = read_body(protocol.MAX_BODY_BYTES, partial(RpcError, INVALID_REQUEST))
         except RpcError as error:
             return _respond(error.as_reply())
-        return _respond(protocol.answer(request.env["ai.mcp"], body, request.httprequest.headers))
+        response = _respond(protocol.answer(request.env["ai.mcp"], body, request.httprequest.headers))
+        if response.status_code == HTTPStatus.FORBIDDEN:
+            response.headers["WWW-Authenticate"] = _challenge(error="insufficient_scope", scope=SCOPE)
+        return response
 
 
 def _check_request() -> None:
@@ -55,13 +53,13 @@ def _check_request() -> None:
         raise RpcError(INVALID_REQUEST, message, HTTPStatus.FORBIDDEN)
 
 
-def _authenticate() -> str:
+def _authenticate() -> None:
     try:
-        return authenticate_scoped(SCOPES)
+        authenticate_mcp()
     except NotASamUserError as error:
         raise RpcError(INVALID_REQUEST, f"{error} An administrator can grant it.", HTTPStatus.FORBIDDEN) from None
     except TurnError as error:
-        message = f"{error} Only a key from SAM > Connect an Assistant opens this route, until it expires."
+        message = f"{error} Only a sign-in or a key from SAM > Connect an Assistant opens this route, until it ends."
         raise RpcError(INVALID_REQUEST, message, HTTPStatus.UNAUTHORIZED) from None
 
 
@@ -69,7 +67,8 @@ def _company_ids() -> list[int]:
     """A client has no company switcher, so the address can say what Odoo's cookie of that name says."""
     text = request.httprequest.args.get("cids")
     if not text:
-        return request.env["ai.sam.user"]._env().context["allowed_company_ids"]
+        consented = request.env.context.get(COMPANIES_KEY)
+        return consented or request.env["ai.sam.user"]._env().context["allowed_company_ids"]
     own = request.env.user._get_company_ids()
     ids = [to_id(part) or 0 for part in re.split("[-,]", text)]
     if not set(ids) <= set(own):
@@ -80,5 +79,21 @@ def _company_ids() -> list[int]:
 
 def _respond(reply: Reply) -> Response:
     body = "" if reply.body is None else to_json(reply.body)
-    headers = {"Cache-Control": "no-store", **HEADERS.get(reply.status, {})}
+    headers = {"Cache-Control": "no-store"}
+    if reply.status == HTTPStatus.UNAUTHORIZED and "Authorization" in request.httprequest.headers:
+        headers["WWW-Authenticate"] = _challenge(error="invalid_token")
+    elif reply.status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = _challenge()
+    elif reply.status == HTTPStatus.METHOD_NOT_ALLOWED:
+        headers["Allow"] = "POST"
     return Response(body, status=reply.status.value, headers=headers, content_type="application/json")
+
+
+def _challenge(**more: str) -> str:
+    """Tells a client where to sign in."""
+    clients, sent = request.env["ai.oauth.client"], request.httprequest
+    if clients._obstacle():
+        return "Bearer"
+    metadata = clients._base_url() + oauth.RESOURCE_METADATA + oauth.as_typed(sent.path, sent.args.get("cids"))
+    parameters = {"resource_metadata": metadata, **more}
+    return "Bearer " + ", ".join(f'{name}="{value}"' for name, value in parameters.items())

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 SECRET_MODELS = (
     *("ir.config_parameter", "ir.default", "ir.logging", "ir.profile", "bus.bus"),
     *("res.users.apikeys*", "res.users.identitycheck", "res.device*", "change.password.*", "auth_totp.*", "auth.*"),
-    *("certificate.*", "payment.token", "mail.push*", "mail.ice.server"),
+    *("ai.oauth.*", "certificate.*", "payment.token", "mail.push*", "mail.ice.server"),
     # Outgoing mail holds sign-in codes, and tracking values repeat fields that may be restricted.
     *("mail.mail", "sms.sms", "mail.tracking.value"),
     *("ai.conversation", "ai.message", "ai.file", "ai.change", "ai.proposal", "ai.sam.feedback"),

@@ -183,7 +183,8 @@ def _serve_earlier(server: Server, method: str, params: Json, version: str) -> J
         return _serve(server, method, params, version)
     except RpcError as error:
         # These clients take 404 for an ended session, and other statuses for a broken connection.
-        error.status = HTTPStatus.OK
+        if error.status != HTTPStatus.FORBIDDEN:  # on which they ask their user for more consent
+            error.status = HTTPStatus.OK
         raise
 
 

@@ -6,7 +6,7 @@ from odoo import api, fields, http, models
 from odoo.addons.base.models.res_users import check_identity
 
 from ...core.flow import Json
-from ...core.mcp import clients
+from ...core.mcp import clients, oauth
 from ..criteria.res_config_settings import GROUP as CRITERIA_GROUP
 from ..mcp.res_users_apikeys import READ_SCOPE, SCOPE, SCOPES
 from .res_users_apikeys import KEY_SCOPE
@@ -30,6 +30,12 @@ class ResUsersApikeysDescription(models.TransientModel):
         default=UNSCOPED,
     )
     sam_obstacle = fields.Char("Why the Key Would Not Work", compute="_compute_sam_obstacle")
+    sam_sign_in_url = fields.Char("Address for Signing In", compute="_compute_sam_sign_in_url")
+
+    @api.depends("sam_scope")
+    def _compute_sam_sign_in_url(self) -> None:
+        known = self.env["ai.oauth.client"]
+        self.sam_sign_in_url = False if known._obstacle() else known._base_url() + oauth.RESOURCE
 
     @api.depends("sam_scope")
     def _compute_sam_obstacle(self) -> None:

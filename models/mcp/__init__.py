@@ -7,6 +7,7 @@ from . import (
     ai_tool_odoo_screen,
     ai_toolbox,
     ai_turn_gate,
+    oauth,
     res_config_settings,
     res_users_apikeys,
 )

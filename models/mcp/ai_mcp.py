@@ -1,5 +1,6 @@
 import math
 import time
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ from ...core.mcp import tools
 from ...core.mcp.protocol import INVALID_PARAMS, RpcError
 from ...core.text import shorten
 from ...core.tools.context import ToolContext
+from .res_users_apikeys import COMPANIES_KEY, CONTEXT_KEY, SCOPE
 
 FLOW = "mcp"
 DEFAULT_CALLS_PER_HOUR = 3000
@@ -45,6 +47,10 @@ class AiMcp(models.AbstractModel):
 
     def _call_tool(self, name: str, arguments: Json) -> Json:
         if name not in (names := self._names()):
+            has_signed_in = COMPANIES_KEY in self.env.context
+            if has_signed_in and name in self.with_context(**{CONTEXT_KEY: SCOPE})._names():
+                message = f"The user has allowed this connection only to read. For {name} they must connect again."
+                raise RpcError(INVALID_PARAMS, message, HTTPStatus.FORBIDDEN)
             raise RpcError(INVALID_PARAMS, f"This key has no tool {shorten(name)!r}. It has: {', '.join(names)}.")
         if refusal := self._over_limit():
             return {"error": refusal}  # not logged, or a client that keeps trying would never get below its limit

@@ -13,6 +13,8 @@ READ_SCOPE = "sam_mcp_read"
 SCOPES = (SCOPE, READ_SCOPE)
 # In the context of a call that came over MCP: its key's scope.
 CONTEXT_KEY = "sam_mcp_scope"
+# And with a token: the companies that its user consented to.
+COMPANIES_KEY = "sam_mcp_company_ids"
 # Odoo's hash of a key takes longer than most calls, so one check serves for this long.
 TRUST_SECONDS = 60
 

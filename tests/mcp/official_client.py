@@ -19,6 +19,13 @@ class OfficialClient:
     def call(self, name, arguments):
         return self._exchange([name, arguments])
 
+    def come_back(self, query):
+        """From the address that the client gave as ``authorize``, with the query of the redirect."""
+        return self._exchange(query)
+
+    def let_an_hour_pass(self):
+        self._exchange("expire")
+
     def _exchange(self, message):
         print(json.dumps(message), file=self._process.stdin, flush=True)
         if not (line := self._process.stdout.readline()):
@@ -29,7 +36,10 @@ class OfficialClient:
 
 @contextmanager
 def official_client(python, target):
-    """``target`` has ``url`` and ``headers``, or the ``command``, ``env`` and ``cwd`` of a local server."""
+    """``target`` has the ``command``, ``env`` and ``cwd`` of a local server, or a ``url``.
+
+    With that go ``headers``, or for OAuth a ``client_id`` and a ``redirect_uri``.
+    """
     command = [python, "-I", Path(__file__).with_name("relay.py")]
     with (
         tempfile.TemporaryFile("w+") as errors,

@@ -112,7 +112,7 @@ class TestMcpRoute(McpCase):
         for key in (*others, self.key[:8] + "0" * 32, "", "é"):
             response = self.send("tools/list", Authorization=f"Bearer {key}".strip())
             self.assertRefused(response, 401, -32600, "Connect an Assistant")
-            self.assertEqual(response.headers["WWW-Authenticate"], "Bearer")
+            self.assertRegex(response.headers["WWW-Authenticate"], "^Bearer")
         self.assertRefused(self.send("tools/list", Authorization=None), 401, -32600)
         self.authenticate(None, None)
         for key in (self.key, make_key(self.user, "sam_mcp_read")):

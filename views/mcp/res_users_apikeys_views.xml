@@ -10,9 +10,15 @@
                     <field name="sam_obstacle"/>
                 </div>
                 <p>
-                    Ask about Odoo from Claude Code, Cursor, VS Code, n8n or another MCP client. It reads what you can read,
+                    Ask about Odoo from Claude, ChatGPT, Cursor, VS Code, n8n or another MCP client. It reads what you can read,
                     and sends that to its own provider. It changes business records only when you press Apply in Odoo.
                 </p>
+                <div invisible="not sam_sign_in_url">
+                    <separator string="Sign In"/>
+                    <p>In Claude, ChatGPT, Claude Code, Codex or VS Code, add a connector with this address. It brings you to Odoo, where you choose what it may do.</p>
+                    <field name="sam_sign_in_url" widget="CopyClipboardChar" class="w-100"/>
+                    <separator string="Or Make a Key"/>
+                </div>
                 <group>
                     <field name="name" string="Name" placeholder="e.g. Claude Code on my laptop"/>
                     <field name="sam_scope" widget="filterable_selection" required="1" options="{'whitelisted_values': ['sam_mcp', 'sam_mcp_read']}"/>
@@ -66,6 +72,17 @@
                     <button special="cancel" string="Done" class="btn-primary" data-hotkey="x"/>
                 </footer>
             </form>
+        </field>
+    </record>
+
+    <record id="res_users_apikeys_view_kanban_mcp" model="ir.ui.view">
+        <field name="name">res.users.apikeys.view.kanban.inherit.sam.mcp</field>
+        <field name="model">res.users.apikeys</field>
+        <field name="inherit_id" ref="base.res_users_apikeys_view_kanban"/>
+        <field name="arch" type="xml">
+            <xpath expr="//small[field[@name='scope']]" position="before">
+                <field name="sam_consent" class="d-block small" invisible="not sam_consent"/>
+            </xpath>
         </field>
     </record>
 

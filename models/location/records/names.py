@@ -61,7 +61,7 @@ class Names:
     def _records(self, model: str) -> models.BaseModel:
         records = self.access.env[model].with_context(active_test=False)
         if model == "res.company":  # one that is switched off is still the user's to name
-            return records.with_context(allowed_company_ids=records.env.user.company_ids.ids)
+            return records.with_context(allowed_company_ids=list(records.env.user._get_company_ids()))
         return records
 
     def _search(self, model: str, name: str) -> list[int]:

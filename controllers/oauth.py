@@ -1,0 +1,74 @@
+"""The OAuth routes that an assistant calls. The one that its user sees is in consent.py."""
+
+from http import HTTPStatus
+
+from oauthlib.common import Request
+from oauthlib.oauth2 import AccessDeniedError, InvalidRequestError, InvalidRequestFatalError, OAuth2Error
+from werkzeug.datastructures import MultiDict
+
+from odoo import http
+from odoo.http import Response, request
+
+from ..core.flow import Json
+from ..core.mcp import oauth
+from ..models.mcp.oauth import grants
+from ..models.mcp.res_users_apikeys import SCOPES
+
+NO_STORE = {"Cache-Control": "no-store"}
+MAX_BODY_BYTES = 65_536
+MAX_PARAMETER_LENGTH = 4096
+# Not "scope": a token has the scope that its user chose, and the answer names it.
+TOKEN_PARAMETERS = ("grant_type", "client_id", "code", "code_verifier", "redirect_uri", "refresh_token", "resource")
+RESOURCE_METADATA = oauth.RESOURCE_METADATA + oauth.RESOURCE
+
+
+class OauthController(http.Controller):
+    @http.route([RESOURCE_METADATA, f"{RESOURCE_METADATA}/"], auth="public", methods=["GET"], save_session=False)
+    def resource_metadata(self, cids: str | None = None, **_others: str) -> Response:
+        path = oauth.as_typed(request.httprequest.path.removeprefix(oauth.RESOURCE_METADATA), cids)
+        return _publish(oauth.resource_metadata(request.env["ai.oauth.client"]._base_url(), path, SCOPES))
+
+    @http.route(oauth.SERVER_METADATA + oauth.ISSUER, auth="public", methods=["GET"], save_session=False)
+    def server_metadata(self, **_others: str) -> Response:
+        return _publish(oauth.server_metadata(request.env["ai.oauth.client"]._base_url(), SCOPES))
+
+    # No CSRF token: the route does nothing on the strength of a cookie.
+    @http.route(
+        oauth.TOKEN,
+        auth="public",
+        methods=["POST"],
+        csrf=False,
+        readonly=False,
+        save_session=False,
+        max_content_length=MAX_BODY_BYTES,
+    )
+    def token(self, **_parameters: str) -> Response:
+        try:
+            if obstacle := request.env["ai.oauth.client"]._obstacle():
+                raise AccessDeniedError(obstacle, status_code=HTTPStatus.FORBIDDEN)
+            if request.httprequest.args or not request.httprequest.form:
+                raise InvalidRequestError("Send the parameters form-encoded in the body, and none in the address.")
+            headers, body, status = grants.exchange(
+                request.env, read_request(request.httprequest.form, TOKEN_PARAMETERS)
+            )
+        except OAuth2Error as error:
+            return request.make_json_response(dict(error.twotuples), NO_STORE, status=error.status_code)
+        return Response(body, status=status, headers=headers)
+
+
+def read_request(sent: MultiDict, names: tuple[str, ...]) -> Request:
+    """Only these names, since oauthlib makes any parameter an attribute, even ``client`` or ``scopes``."""
+    parameters = {}
+    for name in names:
+        values = [value for value in sent.getlist(name) if value]  # an empty one counts as left out
+        if len(values) > 1 or any(len(value) > MAX_PARAMETER_LENGTH or not value.isprintable() for value in values):
+            raise InvalidRequestFatalError(f"Send {name} once, in at most {MAX_PARAMETER_LENGTH} printable characters.")
+        if values:
+            parameters[name] = values[0]
+    return Request("", body=parameters)
+
+
+def _publish(document: Json) -> Response:
+    if obstacle := request.env["ai.oauth.client"]._obstacle():
+        return request.make_json_response({"error": obstacle}, NO_STORE, status=HTTPStatus.NOT_FOUND)
+    return request.make_json_response(document, NO_STORE)
