@@ -63,8 +63,7 @@ def read_request(sent: MultiDict, names: tuple[str, ...]) -> Request:
         values = [value for value in sent.getlist(name) if value]  # an empty one counts as left out
         if len(values) > 1 or any(len(value) > MAX_PARAMETER_LENGTH or not value.isprintable() for value in values):
             raise InvalidRequestFatalError(f"Send {name} once, in at most {MAX_PARAMETER_LENGTH} printable characters.")
-        if values:
-            parameters[name] = values[0]
+        parameters[name] = values[0] if values else None
     return Request("", body=parameters)
 
 
