@@ -7,5 +7,9 @@ DELETE FROM ir_config_parameter
 DELETE FROM res_users_apikeys
  WHERE scope IN ('sam', 'sam_mcp', 'sam_mcp_read');
 
--- A consent whose code is not yet redeemed has no key.
-DELETE FROM ai_oauth_connection;
+-- A consent whose code is not yet redeemed has no key. A copy that is still to be upgraded has no such table.
+DO $$ BEGIN
+    IF to_regclass('ai_oauth_connection') IS NOT NULL THEN
+        DELETE FROM ai_oauth_connection;
+    END IF;
+END $$;
