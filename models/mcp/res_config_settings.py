@@ -19,7 +19,7 @@ class ResConfigSettings(models.TransientModel):
     def _compute_sam_mcp_sign_in(self) -> None:
         base_url = self.env["ai.oauth.client"]._base_url()
         self.sam_mcp_url = base_url + oauth.RESOURCE
-        self.sam_mcp_lacks = "\n".join(self._sam_mcp_lacks(base_url))
+        self.sam_mcp_lacks = "\n\n".join(self._sam_mcp_lacks(base_url))
 
     def _sam_mcp_lacks(self, base_url: str) -> list[str]:
         lacks, host = [], host_of(base_url) or ""

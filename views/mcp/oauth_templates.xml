@@ -59,7 +59,7 @@
                     <div class="alert alert-info" role="note" t-out="destination"/>
                     <div class="d-flex gap-2">
                         <button type="submit" name="decision" value="allow" class="btn btn-primary flex-fill">Allow</button>
-                        <button type="submit" name="decision" value="deny" class="btn btn-secondary flex-fill">Cancel</button>
+                        <button type="submit" name="decision" value="deny" class="btn btn-light border flex-fill">Cancel</button>
                     </div>
                 </form>
             </t>

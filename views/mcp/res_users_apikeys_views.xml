@@ -83,6 +83,10 @@
             <xpath expr="//small[field[@name='scope']]" position="before">
                 <field name="sam_consent" class="d-block small" invisible="not sam_consent"/>
             </xpath>
+            <xpath expr="//small[field[@name='scope']]" position="attributes">
+                <attribute name="invisible" add="sam_consent" separator="or"/>
+                <attribute name="class" add="d-block" separator=" "/>
+            </xpath>
         </field>
     </record>
 
