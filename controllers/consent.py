@@ -13,8 +13,9 @@ from oauthlib.oauth2 import (
     OAuth2Error,
 )
 
-from odoo import Command, http
+from odoo import http
 from odoo.exceptions import UserError
+from odoo.fields import Command
 from odoo.http import Response, request
 
 from ..core.flow import Json

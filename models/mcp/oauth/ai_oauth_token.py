@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from odoo import api, fields, models
+from odoo.fields import Domain
 
 from ....core.mcp.tokens import digest
 
@@ -58,8 +59,8 @@ class AiOauthToken(models.Model):
             connection._open()
             return True
         # A retry leaves two refresh tokens. Using either spends both, so that a connection never forks.
-        usable = ["|", ("is_spent", "=", False), ("retry_until", "!=", False)]
-        tokens = self.search([("connection_id", "=", connection.id), ("kind", "=", "refresh"), *usable])
+        usable = Domain("is_spent", "=", False) | Domain("retry_until", "!=", False)
+        tokens = self.search(Domain("connection_id", "=", connection.id) & Domain("kind", "=", "refresh") & usable)
         tokens.write({"is_spent": True, "retry_until": False, "expiration_date": now + KEPT_WHEN_SPENT})
         self.retry_until = now + RETRY_WINDOW
         return True
