@@ -5,7 +5,21 @@ from typing import Literal, TypedDict
 from .flow import Json
 
 
+class _FacetDetails(TypedDict, total=False):
+    moving: list | str  # the same domain with its dates still relative, for a favourite
+    context: Json
+
+
+class Facet(_FacetDetails):
+    """A filter for Odoo's search bar."""
+
+    label: str
+    domain: list
+
+
 class _SourceDetails(TypedDict, total=False):
+    facets: list[Facet]  # give its rows in the view that was asked about
+    keeps_facets: bool  # they go with those that the view had, and not in their place
     cautions: list[str]  # why a figure may mislead, in the user's language
     sql: str
     verified: str  # says so, where an administrator has verified this very query

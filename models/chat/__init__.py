@@ -16,7 +16,7 @@ from . import (
 )
 
 # isort: split
-from . import files, sql, terms
+from . import files, sql, steering, terms
 
 # isort: split
 from . import feedback

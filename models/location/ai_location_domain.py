@@ -11,7 +11,7 @@ from ...core.text import split_names
 
 DATA_TOOLS = (
     "odoo_schema, odoo_search, odoo_read, odoo_aggregate, odoo_analyze, odoo_report, "
-    "odoo_history, odoo_find, odoo_attachment, odoo_remember, odoo_change"
+    "odoo_history, odoo_find, odoo_attachment, odoo_remember, odoo_view, odoo_change"
 )
 
 

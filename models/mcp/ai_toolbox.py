@@ -3,6 +3,8 @@ from odoo import models
 from ...core.tools.context import ToolContext
 from .res_users_apikeys import CONTEXT_KEY, SCOPE
 
+PANEL_ONLY = ("odoo_remember", "odoo_view")  # they end in a card of the panel
+
 
 class AiToolbox(models.AbstractModel):
     _inherit = "ai.toolbox"
@@ -11,7 +13,7 @@ class AiToolbox(models.AbstractModel):
         names = super()._offered(context)
         if not (scope := self.env.context.get(CONTEXT_KEY)):
             return names
-        names = tuple(name for name in names if name != "odoo_remember")  # its card is in the panel
+        names = tuple(name for name in names if name not in PANEL_ONLY)
         if scope != SCOPE:
             names = tuple(name for name in names if self.env[f"ai.tool.{name}"]._readonly)
         # The panel tells its model both unasked: where the user is, and what became of a proposal.

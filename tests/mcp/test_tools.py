@@ -21,8 +21,9 @@ class TestMcpTools(McpCase):
     def test_the_list_is_the_toolbox_without_what_draws(self):
         tools = self.tools()
         panel = {tool["function"]["name"] for tool in self.brain().get_tools()}
-        panel.remove("odoo_remember")  # only the panel has its card
-        self.assertNotIn("odoo_remember", tools)
+        for name in ("odoo_remember", "odoo_view"):  # only the panel has their cards
+            panel.remove(name)
+            self.assertNotIn(name, tools)
         self.assertLessEqual(panel | {"odoo_screen", "odoo_proposal", "canvas_edit"}, set(tools))
         self.assertNotIn("odoo_screen", panel)
         for tool in tools.values():

@@ -23,6 +23,10 @@ _EXAMPLES = (
         f"{_REPAIRS}\nowner: 'Bo Chan'\nQ: Bo Chan nous doit encore combien ?",
         "SELECT SUM(unpaid) FROM t WHERE owner = 'Bo Chan'",
     ),
+    (
+        f"{_REPAIRS}\nstatus: 'Open'\nQ: only the open ones, grouped by month",
+        "CREATE VIEW v AS SELECT * FROM t WHERE status = 'Open' GROUP BY strftime('%Y-%m', booked_date)",
+    ),
     (f"{_PARCELS}\nQ: weight by city", "SELECT city, SUM(weight) FROM t GROUP BY city"),
     (f"{_ONE}\nQ: where is this parcel going", "SELECT city FROM t"),
     (
@@ -47,6 +51,10 @@ _EXAMPLES = (
     (
         f"{_REPAIRS}\nQ: takings of the last 10 days, ignoring the filter",
         "SELECT SUM(price) FROM every WHERE booked_date > date('now', '-10 days')",
+    ),
+    (
+        f"{_PARCELS}\nQ: Wechsle zu Kanban und sortiere nach Porto",
+        "CREATE VIEW kanban AS SELECT * FROM t ORDER BY postage",
     ),
     (f"{_REPAIRS}\nQ: Give me an overview", "SELECT * FROM t"),
     (

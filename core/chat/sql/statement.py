@@ -20,6 +20,13 @@ AGGREGATES = ("count", "sum", "total", "avg", "min", "max", "median", "stddev", 
 TESTS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Is, exp.Like, exp.In, exp.Between)
 _QUERY = re.compile(r"\b(SELECT\s|WITH\s+\w+\s+AS\s*\()|^\W*(?i:select\s)")
 _CHANGE = re.compile(r"^\W*(?:sql\s+)?(?=(UPDATE|INSERT|DELETE)\s)", re.IGNORECASE)
+_VIEW = re.compile(r"^\W*(?:sql\s+)?CREATE\s+VIEW\s+\W?(\w+)", re.IGNORECASE)
+
+
+def view_name(reply: str) -> str | None:
+    """Of a reply that asks to steer the open view. ``parse`` gives its SELECT."""
+    match = _VIEW.search(reply)
+    return match[1].lower() if match else None
 
 
 def is_change(reply: str) -> bool:

@@ -21,7 +21,7 @@ from ....core.tools.context import ToolContext
 from ....core.turns.turn import Turn
 from ...location.records.access import Access
 from ...location.records.read_only import LIVE_SECONDS, read_only
-from . import changes, wording
+from . import changes, steering, wording
 from .calls import Call
 from .candidates import attempt_of
 from .columns import Columns
@@ -51,7 +51,7 @@ class Plan:
 class Answer:
     """A result, a choice of readings, or words of the server's own."""
 
-    kind: str  # result, greeting, menu, change, refused or none
+    kind: str  # result, greeting, menu, change, view, refused or none
     result: ToolResult | None = None
     options: list[Json] = field(default_factory=list)
 
@@ -141,6 +141,8 @@ class AiFlowSql(models.AbstractModel):
             if best and not (possible and best.is_guess):
                 return (yield from cls._answer_with(plan, turn, best.option))
         readings = options(attempts)
+        if attempts and not readings and not possible and statement.view_name(reply.text):
+            return Answer("view")
         return Answer("none", options=[*possible[: MAX_OPTIONS - bool(readings)], *readings][:MAX_OPTIONS])
 
     @classmethod
@@ -173,7 +175,8 @@ class AiFlowSql(models.AbstractModel):
             if statement.is_change(reply.text):
                 # What was cut off may be its WHERE.
                 return Attempt() if reply.is_cut_off else changes.change_call(conditions, statement.parse(reply.text))
-            return attempt_of(conditions, reply, plan.earlier.get("sql", ""), run)
+            may_steer = steering.TOOL in plan.context.domain.tools
+            return attempt_of(conditions, reply, plan.earlier.get("sql", ""), run, may_steer)
         except (ToolError, RecursionError):
             return Attempt()
 
@@ -189,6 +192,9 @@ class AiFlowSql(models.AbstractModel):
             return Outcome(text, {"declined": True}, memo={"options": answer.options})
         if answer.kind == "change":
             return wording.of_change(env, answer.result)
+        if answer.kind == "view":
+            text = env._("This screen cannot be filtered, grouped, sorted or shown in that way, so I left it as it is.")
+            return Outcome(text, {"declined": True})
         if answer.kind == "menu" and answer.result and answer.result.parts:
             return Outcome(env._("These are the nearest places in your menus:"))
         return wording.of_nothing(env, answer.kind, plan.labels)

@@ -114,7 +114,7 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
     rows = Rows(conditions, used or (tested if table.is_one_record else []))
     arguments = rows.query(source.this.name, terms) | {"limit": size}
     if order:
-        specs = (f"{_spec(rows, node, node in groups)} {'desc' if down else 'asc'}" for node, down in order)
+        specs = (f"{spec_of(rows, node, node in groups)} {'desc' if down else 'asc'}" for node, down in order)
         arguments["order"] = ", ".join(specs)
     links = [exp.column(column.name) for column in rows.used if column.field.type in ("many2one", "selection")]
     is_one = table.is_one_record and not rows.on_lines and SCOPES[source.this.name] == "screen"
@@ -128,8 +128,8 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
         measures = [node for node in nodes if node not in groups]
         if not all(map(statement.is_aggregate, measures)):
             raise NeedsAnalysis
-        arguments["group_by"] = list(dict.fromkeys(_spec(rows, node, is_group=True) for node in groups))
-        arguments["measures"] = list(dict.fromkeys(_spec(rows, node) for node in measures))
+        arguments["group_by"] = list(dict.fromkeys(spec_of(rows, node, is_group=True) for node in groups))
+        arguments["measures"] = list(dict.fromkeys(spec_of(rows, node) for node in measures))
         return Call("odoo_aggregate", arguments | ({"chart": chart} if chart and groups else {}))
     if not all(isinstance(node, exp.Column) for node in nodes):
         raise NeedsAnalysis
@@ -139,7 +139,7 @@ def plain_call(conditions: Conditions, select: exp.Expr, chart: str | None) -> C
     return Call("odoo_search", arguments | {"show": not is_one})
 
 
-def _spec(rows: Rows, node: exp.Expr, is_group: bool = False) -> str:
+def spec_of(rows: Rows, node: exp.Expr, is_group: bool = False) -> str:
     """As the tools write a field, a period of it, or a measure."""
     node = node.unnest()
     if isinstance(node, exp.Column) and node.name in rows.table.columns:

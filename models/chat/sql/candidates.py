@@ -14,6 +14,7 @@ from ....core.llm.types import Reply
 from ....core.text import to_json
 from ....core.tools.sql import syntax
 from ...tools.query.screen_filter import HIDES_ROWS
+from . import steering
 from .analysis import analysis_call
 from .calls import Call, plain_call
 from .conditions import Conditions, NeedsAnalysis
@@ -23,13 +24,19 @@ from .reading import Reading
 Run = Callable[[Call], ToolResult]
 
 
-def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run) -> Attempt:
+def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run, may_steer: bool) -> Attempt:
     def candidate(tree: exp.Expr | None) -> Candidate | None:
+        if not tree:
+            return None
         try:
-            return _candidate(Doubts(conditions, tree, earlier_sql), chart and chart[1], run) if tree else None
+            doubts = Doubts(conditions, tree, earlier_sql)
+            if view and (call := steering.view_call(conditions, tree, view)):
+                return _view_candidate(doubts, view, call, run)
+            return _candidate(doubts, chart and chart[1], run)
         except ToolError:
             return None
 
+    view = statement.view_name(reply.text) if may_steer else None
     chart = re.search(r"-- *(bar|line|pie)\b", reply.text)
     tree = statement.bind(statement.parse(reply.text), conditions.table)
     query, repair = candidate(tree), candidate(Doubts(conditions, tree, earlier_sql).repaired())
@@ -63,6 +70,26 @@ def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
     )
     answer = to_json([size, *sorted(map(to_json, rows))])
     return Candidate(option, answer, is_empty, doubts.is_guess, is_calculation, frozenset(found))
+
+
+def _view_candidate(doubts: Doubts, name: str, call: Call, run: Run) -> Candidate | None:
+    """Its filter is judged as that of a question, by the rows that it leaves."""
+    query = {key: value for key, value in call.arguments.items() if key in ("domain", "scope", "terms")}
+    count = run(Call("odoo_aggregate", query | {"model": doubts.mentions.columns.model.name}))
+    if count.failed or (result := run(call)).failed:
+        return None
+    is_empty, found = count.data["total"] == 0, set(doubts.found)
+    if is_empty and (doubts.is_guess or doubts.has_a_guessed_test):
+        found.add(Doubt.EMPTY)
+    if HIDES_ROWS in to_json(count.data.get("notes")):
+        found.add(Doubt.SCOPE)
+    [part] = result.parts
+    if not part["lines"]:
+        return None
+    sql = f"CREATE VIEW {name} AS {syntax.write(doubts.tree)}"
+    option = {"label": "; ".join(part["lines"]), "sql": sql, **call._asdict()}
+    answer = to_json([count.data["total"], *(part[key] for key in ("group_by", "order", "measure", "view"))])
+    return Candidate(option, answer, is_empty, doubts.is_guess, False, frozenset(found))
 
 
 def _rows(call: Call, data: Json) -> list[list]:

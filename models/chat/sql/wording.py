@@ -25,6 +25,8 @@ class Wording:
         data, reading = self.result.data, literal(self.option["label"])
         if self.option["tool"] == "odoo_report":
             return self._of_report()
+        if self.option["tool"] == "odoo_view":  # only the browser knows whether it was done
+            return Outcome(self.env._("This is what I understood for the open view:"))
         if any(part["type"] != "source" for part in self.result.parts):
             if "records" not in data or "order" in self.arguments or data["total"] == 1:
                 return Outcome(f"{reading}:")

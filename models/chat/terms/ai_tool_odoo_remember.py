@@ -1,11 +1,10 @@
 from odoo import models
 
 from ....core.flow import Json, ToolError, ToolResult
-from ....core.schema import FieldInfo
 from ....core.tools.arguments import Arguments, Filter, Name
 from ....core.tools.context import ToolContext
 from ....core.tools.terms import Meaning, Origin
-from ...location.records.access import Access, spaced
+from ...location.records.access import Access, WithMovingDays
 from ...location.records.domains import parse_domain, to_list
 from ...tools.ai_sam_term import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from ...tools.query.checking import Checker
@@ -20,14 +19,6 @@ class RememberArguments(Arguments):
     model: Name | None = None
     domain: Filter = None
     measure: Name = ""
-
-
-class _WithMovingDays(Access):
-    """In a term, "today -30d" must mean the same next year."""
-
-    def read_moment(self, field: FieldInfo, text: str) -> str:
-        moment = super().read_moment(field, text)
-        return spaced(text.strip()) if text.strip()[:1].isalpha() else moment
 
 
 class AiToolOdooRemember(models.AbstractModel):
@@ -48,7 +39,7 @@ class AiToolOdooRemember(models.AbstractModel):
         values: Json = {"name": name, "description": description}
         card: Json = {"type": "term", "values": values, "details": []}
         if arguments.model:
-            self._add_query(card, arguments, _WithMovingDays(self.env, self._access(context).only))
+            self._add_query(card, arguments, WithMovingDays(self.env, self._access(context).only))
         elif arguments.domain or arguments.measure:
             raise ToolError("A domain or a measure needs a model.")
         status = "Nothing is stored until the user clicks on the card. There an administrator can share it."

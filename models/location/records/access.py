@@ -133,6 +133,14 @@ class Access:
         return (moment if moment.tzinfo else self.env.tz.localize(moment)).astimezone(pytz.utc).replace(tzinfo=None)
 
 
+class WithMovingDays(Access):
+    """In a term or a favourite, "today -30d" must mean the same next year."""
+
+    def read_moment(self, field: FieldInfo, text: str) -> str:
+        moment = super().read_moment(field, text)
+        return spaced(text.strip()) if text.strip()[:1].isalpha() else moment
+
+
 def spaced(relative: str) -> str:
     """A relative date as Odoo reads it: "today -7d"."""
     return re.sub(r"\s*([+=-])\s*(?=\w)", r" \1", relative)

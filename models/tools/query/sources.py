@@ -16,6 +16,7 @@ from ....core.text import shorten
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
 from ...location.records.domains import LIKE, NESTING, children, to_list
+from .facets import facets_of, has_facets
 from .groups import Groups
 from .rows import Rows
 
@@ -40,6 +41,9 @@ def query_source(rows: Rows, total: int, groups: Sequence[Term] = ()) -> Source:
     result = source(env, ", ".join(filter(None, parts)), rows.model.name, rows.domain, total, rows.context)
     if rows.remarks.cautions:
         result["cautions"] = rows.remarks.cautions
+    if has_facets(rows):
+        result["facets"] = facets_of(rows, lambda domain: wording.domain(domain, outermost=True))
+        result["keeps_facets"] = rows.scope != "all"
     return result
 
 
@@ -72,6 +76,8 @@ def narrowed(
     result["whole"] = {"label": whole["label"], "domain": whole["domain"]}
     result["domain"] = to_list(Domain(whole["domain"], internal=True) & shown)
     result["label"] = env._("%(what)s: %(count)s of %(total)s rows", what=whole["name"], count=count, total=total)
+    if "facets" in whole:
+        result["facets"] = [*whole["facets"], {"label": env._("Top of the ranking"), "domain": to_list(shown)}]
     return in_order(result, order)
 
 

@@ -9,6 +9,7 @@ import { Uploads } from "../composer/uploads";
 import { BackButton } from "../panel/back_button";
 import { TOGGLE_HOTKEY } from "../panel/keys";
 import { ScreenReader } from "../screen/screen_reader";
+import { Steering } from "../steering/steering";
 import { Navigator } from "./navigator";
 import { readAhead } from "./stream";
 import { recall, remember } from "./tab_memory";
@@ -36,7 +37,9 @@ export class Sam {
         this.watched = markRaw({ signature: null, request: null, readAhead: null });
         this.draft = draft;
         this.uploads = new Uploads(services.orm, files);
-        this.threads = new Threads(services.orm, (change) => self.showChange(change), threads);
+        this.steering = new Steering(services, screen, navigator, () => self.isOpen);
+        const listeners = { onChange: (change) => self.showChange(change), onAnswer: (exchange) => self.steering.follow(exchange) };
+        this.threads = new Threads(services.orm, listeners, threads);
         return self;
     }
 
@@ -211,8 +214,9 @@ export class Sam {
     async choose(questionId, index) {
         const thread = this.thread;
         const answered = await this.deps.orm.call("ai.panel", "choose", [questionId, index]);
-        Object.assign(thread.exchanges.find(({ id }) => id === questionId) || {}, answered);
+        const exchange = Object.assign(thread.exchanges.find(({ id }) => id === questionId) || {}, answered);
         this.threads.announce(thread);
+        await this.steering.follow(exchange);
     }
 
     async undo(change) {
@@ -266,7 +270,7 @@ export class Sam {
 }
 
 export const samService = {
-    dependencies: ["action", "dialog", "hotkey", "menu", "notification", "orm"],
+    dependencies: ["action", "dialog", "hotkey", "menu", "notification", "orm", "ui"],
     start(env, services) {
         const sam = new Sam(env, services);
         if (session.sam_enabled) {

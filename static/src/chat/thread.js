@@ -20,11 +20,11 @@ export class Thread {
     running = null;
 
     /**
-     * `onChange` hears of a record that SAM changed, and `onActivity` of what another tab should know.
-     * `record` is set where a flow keeps a conversation for one record.
+     * `onChange` hears of a record that SAM changed, `onAnswer` of an answer to a question from this tab, and
+     * `onActivity` of what another tab should know. `record` is set where a flow keeps a conversation for one record.
      */
-    constructor({ orm, onChange, onActivity }, { id = null, record = null, unsent = [] } = {}) {
-        this.deps = markRaw({ orm, onChange, onActivity });
+    constructor({ orm, onChange, onAnswer, onActivity }, { id = null, record = null, unsent = [] } = {}) {
+        this.deps = markRaw({ orm, onChange, onAnswer, onActivity });
         this.pending = markRaw({ start: null, reload: null });
         this.id = id;
         this.record = record;
@@ -161,6 +161,7 @@ export class Thread {
         if (last?.type === "done") {
             this.id = last.conversation_id;
             Object.assign(exchange, last.exchange, { tail: "" });
+            this.deps.onAnswer?.(exchange);
         } else if (last) {
             Object.assign(exchange, { state: "failed", error: last.message });
         }

@@ -8,10 +8,10 @@ export class Threads {
     all = [];
     general = null;
 
-    constructor(orm, onChange, snapshots = []) {
+    constructor(orm, listeners, snapshots = []) {
         const channel = new browser.BroadcastChannel(privateName("threads"));
         const onActivity = ({ id, record }) => id && channel.postMessage({ id, record });
-        this.deps = markRaw({ orm, onChange, onActivity, channel });
+        this.deps = markRaw({ orm, ...listeners, onActivity, channel });
         this.all = snapshots.map((snapshot) => new Thread(this.deps, snapshot));
         this.general = this.all[0] || this.add();
     }

@@ -1,10 +1,12 @@
 import { Component } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
 import { useService } from "@web/core/utils/hooks";
+import { SteeringStatus } from "../steering/steering_status";
 import { partRegistry } from "./parts";
 
 export class SourcePart extends Component {
     static template = "ai_sam_base.SourcePart";
+    static components = { SteeringStatus };
     static props = { part: Object };
 
     setup() {

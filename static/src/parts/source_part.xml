@@ -4,6 +4,7 @@
         <button class="o_sam_source btn btn-sm btn-light d-flex align-items-baseline gap-2 border fw-normal text-start text-wrap text-break" t-att-title="title" t-on-click="() => sam.navigator.openSource(props.part)">
             <i t-att-class="icon" aria-hidden="true"/><span t-esc="props.part.label"/>
         </button>
+        <SteeringStatus part="props.part"/>
         <div t-if="props.part.verified" class="o_sam_verified d-flex align-items-baseline gap-2 small text-success">
             <i class="fa fa-check-circle" aria-hidden="true"/><span t-esc="props.part.verified"/>
         </div>

@@ -26,6 +26,11 @@ export class ScreenReader {
         return this.view?.model?.root?.editedRecord;
     }
 
+    /** Whether a dialog is open, or a kanban's form for a new card or column. */
+    get hasOpenEntry() {
+        return Boolean(document.querySelector(".o_dialog, .o_kanban_quick_create, .o_quick_create_unfolded input:not(:placeholder-shown)"));
+    }
+
     /** Changes when rows are added or removed, though the filter stays. */
     get rowCount() {
         const root = this.view?.model?.root;

@@ -1,0 +1,118 @@
+"""From a model's CREATE VIEW to the call that steers the open view."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any
+
+from sqlglot import exp
+
+from odoo.fields import Domain
+
+from ....core.chat.sql import statement
+from ....core.chat.sql.language import Period
+from ....core.chat.sql.table import SCOPES
+from ....core.flow import Json
+from ....core.tools.grouping import COUNT
+from ...location.records.domains import NESTING, parse_domain, to_list
+from .calls import Call, Rows, spec_of
+from .conditions import Conditions, NeedsAnalysis
+
+TOOL = "odoo_view"
+_CLAUSES = {"expressions", "from_", "where", "group", "order"}
+_SHIFT = re.compile(r"([+-]?\d+) (d|m|y)(?:ay|onth|ear)s?")
+_STARTS = {"start of month": "=1d", "start of year": "=1m =1d"}
+
+
+def view_call(conditions: Conditions, select: exp.Expr, name: str) -> Call | None:
+    """None for a query that is no view of the screen's rows, such as a top three. That is answered as a question."""
+    screen, source = conditions.mentions.columns.screen, select.args.get("from_")
+    if not conditions.env[f"ai.tool.{TOOL}"]._can_steer(screen):
+        return None
+    has_more = any(select.args[key] for key in select.args.keys() - _CLAUSES)
+    if not source or has_more or not statement.reads_table(select) or SCOPES[source.this.name] == "selection":
+        return None
+    rows = Rows(conditions, [])
+    try:
+        arguments = rows.query(source.this.name, [conditions.domain(node) for node in statement.conjuncts(select)])
+        # Any other name, such as "v", leaves the view's type alone.
+        if name in conditions.env[f"ai.tool.{TOOL}"]._view_labels():
+            arguments["view"] = name
+        arguments |= _arrangement(rows, select, arguments.get("view") or screen.view_type)
+    except NeedsAnalysis:
+        return None
+    del arguments["model"]
+    days = dict(_relative_days(conditions, select))
+    return Call(TOOL, arguments | {"domain": to_list(_moving(parse_domain(arguments["domain"]), days))})
+
+
+def _arrangement(rows: Rows, select: exp.Expr, view_type: str | None) -> Json:
+    groups, order = statement.terms_of(select, "group"), statement.terms_of(select, "order")
+    measures = [output.unalias() for output in select.expressions if statement.is_aggregate(output.unalias())]
+    if any(
+        column.is_line for node in (*groups, *order, *measures) for column in statement.columns_in(node, rows.table)
+    ):
+        raise NeedsAnalysis
+    arguments: Json = {}
+    if groups:
+        arguments["group_by"] = [spec_of(rows, node, is_group=True) for node in groups]
+    if measures and view_type in ("graph", "pivot"):
+        arguments["measure"] = spec_of(rows, measures[0])
+    elif measures and not groups and spec_of(rows, measures[0]) != COUNT:
+        raise NeedsAnalysis  # a figure was asked for
+    # Groups come in their own order anyway.
+    order = [term for term in order if term.this not in groups or term.args.get("desc")]
+    if order:
+        specs = (f"{spec_of(rows, term.this)} {'desc' if term.args.get('desc') else 'asc'}" for term in order)
+        arguments["order"] = ", ".join(specs)
+    return arguments
+
+
+def _moving(domain: Domain, days: dict[str, str]) -> Domain:
+    def move(condition: Any) -> Domain:
+        value = condition.value
+        if condition.operator in NESTING:
+            value = _moving(value, days)
+        elif isinstance(value, str) and condition.operator in ("<", "<=", ">", ">="):
+            value = days.get(value, value)
+        return Domain(condition.field_expr, condition.operator, value)
+
+    return domain.map_conditions(move)
+
+
+def _relative_days(conditions: Conditions, select: exp.Expr) -> Iterator[tuple[str, str]]:
+    """The days that the question or the query counts from today, each with Odoo's way to say so."""
+    for node in select.find_all(exp.Anonymous):
+        start, *modifiers = [argument.name for argument in node.expressions] or [""]
+        if node.name.lower() == "date" and start == "now" and all(steps := list(map(_step, modifiers))):
+            yield str(conditions.value(node)), " ".join(["today", *steps])
+    for period in conditions.mentions.periods:
+        if starts := _starts(period, conditions.mentions.today):
+            first, following = starts
+            yield str(period.first - timedelta(1)), f"{first} -1d"
+            yield str(period.last + timedelta(1)), following
+            yield str(period.last), f"{following} -1d"
+            yield str(period.first), first
+
+
+def _step(modifier: str) -> str:
+    shift = _SHIFT.fullmatch(modifier)
+    return f"{int(shift[1]):+}{shift[2]}" if shift else _STARTS.get(modifier, "")
+
+
+def _starts(period: Period, today: date) -> tuple[str, str] | None:
+    """Of the period and of the next. Odoo has no way to say "this quarter"."""
+    first, days = period.first, (period.last - period.first).days + 1
+    years = first.year - today.year
+    if days == 1:
+        start, unit, distance = "today", "d", (first - today).days
+    elif days == 7:
+        start, unit, distance = "today =week_start", "w", (period.last - today).days // 7
+    elif days <= 31:
+        start, unit, distance = "today =1d", "m", years * 12 + first.month - today.month
+    elif days >= 365:
+        start, unit, distance = "today =1m =1d", "y", years
+    else:
+        return None
+    this, following = (f"{start} {count:+}{unit}" if count else start for count in (distance, distance + 1))
+    return this, following

@@ -1,0 +1,1 @@
+from . import ai_panel, ai_tool_odoo_view

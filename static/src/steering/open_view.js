@@ -1,0 +1,130 @@
+import { browser } from "@web/core/browser/browser";
+import { _t } from "@web/core/l10n/translation";
+import { deepCopy, deepEqual } from "@web/core/utils/objects";
+import { SearchBar } from "./search_bar";
+
+const LOAD_TIMEOUT_MS = 30_000;
+const POLL_MS = 20;
+
+/** The view cannot do what was asked. The message is for the user. */
+export class SteeringError extends Error {}
+
+/** The open view of several records. Each change resolves once the view has loaded it. */
+export class OpenView {
+    constructor(action, screen) {
+        this.action = action;
+        this.screen = screen;
+        this.actionId = action.currentController.action.jsId;
+    }
+
+    /** The browser's Back button works even while the page is blocked. */
+    get controller() {
+        const controller = this.action.currentController;
+        if (controller?.action.jsId !== this.actionId || !controller.view.multiRecord) {
+            throw new SteeringError(_t("You left the view before it was ready."));
+        }
+        return controller;
+    }
+
+    get component() {
+        return this.controller && this.screen.view;
+    }
+
+    get type() {
+        return this.controller.view.type;
+    }
+
+    get model() {
+        return this.component.model;
+    }
+
+    get searchBar() {
+        return new SearchBar(this.component.env.searchModel);
+    }
+
+    get state() {
+        const { root, metaData } = this.model;
+        const chart = this.type === "graph" ? { measure: metaData.measure, order: metaData.order } : null;
+        const measures = this.type === "pivot" ? metaData.activeMeasures : null;
+        return deepCopy({ type: this.type, search: this.searchBar.state, orderBy: root?.orderBy, chart, measures });
+    }
+
+    async restore({ type, search, orderBy, chart, measures }) {
+        await this.switchTo(type);
+        await this.search((bar) => bar.restore(search));
+        if (chart) {
+            await this.model.updateMetaData(chart);
+        } else if (measures) {
+            await this.setPivotMeasures(measures);
+        } else if (orderBy && !deepEqual(orderBy, this.model.root.orderBy)) {
+            await this.model.root.load({ orderBy });
+        }
+    }
+
+    has(type) {
+        return this.controller.views.some((view) => view.type === type && view.multiRecord);
+    }
+
+    async switchTo(type) {
+        if (type !== this.type) {
+            await this.action.switchView(type);
+            await this.loading(() => this.type === type && this.component?.model?.isReady);
+        }
+    }
+
+    async search(change) {
+        const view = this.component;
+        const { model, props } = view;
+        // Most views draw themselves at once, and tell later that they have loaded. The others wait to be drawn.
+        let isLoaded = !("useSampleModel" in model);
+        const onUpdate = () => (isLoaded ||= view.props !== props);
+        model.bus.addEventListener("update", onUpdate);
+        try {
+            const bar = this.searchBar;
+            await bar.batch(() => change(bar));
+            await this.loading(() => isLoaded && view.props !== props);
+        } finally {
+            model.bus.removeEventListener("update", onUpdate);
+        }
+    }
+
+    async loading(isDone) {
+        const deadline = Date.now() + LOAD_TIMEOUT_MS;
+        while (this.controller && !isDone()) {
+            if (Date.now() > deadline) {
+                throw new SteeringError(_t("The view did not load."));
+            }
+            await new Promise((resolve) => browser.setTimeout(resolve, POLL_MS));
+        }
+    }
+
+    /** These two tell whether the view could. */
+    async measure(name) {
+        if (!this.model.metaData?.measures?.[name]) {
+            return false;
+        }
+        await (this.type === "pivot" ? this.setPivotMeasures([name]) : this.model.updateMetaData({ measure: name }));
+        return true;
+    }
+
+    async sort(orderBy) {
+        const { root, metaData } = this.model;
+        if (this.type === "graph" && orderBy[0].name === metaData.measure) {
+            await this.model.updateMetaData({ order: orderBy[0].asc ? "ASC" : "DESC" });
+            return true;
+        }
+        if (!["list", "kanban"].includes(this.type)) {
+            return false;
+        }
+        await root.load({ orderBy: deepCopy(orderBy), offset: 0 });
+        return deepEqual(this.model.root.orderBy, orderBy);
+    }
+
+    async setPivotMeasures(names) {
+        const active = [...this.model.metaData.activeMeasures];
+        const added = names.filter((name) => !active.includes(name));
+        for (const name of [...added, ...active.filter((name) => !names.includes(name))]) {
+            await this.model.toggleMeasure(name);
+        }
+    }
+}

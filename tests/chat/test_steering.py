@@ -1,0 +1,188 @@
+from freezegun import freeze_time
+
+from odoo import Command
+from odoo.tests import tagged
+from odoo.tools.date_utils import parse_date
+
+from ..common import SamHttpCase
+from ..scripted_model import call, say
+from .test_small_model import SmallCase
+
+SEARCH = """<search>
+    <filter name="companies" string="Companies" domain="[('is_company', '=', True)]"/>
+    <filter name="people" string="People" domain="[('is_company', 'in', [False])]"/>
+</search>"""
+ARCHS = {
+    "list": '<list editable="bottom"><field name="name"/><field name="city"/></list>',
+    "kanban": '<kanban><templates><t t-name="card"><field name="name"/></t></templates></kanban>',
+    "graph": '<graph><field name="is_company"/></graph>',
+}
+
+
+def steer(**arguments):
+    return call("odoo_view", arguments), say("I asked for that.")
+
+
+class TourCase(SamHttpCase):
+    def setUp(self):
+        super().setUp()
+        self.configure(turns_per_hour="0")
+        cities = {"Alder": "Ghent", "Birch": "Ghent", "Cedar": "Lyon", "Dora": "Ghent", "Emil": "Lyon", "Finn": "Lyon"}
+        rows = [{"name": name, "city": city, "is_company": name < "D", "ref": "ST"} for name, city in cities.items()]
+        rows += [{"name": "Gone", "ref": "ST", "active": False}, {"name": "Outside", "city": "Lyon"}]
+        self.partners = self.env["res.partner"].create(rows)
+        views = {
+            kind: self.env["ir.ui.view"].create({"model": "res.partner", "arch": arch, "priority": 99})
+            for kind, arch in (ARCHS | {"search": SEARCH}).items()
+        }
+        action = {"name": "Steered", "res_model": "res.partner", "domain": "[('ref', '=', 'ST')]"}
+        action |= {"context": "{'search_default_companies': 1}", "search_view_id": views["search"].id}
+        action["view_ids"] = [
+            Command.create({"sequence": place, "view_mode": kind, "view_id": views[kind].id})
+            for place, kind in enumerate(ARCHS)
+        ]
+        self.url = f"/odoo/action-{self.env['ir.actions.act_window'].create(action).id}"
+        self.env.ref("base.user_demo").group_ids |= self.env.ref("base.group_partner_manager")
+
+    def tour(self, name):
+        # Requests share one cursor in a test, and give up on it while a busy machine builds the first prompt.
+        self.brain(self.env.ref("base.user_demo")).gather_context({"url": self.url})
+        self.start_tour(self.url, name, login="demo", timeout=300)
+        self.assertFalse(self.llm.queue)
+
+    def steer_each_view(self):
+        self.llm.script(
+            *steer(view="list", domain=[["city", "=", "Ghent"]], order="name desc"),
+            *steer(view="kanban", scope="all", domain=[["is_company", "=", False]], group_by=["city"]),
+            *steer(view="graph", domain=[["create_date", ">=", "today =1d"]], group_by=["create_date"]),
+            *steer(group_by=["city"], measure="__count", order="__count desc"),
+        )
+        self.tour("sam_steer_views")
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestSteeringTours(TourCase):
+    browser_size = "1600x900"
+
+    def test_a_list_a_kanban_and_a_graph(self):
+        self.steer_each_view()
+
+    def test_only_the_right_rows_and_no_lost_work(self):
+        in_lyon = {"model": "res.partner", "domain": [["city", "=", "Lyon"]]}
+        self.llm.script(
+            *(call("odoo_aggregate", in_lyon), say("Few.")),
+            *(call("odoo_aggregate", in_lyon | {"scope": "all"}), say("More.")),
+            *steer(domain=[["is_company", "=", True]]),
+            *steer(domain=[["is_company", "=", False]], scope="screen"),
+            *steer(domain=[["active", "=", False]], scope="all"),
+            *steer(scope="all"),
+            *steer(domain=[["city", "=", "Ghent"]]),
+            *steer(domain=[["is_company", "=", True]]),
+        )
+        self.tour("sam_steer_with_care")
+        self.assertEqual(self.partners[0].name, "Aspen")
+
+
+@tagged("post_install", "-at_install", "sam_once")
+class TestSteeringOnAPhone(TourCase):
+    browser_size = "375x667"
+    touch_enabled = True
+
+    def test_a_list_a_kanban_and_a_graph(self):
+        self.steer_each_view()
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestSteering(SmallCase):
+    def result(self, screen=None, **arguments):
+        toolbox = self.env["ai.toolbox"].with_user(self.user)
+        screen = toolbox.env["ai.location.resolver"]._locate(screen or self.list)
+        return toolbox._call("odoo_view", arguments, toolbox._tool_context(screen))
+
+    def card(self, question, *replies, **options):
+        [part] = self.ask(question, *replies, **options)["parts"]
+        self.assertEqual(part["type"], "view", part)
+        return part
+
+    def test_what_a_view_cannot_do_is_an_error(self):
+        for arguments, error in (
+            ({"view": "gantt"}, "no gantt view. It has: list, kanban"),
+            ({"view": "form"}, "no form view"),
+            ({"group_by": ["partner_id.country_id"]}, "cannot group by partner_id.country_id"),
+            ({"group_by": ["amount_total"]}, "cannot group by amount_total"),
+            ({"view": "kanban", "group_by": ["user_id", "state"]}, "takes 1 group_by"),
+            ({"view": "calendar", "group_by": ["user_id"]}, "takes 0 group_by"),
+            ({"order": "partner_id.name"}, "cannot sort by"),
+            ({"view": "pivot", "order": "name"}, "cannot be sorted"),
+            ({"view": "graph", "measure": "amount_total:avg"}, "cannot compute"),
+            ({"measure": "amount_total"}, "Only a graph"),
+            ({"domain": [["is_expired", "=", True]]}, "cannot filter by is_expired"),
+            ({"domain": [["state", "=", "draft"]]}, "hides rows"),
+            ({"domain": [["state", "=", "drafty thing"]]}, "state"),
+            ({}, "Say what to change"),
+        ):
+            with self.subTest(arguments):
+                self.assertIn(error, self.result(**arguments).data["error"])
+        self.assertIn("No view of several", self.result(self.form, group_by=["state"]).data["error"])
+
+    def test_a_range_is_one_facet_that_stays_relative(self):
+        domain = [["date_order", ">=", "today -7d"], ["amount_total", ">", 5], ["date_order", "<=", "today"]]
+        [part] = self.result(domain=domain).parts
+        dates, amounts = part["facets"]
+        self.assertEqual(dates["moving"], ["&", domain[0], domain[2]])
+        self.assertEqual(dates["domain"][1][2], str(parse_date("today -7d", self.env)))
+        self.assertEqual(amounts["label"], "Total > 5")
+
+    def test_archived_rows_count_in_the_comparison(self):
+        self.env["res.partner"].create([{"name": "Here", "ref": "Q"}, {"name": "Gone", "ref": "Q", "active": False}])
+        live = {"domain": [["ref", "=", "Q"]], "context": {}}
+        same = self.env["ai.panel"].with_user(self.user).are_same_rows
+        self.assertTrue(
+            same("res.partner", live, {"domain": [["ref", "=", "Q"], ["name", "=", "Here"]], "context": {}})
+        )
+        self.assertFalse(same("res.partner", live, live | {"context": {"active_test": False}}))
+        self.assertFalse(same("res.partner", live | {"context": {"active_test": False}}, live))
+
+    def test_a_small_model_steers(self):
+        sql = "CREATE VIEW v AS SELECT * FROM t WHERE customer = 'Northwind' GROUP BY strftime('%Y-%m', order_date)"
+        part = self.card("only Northwind, grouped by order date, by month", sql)
+        self.assertEqual(part["lines"], ["Customer is Northwind", "Grouped by: Order Date (Month)"])
+        self.assertEqual((part["group_by"], part["view"], part["keeps_facets"]), (["date_order:month"], None, True))
+        part = self.card("als Kanban, nach total", "CREATE VIEW kanban AS SELECT * FROM t ORDER BY total DESC")
+        self.assertEqual((part["view"], part["order"]), ("kanban", [{"name": "amount_total", "asc": False}]))
+        sql = "CREATE VIEW graph AS SELECT customer, SUM(total) FROM t GROUP BY customer ORDER BY 2 DESC"
+        part = self.card("switch to a graph of the total by customer", sql)
+        self.assertEqual((part["measure"], part["order"][0]["name"]), ("amount_total", "amount_total"))
+
+    @freeze_time("2031-03-12 10:00")
+    def test_a_small_models_dates_stay_relative(self):
+        for words, test, moving in (
+            ("last month", "BETWEEN '2031-02-01' AND '2031-02-28'", ["today =1d -1m", "today =1d -1d"]),
+            ("this year", "LIKE '2031%'", ["today =1m =1d", "today =1m =1d +1y -1d"]),
+            ("last week", "BETWEEN '2031-03-02' AND '2031-03-08'", ["today =week_start -1w", "today =week_start -1d"]),
+            ("the last 10 days", "> date('now', '-10 days')", ["today -10d"]),
+            ("February 2031", "LIKE '2031-02%'", ["2031-02-01", "2031-02-28"]),
+        ):
+            with self.subTest(words):
+                sql = f"CREATE VIEW v AS SELECT * FROM t WHERE order_date {test}"
+                [facet] = self.card(f"only with an order date in {words}", sql)["facets"]
+                self.assertEqual([term[2] for term in facet["moving"] if term != "&"], moving)
+
+    def test_a_small_model_asks_where_the_search_bar_hides_the_rows(self):
+        sql = "CREATE VIEW v AS SELECT * FROM t WHERE status = 'Quotation'"
+        [part] = self.ask("only those with the status Quotation", sql, sql)["parts"]
+        self.assertEqual(part["options"][0]["label"], "Without the filters of the search bar; Status is Quotation")
+        card, _choices = self.env["ai.panel"].with_user(self.user).choose(part["id"], 0)["parts"]
+        self.assertFalse(card["keeps_facets"])
+
+    def test_a_small_models_guess_does_not_steer(self):
+        sql = "CREATE VIEW v AS SELECT * FROM t WHERE total > 300"
+        self.assertEqual([part["type"] for part in self.ask("only the nice ones", sql, sql)["parts"]], ["choices"])
+
+    def test_what_is_no_view_is_answered_or_declined(self):
+        done = self.ask(
+            "only the 2 with the highest total", "CREATE VIEW v AS SELECT name FROM t ORDER BY total DESC LIMIT 2"
+        )
+        self.assertEqual(len(self.rows(done)), 2)
+        sql = "CREATE VIEW calendar AS SELECT * FROM t GROUP BY customer"
+        self.assertIn("left it as it is", self.ask("calendar by customer", sql, sql)["message"])
