@@ -11,6 +11,7 @@ from .test_small_model import SmallCase
 SEARCH = """<search>
     <filter name="companies" string="Companies" domain="[('is_company', '=', True)]"/>
     <filter name="people" string="People" domain="[('is_company', 'in', [False])]"/>
+    <searchpanel><field name="country_id"/></searchpanel>
 </search>"""
 ARCHS = {
     "list": '<list editable="bottom"><field name="name"/><field name="city"/></list>',
@@ -31,6 +32,7 @@ class TourCase(SamHttpCase):
         rows = [{"name": name, "city": city, "is_company": name < "D", "ref": "ST"} for name, city in cities.items()]
         rows += [{"name": "Gone", "ref": "ST", "active": False}, {"name": "Outside", "city": "Lyon"}]
         self.partners = self.env["res.partner"].create(rows)
+        self.partners.filtered(lambda one: one.city == "Ghent").country_id = self.env.ref("base.be")
         views = {
             kind: self.env["ir.ui.view"].create({"model": "res.partner", "arch": arch, "priority": 99})
             for kind, arch in (ARCHS | {"search": SEARCH}).items()
@@ -75,6 +77,8 @@ class TestSteeringTours(TourCase):
             *steer(domain=[["is_company", "=", True]]),
             *steer(domain=[["is_company", "=", False]], scope="screen"),
             *steer(domain=[["active", "=", False]], scope="all"),
+            *steer(scope="all"),
+            *steer(view="graph"),
             *steer(scope="all"),
             *steer(domain=[["city", "=", "Ghent"]]),
             *steer(domain=[["is_company", "=", True]]),
@@ -160,7 +164,7 @@ class TestSteering(SmallCase):
             ("last month", "BETWEEN '2031-02-01' AND '2031-02-28'", ["today =1d -1m", "today =1d -1d"]),
             ("this year", "LIKE '2031%'", ["today =1m =1d", "today =1m =1d +1y -1d"]),
             ("last week", "BETWEEN '2031-03-02' AND '2031-03-08'", ["today =week_start -1w", "today =week_start -1d"]),
-            ("the last 10 days", "> date('now', '-10 days')", ["today -10d"]),
+            ("the last 12 days", "> date('now', '-12 days')", ["today -12d"]),
             ("February 2031", "LIKE '2031-02%'", ["2031-02-01", "2031-02-28"]),
         ):
             with self.subTest(words):

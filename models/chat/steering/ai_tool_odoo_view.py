@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 from uuid import uuid4
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from odoo import models
 
@@ -18,11 +18,13 @@ STATUS = (
     "Not done yet. The browser tries it after your answer, and a card tells the user whether it worked. "
     "Say in one short sentence what you asked for, not that the view has changed. Only your last call counts."
 )
+# Every prompt pays for this tool, and odoo_search lists the values already.
+Scope = Annotated[Literal["screen", "all"], BeforeValidator(lowered), WithJsonSchema({"type": "string"})]
 
 
 class ViewArguments(Arguments):
     domain: Filter = None
-    scope: Annotated[Literal["screen", "all"], BeforeValidator(lowered)] | None = None
+    scope: Scope | None = None
     terms: Names = Field([], max_length=MAX_TERMS)
     group_by: Names | None = None  # an empty list takes the grouping away
     order: Order = ""
@@ -37,7 +39,7 @@ class AiToolOdooView(models.AbstractModel):
     _inherit = ["ai.data.tool"]
     _description = "SAM Tool: View"
 
-    _purpose = "When asked, filter, group, sort or switch the open view. Scope all drops its facets."
+    _purpose = "When asked, filter, group, sort or switch the open view."
     _arguments = ViewArguments
 
     def _label(self, arguments: Json) -> str:

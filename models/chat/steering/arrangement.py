@@ -45,7 +45,10 @@ class Arrangement:
             if not is_own or not field.groupable or field.type not in GROUPABLE_TYPES:
                 raise ToolError(f"A view cannot group by {term.path.name}. {OTHER_WAY}")
             labels.append(f"{field.label} ({periods[term.suffix]})" if term.suffix else field.label)
-        self.lines.append(self.env._("Grouped by: %s", " > ".join(labels)) if labels else self.env._("Not grouped"))
+        if labels:
+            self.lines.append(self.env._("Grouped by: %s", " > ".join(labels)))
+        else:  # a kanban then goes back to its own columns
+            self.lines.append(self.env._("Without the groups of the search bar"))
         return list(terms)
 
     def _measure(self, text: str) -> str:

@@ -41,6 +41,7 @@ function steer(text) {
 
 tours.add("sam_steer_views", {
     steps: () => [
+        { trigger: ".o_view_controller [name=name]:contains(Alder), .o_kanban_record:contains(Alder)" },
         ...openPanel(),
         ...steer("As a list, only those in Ghent, last name first"),
         facets("Companies", "City is “Ghent”"),
@@ -75,6 +76,7 @@ tours.add("sam_steer_views", {
 
 tours.add("sam_steer_with_care", {
     steps: () => [
+        { trigger: ".o_view_controller [name=name]:contains(Alder), .o_kanban_record:contains(Alder)" },
         ...openPanel(),
         // A source, and the way back.
         ...ask("How many are in Lyon?"),
@@ -102,6 +104,16 @@ tours.add("sam_steer_with_care", {
         facets("Companies", "Is a Company: no"),
         ...steer("Show the archived ones instead"),
         rows("Gone"),
+        ...steer("Remove the filters"),
+        rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
+        // A graph has no side panel.
+        click(".o_search_panel_category_value header:contains(Belgium)"),
+        rows("Alder", "Birch", "Dora"),
+        ...steer("As a graph"),
+        facets("Country = Belgium"),
+        click(`${LAST} .o_sam_unsteer`),
+        rows("Alder", "Birch", "Dora"),
+        facets(),
         ...steer("Remove the filters"),
         rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
         // An edited row.
