@@ -54,9 +54,8 @@ class AiToolOdooView(models.AbstractModel):
             raise ToolError("No view of several records is open. Use odoo_search: its source opens the rows.")
         if not arguments.model_fields_set:
             raise ToolError('Say what to change. Scope "all" alone removes the filters, and group_by [] the groups.')
-        query = QueryArguments(
-            model=screen.model, domain=arguments.domain, scope=arguments.scope, terms=arguments.terms
-        )
+        asked = arguments.model_dump(include={"domain", "scope", "terms"})
+        query = QueryArguments.model_validate({"model": screen.model, **asked})
         rows = self._rows(self._access(context), query, context)
         if computed := rows.computed(rows.filter):
             raise ToolError(f"A view cannot filter by {computed[0]}. Use odoo_search: its source opens the rows.")
@@ -66,7 +65,7 @@ class AiToolOdooView(models.AbstractModel):
         keeps_facets = rows.scope == "screen"
         lines = [] if keeps_facets else [self.env._("Without the filters of the search bar")]
         lines += [facet["label"] for facet in facets]
-        part = {"type": "view", "id": uuid4().hex, "model": screen.model, "view": arguments.view or None}
+        part: Json = {"type": "view", "id": uuid4().hex, "model": screen.model, "view": arguments.view or None}
         part |= {"facets": facets, "keeps_facets": keeps_facets, "cautions": rows.remarks.cautions}
         part |= arrangement.check(arguments.group_by, arguments.order, arguments.measure)
         part["lines"] = lines + arrangement.lines + ([self._view_label(arguments.view)] if arguments.view else [])
