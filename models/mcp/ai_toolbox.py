@@ -3,7 +3,7 @@ from odoo import models
 from ...core.tools.context import ToolContext
 from .res_users_apikeys import CONTEXT_KEY, SCOPE
 
-PANEL_TOOLS = ("odoo_remember", "odoo_schedule")  # their cards are confirmed there
+PANEL_ONLY = ("odoo_remember", "odoo_schedule", "odoo_view")  # they end in a card of the panel
 
 
 class AiToolbox(models.AbstractModel):
@@ -13,7 +13,7 @@ class AiToolbox(models.AbstractModel):
         names = super()._offered(context)
         if not (scope := self.env.context.get(CONTEXT_KEY)):
             return names
-        names = tuple(name for name in names if name not in PANEL_TOOLS)
+        names = tuple(name for name in names if name not in PANEL_ONLY)
         if scope != SCOPE:
             names = tuple(name for name in names if self.env[f"ai.tool.{name}"]._readonly)
         # The panel tells its model both unasked: where the user is, and what became of a proposal.
