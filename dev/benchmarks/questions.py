@@ -1,5 +1,6 @@
 """Today on 200,000 orders, and 1,000 saved questions that come due at once."""
 
+import re
 import time
 from typing import Any
 
@@ -52,8 +53,8 @@ def measure(env: Any) -> None:
         sent = sql(database, SENT)
         report("Messages, and different ones", f"{len(sent)}, {len(dict(sent))}")
         report("The endless one, though due first", f"ends as number {len(sent)}: {sent[-1][0]}")
-        calls = [line for line in server.log.read_text().splitlines() if "Send scheduled" in line and "duration" in line]
-        longest = max(float(line.rpartition("duration ")[2].rstrip("s) ")) for line in calls)
+        calls = re.findall(r"Send scheduled.*duration ([\d.]+)s", server.log.read_text())
+        longest = max(map(float, calls))
         report("The longest call of the cron", f"{longest:.0f} s", "in its limit", longest < CRON_LIMIT_SECONDS)
 
 
