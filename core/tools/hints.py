@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 COMPANY_CURRENCY = "currency"  # also the key under which a result names it
 Condition = tuple[str, str, object]
+# By Odoo's convention, a document in one of these states has not happened. ``counts_if`` says it for other states.
+UNREAL_STATES = ("draft", "cancel", "cancelled", "canceled", "refuse", "refused", "rejected")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Hint:
     context_key: str | None = None  # a condition on the field sets this key, and filters nothing
     ratio: tuple[str, str] | None = None  # the part and the whole of a share, whose sums give its average
     rate: str | None = None  # of a currency field: the path to the document's own rate of exchange
-    counts_if: Condition | None = None  # the rows that belong in a sum, unless the query chooses by this field
+    counts_if: Condition | None = None  # the rows that belong in an answer, unless the query chooses by this field
     dated_by: tuple[str, ...] = ()  # the value is today's, whatever past day these dates are bounded by
     is_online_only: bool = False  # named like all payments, but has only those made online
 
@@ -45,6 +47,9 @@ _PAID_ONLINE = Hint(
 _OPEN_TODAY = Hint(dated_by=("date", "invoice_date"))
 _LEDGER = Hint(is_ledger=True)
 _POSTED = Hint(note="For booked figures, keep only posted ones.", counts_if=("state", "=", "posted"))
+_SOLD = Hint(note='For sales, keep only state "sale".', counts_if=("state", "=", "sale"))
+_BOUGHT = Hint(note='For purchases, keep only state "purchase".', counts_if=("state", "=", "purchase"))
+_APPROVED = Hint(note='Only state "validate" is approved.', counts_if=("state", "=", "validate"))
 _OWN_RATE = Hint(rate="currency_rate")
 _ORDER_RATE = Hint(rate="order_id.currency_rate")
 
@@ -74,12 +79,18 @@ HINTS = {
         "partner_type": Hint(is_bought_if=("partner_type", "=", "supplier")),
     },
     "sale.order": {
+        "state": _SOLD,
         "amount_paid": _PAID_ONLINE,
         "currency_id": _OWN_RATE,
         "margin_percent": Hint(ratio=("margin", "amount_untaxed")),
     },
-    "sale.order.line": {"currency_id": _ORDER_RATE, "margin_percent": Hint(ratio=("margin", "price_subtotal"))},
-    "purchase.order": {"currency_id": _OWN_RATE},
+    "sale.order.line": {
+        "state": _SOLD,
+        "currency_id": _ORDER_RATE,
+        "margin_percent": Hint(ratio=("margin", "price_subtotal")),
+    },
+    "sale.report": {"state": Hint(note=_SOLD.note, counts_if=("state", "not in", ["draft", "sent", "cancel"]))},
+    "purchase.order": {"state": _BOUGHT, "currency_id": _OWN_RATE},
     "pos.order": {"currency_id": _OWN_RATE},
     "stock.quant": {
         "location_id": Hint(
@@ -93,8 +104,12 @@ HINTS = {
         **dict.fromkeys(("price_subtotal", "price_average", "price_margin", "inventory_value"), _CONVERTED),
         "price_total": Hint(currency="company_currency_id"),
     },
-    "purchase.report": dict.fromkeys(("price_total", "untaxed_total", "price_average"), _CONVERTED),
+    "purchase.report": {
+        "state": _BOUGHT,
+        **dict.fromkeys(("price_total", "untaxed_total", "price_average"), _CONVERTED),
+    },
     "purchase.order.line": {
+        "state": _BOUGHT,
         "currency_id": _ORDER_RATE,
         "product_qty": Hint(in_product_unit="product_uom_qty"),
         "product_uom_qty": _PRODUCT_UNIT,
@@ -116,6 +131,9 @@ HINTS = {
     "res.partner": dict.fromkeys(
         ("total_invoiced", "sale_order_count", "purchase_order_count", "opportunity_count", "task_count"), _OF_FAMILY
     ),
+    "hr.leave": {"state": _APPROVED},
+    "hr.leave.allocation": {"state": _APPROVED},
+    "hr.leave.report": {"state": _APPROVED},
     "fleet.vehicle.log.contract": {"cost_generated": Hint(unit="cost_frequency")},
     "crm.lead": {"won_status": Hint(archived_if=("lost",))},
 }

@@ -61,7 +61,12 @@ class AiToolOdooSearch(models.AbstractModel):
         table, tables = None, self._tables(context)
         if arguments.show and fetched:
             table = tables.of_records(Sums(rows), paths, fetched, len(fetched) < total)
-        Pitfalls(rows).review(own, added=own if table and table["totals"] else ())
+        if table and table["totals"]:
+            Pitfalls(rows).review(own, added=own)
+        else:
+            # A list that is whole shows the state of each row. A total, or a count past the page, hides it.
+            choices = [path.name for path in paths if path.field.selection and len(records) == total]
+            Pitfalls(rows, choices).review(own)
         Coverage(rows, total).review()
         data = {"records": records, "total": total, "truncated": end < total, **rows.summary(), **reader.extras()}
         figures = [Figure(total, Kind.COUNT), *rows.remarks.figures, *tables.figures]

@@ -206,6 +206,33 @@ class TestSums(AppsCase):
         self.assertIn("open today", self.aggregate("account.move", [past], "amount_residual_signed:sum")[2])
         self.assertEqual(self.aggregate("account.move", [BOTH], "amount_residual_signed:sum")[2], "")
 
+    def test_documents_that_never_happened_are_not_counted_silently(self):
+        orders = self.env["sale.order"].create([{"partner_id": self.ref("base.res_partner_2"), "origin": "z"}] * 3)
+        orders[0].action_confirm()
+        orders[1].action_cancel()
+        own = [["origin", "=", "z"]]
+
+        def cautions(tool, **arguments):
+            return " ".join(self.result(tool, **arguments).source.get("cautions", ()))
+
+        listed = {"model": "sale.order", "domain": own}
+        table = {"t": listed | {"fields": ["name"]}}
+        for said in (
+            cautions("odoo_search", **listed, fields=["name"]),
+            cautions("odoo_search", **listed, fields=["state"], limit=1),
+            cautions("odoo_search", **listed, fields=["state", "amount_total"]),
+            cautions("odoo_aggregate", **listed),
+            cautions("odoo_analyze", tables=table, sql="SELECT name FROM t"),
+        ):
+            self.assertRegex(said, "Status is (Quotation, Cancelled|Cancelled, Quotation)")
+        self.assertIn("Status is Quotation.", self.aggregate("sale.order", [*own, ["state", "!=", "cancel"]])[2])
+        self.assertEqual(self.aggregate("sale.order", [*own, ["state", "=", "draft"]])[2], "")
+        self.assertEqual(self.aggregate("sale.order", own, group_by=["state"])[2], "")
+        self.assertEqual(cautions("odoo_search", **listed, fields=["name", "state"]), "")
+        # No hint names this model.
+        self.env["stock.picking"].create({"picking_type_id": self.ref("stock.picking_type_in"), "origin": "z"})
+        self.assertIn("Status is Draft", self.aggregate("stock.picking", own)[2])
+
     def test_the_screens_filter_cuts_no_condition_silently(self):
         query = {"model": "account.move", "domain": [BOTH], "measures": ["amount_untaxed_signed:sum"]}
         self.assertRegex(

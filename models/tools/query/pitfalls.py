@@ -6,12 +6,13 @@ from odoo import fields
 from odoo.fields import Domain
 
 from ....core.schema import FieldInfo
+from ....core.tools.hints import UNREAL_STATES, Condition
 from ...location.records.domains import paths
 from .rows import Rows
 
 
 class Pitfalls:
-    """``tested`` has the paths that an analysis tests or groups by in its SQL, or that an aggregate groups by."""
+    """``tested`` has the paths that an analysis tests or groups by in its SQL, or that a result is told apart by."""
 
     def __init__(self, rows: Rows, tested: Collection[str] = ()) -> None:
         self.rows = rows
@@ -29,9 +30,11 @@ class Pitfalls:
             if field.hint.dated_by and self._asks_about_the_past(field.hint.dated_by):
                 caution = self.env._("%s is what is open today, not what was open at an earlier date.", field.label)
                 self.rows.remarks.add(f"{field.name} is today's. Payments since then are taken off already.", caution)
-        for field in own.values() if added else ():
-            if field.hint.counts_if:
-                self._review_unreal_rows(field)
+        if self.rows.scope != "all" and not self.rows.filter and not added:
+            return  # these are the very rows that the user is looking at
+        for field in own.values():
+            if counts_if := _counts_if(field):
+                self._review_unreal_rows(field, counts_if)
 
     def _asks_about_the_past(self, dates: Collection[str]) -> bool:
         today = str(fields.Date.context_today(self.rows.records))
@@ -39,22 +42,34 @@ class Pitfalls:
         is_bounded = any(term.field_expr in dates and str(term.value) < today for term in bounds)
         return is_bounded or any(name in dates for name in self.tested)
 
-    def _review_unreal_rows(self, field: FieldInfo) -> None:
-        """Drafts among journal items, and the customers' and vendors' side among quants."""
-        assert field.hint.counts_if
-        path = self.rows.groupable(field.hint.counts_if[0])
-        chosen = [*paths(self.rows.filter), *self.tested]
-        if not path or any(name.startswith(field.name) or name.endswith(".state") for name in chosen):
+    def _review_unreal_rows(self, field: FieldInfo, counts_if: Condition) -> None:
+        """Quotations among orders, drafts among journal items, and the customers' and vendors' side among quants."""
+        path = self.rows.groupable(counts_if[0])
+        if not path or self._is_chosen_by(field):
             return
         if self.rows.screen and self.rows.screen.record_id and self.rows.scope != "all":
             return
-        others = self.rows.records._read_group(self.domain & ~Domain(*field.hint.counts_if), [path.name])
+        others = self.rows.records._read_group(self.domain & ~Domain(*counts_if), [path.name])
         if labels := [path.field.selection[key] for (key,) in others if key in path.field.selection]:
+            advice = field.hint.note or "Unless the user means those too, leave them out."
             self.rows.remarks.add(
-                f"This adds rows whose {path.name} is {' or '.join(labels)}. {field.hint.note}",
+                f"This includes rows whose {path.name} is {' or '.join(labels)}. {advice}",
                 self.env._(
                     "This includes rows whose %(field)s is %(values)s.",
                     field=path.field.label,
                     values=", ".join(labels),
                 ),
             )
+
+    def _is_chosen_by(self, field: FieldInfo) -> bool:
+        """To leave out the cancelled orders is not to ask for the quotations."""
+        naming = [term for term in self.rows.filter.iter_conditions() if term.operator not in ("!=", "not in")]
+        chosen = [*(name for term in naming for name in paths(term)), *self.tested]
+        return any(name.partition(".")[0] == field.name or name.endswith(".state") for name in chosen)
+
+
+def _counts_if(field: FieldInfo) -> Condition | None:
+    if field.hint.counts_if or field.name != "state":
+        return field.hint.counts_if
+    unreal = [key for key in field.selection if key in UNREAL_STATES]
+    return (field.name, "not in", unreal) if unreal else None
