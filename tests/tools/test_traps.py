@@ -8,6 +8,7 @@ from odoo.tests import tagged
 
 from ...core.tools.hints import Hint
 from ...models.tools.query import rows
+from ...models.tools.query.coverage import limiting_rules
 from .common import AppsCase
 
 
@@ -254,6 +255,24 @@ class TestTraps(AppsCase):
             self.assertNotIn("can see", self.aggregate(model, [])[1], model)
         self.assertIn("'Personal Orders'", self.aggregate("sale.order", [], user=self.demo)[1])
         self.assertNotIn("can see", self.aggregate("sale.order", [["user_id", "=", self.demo.id]], user=self.demo)[1])
+
+    def test_a_rule_about_companies_is_harmless_only_if_it_allows_all_the_active_ones(self):
+        companies = self.env.company | self.env["res.company"].create({"name": "Second"})
+        self.user.company_ids |= companies
+        env = self.env(user=self.user, context={"allowed_company_ids": companies.ids})
+        rule = self.env["ir.rule"].create({"name": "Own", "model_id": self.ref("sale.model_sale_order")})
+        for condition, names in (
+            ("('company_id', 'in', company_ids)", []),
+            ("('company_id.id', 'in', company_ids)", []),
+            ("('company_id', 'child_of', company_ids)", []),
+            ("('company_id', '=', company_id)", ["Own"]),
+            ("('company_id', '!=', company_id)", ["Own"]),
+            ("('company_id', '=', False)", ["Own"]),
+            ("('company_id.name', '=', 'Second')", ["Own"]),
+            ("('user_id.company_id', 'in', company_ids)", ["Own"]),
+        ):
+            rule.domain_force = f"[{condition}]"
+            self.assertEqual(limiting_rules(env, "sale.order"), names, condition)
 
     def test_a_rule_is_mentioned_where_it_hid_a_row_that_fits(self):
         private = self.env["project.task"].create({"name": "Dentist", "user_ids": self.demo.ids})

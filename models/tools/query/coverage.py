@@ -1,6 +1,6 @@
 """Rows that the asker may expect and that a query leaves out. It remarks only where there can be some."""
 
-from odoo import api
+from odoo import api, fields, models
 from odoo.fields import Domain
 from odoo.orm.domains import DomainCondition
 from odoo.tools.safe_eval import safe_eval
@@ -181,8 +181,8 @@ class Coverage:
                 )
 
     def _is_a_name(self, model: str, term: DomainCondition) -> bool:
-        fields = self.rows.access.require(model).fields
-        names = [name for name in ("display_name", "name") if name in fields and fields[name].searchable]
+        known = self.rows.access.require(model).fields
+        names = [name for name in ("display_name", "name") if name in known and known[name].searchable]
         domain = Domain.OR(Domain(name, term.operator, term.value) for name in names)
         return bool(self.env[model].search_count(domain, limit=1))
 
@@ -210,18 +210,28 @@ def limiting_rules(env: api.Environment, model: str) -> list[str]:
 
 
 def _hides_nothing(env: api.Environment, model: str, domain: Domain) -> bool:
-    def within_company(condition: DomainCondition) -> Domain:
-        comodel = model
-        for name in condition.field_expr.split("."):
-            field = env[comodel]._fields.get(name)
-            if not field or not field.relational:
-                return condition
-            comodel = field.comodel_name
-            if comodel == "res.company":
-                return Domain.TRUE
-        is_nested = condition.operator in (NESTING[0], "any!") and isinstance(condition.value, Domain | list)
-        if is_nested and _hides_nothing(env, comodel, Domain(condition.value, internal=True)):
-            return Domain.TRUE
-        return condition
+    records = env[model]
 
-    return domain.map_conditions(within_company).is_true()
+    def within_companies(condition: DomainCondition) -> Domain:
+        link = records._fields.get(condition.field_expr)
+        if not link or not link.relational or not _leads_to_own_company(records, link):
+            return condition
+        is_nested = condition.operator in (NESTING[0], "any!") and isinstance(condition.value, Domain)
+        if link.comodel_name != "res.company":
+            is_harmless = is_nested and _hides_nothing(env, link.comodel_name, condition.value)
+            return Domain.TRUE if is_harmless else condition
+        allowed = condition.value if is_nested else Domain("id", condition.operator, condition.value)
+        # sudo: as Odoo tests a rule
+        companies = env.companies.sudo()
+        return Domain.TRUE if companies.filtered_domain(allowed) == companies else condition
+
+    # Optimising turns each dotted path into conditions under "any".
+    return domain.optimize(records.sudo()).map_conditions(within_companies).is_true()
+
+
+def _leads_to_own_company(records: models.BaseModel, link: fields.Field) -> bool:
+    """An order of an active company can have a salesperson of another. A line with no company has its document's."""
+    own = records._fields.get("company_id")
+    if not own or link.name in ("company_id", "company_ids") or link.name in records._inherits.values():
+        return True
+    return own.related == f"{link.name}.company_id"
