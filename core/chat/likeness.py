@@ -23,6 +23,7 @@ class Verified:
     is_for_anywhere: bool
     model: str | None  # of the screen on which it was asked
     record_id: int | None
+    terms: list[Json]  # what those that it names meant when it was verified
 
     def holds_on(self, model: str | None, record_id: int | None) -> bool:
         if self.is_for_anywhere:

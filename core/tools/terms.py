@@ -42,6 +42,11 @@ class Meaning:
     def is_taught(self) -> bool:
         return self.origin in (Origin.OWN, Origin.COMPANY)
 
+    @property
+    def definition(self) -> dict[str, str | None]:
+        """All of it that decides a query's result."""
+        return {"model": self.model, "domain": self.domain, "measure": self.measure}
+
     def is_called(self, name: str) -> bool:
         return keys(name) in map(keys, self.names)
 

@@ -76,6 +76,25 @@ class TestFeedback(SamCase):
         self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
         self.assertNotIn("is_company", self.asks_the_model(QUESTION))
 
+    def test_a_term_must_mean_what_it_meant_to_the_administrator(self):
+        values = {"name": "firm", "model_id": self.ref("base.model_res_partner"), "domain": "[('is_company', '=', 1)]"}
+        term = self.env["ai.sam.term"].create(values | {"user_id": self.manager.id})
+        feedback = self.report()
+        query = {"model": "res.partner", "terms": ["firm"], "scope": "all"}
+        feedback.arguments = json.dumps(query)
+        self.assertRaisesRegex(UserError, "Only you have the term", feedback.action_verify)
+        term.user_id = False
+        feedback.action_verify()
+        self.assertTrue(self.brain().chat(QUESTION)["parts"][0]["verified"])
+        term.create(values | {"user_id": self.user.id, "domain": "[('is_company', '=', False)]"})
+        self.llm.script(call("odoo_aggregate", query), say("Hm."))
+        done = self.brain().chat(QUESTION)
+        self.assertEqual((done["message"], done["parts"][0].get("verified")), ("Hm.", None))
+        self.assertTrue(self.brain(self.manager).chat(QUESTION)["parts"][0]["verified"])
+        term.domain = "[('name', '=', 'x')]"
+        self.llm.script(say("Hm."))
+        self.assertEqual(self.brain(self.manager).chat(QUESTION)["message"], "Hm.")
+
     def test_what_was_asked_on_a_record_does_not_answer_on_another(self):
         own, other = ({"model": "res.partner", "record_id": one.partner_id.id} for one in (self.user, self.manager))
         self.report(own, domain=[["id", "=", own["record_id"]]]).action_verify()

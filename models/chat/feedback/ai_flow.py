@@ -7,12 +7,13 @@ from typing import Any
 
 from odoo import models
 
-from ....core.chat.likeness import NEAR, is_same, nearness
+from ....core.chat.likeness import NEAR, Verified, is_same, nearness
 from ....core.flow import Brief, Json, ToolResult
 from ....core.llm.fence import delimit
 from ....core.text import json_object, split_names
 from ....core.tools.context import ToolContext
 from ..sql.shortcuts import Known
+from .ai_sam_feedback import meanings_in
 
 
 class AiFlowAssistant(models.AbstractModel):
@@ -47,7 +48,9 @@ class AiFlowAssistant(models.AbstractModel):
                     found.append((score, question, verified))
         for _score, question, verified in sorted(found, key=lambda one: -one[0]):
             arguments = verified.call_for(self.env.uid)
-            if not toolbox._call(verified.tool, arguments, copy(self._tool_context(brief))).failed:
+            context = copy(self._tool_context(brief))
+            result = toolbox._call(verified.tool, arguments, context)
+            if not result.failed and toolbox._means_the_same(verified, context):
                 yield {"label": question, "tool": verified.tool, "arguments": arguments}
 
 
@@ -73,7 +76,13 @@ class AiToolbox(models.AbstractModel):
             return result
         given = json_object(arguments) if isinstance(arguments, str) else arguments
         for verified in self.env["ai.sam.feedback"]._all_verified():
-            if verified.tool == name and verified.call_for(self.env.uid) == given:
+            is_its_call = verified.tool == name and verified.call_for(self.env.uid) == given
+            if is_its_call and self._means_the_same(verified, context):
                 label = self.env._("An administrator verified this query for “%s”.", verified.questions[0])
                 return replace(result, source={**result.source, "verified": label})
         return result
+
+    def _means_the_same(self, verified: Verified, context: ToolContext) -> bool:
+        """A user's own term comes before the company's, and anyone can edit a shared filter."""
+        meanings = meanings_in(verified.arguments, self.env["ai.sam.user"]._env(context.company_ids))
+        return [meaning.definition for meaning in meanings] == verified.terms

@@ -11,7 +11,11 @@ from ....core.chat.sql.question import Question
 from ....core.flow import Json, ToolResult
 from ....core.location.place import as_context
 from ....core.text import json_object
+from ....core.tools.arguments import QueryArguments
 from ....core.tools.context import ToolContext
+from ....core.tools.terms import Meaning
+from ...location.records.access import Access
+from ...tools.query.terms import Terms
 from ..sql.wording import Wording
 
 TOOLS = [
@@ -45,6 +49,7 @@ class AiSamFeedback(models.Model):
     )
     tool = fields.Selection(TOOLS, "Kind of Query")
     arguments = fields.Text("Query", help='The arguments of the tool, as JSON. "$me" is the user who asks.')
+    terms = fields.Json(readonly=True, copy=False, help="What the query's terms meant when it was verified.")
     state = fields.Selection(
         [("new", "New"), ("verified", "Verified")], default="new", required=True, readonly=True, copy=False
     )
@@ -67,9 +72,12 @@ class AiSamFeedback(models.Model):
         return {"type": "ir.actions.client", "tag": "display_notification", "params": params | {"sticky": True}}
 
     def action_verify(self) -> None:
-        self._run()
+        _result, context = self._run()
         self._check_days()
-        self.state = "verified"
+        meanings = meanings_in(self._verified().arguments, self.env["ai.sam.user"]._env(context.company_ids))
+        if own := [meaning.name for meaning in meanings if meaning.user_ids]:
+            raise UserError(self.env._("Only you have the term “%s”. Share it, or write its filter out.", own[0]))
+        self.write({"state": "verified", "terms": [meaning.definition for meaning in meanings]})
 
     def _run(self) -> tuple[ToolResult, ToolContext]:
         self.ensure_one()
@@ -103,11 +111,13 @@ class AiSamFeedback(models.Model):
     def _verified(self) -> Verified:
         arguments, location = json.loads(self.arguments), self.location or {}
         arguments.pop("show", None)
+        if isinstance(arguments.get("tables"), str):  # as some models send them
+            arguments["tables"] = json_object(arguments["tables"])
         for query in queries_in(arguments):
             query.setdefault("scope", "all")  # the default would depend on where it is asked
         questions = tuple(filter(str.strip, [self.name, *(self.wordings or "").splitlines()]))
         place = (location.get("model"), location.get("record_id"))
-        return Verified(questions, self.tool, arguments, self.is_for_anywhere, *place)
+        return Verified(questions, self.tool, arguments, self.is_for_anywhere, *place, self.terms or [])
 
     @api.model
     @tools.ormcache()
@@ -115,3 +125,10 @@ class AiSamFeedback(models.Model):
         # sudo: an administrator verified these for everyone; each runs with the rights of the user who asks
         found: Any = self.sudo().search_fetch([("state", "=", "verified")])
         return tuple(one._verified() for one in found if json_object(one.arguments or ""))
+
+
+def meanings_in(arguments: Json, env: api.Environment) -> list[Meaning]:
+    """The terms of a call that works, as this user has them."""
+    access = Access(env)
+    queries = [QueryArguments(model=one["model"], terms=one.get("terms") or []) for one in queries_in(arguments)]
+    return [Terms(access).apply(name, access.require(one.model)).meaning for one in queries for name in one.terms]
