@@ -153,6 +153,15 @@ class TestTerms(ToolMixin, SamCase):
         with freeze_time(fields.Datetime.now() + timedelta(30)):
             self.assertEqual(self.ids("res.partner", [], terms=["newcomer"]), set())
 
+    def test_a_term_that_is_taught_again_keeps_its_old_meaning_in_no_language(self):
+        self.env["res.lang"]._activate_lang("fr_FR")
+        term = self.env["ai.sam.term"].create({"name": "regular", "description": "Old", "user_id": self.user.id})
+        term.with_context(lang="fr_FR").description = "Ancien"
+        self.llm.script(call("odoo_remember", {"name": "regular", "description": "New"}), say("Click to keep it."))
+        [card] = self.brain().chat("Remember that this has changed")["parts"]
+        self.env["ai.panel"].with_user(self.user).keep_term(card["id"])
+        self.assertEqual(term.with_context(lang="fr_FR").description, "New")
+
 
 @tagged("post_install", "-at_install", "sam_apps")
 class TestShippedTerms(AppsCase):

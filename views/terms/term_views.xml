@@ -28,7 +28,7 @@
                         <field name="user_id" placeholder="Everyone" domain="[('id', '=', uid)]" options="{'no_create': True}" groups="ai_sam_base.group_sam_manager"/>
                         <field name="model_id" options="{'no_create': True, 'no_open': True}" groups="ai_sam_base.group_sam_manager"/>
                         <field name="model_name" readonly="1" invisible="not model_name"/>
-                        <field name="domain" widget="domain" options="{'model': 'model_name'}" invisible="not model_name"/>
+                        <field name="domain" widget="domain" options="{'model': 'model_name', 'allow_expressions': True}" invisible="not model_name"/>
                         <field name="measure" invisible="not model_name" placeholder="e.g. amount_untaxed:sum"/>
                     </group>
                 </sheet>

@@ -24,6 +24,7 @@ class AiPanel(models.AbstractModel):
         same = [(name, "=", values[name]) for name in ("user_id", "model_name")]
         term = self.env["ai.sam.term"].search([("name", "=ilike", escape_psql(values["name"])), *same], limit=1)
         if term:
+            term.description = False  # or else the other languages would keep the old meaning
             term.write(values)
         else:
             term = term.create(values)
