@@ -24,6 +24,7 @@ class Hint:
     ratio: tuple[str, str] | None = None  # the part and the whole of a share, whose sums give its average
     rate: str | None = None  # of a currency field: the path to the document's own rate of exchange
     counts_if: Condition | None = None  # the rows that belong in an answer, unless the query chooses by this field
+    offsets: tuple[tuple[str, str], ...] = ()  # pairs of choices: a kind of document, and the kind that takes it back
     dated_by: tuple[str, ...] = ()  # the value is today's, whatever past day these dates are bounded by
     is_online_only: bool = False  # named like all payments, but has only those made online
 
@@ -50,6 +51,7 @@ _POSTED = Hint(note="For booked figures, keep only posted ones.", counts_if=("st
 _SOLD = Hint(note='For sales, keep only state "sale".', counts_if=("state", "=", "sale"))
 _BOUGHT = Hint(note='For purchases, keep only state "purchase".', counts_if=("state", "=", "purchase"))
 _APPROVED = Hint(note='Only state "validate" is approved.', counts_if=("state", "=", "validate"))
+_REFUNDED = Hint(offsets=(("out_invoice", "out_refund"), ("in_invoice", "in_refund")))
 _OWN_RATE = Hint(rate="currency_rate")
 _ORDER_RATE = Hint(rate="order_id.currency_rate")
 
@@ -64,13 +66,14 @@ HINTS = {
         "amount_paid": _PAID_ONLINE,
         **dict.fromkeys(("amount_residual", "amount_residual_signed"), _OPEN_TODAY),
         "currency_id": Hint(rate="invoice_currency_rate"),
-        "move_type": Hint(is_bought_if=("move_type", "in", ["in_invoice", "in_refund", "in_receipt"])),
+        "move_type": replace(_REFUNDED, is_bought_if=("move_type", "in", ["in_invoice", "in_refund", "in_receipt"])),
     },
     "account.move.line": {
         **dict.fromkeys(("price_subtotal", "price_total", "quantity"), _UNSIGNED_LINE),
         **dict.fromkeys(("amount_residual", "amount_residual_currency"), replace(_OPEN_TODAY, is_ledger=True)),
         **dict.fromkeys(("balance", "amount_currency"), _LEDGER),
         "currency_id": Hint(rate="move_id.invoice_currency_rate"),
+        "move_type": _REFUNDED,
         "parent_state": Hint(note=_POSTED.note, counts_if=("parent_state", "=", "posted")),
     },
     "account.account": {"current_balance": _LEDGER},
@@ -100,6 +103,7 @@ HINTS = {
     },
     "account.invoice.report": {
         "state": _POSTED,
+        "move_type": _REFUNDED,
         "currency_id": Hint(rate="move_id.invoice_currency_rate"),
         **dict.fromkeys(("price_subtotal", "price_average", "price_margin", "inventory_value"), _CONVERTED),
         "price_total": Hint(currency="company_currency_id"),

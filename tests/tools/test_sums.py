@@ -233,6 +233,21 @@ class TestSums(AppsCase):
         self.env["stock.picking"].create({"picking_type_id": self.ref("stock.picking_type_in"), "origin": "z"})
         self.assertIn("Status is Draft", self.aggregate("stock.picking", own)[2])
 
+    def test_credit_notes_are_not_left_out_silently(self):
+        partner = self.env["res.partner"].create({"name": "Kiln"})
+        own, amount = [["partner_id", "=", partner.id]], "amount_untaxed_signed:sum"
+        screen = {"url": "/odoo/customer-invoices"}
+        self.invoice(100, partner_id=partner.id)
+        self.assertEqual(self.aggregate("account.move", own, amount, screen=screen), ([100], "", ""))
+        self.invoice(30, partner_id=partner.id, move_type="out_refund")
+        figures, notes, cautions = self.aggregate("account.move", own, amount, screen=screen)
+        self.assertEqual((figures, "out_refund" in notes, "no net figure" in cautions), ([100], True, True))
+        self.assertEqual(self.aggregate("account.move", own, amount, screen=screen, scope="all"), ([70], "", ""))
+        self.assertEqual(self.aggregate("account.move", own, screen=screen), ([1], "", ""))
+        invoices = [*own, ["move_type", "=", "out_invoice"]]
+        for model in ("account.invoice.report", "account.move.line"):
+            self.assertIn("no net figure", self.aggregate(model, invoices, "price_subtotal:sum")[2])
+
     def test_the_screens_filter_cuts_no_condition_silently(self):
         query = {"model": "account.move", "domain": [BOTH], "measures": ["amount_untaxed_signed:sum"]}
         self.assertRegex(

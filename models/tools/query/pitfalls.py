@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 
 from odoo import fields
 from odoo.fields import Domain
+from odoo.orm.domains import DomainCondition
 
 from ....core.schema import FieldInfo
+from ....core.text import to_json
 from ....core.tools.hints import UNREAL_STATES, Condition
 from ...location.records.domains import paths
 from .rows import Rows
@@ -35,6 +37,8 @@ class Pitfalls:
         for field in own.values():
             if counts_if := _counts_if(field):
                 self._review_unreal_rows(field, counts_if)
+            if field.hint.offsets and any(one.currency_field or one.hint.currency for one in added):
+                self._review_offsets(field)
 
     def _asks_about_the_past(self, dates: Collection[str]) -> bool:
         today = str(fields.Date.context_today(self.rows.records))
@@ -60,6 +64,28 @@ class Pitfalls:
                     values=", ".join(labels),
                 ),
             )
+
+    def _review_offsets(self, field: FieldInfo) -> None:
+        """A sum of invoices without their credit notes, which the screen's filter may leave out unnoticed."""
+
+        def of_any_kind(term: DomainCondition) -> Domain:
+            return Domain.TRUE if term.field_expr.rpartition(".")[2] == field.name else term
+
+        def has_rows(domain: Domain, kind: str) -> bool:
+            return bool(self.rows.records.search_count(domain & Domain(field.name, "=", kind), limit=1))
+
+        left_out = self.domain.map_conditions(of_any_kind) & ~self.domain
+        for kind, offset in field.hint.offsets:
+            if has_rows(self.domain, kind) and has_rows(left_out, offset):
+                self.rows.remarks.add(
+                    f"Rows whose {field.name} is {offset} match too, and are not taken off. For a net figure, such as "
+                    f'revenue or what is owed, use scope "all" with {field.name} in {to_json([kind, offset])}.',
+                    self.env._(
+                        "Rows whose %(field)s is %(value)s are left out, so this is no net figure.",
+                        field=field.label,
+                        value=field.selection[offset],
+                    ),
+                )
 
     def _is_chosen_by(self, field: FieldInfo) -> bool:
         """To leave out the cancelled orders is not to ask for the quotations."""
