@@ -1,12 +1,12 @@
 from typing import Any
 
 from odoo import http
-from odoo.exceptions import UserError
 from odoo.http import Response, content_disposition, request
 
-from ..core.flow import Json, TurnError
+from ..core.flow import Json
 from ..models.blueprint.ai_blueprint import DRAFT_KEYS, GROUP
 from ..models.chat.events import answer
+from ..models.tools.errors import for_user
 
 MEDIA_TYPES = {"md": "text/markdown", "json": "application/json"}
 
@@ -15,10 +15,8 @@ class BlueprintController(http.Controller):
     @http.route("/sam/blueprint/<int:blueprint_id>/draft", type="jsonrpc", auth="user")
     def draft(self, blueprint_id: int, message: Any = None) -> Json:
         turn = _blueprint(blueprint_id)._request(message)
-        try:
+        with for_user(request.env):
             done = answer(request.env, turn, leased=True)
-        except TurnError as error:
-            raise UserError(str(error)) from error
         return {key: done[key] for key in DRAFT_KEYS}
 
     @http.route(

@@ -1,9 +1,9 @@
 from odoo import http
-from odoo.exceptions import UserError
 
-from ..core.flow import Json, Request, TurnError
+from ..core.flow import Json, Request
 from ..core.text import storable
 from ..models.chat.events import answer
+from ..models.tools.errors import for_user
 
 
 class ComposeController(http.Controller):
@@ -11,8 +11,6 @@ class ComposeController(http.Controller):
     def compose(self, context_data: Json, draft: str = "", is_note: bool = False) -> Json:
         draft = storable(draft).strip()
         request = Request(draft or "-", context_data, flow="compose", payload={"draft": draft, "is_note": is_note})
-        try:
+        with for_user(http.request.env):
             done = answer(http.request.env, request, leased=True)
-        except TurnError as error:
-            raise UserError(str(error)) from None
         return {"text": done["message"], "unverified": done["unverified"]}

@@ -1,8 +1,9 @@
 from odoo import api, models
-from odoo.exceptions import AccessError, UserError
+from odoo.exceptions import AccessError
 
-from ..core.flow import Json, Request, TurnError
+from ..core.flow import Json, Request
 from .chat.events import answer
+from .tools.errors import for_user
 
 
 class AiBrain(models.AbstractModel):
@@ -13,10 +14,8 @@ class AiBrain(models.AbstractModel):
     @api.private
     def chat(self, message: str, context_data: Json | None = None, conversation_id: int | None = None) -> Json:
         """Answer a message in the caller's transaction."""
-        try:
+        with for_user(self.env):
             return answer(self.env, Request(message, context_data or {}, conversation_id), leased=False)
-        except TurnError as error:
-            raise UserError(str(error)) from None
 
     @api.model
     @api.private

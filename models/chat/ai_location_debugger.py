@@ -5,12 +5,13 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
-from ...core.flow import Json, Request, TurnError
+from ...core.flow import Json, Request
 from ...core.graph.layout import layered
 from ...core.llm import preview
 from ...core.location.state import view_context
 from ...core.location.url import to_id
 from ...core.text import estimate_tokens
+from ..tools.errors import for_user
 from .rehearsal import first_request
 
 NODE_SIZE = (190, 56)
@@ -37,11 +38,9 @@ class AiLocationDebugger(models.AbstractModel):
             result = env["ai.location.introspector"].introspect(context_data)
             timings.append(round((time.perf_counter() - start) * 1000, 1))
         asked = Request(message or self.env._("How many are there?"), context_data, conversation_id)
-        try:
+        with for_user(self.env):
             # Conversations are private, so only the inspector's own are read.
             flow, request = first_request(env, asked, with_history=env.uid == self.env.uid)
-        except TurnError as error:
-            raise UserError(str(error)) from None
         prompt = preview.as_text(request) if request else ""
         return {
             **result,

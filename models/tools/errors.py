@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from odoo.api import Environment
 from odoo.exceptions import UserError
 
+from ...core.flow import TurnError
 from ...core.translator import TextError
 
 
@@ -13,3 +14,5 @@ def for_user(env: Environment) -> Iterator[None]:
         yield
     except TextError as error:
         raise UserError(error.text.translate(env._)) from error
+    except TurnError as error:
+        raise UserError(str(error)) from error

@@ -8,11 +8,12 @@ from odoo.api import Environment
 from odoo.exceptions import UserError
 from odoo.tools import format_date
 
-from ...core.flow import Json, TurnError
+from ...core.flow import Json
 from ...core.llm import probe
 from ...core.llm.client import Client
 from ...core.llm.errors import ModelError
 from ...core.llm.workarounds import Workaround
+from ..tools.errors import for_user
 from .failures import explain_failure
 
 
@@ -23,10 +24,8 @@ class Connection:
         settings = env["ai.settings"]
         if not unsaved.get("api_key"):  # the field is empty while a key is stored
             unsaved = {name: value for name, value in unsaved.items() if name != "api_key"}
-        try:
+        with for_user(env):
             endpoints = [settings._endpoint(flow, unsaved) for flow in flows]
-        except TurnError as error:
-            raise UserError(str(error)) from None
         self.endpoint = endpoints[0]
         self._models = list(dict.fromkeys(endpoint.model for endpoint in endpoints))
         self._seconds = settings._deadline(flows[0], in_worker=True)

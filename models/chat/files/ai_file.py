@@ -13,6 +13,7 @@ from ....core.files.shapes import Excerpt, Kind
 from ....core.flow import Json, TurnError
 from ....core.location.url import to_id
 from ....core.text import shorten, storable
+from ...tools.errors import for_user
 
 MAX_NAME_LENGTH = 200
 MAX_UNSENT = 50
@@ -58,11 +59,9 @@ class AiFile(models.Model):
 
     def _read_opening(self, name: str, content: bytes) -> Excerpt:
         length = min(OPENING_LENGTH, self.env["ai.settings"]._profile().result_characters)
-        try:
+        with for_user(self.env):
             country = self.env.company.country_code or ""
             opening = read_text(content, READING_SECONDS, name=name, offset=0, length=length, country=country)
-        except FileError as error:
-            raise UserError(error.text.translate(self.env._)) from None
         if opening.kind == Kind.SCAN and (opening.pages or 0) > MAX_SCANNED_PAGES:
             raise UserError(
                 self.env._("This PDF has no text, and a scan can have at most %s pages.", MAX_SCANNED_PAGES)
