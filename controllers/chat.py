@@ -72,7 +72,7 @@ class ChatController(http.Controller):
     ) -> http.Response:
         request = Request(message, context_data or {}, conversation_id, key, files=files or [])
         env, connection = http.request.env, http.request.dispatcher.connection
-        events = turn_events(runner.with_own_cursors(env), request, leased=True)
+        events = turn_events(runner.OwnCursors(env), request, leased=True)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         body = _stream(events, connection)
         return http.Response(body, headers=headers, mimetype="text/event-stream", direct_passthrough=True)

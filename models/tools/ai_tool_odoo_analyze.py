@@ -129,7 +129,7 @@ class AiToolOdooAnalyze(models.AbstractModel):
     def _load(self, workspace: Workspace, loaders: dict[str, Loader]) -> None:
         room = MAX_LOADED_ROWS
         for name, loader in loaders.items():
-            room -= loader.count(room + 1)
+            room -= loader.rows.count(room + 1)
             if room < 0:
                 raise ToolError(
                     f"With {name}, the tables have more than {MAX_LOADED_ROWS} rows. "

@@ -32,12 +32,9 @@ POOL_TRIES = 50
 CONNECTION_TRIES = 3
 
 
-def with_own_cursors(env: api.Environment) -> RunStep:
+class OwnCursors:
     """For work that outlives ``env``, as a response's body does."""
-    return _OwnCursors(env)
 
-
-class _OwnCursors:
     def __init__(self, env: api.Environment) -> None:
         self._database, self._uid, self._context = env.cr.dbname, env.uid, dict(env.context)
 

@@ -65,9 +65,6 @@ class Loader:
         self._may_read = may_read
         self._names: dict[str, dict[int, str | None]] = defaultdict(dict)  # by model and id
 
-    def count(self, limit: int) -> int:
-        return self.rows.records.search_count(self.rows.domain, limit=limit)
-
     def load(self, workspace: Workspace, name: str) -> None:
         types = {key: column.sql_type for key, column in self.columns.items()}
         workspace.create(name, {"id": "INTEGER PRIMARY KEY", **types})

@@ -46,12 +46,12 @@ class Rows:
         self.within = self._visible(self._scope_domain())
         self.domain = to_list(access.guarded(self.model.name, self._for_database(self.within)))
 
-    def count(self) -> int:
-        return self.records.search_count(self.domain)
+    def count(self, limit: int | None = None) -> int:
+        return self.records.search_count(self.domain, limit=limit)
 
     def is_large(self) -> bool:
         """Whether there are more than ``load`` takes."""
-        return self.records.search_count(self.domain, limit=MAX_COMPUTED_ROWS + 1) > MAX_COMPUTED_ROWS
+        return self.count(MAX_COMPUTED_ROWS + 1) > MAX_COMPUTED_ROWS
 
     def has_rows_in(self, other_scope: Domain) -> bool:
         return bool(self.records.search_count(self._for_database(self._visible(other_scope)), limit=1))

@@ -68,7 +68,8 @@ class AiSamReport(models.AbstractModel):
     def _keys(self) -> tuple[str, ...]:
         """Of the reports that this user may run."""
         access = Access(self.env)
-        names = [name for name, model in self.env.registry.items() if name.startswith(PREFIX) and _is_report(model)]
+        reports = [name for name, model in self.env.registry.items() if issubclass(model, AiSamReport)]
+        names = [name for name in reports if name.startswith(PREFIX)]
         return tuple(sorted(name.removeprefix(PREFIX) for name in names if self.env[name]._is_available(access)))
 
     def _fiscal_year(self, day: date) -> tuple[date, date]:
@@ -105,10 +106,6 @@ class AiSamLedgerReport(models.AbstractModel):
     def _balances(self, domain: Domain) -> dict[Any, float]:
         """By account."""
         return dict(self.env[ITEMS]._read_group(domain, ["account_id"], ["balance:sum"]))
-
-
-def _is_report(model: type) -> bool:
-    return issubclass(model, AiSamReport)
 
 
 def of_types(*account_types: str) -> Domain:
