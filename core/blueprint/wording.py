@@ -2,6 +2,7 @@
 
 import re
 
+from ..chat.markdown import literal
 from ..translator import Text, _lt, join
 from .document import Blueprint, Step
 
@@ -80,7 +81,7 @@ def _step_changes(old: Step, new: Step) -> list[Text]:
 def to_markdown(name: str, blueprint: Blueprint) -> Text:
     steps = [_step_item(number, step, blueprint) for number, step in enumerate(blueprint.steps, 1)]
     tasks = [
-        f"- [{'x' if task.done else ' '}] " + ": ".join(_inline(text) for text in (task.name, task.description) if text)
+        f"- [{'x' if task.done else ' '}] " + ": ".join(literal(text) for text in (task.name, task.description) if text)
         for task in blueprint.tasks
     ]
     chapters: list[tuple[Text, Text | str]] = [
@@ -91,7 +92,7 @@ def to_markdown(name: str, blueprint: Blueprint) -> Text:
         (_lt("Requirements"), blueprint.requirements),
     ]
     parts = [join("", ["\n## ", title, "\n\n", text, "\n"]) for title, text in chapters if text]
-    return join("", [f"# {_inline(name)}\n", *parts])
+    return join("", [f"# {literal(name)}\n", *parts])
 
 
 def to_mermaid(blueprint: Blueprint) -> str:
@@ -108,14 +109,10 @@ def to_mermaid(blueprint: Blueprint) -> str:
 def _step_item(number: int, step: Step, blueprint: Blueprint) -> Text:
     names = {other.id: other.name for other in blueprint.steps}
     place = ", ".join(filter(None, (step.system, step.model)))
-    notes = [_inline(step.description), step.data and _lt("Data: %s", _inline(step.data))]
-    notes += [_inline(f"{label} → {names[b]}") for (a, b), label in blueprint.links.items() if a == step.id and label]
-    head = f"{number}. **{_inline(step.name)}**" + (f" ({_inline(place)})" if place else "")
+    notes = [literal(step.description), step.data and _lt("Data: %s", literal(step.data))]
+    notes += [literal(f"{label} → {names[b]}") for (a, b), label in blueprint.links.items() if a == step.id and label]
+    head = f"{number}. **{literal(step.name)}**" + (f" ({literal(place)})" if place else "")
     return join("\n    - ", [head, *filter(None, notes)])
-
-
-def _inline(text: str) -> str:
-    return re.sub(r"[\\`*_<\[\]]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _label(text: str) -> str:
