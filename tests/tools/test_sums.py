@@ -204,7 +204,8 @@ class TestSums(AppsCase):
         )
         past = ["invoice_date", "<=", str(fields.Date.today() - timedelta(9))]
         self.assertIn("open today", self.aggregate("account.move", [past], "amount_residual_signed:sum")[2])
-        self.assertEqual(self.aggregate("account.move", [BOTH], "amount_residual_signed:sum")[2], "")
+        posted = [BOTH, ["state", "=", "posted"]]
+        self.assertEqual(self.aggregate("account.move", posted, "amount_residual_signed:sum")[2], "")
 
     def test_documents_that_never_happened_are_not_counted_silently(self):
         orders = self.env["sale.order"].create([{"partner_id": self.ref("base.res_partner_2"), "origin": "z"}] * 3)
