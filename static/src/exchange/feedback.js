@@ -12,6 +12,14 @@ export class Feedback extends Component {
         useAutofocus();
     }
 
+    /** Escape closes the innermost thing, and not the whole panel. */
+    onKeydown(event) {
+        if (event.key === "Escape" && !event.isComposing) {
+            event.stopPropagation();
+            this.props.close();
+        }
+    }
+
     async send() {
         this.state.isSending = true;
         try {

@@ -23,6 +23,8 @@ tours.add("sam_use_a_term_and_report", {
         ...ask(QUESTION),
         { trigger: ".o_sam_source:contains(“key account”):contains(3 rows)" },
         { trigger: ".o_sam_thumb_down", run: "click" },
+        { trigger: ".o_sam_feedback textarea:focus", run: "press Escape" },
+        { trigger: ".o_sam_exchange:not(:has(.o_sam_feedback)) .o_sam_thumb_down", run: "click" },
         { trigger: ".o_sam_feedback textarea", run: "edit One is a person" },
         { trigger: ".o_sam_feedback_send", run: "click" },
         { trigger: ".o_sam_reported" },
