@@ -75,7 +75,9 @@ class AnalysedTable:
         added = [path.field for path in map(self._path, reading.added) if path]
         bounded = [self._path(test.origin) for test in reading.tests if test.operator in (None, "<", "<=")]
         chosen_by = [path.name for path in read.values() if path.field.type not in TEMPORAL or path in bounded]
-        Pitfalls(rows, chosen_by).review((path.field for path in read.values()), added)
+        pitfalls = Pitfalls(rows, chosen_by)
+        pitfalls.review((path.field for path in read.values()), added)
+        pitfalls.review_sums(added)
         Coverage(rows, loader.size).review()
         return about | rows.summary()
 

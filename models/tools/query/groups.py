@@ -93,6 +93,7 @@ class Groups:
         added = [term.path.field for term in self.measures if term.suffix in ADDING]
         pitfalls = Pitfalls(self.rows, [term.path.name for term in self.asked if not term.suffix])
         pitfalls.review((term.path.field for term in self.measures), added)
+        pitfalls.review_sums(added)
 
     def figures(self, groups: list[Json]) -> Iterator[Figure]:
         for group in groups:

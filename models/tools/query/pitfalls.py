@@ -37,7 +37,13 @@ class Pitfalls:
         for field in own.values():
             if counts_if := _counts_if(field):
                 self._review_unreal_rows(field, counts_if)
-            if field.hint.offsets and any(one.currency_field or one.hint.currency for one in added):
+
+    def review_sums(self, added: Collection[FieldInfo]) -> None:
+        """Not for the total under a list, which is plainly that of its rows."""
+        if not any(field.currency_field or field.hint.currency for field in added):
+            return
+        for field in self.rows.model.fields.values():
+            if field.hint.offsets:
                 self._review_offsets(field)
 
     def _asks_about_the_past(self, dates: Collection[str]) -> bool:
