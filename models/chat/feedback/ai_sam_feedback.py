@@ -130,5 +130,6 @@ class AiSamFeedback(models.Model):
 def meanings_in(arguments: Json, env: api.Environment) -> list[Meaning]:
     """The terms of a call that works, as this user has them."""
     access = Access(env)
-    queries = [QueryArguments(model=one["model"], terms=one.get("terms") or []) for one in queries_in(arguments)]
+    given = [{"model": query["model"], "terms": query.get("terms") or []} for query in queries_in(arguments)]
+    queries = [QueryArguments.model_validate(query) for query in given]
     return [Terms(access).apply(name, access.require(one.model)).meaning for one in queries for name in one.terms]
