@@ -8,7 +8,7 @@
                 <field name="name"/>
                 <field name="synonyms"/>
                 <field name="description"/>
-                <field name="model_name" optional="hide"/>
+                <field name="model_name" optional="show"/>
                 <field name="user_id"/>
             </list>
         </field>

@@ -61,7 +61,8 @@ class AiSamFeedback(models.Model):
         """Shows what the query gives the administrator, and stores none of it."""
         result, context = self._run()
         option = {"label": self.name, "tool": self.tool, "arguments": self._verified().call_for(self.env.uid)}
-        lines = [(result.source or {}).get("label", "")]
+        source = result.source or {}
+        lines = [source.get("label", ""), *source.get("cautions", ())]
         if tables := [part for part in result.parts if part["type"] == "table"]:
             rows = [*tables[0]["rows"][:MAX_TRIED_ROWS], *tables[0]["totals"]]
             lines += [" | ".join(cell["text"] for cell in row) for row in rows]
