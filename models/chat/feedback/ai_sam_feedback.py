@@ -11,7 +11,11 @@ from ....core.chat.sql.question import Question
 from ....core.flow import Json, ToolResult
 from ....core.location.place import as_context
 from ....core.text import json_object
+from ....core.tools.arguments import QueryArguments
 from ....core.tools.context import ToolContext
+from ....core.tools.terms import Meaning
+from ...location.records.access import Access
+from ...tools.query.terms import Terms
 from ..ai_message import QUERY_TOOLS
 from ..sql.wording import Wording
 
@@ -40,6 +44,7 @@ class AiSamFeedback(models.Model):
     )
     tool = fields.Selection(QUERY_TOOLS, "Kind of Query")
     arguments = fields.Text("Query", help='The arguments of the tool, as JSON. "$me" is the user who asks.')
+    terms = fields.Json(readonly=True, copy=False, help="What the query's terms meant when it was verified.")
     state = fields.Selection(
         [("new", "New"), ("verified", "Verified")], default="new", required=True, readonly=True, copy=False
     )
@@ -51,7 +56,8 @@ class AiSamFeedback(models.Model):
         """Shows what the query gives the administrator, and stores none of it."""
         result, context = self._run()
         option = {"label": self.name, "tool": self.tool, "arguments": self._verified().call_for(self.env.uid)}
-        lines = [(result.source or {}).get("label", "")]
+        source = result.source or {}
+        lines = [source.get("label", ""), *source.get("cautions", ())]
         if tables := [part for part in result.parts if part["type"] == "table"]:
             rows = [*tables[0]["rows"][:MAX_TRIED_ROWS], *tables[0]["totals"]]
             lines += [" | ".join(cell["text"] for cell in row) for row in rows]
@@ -62,9 +68,12 @@ class AiSamFeedback(models.Model):
         return {"type": "ir.actions.client", "tag": "display_notification", "params": params | {"sticky": True}}
 
     def action_verify(self) -> None:
-        self._run()
+        _result, context = self._run()
         self._check_days()
-        self.state = "verified"
+        meanings = meanings_in(self._verified().arguments, self.env["ai.sam.user"]._env(context.company_ids))
+        if own := [meaning.name for meaning in meanings if meaning.user_ids]:
+            raise UserError(self.env._("Only you have the term “%s”. Share it, or write its filter out.", own[0]))
+        self.write({"state": "verified", "terms": [meaning.definition for meaning in meanings]})
 
     def _run(self) -> tuple[ToolResult, ToolContext]:
         self.ensure_one()
@@ -98,11 +107,13 @@ class AiSamFeedback(models.Model):
     def _verified(self) -> Verified:
         arguments, location = json.loads(self.arguments), self.location or {}
         arguments.pop("show", None)
+        if isinstance(arguments.get("tables"), str):  # as some models send them
+            arguments["tables"] = json_object(arguments["tables"])
         for query in queries_in(arguments):
             query.setdefault("scope", "all")  # the default would depend on where it is asked
         questions = tuple(filter(str.strip, [self.name, *(self.wordings or "").splitlines()]))
         place = (location.get("model"), location.get("record_id"))
-        return Verified(questions, self.tool, arguments, self.is_for_anywhere, *place)
+        return Verified(questions, self.tool, arguments, self.is_for_anywhere, *place, self.terms or [])
 
     @api.model
     @tools.ormcache()
@@ -110,3 +121,11 @@ class AiSamFeedback(models.Model):
         # sudo: an administrator verified these for everyone; each runs with the rights of the user who asks
         found: Any = self.sudo().search_fetch([("state", "=", "verified")])
         return tuple(one._verified() for one in found if json_object(one.arguments or ""))
+
+
+def meanings_in(arguments: Json, env: api.Environment) -> list[Meaning]:
+    """The terms of a call that works, as this user has them."""
+    access = Access(env)
+    given = [{"model": query["model"], "terms": query.get("terms") or []} for query in queries_in(arguments)]
+    queries = [QueryArguments.model_validate(query) for query in given]
+    return [Terms(access).apply(name, access.require(one.model)).meaning for one in queries for name in one.terms]
