@@ -94,7 +94,7 @@ class Later:
             raise Refusal(self.env._("You may not change this record."))
         records = self.env[view.model].browse(id_of(key) for key in keys if not key.startswith("new,"))
         names = {record.id: self.gate.access.name_of(record) or "" for record in records}
-        label = self.env._("Create") if is_new else self.env._("Edit")
+        label = self.env._("Create") if is_new else self.env._("Change")
         deeds = []
         for key in keys if "each" in step else [""]:
             self.gate.check_time()

@@ -111,8 +111,8 @@ class Drawing:
         kind = own[-1].kind
         return [
             *((Measure(label, kind=kind), period) for period, label in enumerate(periods)),
-            (Measure(self.env._("Change"), kind=kind), None),
-            (Measure(self.env._("Change in %"), kind=Kind.SHARE), None),
+            (Measure(self.env._("Difference"), kind=kind), None),
+            (Measure(self.env._("Difference in %"), kind=Kind.SHARE), None),
         ]
 
     def _source(self, name: str, period: int, measure: int | None) -> Source:

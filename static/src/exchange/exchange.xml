@@ -6,7 +6,7 @@
                 <small t-if="props.showsPlace and exchange.place" class="o_sam_place text-muted text-truncate mw-100 mb-1">
                     <i class="fa fa-map-marker me-1" role="img" aria-label="Asked on"/><t t-esc="exchange.place"/>
                 </small>
-                <div class="o_sam_question text-prewrap text-break px-3 py-2 rounded-3 bg-200" t-esc="exchange.question"/>
+                <div class="o_sam_question text-prewrap text-break px-3 py-2 rounded-3 bg-200" dir="auto" t-esc="exchange.question"/>
                 <div t-if="exchange.files.length" class="d-flex flex-wrap justify-content-end gap-1 mw-100 mt-1">
                     <FileChip t-foreach="exchange.files" t-as="file" t-key="file.id" file="file"/>
                 </div>
@@ -22,7 +22,7 @@
                     <t t-esc="step.label"/>
                 </li>
             </ul>
-            <div t-if="exchange.html or exchange.tail" class="o_sam_answer text-break" t-att-class="{ o_sam_has_tail: exchange.tail }" t-on-click="onAnswerClick">
+            <div t-if="exchange.html or exchange.tail" class="o_sam_answer text-break" dir="auto" t-att-class="{ o_sam_has_tail: exchange.tail }" t-on-click="onAnswerClick">
                 <t t-out="html"/><span t-if="exchange.tail" class="o_sam_tail" t-esc="exchange.tail"/>
             </div>
             <div t-if="isRunning and (exchange.waiting or exchange.isThinking or !exchange.text)" class="o_sam_waiting small text-muted" role="status">

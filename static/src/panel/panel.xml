@@ -26,7 +26,7 @@
                 <Transcript thread="sam.thread" t-key="sam.thread.localId"/>
                 <footer class="px-3 pt-2 pb-3 border-top">
                     <div t-if="sam.description?.notice" class="o_sam_notice alert alert-info small p-2 mb-2" role="status" t-esc="sam.description.notice"/>
-                    <div class="o_sam_chip small text-muted text-truncate mb-2" t-att-title="sam.description and chip">
+                    <div class="o_sam_chip small text-muted text-truncate mb-2" t-att-title="sam.description ? chip : undefined">
                         <i class="fa fa-fw fa-map-marker text-primary" role="img" aria-label="You are here"/><span t-if="sam.description" t-esc="chip"/>
                     </div>
                     <Composer thread="sam.thread" dropTarget="root"/>

@@ -12,7 +12,7 @@
         </div>
         <details t-if="props.part.sql" class="o_sam_sql mw-100 small text-muted">
             <summary>How it was calculated</summary>
-            <pre class="mb-0 p-2 rounded bg-100 text-break" style="white-space: pre-wrap" t-esc="props.part.sql"/>
+            <pre dir="ltr" class="mb-0 p-2 rounded bg-100 text-break" style="white-space: pre-wrap" t-esc="props.part.sql"/>
         </details>
     </t>
 </templates>

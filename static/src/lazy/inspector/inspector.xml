@@ -36,7 +36,7 @@
                 <p class="o_sam_inspector_domain">
                     <span class="badge text-bg-primary me-2" t-esc="report.domain"/><t t-esc="report.location.domain_reason"/>
                 </p>
-                <h3>Location</h3>
+                <h3>Screen</h3>
                 <table class="o_sam_inspector_location table table-sm">
                     <tr t-foreach="facts" t-as="fact" t-key="fact[0]">
                         <th class="fw-normal text-muted pe-3" t-esc="fact[0]"/>
