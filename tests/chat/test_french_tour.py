@@ -73,6 +73,8 @@ class TestFrenchTour(ChangeMixin, SamHttpCase):
     def get_a_chart(self, page):
         self.ask(page, CHART_QUESTION, CHART_ANSWER)
         page.wait_for(".o_sam_plot canvas")
+        page.click(".o_sam_chart_switch")
+        page.wait_for(".o_sam_table")
 
     def apply_a_proposal(self, page):
         self.ask(page, CHANGE_QUESTION, CHANGE_ANSWER)

@@ -346,6 +346,13 @@ class TestSmallModel(SmallCase):
         proposals.browse(part["id"]).apply()
         self.assertIn("Call first", "".join(self.orders[0].message_ids.mapped("body")))
 
+    def test_why_a_change_is_refused_is_said_to_the_user_and_not_to_a_model(self):
+        self.user.group_ids += self.env.ref("ai_sam_base.group_sam_changes")
+        self.env["res.lang"]._activate_lang("de_DE")
+        self.user.lang = "de_DE"
+        done = self.ask("set the customer to Quagga", "UPDATE t SET customer = 'Quagga'", screen=self.form)
+        self.assertIn("nichts geändert. Das Formular bietet nichts namens „Quagga“ an", done["message"])
+
     def test_a_change_that_may_reach_further_than_was_asked_is_declined(self):
         self.user.group_ids += self.env.ref("ai_sam_base.group_sam_changes")
         update = "UPDATE t SET customer_reference = 'X'"

@@ -210,6 +210,18 @@ class TestSmallModelTerms(SmallCase):
             self.assertIn(f"{abs(figure):,.2f}", message)
         self.assertIn("Statement, Azure Interior", self.ask("statement for Azure Interior", screen=home)["message"])
 
+    def test_a_report_is_asked_for_in_the_users_language_or_in_english(self):
+        self.user = self.env.ref("base.user_admin")
+        for lang, question, title in (
+            ("fr_FR", "Qui nous doit le plus ?", "Balance âgée des clients"),
+            ("fr_FR", "what is our net profit", "Compte de résultat"),
+            ("de_DE", "Wie hoch ist unser Gewinn?", "Gewinn- und Verlustrechnung"),
+            ("es_ES", "¿Cuánto dinero tenemos en el banco?", "Banco y efectivo"),
+        ):
+            self.env["res.lang"]._activate_lang(lang)
+            self.user.lang = lang
+            self.assertIn(title, self.ask(question, screen={"url": "/odoo"})["message"].replace("\\", ""))
+
     def test_a_refused_report_says_why(self):
         self.user = new_test_user(self.env, "ledgerless", groups="sales_team.group_sale_salesman")
         done = self.ask("Who owes us most?", screen={"url": "/odoo"})

@@ -11,7 +11,7 @@
                     <t t-if="isPlan">Plan</t>
                     <t t-elif="card.items.length > 1" t-esc="countLabel"/>
                     <t t-else="">Change</t>
-                    <span t-if="card.company" class="fw-normal text-muted ms-2" t-esc="card.company"/>
+                    <span t-if="card.company" class="fw-normal text-muted ms-2"><bdi t-esc="card.company"/></span>
                 </strong>
                 <span class="o_sam_proposal_status badge rounded-pill flex-shrink-0" t-attf-class="text-bg-{{ status.color }}" role="status" t-esc="status.text"/>
                 <button t-if="!props.isPage and card.url" class="o_sam_proposal_page btn btn-link btn-sm p-0 text-muted" title="Open on a page" aria-label="Open on a page" t-on-click="openPage">
