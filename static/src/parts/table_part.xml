@@ -30,7 +30,7 @@
         </div>
     </t>
     <t t-name="ai_sam_base.TableCells">
-        <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)">
+        <td t-foreach="row" t-as="cell" t-key="cell_index" t-att-class="classOf(cell_index)" t-att-dir="props.part.columns[cell_index].is_number ? 'ltr' : undefined">
             <a t-if="cell.url" t-att-href="cell.url" t-on-click="(event) => this.onLinkClick(event, cell.url)" t-esc="cell.text"/>
             <a t-elif="cell.domain" href="#" class="o_sam_figure_rows" title="Open these rows" t-on-click.prevent="() => this.openRows(cell, cell_index)" t-esc="cell.text"/>
             <t t-else="" t-esc="cell.text"/>
