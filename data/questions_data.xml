@@ -47,15 +47,15 @@
         <field name="name">Time off to approve</field>
         <field name="sequence">31</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'hr.leave', 'domain': [['state', '=', 'confirm'], ['employee_id.leave_manager_id', '=', '$me']]}"/>
+        <field name="arguments" eval="{'model': 'hr.leave', 'domain': [['state', '=', 'confirm'], ['holiday_status_id.leave_validation_type', '!=', 'hr'], ['employee_id.leave_manager_id', '=', '$me']]}"/>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
     </record>
     <record id="today_time_off_to_validate" model="ai.sam.question">
-        <field name="name">Time off awaiting a second approval</field>
+        <field name="name">Time off awaiting an officer's approval</field>
         <field name="sequence">32</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'hr.leave', 'domain': [['state', '=', 'validate1']]}"/>
+        <field name="arguments" eval="{'model': 'hr.leave', 'domain': ['|', ['state', '=', 'validate1'], '&amp;', ['state', '=', 'confirm'], '|', ['holiday_status_id.leave_validation_type', '=', 'hr'], ['employee_id.leave_manager_id', '=', False]]}"/>
         <field name="group">hr_holidays.group_hr_holidays_user</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
@@ -91,7 +91,7 @@
         <field name="name">Late deliveries</field>
         <field name="sequence">50</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'stock.picking', 'domain': [['picking_type_id.code', '=', 'outgoing'], ['state', 'in', ['waiting', 'confirmed', 'assigned']], ['scheduled_date', '&lt;', 'today']]}"/>
+        <field name="arguments" eval="{'model': 'stock.picking', 'domain': [['picking_type_id.code', '=', 'outgoing'], ['state', 'in', ['waiting', 'confirmed', 'assigned']], '|', '|', ['has_deadline_issue', '=', True], ['date_deadline', '&lt;', 'today'], ['scheduled_date', '&lt;', 'today']]}"/>
         <field name="group">stock.group_stock_user</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
@@ -100,7 +100,7 @@
         <field name="name">Late receipts</field>
         <field name="sequence">51</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'stock.picking', 'domain': [['picking_type_id.code', '=', 'incoming'], ['state', 'in', ['waiting', 'confirmed', 'assigned']], ['scheduled_date', '&lt;', 'today']]}"/>
+        <field name="arguments" eval="{'model': 'stock.picking', 'domain': [['picking_type_id.code', '=', 'incoming'], ['state', 'in', ['waiting', 'confirmed', 'assigned']], '|', '|', ['has_deadline_issue', '=', True], ['date_deadline', '&lt;', 'today'], ['scheduled_date', '&lt;', 'today']]}"/>
         <field name="group">stock.group_stock_user</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
@@ -118,7 +118,7 @@
         <field name="name">My late tasks</field>
         <field name="sequence">70</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'project.task', 'domain': [['user_ids', 'in', ['$me']], ['is_closed', '=', False], ['date_deadline', '&lt;', 'today']]}"/>
+        <field name="arguments" eval="{'model': 'project.task', 'domain': [['user_ids', 'in', ['$me']], ['is_closed', '=', False], ['has_template_ancestor', '=', False], ['date_deadline', '&lt;', 'today']]}"/>
         <field name="group">project.group_project_user</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>

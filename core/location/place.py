@@ -12,7 +12,10 @@ _IDENTITY = ("label", "model", "record_id", "search_domain", "company_ids", "sel
 
 def place_of(screen: Screen, label: str) -> Json:
     """Without the unsaved edits, which are true for a moment only."""
-    return {key: getattr(screen, key) for key in _KEYS} | {"label": label}
+    place = {key: getattr(screen, key) for key in _KEYS} | {"label": label}
+    if screen.hidden_filter:
+        place["hidden_filter"] = screen.hidden_filter
+    return place
 
 
 def as_context(place: Json) -> Json:

@@ -59,6 +59,7 @@ class Screen:
     menu_id: int | None = None
     search_domain: list | None = None
     filter_is_hidden: bool = False  # it tests a hidden field, so ``search_domain`` holds its rows' ids
+    hidden_filter: list | None = None  # that filter itself, which only a pinned answer may use
     view_context: dict[str, Any] = field(default_factory=dict)
     facets: list[str] = field(default_factory=list)
     group_by: list[str] = field(default_factory=list)
@@ -81,4 +82,4 @@ class Screen:
         return next((view_id for view_id, kind in self.views if kind == view_type), None)
 
     def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("views", "is_saved")}
+        return {key: value for key, value in vars(self).items() if key not in ("views", "is_saved", "hidden_filter")}

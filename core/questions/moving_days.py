@@ -15,9 +15,18 @@ from ..chat.sql.question import Question
 from ..tools.grouping import LENGTHS, bucket_start
 
 # In JSON or SQL: a text that starts with a day or is a month, or a year as SQL's strftime is compared with it.
-_WRITTEN = re.compile(r"""(?<=["'])\d{4}-\d\d(?:-\d\d|(?=[%'"\\]))|(?<=')\d{4}(?=')""")
-_NAMES_A_DATE = re.compile(r"\b(19|20)\d\d\b|\b\d\d?[./]\d\d?\b|\b[QT][1-4]\b")
+_WRITTEN = re.compile(r"""(?<=["'])(?:19|20)\d\d-\d\d(?:-\d\d|(?=[%'"\\]))|(?<=')(?:19|20)\d\d(?=')""")
+# What stands before a day that is a period's first, or its last.
+_EDGES = {
+    "first": re.compile(r"""(<|>=|_from|BETWEEN)["'\\,: ]*$""", re.IGNORECASE),
+    "last": re.compile(r"""(<=|>|_to|AND)["'\\,: ]*$""", re.IGNORECASE),
+}
+_EDGE_LENGTH = 16
+_LATE_START = re.compile(r"(\d{4}-\d\d-\d\d) [12]\d:\d\d:00")
+_DAY_AND_MONTH = re.compile(r"\b(\d\d?)[./](\d\d?)\b")
+_QUARTER = re.compile(r"\b[QT][1-4]\b", re.IGNORECASE)
 MAX_DISTANCE = 1000
+DAYS_A_WEEK = 7
 
 
 class MovingDay(NamedTuple):
@@ -43,13 +52,18 @@ class Period(NamedTuple):
 
 
 def written_in(text: str) -> set[str]:
-    return set(_WRITTEN.findall(text))
+    """Not a reference that only looks like a day, such as 2026-45-01."""
+    return {written for written in _WRITTEN.findall(text) if _day_of(written)}
 
 
 def moved(text: str, moving: Mapping[str, Sequence], today: date) -> str:
+    """``moving`` is by the day as it is written, or by an edge and that day, as in "last 2026-10-01"."""
+
     def replace(match: re.Match) -> str:
-        written = match[0]
-        return str(MovingDay(*moving[written]).on(today))[: len(written)] if written in moving else written
+        written, before = match[0], text[max(0, match.start() - _EDGE_LENGTH) : match.start()]
+        edge = next((name for name, pattern in _EDGES.items() if pattern.search(before)), None)
+        day = moving.get(f"{edge} {written}") or moving.get(written)
+        return str(MovingDay(*day).on(today))[: len(written)] if day else written
 
     return _WRITTEN.sub(replace, text)
 
@@ -67,33 +81,64 @@ class Calendar:
         Without any, ``text`` is a screen's filter.
         """
         written = written_in(text)
-        asked = list(map(Question, questions or [""]))
-        question = next(filter(self._speaks_of_time, asked), asked[0])
-        moving = self._of_lengths(question) | self._of_periods(self._named_periods(question))
-        if not moving and not self._names_a_date(question):
-            moving = self._of_periods(self._implied_periods(written, is_asked=bool(questions)))
-        if self._is_today_meant(question, written - moving.keys()):
-            near = [MovingDay("day", str(self.today), days=days) for days in (-1, 0, 1)]
-            moving = {str(day.on(self.today)): day for day in near} | moving
-        if not questions and written - moving.keys():  # of several months in a filter, none moves away from the rest
-            return {}
-        return {day: moving[day] for day in sorted(written) if day in moving}
+        if not questions:
+            # A browser east of its user's time zone starts a period late on the day before.
+            starts = {str(day + timedelta(1)) for day in map(_day_of, _LATE_START.findall(text)) if day}
+            moving = self._near_days() | self._of_periods(self._implied_periods(written | starts, is_asked=False))
+            # Of several months in a filter, none moves away from the rest.
+            return self._kept(moving, written) if written <= moving.keys() else {}
+        asked = list(map(Question, questions))
+        question = next((one for one in asked if self._speaks_of_time(one, written)), asked[0])
+        periods, named = self._named_periods(question), self._named_days(question, written)
+        if named and self._months_in(question):  # in "March last year", the year only says which March
+            periods = [period for period in periods if period.unit != "year"]
+        moving = self._of_lengths(question) | self._of_periods(periods)
+        if not moving and not named:
+            moving = self._of_periods(self._implied_periods(written, is_asked=True))
+        near = {text: day for text, day in self._near_days().items() if text not in named}
+        return self._kept(near | moving, written)
+
+    def _near_days(self) -> dict[str, MovingDay]:
+        """Today, which a query may bound by yesterday or by tomorrow."""
+        near = [MovingDay("day", str(self.today), days=days) for days in (-1, 0, 1)]
+        return {str(day.on(self.today)): day for day in near}
+
+    def _kept(self, moving: dict[str, MovingDay], written: set[str]) -> dict[str, MovingDay]:
+        """On the first of a month, "this month so far" has the same day twice: as its start, and as today."""
+        kept = {text: moving[text] for text in sorted(written) if text in moving}
+        for text, near in self._near_days().items():
+            if text in kept and kept[text].unit != "day":
+                is_last = (kept[text].days + 1) % DAYS_A_WEEK == 0
+                kept[f"{'first' if is_last else 'last'} {text}"] = near
+        return kept
 
     def _languages_of(self, question: Question) -> list[str]:
         return list(dict.fromkeys([language.ENGLISH, *self.languages, language.language_of(question.text)]))
 
-    def _speaks_of_time(self, question: Question) -> bool:
-        return bool(self._named_periods(question) or self._of_lengths(question) or self._names_a_date(question))
+    def _speaks_of_time(self, question: Question, written: set[str]) -> bool:
+        return bool(self._named_periods(question) or self._of_lengths(question) or self._named_days(question, written))
 
-    def _names_a_date(self, question: Question) -> bool:
-        return bool(_NAMES_A_DATE.search(question.text) or language.months(question, self._languages_of(question)))
+    def _months_in(self, question: Question) -> set[int]:
+        return set(language.months(question, self._languages_of(question)))
 
-    def _is_today_meant(self, question: Question, fixed: set[str]) -> bool:
-        """Beside a fixed start it may be the end of "in December", and alone it may be the day that was named."""
-        if self._names_a_date(question):
-            said = {value for number in language.numbers(question, []) for value in number.values}
-            return (self.today + timedelta(1)).day != 1 and self.today.day not in said and len(fixed) > 1
-        return True
+    def _named_days(self, question: Question, written: set[str]) -> set[str]:
+        """Those that the question names, and the edges of a month, a quarter or a year that it names."""
+        months = self._months_in(question)
+        said = set(map(int, re.findall(r"\d{1,4}", question.text)))
+        pairs = [set(map(int, pair)) for pair in _DAY_AND_MONTH.findall(question.text)]
+
+        def is_named(day: date, is_end: bool = False) -> bool:
+            is_edge = (day.day == 1 and not is_end) or (day + timedelta(1)).day == 1
+            if day.month in months and (is_edge or day.day in said):
+                return True
+            if is_edge and not months and (day.year in said or _QUARTER.search(question.text)):
+                return True
+            is_in_full = {day.year, day.month, day.day} <= said
+            return is_in_full or {day.day, day.month} in pairs
+
+        days = {text: day for text in written if (day := _day_of(text))}
+        # A query may end before the day that follows.
+        return {text for text, day in days.items() if is_named(day) or is_named(day - timedelta(1), is_end=True)}
 
     def _named_periods(self, question: Question) -> list[Period]:
         periods = []
@@ -115,7 +160,10 @@ class Calendar:
         earlier = [Period(unit, first - LENGTHS[unit]) for unit, first in current if is_asked and unit != "quarter"]
         started = [period for period in (*current, *earlier) if str(period.first) in written]
         ended = [one for one in started if {str(one.following), str(one.following - timedelta(1))} & written]
-        return ended or [period for period in started if period in current]
+        if ended or not is_asked:
+            return ended
+        # On the first of a month, that day alone is today, as in "overdue".
+        return [period for period in started if period in current and period.first != today]
 
     def _of_periods(self, periods: list[Period]) -> dict[str, MovingDay]:
         moving = {}
@@ -147,6 +195,14 @@ class Calendar:
                 for slack in (1, -1, 0):
                     days.append(MovingDay("day", str(self.today), steps * months, steps * length.days + slack))
         return {str(day.on(self.today)): day for day in days}
+
+
+def _day_of(written: str) -> date | None:
+    """Of a month or a year, its first."""
+    try:
+        return date.fromisoformat(f"{written}-01-01"[:10])
+    except ValueError:
+        return None
 
 
 def _start_around(start: date, unit: str, day: date) -> date:

@@ -129,6 +129,7 @@ class AiLocationResolver(models.AbstractModel):
             return
         schemas = self.env["ai.schema"]._describe
         screen.filter_is_hidden = any(is_hidden(schemas, schemas(screen.model), path) for path in paths(node))
+        screen.hidden_filter = to_list(node) if screen.filter_is_hidden else None
         screen.search_domain = self._as_ids(screen, node) if screen.filter_is_hidden else to_list(node)
 
     def _as_ids(self, screen: Screen, domain: Domain) -> list | None:

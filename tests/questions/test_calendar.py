@@ -61,6 +61,36 @@ class TestMovingDays(BaseCase):
         self.assertEqual(self.later("this month", *days, asked=asked), ["2028-02-01", "2028-02-29"])
         self.assertEqual(self.later("the last 30 days", *days, asked=asked), ["2028-01-11", "2028-02-10"])
 
+    def test_a_named_month_stays_on_the_days_around_its_edges(self):
+        for asked in (date(2026, 12, 1), date(2026, 12, 2), date(2026, 12, 30), date(2027, 1, 1), date(2027, 1, 2)):
+            for question in ("Sales in December", "Sales in December this year", "Sales of 12/2026"):
+                for days in (["2026-12-01", "2026-12-31"], ["2026-12-01", "2027-01-01"]):
+                    with self.subTest(question, asked=asked, days=days):
+                        self.assertEqual(self.later(question, *days, asked=asked), days)
+
+    def test_today_stays_today_on_the_edge_of_a_month(self):
+        first, last = date(2026, 11, 1), date(2026, 11, 30)
+        for asked, question, terms, expected in (
+            (first, "What is overdue?", [["<", "2026-11-01"]], ["2028-02-10"]),
+            (first, [], [["<", "2026-11-01"]], ["2028-02-10"]),
+            (first, "YTD", [[">=", "2026-01-01"], ["<=", "2026-11-01"]], ["2028-01-01", "2028-02-10"]),
+            (first, "this month", [[">=", "2026-11-01"], ["<=", "2026-11-01"]], ["2028-02-01", "2028-02-10"]),
+            (
+                last,
+                "the rest of this month",
+                [[">=", "2026-11-30"], ["<=", "2026-11-30"]],
+                ["2028-02-10", "2028-02-29"],
+            ),
+            (last, "Since 1 March", [[">=", "2026-03-01"], ["<=", "2026-11-30"]], ["2026-03-01", "2028-02-10"]),
+        ):
+            with self.subTest(question, asked=asked):
+                self.assertEqual([day for _operator, day in self.later(question, *terms, asked=asked)], expected)
+
+    def test_what_only_looks_like_a_date_fixes_none(self):
+        for question in ("Overdue by more than 2000", "May I see what is overdue?", "Overdue, above 1.5 tons"):
+            with self.subTest(question):
+                self.assertEqual(self.later(question, "2026-10-14"), ["2028-02-10"])
+
     def test_a_follow_up_keeps_the_latest_period(self):
         days = ["2026-09-01", "2026-09-30"]
         self.assertEqual(self.later(["The top 5", "Sales last month"], *days), ["2028-01-01", "2028-01-31"])
@@ -74,6 +104,9 @@ class TestMovingDays(BaseCase):
         self.assertEqual(self.later([], "2026-10-01", "2026-10-31"), ["2028-02-01", "2028-02-29"])
         self.assertEqual(self.later([], "2026-10-01", "2026-12-31"), ["2028-01-01", "2028-03-31"])
         self.assertEqual(self.later([], "2026-09-01", "2026-09-30"), ["2026-09-01", "2026-09-30"])
+        self.assertEqual(self.later([], "2026-01-01"), ["2026-01-01"])  # a custom filter or a favourite
+        in_utc = self.later([], "2026-09-30 22:00:00", "2026-10-31 22:59:59")
+        self.assertEqual(in_utc, ["2028-01-31 22:00:00", "2028-02-29 22:59:59"])
         both = ["2026-09-01", "2026-09-30", "2026-10-01", "2026-10-31"]
         self.assertEqual(self.later([], *both), both)  # or a gap would open between them
 

@@ -95,6 +95,52 @@ class TestPins(QuestionsMixin, SamCase):
         self.assertEqual([pin["is_own"] for pin in self.panel(self.colleague).list_pins()["pins"]], [True])
         self.assertEqual(len(self.panel().list_pins()["pins"]), 1)
 
+    def test_a_pin_is_shared_only_with_who_can_see_it_and_again_after_they_removed_it(self):
+        question = self.save(shared_user_ids=self.colleague.ids)
+        self.panel(self.colleague).unpin(question.id)
+        self.assertFalse(question.shared_user_ids)
+        question.shared_user_ids = self.colleague
+        self.assertEqual(len(self.panel(self.colleague).list_pins()["pins"]), 1)
+        with self.assertRaisesRegex(ValidationError, "no access to SAM"):
+            question.shared_user_ids = new_test_user(self.env, "sam_portal", groups="base.group_portal")
+
+    def test_a_colleague_gets_the_new_name_and_a_copy_for_their_companies(self):
+        self.env["res.lang"]._activate_lang("fr_FR")
+        other = self.env["res.company"].create({"name": "Other"})
+        self.user.company_ids += other
+        question = self.save(location={"company_ids": self.user.company_ids.ids}, shared_user_ids=self.colleague.ids)
+        question.with_context(lang="fr_FR").name = "Nouveau"
+        self.watched("Ash")
+        copy = question.with_user(self.colleague).copy()
+        self.assertEqual((copy.name, self.names(copy)), ("Nouveau", ["Ash"]))
+
+    def test_nothing_that_is_stored_breaks_a_colleagues_page_or_pin(self):
+        odd = {"model": "res.partner", "domain": [["ref", "=", "2026-45-01"]]}
+        question = self.save(arguments=odd, shared_user_ids=self.colleague.ids, group="nonsense", is_in_today=True)
+        self.assertEqual(len(self.panel(self.colleague).list_pins()["pins"]), 1)
+        self.assertEqual(self.panel().today()["lines"], [])
+        for values in ({"location": "here"}, {"moving_days": {"arguments": 1}}):
+            with self.assertRaises(ValidationError):
+                question.write(values)
+        with self.assertRaises(AccessError):
+            question.read(["hidden_user_ids"])
+        pinned = self.pin("Who?", "odoo_search", odd)
+        reply = pinned.reply_id
+        pinned.unlink()
+        with self.assertRaises(AccessError):
+            self.save(self.colleague, reply_id=reply.id)
+
+    def test_a_filter_on_a_hidden_field_finds_later_rows(self):
+        field = self.env["ir.model.fields"]._get("res.partner", "ref")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        self.watched("Ash")
+        screen = PARTNERS | {"search_domain": [["ref", "=", "WATCHED"]]}
+        question = self.pin("List these", "odoo_search", {"model": "res.partner"}, screen)
+        self.watched("Oak")
+        self.assertEqual(self.names(question), ["Ash", "Oak"])
+        self.assertNotIn("WATCHED", json.dumps([self.llm.requests, question.run()], default=str))
+        self.assertNotIn("label", question.location)
+
     def test_nobody_can_have_a_question_run_as_another_or_make_it_write(self):
         question = self.save()
         for owner in (self.colleague.id, False):

@@ -9,7 +9,7 @@ from odoo.tools import mute_logger
 
 from ...models.chat.questions import ai_sam_question_schedule
 from ..common import SamCase
-from ..scripted_model import call, say
+from ..scripted_model import Answer, call, say, tool_call
 from .common import QuestionsMixin
 
 WATCHED = {"model": "res.partner", "domain": [["ref", "=", "WATCHED"]]}
@@ -19,10 +19,14 @@ def cells(message):
     return [cell.text_content().strip() for cell in html.fromstring(message.body).xpath("//td[1]")]
 
 
+def calls(*pairs):
+    return Answer(calls=[tool_call(*pair) for pair in pairs])
+
+
 @tagged("post_install", "-at_install", "sam_apps")
 class TestSchedules(QuestionsMixin, SamCase):
-    def card(self, *calls):
-        self.llm.script(*calls, say("Confirm it."))
+    def card(self, *replies):
+        self.llm.script(*replies, say("Confirm it."))
         return next((part for part in self.brain().chat("Tell me")["parts"] if part["type"] == "schedule"), None)
 
     def test_a_card_schedules_nothing_until_it_is_confirmed(self):
@@ -88,6 +92,41 @@ class TestSchedules(QuestionsMixin, SamCase):
         for city, expected in (("Oslo", [["Oslo"]] * 2), ("Oslo", []), ("Bern", [["Bern"]] * 2)):
             self.watched("x", city=city)
             self.assertEqual(list(map(cells, self.run_due(alerts))), expected)
+
+    def test_neither_a_total_nor_a_latest_date_is_new_twice(self):
+        total = {"tables": {"t": WATCHED}, "sql": "SELECT count(*) FROM t HAVING count(*) > 0"}
+        latest = WATCHED | {"group_by": ["city"], "measures": ["create_date:max"]}
+        alerts = self.save(None, "odoo_analyze", total, notify="new_rows", schedule="daily")
+        alerts += self.save(None, "odoo_aggregate", latest, notify="new_rows", schedule="daily")
+        for day, expected in (("2020-01-01", 2), ("2020-01-02", 0)):
+            partner = self.watched("x", city="Oslo")
+            self.env.cr.execute("UPDATE res_partner SET create_date = %s WHERE id = %s", [day, partner.id])
+            self.assertEqual(len(self.run_due(alerts)), expected)
+
+    def test_an_alert_whose_query_changed_starts_anew(self):
+        self.watched("Ash")
+        question = self.save(notify="new_rows", schedule="daily")
+        self.run_due(question)
+        question.arguments = WATCHED
+        self.assertEqual(cells(self.run_due(question)), ["Ash"])
+
+    def test_of_two_queries_a_card_never_takes_the_wrong_one(self):
+        lists = [("odoo_search", WATCHED), ("odoo_search", {"model": "res.country"})]
+        alerts = [("odoo_schedule", {"name": name, "schedule": "daily"}) for name in ("Contacts", "Countries")]
+        self.assertIsNone(self.card(calls(*lists), calls(*alerts)))
+        self.llm.script(calls(lists[0], alerts[0], lists[1], alerts[1]), say("Confirm them."))
+        cards = [part["values"] for part in self.brain().chat("Both")["parts"][:2]]
+        expected = [("Contacts", "res.partner"), ("Countries", "res.country")]
+        self.assertEqual([(card["name"], card["arguments"]["model"]) for card in cards], expected)
+
+    def test_a_schedule_follows_its_owners_time_zone_and_says_where_it_goes(self):
+        self.user.write({"tz": "Europe/Paris", "notification_type": "email"})
+        with freeze_time("2027-01-04"):
+            question, paused = self.save(schedule="daily"), self.save(schedule="daily")
+            paused.write({"next_run": False, "problem": "Broken"})
+            self.user.tz = "America/New_York"
+            self.assertEqual((question.next_run, paused.next_run), (datetime(2027, 1, 4, 13), False))
+        self.assertIn(f"by email to {self.user.email}", question.schedule_note)
 
     def test_one_that_breaks_says_so_once_and_pauses_until_it_is_resumed(self):
         salesmen = self.env.ref("sales_team.group_sale_salesman")

@@ -72,7 +72,7 @@ class AiPanel(models.AbstractModel):
         """The user's own, and those shared with them."""
         self._check_user()
         uid, limit = self.env.uid, to_id(limit) or PINS_A_PAGE
-        shared = Domain("shared_user_ids", "in", [uid]) & Domain("hidden_user_ids", "not in", [uid])
+        shared = Domain("shared_user_ids", "in", [uid])
         domain = (Domain("user_id", "=", uid) | shared) & Domain("name", "ilike", search)
         found = self.env["ai.sam.question"].search(domain, limit=limit + 1)
         return {"pins": [self._pin_card(question) for question in found[:limit]], "has_more": len(found) > limit}
@@ -85,7 +85,7 @@ class AiPanel(models.AbstractModel):
         if question.user_id == self.env.user:
             question.unlink()
         else:
-            question._hide(True)
+            question._leave()
 
     def _pin_card(self, question: Any) -> Json:
         card = {"id": question.id, "name": question.name, "version": str(question.write_date)}
@@ -113,15 +113,17 @@ class AiExchange(models.AbstractModel):
         exchange = super()._of(question)
         parts, replies = exchange["parts"], question.reply_ids.filtered("step")
         cards = {reply: card for reply in replies if (card := _card_of(reply))}
-        for reply, card in cards.items():
+        for reply, card in reversed(cards.items()):
             if card in parts:  # it goes first, or a long table would push its button out of sight
                 parts.remove(card)
                 parts.insert(0, card | _state(reply, reply.saved_question_ids))
-        queries = [reply for reply in replies if pinning.can_pin(reply)]
         exchange["pins"] = {}
-        # A card pins its own query, and a lookup on the way is no answer.
-        for reply in [] if cards else [reply for reply in queries if reply.step["parts"] or reply == queries[-1]]:
-            if (place := _place_of(reply.step, parts)) is not None:
+        if cards:  # each pins its own query
+            return exchange
+        queries = [reply for reply in replies if pinning.can_pin(reply)]
+        for reply in queries:
+            is_lookup = not reply.step["parts"] and reply != queries[-1]
+            if not is_lookup and (place := _place_of(reply.step, parts)) is not None:
                 exchange["pins"][str(place)] = _state(reply, reply.saved_question_ids)
         return exchange
 

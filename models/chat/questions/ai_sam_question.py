@@ -1,6 +1,7 @@
 import json
-from typing import Any
+from typing import Any, Literal
 
+from pydantic import BaseModel
 from pydantic import ValidationError as BadArguments
 
 from odoo import api, fields, models
@@ -9,13 +10,21 @@ from odoo.tools import format_date, format_list
 
 from ....core.flow import Json, Part
 from ....core.llm import structured
-from ....core.questions.moving_days import written_in
+from ....core.questions.moving_days import MovingDay, written_in
 from ....core.text import json_object
 from ..ai_message import QUERY_TOOLS
 from .saved_query import SavedQuery
 
 MAX_NAME_LENGTH = 120
 MAX_QUESTIONS = 2000  # of one user
+MAX_LINES = 40  # of one user in Today
+
+
+class _Setting(BaseModel):
+    """What a query was asked in. A colleague's page reads it too, so it must have its shape."""
+
+    location: Json
+    moving_days: dict[Literal["arguments", "search_domain"], dict[str, MovingDay]]
 
 
 class AiSamQuestion(models.Model):
@@ -26,7 +35,6 @@ class AiSamQuestion(models.Model):
     _order = "sequence, id desc"
 
     name = fields.Char(required=True, translate=True)
-    active = fields.Boolean(default=True)
     sequence = fields.Integer(default=10)
     tool = fields.Selection(QUERY_TOOLS, "Kind of Query", required=True)
     arguments = fields.Json("Query", help='The arguments of the tool. "$me" is the user who runs it.')
@@ -54,7 +62,9 @@ class AiSamQuestion(models.Model):
         domain=[("share", "=", False)],
         help="They see the question's name and filter, and the answer that their own rights give.",
     )
-    hidden_user_ids = fields.Many2many("res.users", "ai_sam_question_hidden_rel", string="Hidden By", copy=False)
+    hidden_user_ids = fields.Many2many(
+        "res.users", "ai_sam_question_hidden_rel", string="Hidden By", copy=False, groups=fields.NO_ACCESS
+    )
     is_in_today = fields.Boolean("Show in Today", help="As a line with the number of its rows, while it has any.")
     group = fields.Char("Only for Group", help="The XML id of a group. Today shows it to no other user.")
 
@@ -66,20 +76,21 @@ class AiSamQuestion(models.Model):
         for question in self:
             moving = (question.follows_calendar and question.moving_days) or {}
             texts = {"arguments": question.arguments, "search_domain": (question.location or {}).get("search_domain")}
-            fixed = {
-                day for key, text in texts.items() for day in written_in(json.dumps(text)) - moving.get(key, {}).keys()
-            }
+            fixed: set[str] = set()
+            for key, text in texts.items():
+                fixed |= written_in(json.dumps(text)) - moving.get(key, {}).keys()
             notes = [self.env._("Its period moves with the calendar.")] if moving else []
             if fixed:
                 days = [format_date(self.env, day) if len(day) == len("2026-01-31") else day for day in sorted(fixed)]
                 notes.append(self.env._("These dates stay as they are: %s.", format_list(self.env, days)))
             question.dates_note = " ".join(notes)
 
-    @api.constrains("tool", "arguments")
+    @api.constrains("tool", "arguments", "location", "moving_days")
     def _check_arguments(self) -> None:
         for question in self:
             try:
                 self.env[f"ai.tool.{question.tool}"]._arguments.model_validate(question._arguments())
+                _Setting(location=question.location or {}, moving_days=question.moving_days or {})
             except BadArguments as error:
                 raise ValidationError(self.env._("The query does not work. %s", structured.explain(error))) from None
 
@@ -87,6 +98,19 @@ class AiSamQuestion(models.Model):
     def _check_today(self) -> None:
         if any(question.is_in_today and not question._has_rows() for question in self):
             raise ValidationError(self.env._("Today shows only lists and totals, since it counts their rows."))
+        for owner in self.filtered("is_in_today").user_id:
+            if self.search_count([("user_id", "=", owner.id), ("is_in_today", "=", True)]) > MAX_LINES:
+                raise ValidationError(self.env._("A user can add at most %s lines to Today.", MAX_LINES))
+
+    @api.constrains("shared_user_ids")
+    def _check_colleagues(self) -> None:
+        for user in self.shared_user_ids:
+            if not self.env["ai.toolbox"].with_user(user)._may_use():
+                raise ValidationError(self.env._("%s has no access to SAM, and so could not see it.", user.name))
+
+    @api.constrains("reply_id")
+    def _check_reply(self) -> None:
+        self.reply_id.sudo(False).check_access("read")
 
     @api.constrains("user_id")
     def _check_owner(self) -> None:
@@ -99,6 +123,24 @@ class AiSamQuestion(models.Model):
         is_manager = self.env.user._is_superuser() or self.env.user.has_group("ai_sam_base.group_sam_manager")
         if not is_manager and not all(question.user_id for question in self):
             raise AccessError(self.env._("Only an administrator can give a question to everyone."))
+
+    def write(self, vals: Json) -> Literal[True]:
+        super().write(vals)
+        if "name" in vals:
+            # Only SAM's own lines are translated. A colleague with another language must not see the former name.
+            for code in {"en_US", *dict(self.env["res.lang"].get_installed())}:
+                owned = self.filtered("user_id").with_context(lang=code)
+                super(AiSamQuestion, owned).write({"name": vals["name"]})
+        return True
+
+    def copy_data(self, default: Json | None = None) -> list[Json]:
+        """A colleague's copy is about the companies that they saw."""
+        vals_list, own = super().copy_data(default), self.env.user._get_company_ids()
+        for vals in vals_list:
+            location = vals.get("location") or {}
+            if company_ids := [id_ for id_ in location.get("company_ids") or () if id_ in own]:
+                vals["location"] = location | {"company_ids": company_ids}
+        return vals_list
 
     @api.readonly
     def run(self) -> list[Part]:
@@ -129,8 +171,14 @@ class AiSamQuestion(models.Model):
             raise UserError(self.env._("This question is about a company that you have no access to."))
 
     def _hide(self, is_hidden: bool) -> None:
-        """From this user's Today and pinned answers."""
+        """From this user's Today."""
         self.check_access("read")
         command: Any = fields.Command.link if is_hidden else fields.Command.unlink
         # sudo: a reader may not write the question, and changes only their own place in this list
         self.sudo().hidden_user_ids = [command(self.env.uid)]
+
+    def _leave(self) -> None:
+        """It is no longer shared with this user, until its owner shares it again."""
+        self.check_access("read")
+        # sudo: a reader may not write the question, and changes only their own place in this list
+        self.sudo().shared_user_ids = [fields.Command.unlink(self.env.uid)]

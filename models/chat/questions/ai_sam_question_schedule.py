@@ -51,16 +51,16 @@ class AiSamQuestion(models.Model):
     is_slow = fields.Boolean(readonly=True, copy=False)
     attempts = fields.Integer(default=0, readonly=True, copy=False, help="Runs that began, but never ended.")
 
-    @api.depends("schedule")
+    @api.depends("schedule", "user_id.tz")
     def _compute_next_run(self) -> None:
         for question in self:
-            question.next_run = question.schedule and question._following_run()
+            question.next_run = question.schedule and not question.problem and question._following_run()
 
     @api.depends("schedule", "notify", "pattern", "user_id.tz")
     @api.depends_context("lang")
     def _compute_schedule_note(self) -> None:
         for question in self:
-            question.schedule_note = question.schedule and f"{question._when()} {question._what()}"
+            question.schedule_note = question.schedule and f"{question._when()} {question._what()} {question._where()}"
 
     @api.constrains("schedule", "user_id")
     def _check_schedule(self) -> None:
@@ -81,6 +81,9 @@ class AiSamQuestion(models.Model):
         if is_planned_anew:
             vals = {**vals, "problem": False, "attempts": 0}
         super().write(vals)
+        if vals.keys() & {"tool", "arguments"}:
+            # sudo: the field is closed to users; the keys were those of another query's rows
+            self.sudo().seen_keys = False
         if vals.get("next_run") and is_planned_anew:
             self._keep_pattern()
         return True
@@ -122,6 +125,14 @@ class AiSamQuestion(models.Model):
         if self.notify == "new_rows":
             return self.env._("You get a message only when there are new rows.")
         return self.env._("You get the answer as a message.")
+
+    def _where(self) -> str:
+        owner = self.user_id
+        if "notification_type" not in owner or owner.notification_type == "inbox":
+            return self.env._("It goes to your inbox in Odoo. For an email, change Notification in your preferences.")
+        if not owner.email:
+            return self.env._("It cannot reach you until you enter an email address in your preferences.")
+        return self.env._("It goes by email to %s.", owner.email)
 
     @api.model
     def _run_due(self) -> None:

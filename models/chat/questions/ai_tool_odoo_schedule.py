@@ -7,17 +7,16 @@ from odoo import models
 from odoo.exceptions import UserError
 
 from ....core.flow import Json, ToolError, ToolResult
+from ....core.questions.moving_days import DAYS_A_WEEK
 from ....core.questions.repeats import pattern_for
 from ....core.text import shorten
 from ....core.tools.arguments import Arguments, Name
 from ....core.tools.context import ToolContext
 from ....core.tools.kinds import Figure, Kind
+from ..ai_message import QUERY_TOOLS
 from . import pinning
 from .ai_sam_question import MAX_NAME_LENGTH
 from .alerts import Alert
-
-EARLIER_QUESTIONS = 5
-DAYS_A_WEEK = 7
 
 
 def _with_minutes(value: object) -> object:
@@ -38,7 +37,10 @@ class AiToolOdooSchedule(models.AbstractModel):
     _inherit = ["ai.sam.tool"]
     _description = "SAM Tool: Schedule"
 
-    _purpose = "Propose to message the user the latest query's result regularly, or as an alert."
+    _purpose = (
+        "Propose to message the user the latest query's result regularly, or as an alert. "
+        "To pin or share a result, they click Pin under it."
+    )
     _arguments = ScheduleArguments
     _readonly = False  # it only reads, but through tools that set their own limits
 
@@ -77,12 +79,19 @@ class AiToolOdooSchedule(models.AbstractModel):
 
     def _latest_query(self, context: ToolContext) -> Any:
         question = self.env["ai.message"].browse(context.question_id)
-        for asked in question + question.conversation_id._questions(EARLIER_QUESTIONS, before=question.id):
-            for reply in asked.reply_ids[::-1]:
-                if reply.step and reply.step["failed"] and reply._call().get("name") != "odoo_schedule":
+        for asked in question + question.conversation_id._questions(pinning.EARLIER_QUESTIONS, before=question.id):
+            replies = asked.reply_ids[::-1]
+            for place, reply in enumerate(replies):
+                if not reply.step or reply._call().get("name") not in dict(QUERY_TOOLS):
+                    continue
+                if not reply._query():
                     raise ToolError("The latest query failed. Mend it, then call this again.")
-                if pinning.can_pin(reply):
-                    return reply
-                if reply._query():
+                if not pinning.can_pin(reply):
                     raise ToolError("A query of a file cannot be scheduled. Tell the user so.")
+                if replies[place + 1 : place + 2]._query():
+                    raise ToolError(
+                        "Several queries ran together, so it is unclear which is meant. "
+                        "For each schedule, call its query again and this tool right after it."
+                    )
+                return reply
         raise ToolError("Run the query first, with odoo_search, odoo_aggregate, odoo_analyze or odoo_report.")

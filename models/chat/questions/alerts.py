@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from odoo.exceptions import UserError
@@ -9,7 +10,7 @@ from odoo.fields import Domain
 
 from ....core.flow import Part, ToolResult
 from ....core.parts import Cell
-from ....core.tools.arguments import MAX_ROWS
+from ....core.tools.arguments import MAX_ROWS, AggregateArguments
 from ...location.records.domains import parse_domain, to_list
 from ...location.records.read_only import LIVE_SECONDS, read_only
 from .saved_query import SavedQuery, table_in
@@ -33,7 +34,7 @@ class Alert:
 
     def news(self, seen: list) -> News:
         query = self.query
-        if query.tool in ("odoo_search", "odoo_aggregate") and not query.arguments.get("group_by"):
+        if query.tool == "odoo_search" or (query.tool == "odoo_aggregate" and not self._group_by()):
             return self._of_records(set(seen))
         return self._of_table(set(seen))
 
@@ -55,8 +56,8 @@ class Alert:
         """The records behind a total are watched as those of a list are."""
         query = self.query
         if query.tool == "odoo_aggregate":
-            kept = {key: value for key, value in query.arguments.items() if key not in ("measures", "order", "chart")}
-            kept.pop("group_by", None)
+            dropped = ("group_by", "measures", "order", "chart")
+            kept = {key: value for key, value in query.arguments.items() if key not in dropped}
             query = SavedQuery(self.env, "odoo_search", kept, query.location)
         return query.call(self.seconds, offset=0, show=True, **arguments)
 
@@ -69,20 +70,29 @@ class Alert:
             return News([], 0, sources)
         if table["is_cut"]:
             raise self._too_many(MAX_GROUPS)
-        rows = dict(zip(_keys(table["rows"]), table["rows"], strict=True))
+        rows = dict(zip(_keys(table["rows"], self._naming_columns(table)), table["rows"], strict=True))
         new = [row for key, row in rows.items() if key not in seen]
         shown = [{**table, "rows": new[:MAX_ROWS], "totals": []}] if new else []
         return News(sorted(rows), len(new), [*shown, *sources])
+
+    def _group_by(self) -> list[str]:
+        return AggregateArguments.model_validate(self.query.arguments).group_by
+
+    def _naming_columns(self, table: Part) -> Sequence[int]:
+        """Not those of figures: a row stays the same while they change."""
+        if self.query.tool == "odoo_aggregate":
+            return range(len(set(self._group_by())))
+        return [place for place, column in enumerate(table["columns"]) if not column["is_number"]]
 
     def _too_many(self, limit: int) -> UserError:
         return UserError(self.env._("An alert watches at most %s rows. Narrow its question.", limit))
 
 
-def _keys(rows: list[list[Cell]]) -> list[str]:
-    """A row stays the same while its figures change. It is hashed, so that no business data is stored."""
+def _keys(rows: list[list[Cell]], naming: Sequence[int]) -> list[str]:
+    """A row is known by its cells in the ``naming`` columns. It is hashed, so that no business data is stored."""
     keys, met = [], Counter[str]()
     for row in rows:
-        name = repr([cell.get("url") or cell["text"] for cell in row if "value" not in cell] or row[0]["text"])
+        name = repr([row[place].get("url") or row[place]["text"] for place in naming])
         met[name] += 1
         keys.append(hashlib.sha256(f"{name}{met[name]}".encode()).hexdigest()[:16])
     return keys

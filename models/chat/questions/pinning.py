@@ -10,7 +10,7 @@ from odoo.tools import get_lang
 
 from ....core.chat.likeness import queries_in
 from ....core.flow import Json
-from ....core.questions.moving_days import Calendar
+from ....core.questions.moving_days import Calendar, written_in
 from ....core.text import shorten
 from ....core.tools.arguments import MAX_ROWS
 from .ai_sam_question import MAX_NAME_LENGTH
@@ -32,14 +32,12 @@ def can_pin(reply: Any) -> bool:
 def values_of(reply: Any) -> Json:
     question, query = reply.question_id, reply._query()
     tool, arguments = query["tool"], _whole(query["tool"], query["arguments"])
-    place = question.location or {}
-    location = {"company_ids": place.get("company_ids")}
-    if any(one.get("scope", "all") != "all" for one in queries_in(arguments)):
-        location = place | {"facets": [], "search_domain": _in_days(question, place.get("search_domain"))}
-    calendar = _calendar(question, tool)
-    asked = question + question.conversation_id._questions(EARLIER_QUESTIONS, before=question.id)
+    location = _location(question, arguments)
+    calendar, text = _calendar(reply, tool), json.dumps(arguments)
+    earlier = question.conversation_id._questions(EARLIER_QUESTIONS, before=question.id)
+    asked = question + earlier.filtered(lambda other: _may_have_named(other, written_in(text)))
     moving_days = {
-        "arguments": calendar.moving_in(json.dumps(arguments), asked.mapped("content")),
+        "arguments": calendar.moving_in(text, asked.mapped("content")),
         "search_domain": calendar.moving_in(json.dumps(location.get("search_domain"))),
     }
     return {
@@ -52,6 +50,23 @@ def values_of(reply: Any) -> Json:
     }
 
 
+def _location(question: Any, arguments: Json) -> Json:
+    """No more of the screen than the query needs, since colleagues can read it."""
+    place = dict(question.location or {})
+    if all(query.get("scope", "all") == "all" for query in queries_in(arguments)):
+        return {"company_ids": place.get("company_ids")}
+    place.pop("label", None)
+    # For a filter on a hidden field, the screen has the ids of the rows that matched then.
+    domain = place.pop("hidden_filter", place.get("search_domain"))
+    return place | {"facets": [], "search_domain": _in_days(question, domain)}
+
+
+def _may_have_named(question: Any, days: set[str]) -> bool:
+    """Not if its own queries were about other days."""
+    queries = list(filter(None, (reply._query() for reply in question.reply_ids)))
+    return not queries or bool(days & written_in(json.dumps(queries)))
+
+
 def _whole(tool: str, arguments: Json) -> Json:
     """A list that fitted its page today may not next week. Of a top three, the three are all."""
     arguments = {key: value for key, value in arguments.items() if key not in ("show", "offset")}
@@ -61,9 +76,13 @@ def _whole(tool: str, arguments: Json) -> Json:
     return arguments
 
 
-def _calendar(question: Any, tool: str) -> Calendar:
+def _calendar(reply: Any, tool: str) -> Calendar:
+    """Of the day on which the query was written: a choice waits for its click, while a retry writes anew."""
+    question = reply.question_id
+    is_chosen = "chosen" in (question.reply_ids[-1:].memo or {})
+    written = question if is_chosen else reply
     env = question.env["ai.sam.user"]._env((question.location or {}).get("company_ids"))
-    day = fields.Date.context_today(env["base"], question.create_date)
+    day = fields.Date.context_today(env["base"], written.create_date)
     fiscal = [env["ai.sam.report"]._fiscal_year(day)[0]] if tool == "odoo_report" else []
     return Calendar(day, int(get_lang(env).week_start), [env.lang or "en"], fiscal)
 

@@ -33,7 +33,8 @@ class SavedQuery:
         current = {"arguments": arguments, "search_domain": location.get("search_domain")}
         for key, days in (moving_days or {}).items():
             current[key] = json.loads(moved(json.dumps(current[key]), days, today))
-        self.arguments = with_user(current["arguments"], self.env.uid)
+        given = {key: value for key, value in current["arguments"].items() if value is not None}
+        self.arguments = with_user(given, self.env.uid)
         self.location = location | {"search_domain": current["search_domain"]}
 
     def context(self) -> ToolContext:
@@ -73,7 +74,8 @@ class SavedQuery:
         if not values:
             return parts
         unnamed = self.env._("Result") if self.tool == "odoo_analyze" else self.env._("Count")
-        columns = [Column(label=label or unnamed, is_number=True) for label, _text in values]
+        is_text = any(isinstance(value, str) for row in result.data.get("rows", ()) for value in row)
+        columns = [Column(label=label or unnamed, is_number=not is_text) for label, _text in values]
         row = [Cell(text=text) for _label, text in values]
         return [Table(type="table", columns=columns, rows=[row], totals=[], is_cut=False), *parts]
 

@@ -12,8 +12,9 @@ from ....core.tools.arguments import QueryArguments
 from ...location.records.read_only import LIVE_SECONDS, attempt, read_only
 from ...tools.query.rows import Rows
 
-MAX_LINES = 40
 MAX_COUNT = 1000
+# The list of Odoo's own "My Activities", in which a row opens its document.
+CONTEXTS = {"mail.activity": {"list_view_ref": "mail.mail_activity_view_tree_open_target"}}
 
 
 class Today:
@@ -21,10 +22,11 @@ class Today:
         self.env = env["ai.sam.user"]._env()
         mine = Domain("is_in_today", "=", True) & Domain("user_id", "in", [False, env.uid])
         self.questions = self.env["ai.sam.question"].search(mine)
-        self.hidden = self.questions.filtered(lambda question: self.env.user in question.hidden_user_ids)
+        # sudo: who hid a line is closed to users; this is only whether they did themselves
+        self.hidden = self.questions.filtered(lambda question: env.user in question.sudo().hidden_user_ids)
 
     def lines(self) -> list[Json]:
-        wanted = (self.questions - self.hidden).filtered(self._is_for_user)[:MAX_LINES]
+        wanted = (self.questions - self.hidden).filtered(self._is_for_user)
         lines = []
         with read_only(self.env, LIVE_SECONDS, [question._arguments().get("model") for question in wanted]):
             for question in wanted:
@@ -44,10 +46,11 @@ class Today:
             query = question._query()
             context, given = query.context(), query.arguments
             arguments = QueryArguments(**{key: given[key] for key in given.keys() & QueryArguments.model_fields})
-            rows = Rows(query.env["ai.data.tool"]._access(context), arguments, context, corrects=bool(question.user_id))
+            rows = Rows(query.env["ai.data.tool"]._access(context), arguments, context, corrects=True)
         except (ToolError, UserError):
             # One of everyone's may need an app or a field that this user lacks.
             return {"count": None if question.user_id else 0}
         count = rows.records.search_count(rows.domain, limit=MAX_COUNT + 1)
-        source = {"name": question.name, "model": rows.model.name, "domain": rows.domain, "context": rows.context}
-        return {"count": min(count, MAX_COUNT), "is_capped": count > MAX_COUNT, "source": source | {"view": "list"}}
+        source = {"name": question.name, "model": rows.model.name, "domain": rows.domain, "view": "list"}
+        source["context"] = rows.context | CONTEXTS.get(rows.model.name, {})
+        return {"count": min(count, MAX_COUNT), "is_capped": count > MAX_COUNT, "source": source}
