@@ -43,11 +43,13 @@
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
     </record>
+    <!-- Record rules leave a manager those of their own people. The employees themselves are closed to managers. -->
     <record id="today_time_off_to_approve" model="ai.sam.question">
         <field name="name">Time off to approve</field>
         <field name="sequence">31</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'hr.leave', 'domain': [['state', '=', 'confirm'], ['holiday_status_id.leave_validation_type', '!=', 'hr'], ['employee_id.leave_manager_id', '=', '$me']]}"/>
+        <field name="arguments" eval="{'model': 'hr.leave', 'domain': [['state', '=', 'confirm'], ['holiday_status_id.leave_validation_type', '!=', 'hr'], ['user_id', '!=', '$me']]}"/>
+        <field name="group">hr_holidays.group_hr_holidays_responsible</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
     </record>
@@ -55,7 +57,7 @@
         <field name="name">Time off awaiting an officer's approval</field>
         <field name="sequence">32</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'hr.leave', 'domain': ['|', ['state', '=', 'validate1'], '&amp;', ['state', '=', 'confirm'], '|', ['holiday_status_id.leave_validation_type', '=', 'hr'], ['employee_id.leave_manager_id', '=', False]]}"/>
+        <field name="arguments" eval="{'model': 'hr.leave', 'domain': ['|', ['state', '=', 'validate1'], '&amp;', ['state', '=', 'confirm'], ['holiday_status_id.leave_validation_type', '=', 'hr']]}"/>
         <field name="group">hr_holidays.group_hr_holidays_user</field>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>

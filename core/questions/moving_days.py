@@ -80,13 +80,9 @@ class Calendar:
 
         Without any, ``text`` is a screen's filter.
         """
-        written = written_in(text)
         if not questions:
-            # A browser east of its user's time zone starts a period late on the day before.
-            starts = {str(day + timedelta(1)) for day in map(_day_of, _LATE_START.findall(text)) if day}
-            moving = self._near_days() | self._of_periods(self._implied_periods(written | starts, is_asked=False))
-            # Of several months in a filter, none moves away from the rest.
-            return self._kept(moving, written) if written <= moving.keys() else {}
+            return self._of_filter(text)
+        written = written_in(text)
         asked = list(map(Question, questions))
         question = next((one for one in asked if self._speaks_of_time(one, written)), asked[0])
         periods, named = self._named_periods(question), self._named_days(question, written)
@@ -96,21 +92,21 @@ class Calendar:
         if not moving and not named:
             moving = self._of_periods(self._implied_periods(written, is_asked=True))
         near = {text: day for text, day in self._near_days().items() if text not in named}
-        return self._kept(near | moving, written)
+        return _kept(near | moving, written, self._near_days())
+
+    def _of_filter(self, text: str) -> dict[str, MovingDay]:
+        written, today = written_in(text), str(self.today)
+        # A browser east of its user's time zone starts a period late on the day before.
+        starts = {str(day + timedelta(1)) for day in map(_day_of, _LATE_START.findall(text)) if day}
+        moving = self._near_days() | self._of_periods(self._implied_periods(written | starts, is_asked=False))
+        if written - moving.keys():  # of several months, none moves away from the rest
+            return {}
+        return _kept(moving, written, {today: MovingDay("day", today)})
 
     def _near_days(self) -> dict[str, MovingDay]:
         """Today, which a query may bound by yesterday or by tomorrow."""
         near = [MovingDay("day", str(self.today), days=days) for days in (-1, 0, 1)]
         return {str(day.on(self.today)): day for day in near}
-
-    def _kept(self, moving: dict[str, MovingDay], written: set[str]) -> dict[str, MovingDay]:
-        """On the first of a month, "this month so far" has the same day twice: as its start, and as today."""
-        kept = {text: moving[text] for text in sorted(written) if text in moving}
-        for text, near in self._near_days().items():
-            if text in kept and kept[text].unit != "day":
-                is_last = (kept[text].days + 1) % DAYS_A_WEEK == 0
-                kept[f"{'first' if is_last else 'last'} {text}"] = near
-        return kept
 
     def _languages_of(self, question: Question) -> list[str]:
         return list(dict.fromkeys([language.ENGLISH, *self.languages, language.language_of(question.text)]))
@@ -195,6 +191,17 @@ class Calendar:
                 for slack in (1, -1, 0):
                     days.append(MovingDay("day", str(self.today), steps * months, steps * length.days + slack))
         return {str(day.on(self.today)): day for day in days}
+
+
+def _kept(moving: dict[str, MovingDay], written: set[str], near: dict[str, MovingDay]) -> dict[str, MovingDay]:
+    """On the first of a month, "this month so far" has the same day twice: as its start, and as today."""
+    kept = {text: moving[text] for text in sorted(written) if text in moving}
+    for text, day in near.items():
+        if text in kept and kept[text].unit != "day":
+            is_last = (kept[text].days + 1) % DAYS_A_WEEK == 0  # a period's last day is one before a start
+            other_edge = "first" if is_last else "last"
+            kept[f"{other_edge} {text}"] = day
+    return kept
 
 
 def _day_of(written: str) -> date | None:

@@ -107,6 +107,8 @@ class TestMovingDays(BaseCase):
         self.assertEqual(self.later([], "2026-01-01"), ["2026-01-01"])  # a custom filter or a favourite
         in_utc = self.later([], "2026-09-30 22:00:00", "2026-10-31 22:59:59")
         self.assertEqual(in_utc, ["2028-01-31 22:00:00", "2028-02-29 22:59:59"])
+        terms = [">=", "2026-09-30 22:00:00"], ["<=", "2026-10-31 22:59:59"]
+        self.assertEqual([day for _operator, day in self.later([], *terms, asked=date(2026, 10, 1))], in_utc)
         both = ["2026-09-01", "2026-09-30", "2026-10-01", "2026-10-31"]
         self.assertEqual(self.later([], *both), both)  # or a gap would open between them
 

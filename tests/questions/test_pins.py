@@ -76,6 +76,17 @@ class TestPins(QuestionsMixin, SamCase):
                 self.assertEqual(self.names(question), ["Now"])
                 self.assertIn("These dates stay as they are", question.dates_note)
 
+    def test_an_earlier_question_about_other_days_does_not_fix_today(self):
+        def before(day):
+            return call("odoo_search", {"model": "res.partner", "domain": [["create_date", "<", str(day)]]})
+
+        today = fields.Date.context_today(self.user.with_user(self.user))
+        self.llm.script(before("2020-01-01"), say("These."), before(today), say("These."))
+        first = self.brain().chat(f"Who came before {today:%d %B} 2020?")
+        done = self.brain().chat("Who is not new?", conversation_id=first["conversation_id"])
+        [offer] = done["exchange"]["pins"].values()
+        self.assertEqual(self.panel().pin(offer["id"])["notes"], ["Its period moves with the calendar."])
+
     def test_a_colleague_sees_a_shared_pin_with_their_own_rights_and_cannot_change_it(self):
         _open, secret = self.watched("Ash", "Secret")
         hidden = f"[('id', '!=', {secret.id})] if user.id == {self.colleague.id} else []"
@@ -195,6 +206,8 @@ class TestToday(QuestionsMixin, AppsCase):
             records = self.env[line["source"]["model"]].with_user(self.user)
             records = records.with_context(allowed_company_ids=self.user.company_id.ids)
             self.assertEqual(records.search_count(line["source"]["domain"]), line["count"], line["name"])
+        for name, count, query in self.ok("odoo_report", self.user, report="today")["rows"]:
+            self.assertEqual(self.ok("odoo_search", self.user, **query)["total"], count, name)
         order.with_user(self.user).message_post(body="Monday.", message_type="comment", subtype_xmlid="mail.mt_comment")
         self.assertEqual(self.counts().get("Messages awaiting a reply"), before.get("Messages awaiting a reply"))
 
@@ -239,3 +252,12 @@ class TestShippedQuestions(AppsCase):
         for question in shipped:
             self.assertTrue(not question.group or self.env.ref(question.group))
             self.assertEqual(question.run()[-1]["model"], question.arguments["model"])
+
+    def test_a_manager_who_is_no_officer_has_their_peoples_time_off(self):
+        manager = new_test_user(self.env, "sam_manager", groups="base.group_user")
+        employee = self.env["hr.employee"].create({"name": "Ash", "leave_manager_id": manager.id})
+        kind = {"name": "Rest", "requires_allocation": False, "leave_validation_type": "manager"}
+        leave = {"employee_id": employee.id, "request_date_from": "2041-03-05", "request_date_to": "2041-03-05"}
+        self.env["hr.leave"].create(leave | {"holiday_status_id": self.env["hr.leave.type"].create(kind).id})
+        lines = self.env["ai.panel"].with_user(manager).today()["lines"]
+        self.assertIn(("Time off to approve", 1), [(line["name"], line["count"]) for line in lines])

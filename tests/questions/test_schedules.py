@@ -4,7 +4,7 @@ from unittest.mock import patch
 from lxml import html
 
 from odoo.exceptions import UserError
-from odoo.tests import freeze_time, tagged
+from odoo.tests import Form, freeze_time, tagged
 from odoo.tools import mute_logger
 
 from ...models.chat.questions import ai_sam_question_schedule
@@ -143,6 +143,23 @@ class TestSchedules(QuestionsMixin, SamCase):
         self.user.group_ids += salesmen
         question.action_resume()
         self.assertTrue(question.next_run and not question.problem)
+
+    def test_in_the_dialog_only_a_new_schedule_ends_a_pause(self):
+        question = self.save(schedule="daily")
+        question.write({"next_run": False, "problem": "Broken"})
+        with Form(question) as form:
+            form.name = "Renamed"
+        self.assertRecordValues(question, [{"next_run": False, "problem": "Broken"}])
+        with Form(question) as form:
+            form.schedule = "weekly"
+        self.assertTrue(question.next_run and not question.problem)
+
+    def test_a_script_needs_only_the_contracts_fields(self):
+        values = {"name": "Script", "tool": "odoo_search", "arguments": WATCHED, "schedule": "daily"}
+        question = self.env["ai.sam.question"].create(values | {"notify": "always", "next_run": "2027-01-04 09:30:00"})
+        with freeze_time("2027-01-04 10:00"):
+            self.assertEqual(self.run_due().subject, "Script")
+        self.assertEqual(question.next_run, datetime(2027, 1, 5, 9, 30))
 
     def test_an_owner_who_has_left_gets_nothing(self):
         question = self.save(schedule="hourly").sudo()

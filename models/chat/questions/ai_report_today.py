@@ -32,7 +32,9 @@ class AiReportToday(models.AbstractModel):
         columns = [Column(label=self._title(), is_number=False), Column(label=self.env._("Count"), is_number=True)]
         rows = [[Cell(text=line["name"]), self._cell(line)] for line in lines]
         data = {"columns": [column["label"] for column in columns], "rows": list(map(_for_model, lines))}
-        data["notes"] = ["What has no line has nothing waiting. To list a line's rows, search its model and domain."]
+        data["notes"] = [
+            "Lines with no rows are left out. To list a line's rows, give odoo_search its query, scope all."
+        ]
         table = Table(type="table", columns=columns, rows=rows, totals=[], is_cut=False)
         figures = [Figure(line["count"], Kind.COUNT) for line in lines if line["count"]]
         return ToolResult(data, parts=[table], figures=figures, names=[line["name"] for line in lines])
@@ -63,6 +65,4 @@ def _for_model(line: Json) -> list:
     if line["count"] is None:
         return [line["name"], "could not be counted"]
     count = f"over {line['count']}" if line["is_capped"] else line["count"]
-    source = line["source"]
-    is_short = len(str(source["domain"])) < 400
-    return [line["name"], count, {"model": source["model"], "domain": source["domain"]} if is_short else None]
+    return [line["name"], count, line.get("query")]

@@ -183,7 +183,7 @@ class AiSamQuestion(models.Model):
     def _run_for_owner(self) -> None:
         owner = self.user_id
         env = self.env(user=owner, context={"lang": owner.lang, "tz": owner.tz or "UTC"}, su=False)
-        if not owner.active or owner.share:  # someone who has left is told nothing
+        if not env["ai.sam.user"]._is_internal():  # someone who has left is told nothing
             self.write({"next_run": False, "problem": env._("Its owner is no longer an internal user.")})
             return
         started = time.monotonic()

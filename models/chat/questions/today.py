@@ -13,8 +13,12 @@ from ...location.records.read_only import LIVE_SECONDS, attempt, read_only
 from ...tools.query.rows import Rows
 
 MAX_COUNT = 1000
-# The list of Odoo's own "My Activities", in which a row opens its document.
-CONTEXTS = {"mail.activity": {"list_view_ref": "mail.mail_activity_view_tree_open_target"}}
+QUERY_KEYS = {"model", "domain", "terms", "include_archived"}
+CONTEXTS: dict[str, Json] = {
+    # The list of Odoo's own "My Activities", in which a row opens its document.
+    "mail.activity": {"list_view_ref": "mail.mail_activity_view_tree_open_target"},
+    "mail.message": {"create": False, "edit": False, "delete": False},
+}
 
 
 class Today:
@@ -53,4 +57,7 @@ class Today:
         count = rows.records.search_count(rows.domain, limit=MAX_COUNT + 1)
         source = {"name": question.name, "model": rows.model.name, "domain": rows.domain, "view": "list"}
         source["context"] = rows.context | CONTEXTS.get(rows.model.name, {})
-        return {"count": min(count, MAX_COUNT), "is_capped": count > MAX_COUNT, "source": source}
+        line = {"count": min(count, MAX_COUNT), "is_capped": count > MAX_COUNT, "source": source}
+        if rows.scope == "all":  # else its rows depend on a screen, which a model cannot name
+            line["query"] = arguments.model_dump(include=QUERY_KEYS, exclude_defaults=True)
+        return line
