@@ -162,7 +162,7 @@ class Calendar:
         return [period for period in started if period in current and period.first != today]
 
     def _of_periods(self, periods: list[Period]) -> dict[str, MovingDay]:
-        moving = {}
+        moving: dict[str, MovingDay] = {}
         # Of two that end on one day, the longer one wins: it loses no row of the other.
         for period in sorted(periods, key=lambda period: self.today + LENGTHS[period.unit]):
             if all(other.unit == period.unit for other in periods if other.first == period.first):

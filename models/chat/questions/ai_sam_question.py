@@ -133,9 +133,9 @@ class AiSamQuestion(models.Model):
                 super(AiSamQuestion, owned).write({"name": vals["name"]})
         return True
 
-    def copy_data(self, default: Json | None = None) -> list[Json]:
+    def copy_data(self, *args: Any, **kwargs: Any) -> list[Json]:
         """A colleague's copy is about the companies that they saw."""
-        vals_list, own = super().copy_data(default), self.env.user._get_company_ids()
+        vals_list, own = super().copy_data(*args, **kwargs), self.env.user._get_company_ids()
         for vals in vals_list:
             location = vals.get("location") or {}
             if company_ids := [id_ for id_ in location.get("company_ids") or () if id_ in own]:
