@@ -59,7 +59,7 @@ class Alert:
             dropped = ("group_by", "measures", "order", "chart")
             kept = {key: value for key, value in query.arguments.items() if key not in dropped}
             query = SavedQuery(self.env, "odoo_search", kept, query.location)
-        return query.call(self.seconds, offset=0, show=True, **arguments)
+        return query.call(self.seconds, max_rows=None, offset=0, show=True, **arguments)
 
     def _of_table(self, seen: set) -> News:
         whole = {"limit": MAX_GROUPS, "chart": None} if self.query.tool == "odoo_aggregate" else {}

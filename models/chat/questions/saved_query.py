@@ -30,11 +30,11 @@ class SavedQuery:
     ) -> None:
         self.env = env["ai.sam.user"]._env(location.get("company_ids"))
         self.tool, today = tool, fields.Date.context_today(self.env["base"])
-        current = {"arguments": arguments, "search_domain": location.get("search_domain")}
+        given = {key: value for key, value in arguments.items() if value is not None}
+        current = {"arguments": given, "search_domain": location.get("search_domain")}
         for key, days in (moving_days or {}).items():
             current[key] = json.loads(moved(json.dumps(current[key]), days, today))
-        given = {key: value for key, value in current["arguments"].items() if value is not None}
-        self.arguments = with_user(given, self.env.uid)
+        self.arguments = with_user(current["arguments"], self.env.uid)
         self.location = location | {"search_domain": current["search_domain"]}
 
     def context(self) -> ToolContext:
