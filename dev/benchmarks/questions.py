@@ -48,7 +48,7 @@ def measure(env: Any) -> None:
         _come_due(env, cron)
         started, database = time.monotonic(), env.cr.dbname
         for share in range(1, 11):  # in steps, each of which has its own patience
-            wait_for(lambda share=share: _sent(database) >= (DUE + 1) * share // 10, "the messages")  # type: ignore[misc]
+            wait_for(lambda share=share: _sent(database) >= (DUE + 1) * share // 10, "the messages")
         report(f"{DUE:,} due questions and an endless one", f"{time.monotonic() - started:.0f} s")
         sent = sql(database, SENT)
         report("Messages, and different ones", f"{len(sent)}, {len(dict(sent))}")

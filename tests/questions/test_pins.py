@@ -76,6 +76,17 @@ class TestPins(QuestionsMixin, SamCase):
                 self.assertEqual(self.names(question), ["Now"])
                 self.assertIn("These dates stay as they are", question.dates_note)
 
+    def test_an_earlier_question_about_other_days_does_not_fix_today(self):
+        def before(day):
+            return call("odoo_search", {"model": "res.partner", "domain": [["create_date", "<", str(day)]]})
+
+        today = fields.Date.context_today(self.user.with_user(self.user))
+        self.llm.script(before("2020-01-01"), say("These."), before(today), say("These."))
+        first = self.brain().chat(f"Who came before {today:%d %B} 2020?")
+        done = self.brain().chat("Who is not new?", conversation_id=first["conversation_id"])
+        [offer] = done["exchange"]["pins"].values()
+        self.assertEqual(self.panel().pin(offer["id"])["notes"], ["Its period moves with the calendar."])
+
     def test_a_colleague_sees_a_shared_pin_with_their_own_rights_and_cannot_change_it(self):
         _open, secret = self.watched("Ash", "Secret")
         hidden = f"[('id', '!=', {secret.id})] if user.id == {self.colleague.id} else []"
@@ -94,6 +105,52 @@ class TestPins(QuestionsMixin, SamCase):
         self.panel(self.colleague).unpin(question.id)
         self.assertEqual([pin["is_own"] for pin in self.panel(self.colleague).list_pins()["pins"]], [True])
         self.assertEqual(len(self.panel().list_pins()["pins"]), 1)
+
+    def test_a_pin_is_shared_only_with_who_can_see_it_and_again_after_they_removed_it(self):
+        question = self.save(shared_user_ids=self.colleague.ids)
+        self.panel(self.colleague).unpin(question.id)
+        self.assertFalse(question.shared_user_ids)
+        question.shared_user_ids = self.colleague
+        self.assertEqual(len(self.panel(self.colleague).list_pins()["pins"]), 1)
+        with self.assertRaisesRegex(ValidationError, "no access to SAM"):
+            question.shared_user_ids = new_test_user(self.env, "sam_portal", groups="base.group_portal")
+
+    def test_a_colleague_gets_the_new_name_and_a_copy_for_their_companies(self):
+        self.env["res.lang"]._activate_lang("fr_FR")
+        other = self.env["res.company"].create({"name": "Other"})
+        self.user.company_ids += other
+        question = self.save(location={"company_ids": self.user.company_ids.ids}, shared_user_ids=self.colleague.ids)
+        question.with_context(lang="fr_FR").name = "Nouveau"
+        self.watched("Ash")
+        copy = question.with_user(self.colleague).copy()
+        self.assertEqual((copy.name, self.names(copy)), ("Nouveau", ["Ash"]))
+
+    def test_nothing_that_is_stored_breaks_a_colleagues_page_or_pin(self):
+        odd = {"model": "res.partner", "domain": [["ref", "=", "2026-45-01"]]}
+        question = self.save(arguments=odd, shared_user_ids=self.colleague.ids, group="nonsense", is_in_today=True)
+        self.assertEqual(len(self.panel(self.colleague).list_pins()["pins"]), 1)
+        self.assertEqual(self.panel().today()["lines"], [])
+        for values in ({"location": "here"}, {"moving_days": {"arguments": 1}}):
+            with self.assertRaises(ValidationError):
+                question.write(values)
+        with self.assertRaises(AccessError):
+            question.read(["hidden_user_ids"])
+        pinned = self.pin("Who?", "odoo_search", odd)
+        reply = pinned.reply_id
+        pinned.unlink()
+        with self.assertRaises(AccessError):
+            self.save(self.colleague, reply_id=reply.id)
+
+    def test_a_filter_on_a_hidden_field_finds_later_rows(self):
+        field = self.env["ir.model.fields"]._get("res.partner", "ref")
+        self.env["ai.exclusion"].create({"model_id": field.model_id.id, "field_id": field.id})
+        self.watched("Ash")
+        screen = PARTNERS | {"search_domain": [["ref", "=", "WATCHED"]]}
+        question = self.pin("List these", "odoo_search", {"model": "res.partner"}, screen)
+        self.watched("Oak")
+        self.assertEqual(self.names(question), ["Ash", "Oak"])
+        self.assertNotIn("WATCHED", json.dumps([self.llm.requests, question.run()], default=str))
+        self.assertNotIn("label", question.location)
 
     def test_nobody_can_have_a_question_run_as_another_or_make_it_write(self):
         question = self.save()
@@ -149,6 +206,8 @@ class TestToday(QuestionsMixin, AppsCase):
             records = self.env[line["source"]["model"]].with_user(self.user)
             records = records.with_context(allowed_company_ids=self.user.company_id.ids)
             self.assertEqual(records.search_count(line["source"]["domain"]), line["count"], line["name"])
+        for name, count, query in self.ok("odoo_report", self.user, report="today")["rows"]:
+            self.assertEqual(self.ok("odoo_search", self.user, **query)["total"], count, name)
         order.with_user(self.user).message_post(body="Monday.", message_type="comment", subtype_xmlid="mail.mt_comment")
         self.assertEqual(self.counts().get("Messages awaiting a reply"), before.get("Messages awaiting a reply"))
 
@@ -193,3 +252,12 @@ class TestShippedQuestions(AppsCase):
         for question in shipped:
             self.assertTrue(not question.group or self.env.ref(question.group))
             self.assertEqual(question.run()[-1]["model"], question.arguments["model"])
+
+    def test_a_manager_who_is_no_officer_has_their_peoples_time_off(self):
+        manager = new_test_user(self.env, "sam_manager", groups="base.group_user")
+        employee = self.env["hr.employee"].create({"name": "Ash", "leave_manager_id": manager.id})
+        kind = {"name": "Rest", "requires_allocation": False, "leave_validation_type": "manager"}
+        leave = {"employee_id": employee.id, "request_date_from": "2041-03-05", "request_date_to": "2041-03-05"}
+        self.env["hr.leave"].create(leave | {"holiday_status_id": self.env["hr.leave.type"].create(kind).id})
+        lines = self.env["ai.panel"].with_user(manager).today()["lines"]
+        self.assertIn(("Time off to approve", 1), [(line["name"], line["count"]) for line in lines])
