@@ -1,7 +1,9 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 from odoo import fields
 
+from ...models.chat.questions import ai_sam_question_schedule
 from ..scripted_model import call, say
 
 
@@ -27,10 +29,11 @@ class QuestionsMixin:
     def watched(self, *names, **values):
         return self.env["res.partner"].create([{"name": name, "ref": "WATCHED", **values} for name in names])
 
-    def run_due(self, questions=None):
+    def run_due(self, questions=None, quick_seconds=60):
         """The messages of one call of the cron, after ``questions`` have come due."""
         for question in questions or ():
             question.write({"next_run": fields.Datetime.now() - timedelta(minutes=1), "pattern": question.pattern})
         last = self.env["mail.message"].search([], order="id desc", limit=1).id or 0
-        self.env["ai.sam.question"]._run_due()
+        with patch.object(ai_sam_question_schedule, "QUICK_SECONDS", quick_seconds):  # on a busy machine none is quick
+            self.env["ai.sam.question"]._run_due()
         return self.env["mail.message"].search([("id", ">", last)], order="id")

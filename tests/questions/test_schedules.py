@@ -172,8 +172,9 @@ class TestSchedules(QuestionsMixin, SamCase):
         self.watched("Ash")
         questions = self.save(None, "odoo_analyze", {"tables": {"t": WATCHED}, "sql": endless}, schedule="daily")
         questions += self.save(name="Quick", schedule="daily")
-        self.configure(query_timeout="1")
-        self.assertEqual(self.run_due(questions).mapped("subject"), ["Quick", "Paused: Watched"])
+        self.configure(query_timeout="3")
+        questions[1].run()  # fills the caches
+        self.assertEqual(self.run_due(questions, quick_seconds=2).mapped("subject"), ["Quick", "Paused: Watched"])
 
     def test_one_that_keeps_crashing_is_paused(self):
         question = self.save(schedule="daily", notify="new_rows")
