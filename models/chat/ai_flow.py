@@ -6,7 +6,9 @@ from odoo.exceptions import UserError
 from ...core.flow import Brief, Events, Json, Outcome
 from ...core.llm.types import DEFAULT_MODEL
 from ...core.location.screen import Screen
+from ...core.text import split_names
 from ...core.turns.turn import Turn
+from ..location.ai_location_domain import DATA_TOOLS
 
 
 class AiFlow(models.AbstractModel):
@@ -41,7 +43,7 @@ class AiFlow(models.AbstractModel):
         if not flow._record_model and domain.flow != "assistant":
             return flow, None
         # Only the loop can call a tool that is not one of the data tools.
-        has_only_data_tools = all(name.startswith("odoo_") for name in domain.tools)
+        has_only_data_tools = set(domain.tools) <= set(split_names(DATA_TOOLS))
         if has_only_data_tools and "odoo_aggregate" in domain.tools and self.env["ai.settings"]._profile().is_small:
             return self.env["ai.flow.sql"], None
         return self.env["ai.flow.assistant"], None

@@ -152,6 +152,17 @@ class TestPins(QuestionsMixin, SamCase):
         self.assertNotIn("WATCHED", json.dumps([self.llm.requests, question.run()], default=str))
         self.assertNotIn("label", question.location)
 
+    def test_a_shared_pin_never_takes_a_colleagues_own_term_of_that_name(self):
+        self.watched("Ash")
+        term = {"name": "watched", "model_name": "res.partner", "domain": "[('ref', '=', 'WATCHED')]"}
+        self.env["ai.sam.term"].create(term | {"user_id": False})
+        arguments = {"model": "res.partner", "terms": ["watched"]}
+        theirs = self.save(arguments=arguments, shared_user_ids=self.colleague.ids).with_user(self.colleague)
+        self.assertEqual(self.names(theirs), ["Ash"])
+        self.env["ai.sam.term"].with_user(self.colleague).create(term | {"domain": "[('ref', '=', False)]"})
+        with self.assertRaisesRegex(UserError, "only its owner has"):
+            theirs.run()
+
     def test_nobody_can_have_a_question_run_as_another_or_make_it_write(self):
         question = self.save()
         for owner in (self.colleague.id, False):

@@ -8,11 +8,13 @@ from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError, ValidationError
 from odoo.tools import format_date, format_list
 
-from ....core.flow import Json, Part
+from ....core.chat.likeness import queries_in
+from ....core.flow import Json, Part, ToolError
 from ....core.llm import structured
 from ....core.questions.moving_days import MovingDay, written_in
 from ....core.text import json_object
 from ..ai_message import QUERY_TOOLS
+from ..feedback.ai_sam_feedback import meanings_in
 from .saved_query import SavedQuery
 
 MAX_NAME_LENGTH = 120
@@ -160,6 +162,7 @@ class AiSamQuestion(models.Model):
     def _query(self) -> SavedQuery:
         location = self.location or {}
         self._check_companies(location.get("company_ids") or [])
+        self._check_terms(location.get("company_ids"))
         moving_days = self.moving_days if self.follows_calendar else None
         return SavedQuery(self.env, self.tool, self._arguments() or {}, location, moving_days)
 
@@ -169,6 +172,22 @@ class AiSamQuestion(models.Model):
         lacking = [id_ for id_ in company_ids if id_ not in own]
         if lacking and (self.user_id == self.env.user or lacking == company_ids):
             raise UserError(self.env._("This question is about a company that you have no access to."))
+
+    def _check_terms(self, company_ids: list[int] | None) -> None:
+        """A colleague may lack one of the owner's terms or saved filters, or have another of that name."""
+        has_terms = any(query.get("terms") for query in queries_in(self._arguments() or {}))
+        if not has_terms or not self.user_id or self.user_id == self.env.user:
+            return
+        theirs, own = (self.with_user(user)._definitions(company_ids) for user in (self.user_id.id, self.env.uid))
+        if theirs != own:
+            raise UserError(self.env._("This question uses a term or a saved filter that only its owner has."))
+
+    def _definitions(self, company_ids: list[int] | None) -> list | None:
+        try:
+            meanings = meanings_in(self._arguments() or {}, self.env["ai.sam.user"]._env(company_ids))
+        except (ToolError, AccessError):
+            return None
+        return [meaning.definition for meaning in meanings]
 
     def _hide(self, is_hidden: bool) -> None:
         """From this user's Today."""
