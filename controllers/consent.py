@@ -40,7 +40,8 @@ PAGE_HEADERS = {
 
 
 class ConsentController(http.Controller):
-    @http.route(oauth.AUTHORIZE, auth="user", methods=["GET", "POST"], readonly=False)
+    # _decide checks the CSRF token, since Odoo's own refusal is a bare page that leads nowhere.
+    @http.route(oauth.AUTHORIZE, auth="user", methods=["GET", "POST"], csrf=False, readonly=False)
     def authorize(self, **_parameters: str) -> Response:
         """The client's request stays in the address, and is checked again when the form comes back."""
         if obstacle := _obstacle():
@@ -49,7 +50,7 @@ class ConsentController(http.Controller):
             asked = read_request(request.httprequest.args, PARAMETERS)
             grants.check_authorization(request.env, asked)
             if request.httprequest.method != "POST":
-                return _ask(asked, _defaults())
+                return _ask(asked, _defaults(asked))
             return _decide(asked)
         except FatalClientError as error:  # the redirect address is not to be trusted
             return _refuse(_explain(error), HTTPStatus.BAD_REQUEST)
@@ -80,6 +81,8 @@ def _explain(error: FatalClientError) -> str:
 
 def _decide(asked: Request) -> Response:
     form = request.httprequest.form
+    if not request.validate_csrf(form.get("csrf_token")):  # as after logging in again in another tab
+        return _ask(asked, _defaults(asked), request.env._("This page was out of date. Please choose again."))
     if form.get("decision") != "allow":
         raise AccessDeniedError("The user did not allow it.", request=asked)
     chosen = {
@@ -98,6 +101,13 @@ def _decide(asked: Request) -> Response:
 def _check_choices(asked: Request, chosen: Json) -> None:
     if not chosen["company_ids"] or not set(chosen["company_ids"]) <= set(request.env.user._get_company_ids()):
         raise UserError(request.env._("Tick at least one of your companies."))
+    if not set(oauth.companies_in(asked.resource or "")) <= set(chosen["company_ids"]):
+        message = request.env._(
+            "The assistant was given the address %s. Tick all the companies that it names, or give the assistant "
+            "that address without the question mark and what follows it.",
+            shorten(asked.resource, 200),
+        )
+        raise UserError(message)
     if chosen["scope"] not in _scopes(asked):
         raise UserError(request.env._("Choose what the assistant may do."))
     if chosen["days"] not in _durations():
@@ -127,9 +137,10 @@ def _durations() -> dict[int, str]:
     return {days: label for days, label in labels.items() if days in allowed}
 
 
-def _defaults() -> Json:
+def _defaults(asked: Request) -> Json:
     days = max((days for days in _durations() if days <= DEFAULT_DAYS), default=None)
-    return {"scope": READ_SCOPE, "days": days, "company_ids": request.env.user.company_id.ids}
+    company_ids = oauth.companies_in(asked.resource or "") or request.env.user.company_id.ids
+    return {"scope": READ_SCOPE, "days": days, "company_ids": company_ids}
 
 
 def _ask(asked: Request, chosen: Json, problem: str | None = None) -> Response:
@@ -139,7 +150,7 @@ def _ask(asked: Request, chosen: Json, problem: str | None = None) -> Response:
         destination = env._(
             "Access goes to a program on this device, at %(address)s. "
             "Allow it only if you have just started this in %(assistant)s.",
-            address=f"{target.scheme}://{target.netloc}",
+            address=asked.redirect_uri,
             assistant=name,
         )
     else:

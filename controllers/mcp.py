@@ -1,4 +1,3 @@
-import re
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -7,7 +6,6 @@ from odoo import http
 from odoo.http import Response, request
 
 from ..core.flow import TurnError
-from ..core.location.url import to_id
 from ..core.mcp import oauth, protocol
 from ..core.mcp.protocol import INTERNAL_ERROR, INVALID_REQUEST, Reply, RpcError
 from ..core.mcp.tools import LOOPBACK, host_of
@@ -65,16 +63,20 @@ def _authenticate() -> None:
 
 def _company_ids() -> list[int]:
     """A client has no company switcher, so the address can say what Odoo's cookie of that name says."""
-    text = request.httprequest.args.get("cids")
-    if not text:
+    named = oauth.companies_in(_address())
+    if not named:
         consented = request.env.context.get(COMPANIES_KEY)
         return consented or request.env["ai.sam.user"]._env().context["allowed_company_ids"]
     own = request.env.user._get_company_ids()
-    ids = [to_id(part) or 0 for part in re.split("[-,]", text)]
-    if not set(ids) <= set(own):
-        choices = "-".join(map(str, own))
-        raise RpcError(INVALID_REQUEST, f"cids={shorten(text)} must name this user's companies, such as {choices}.")
-    return list(dict.fromkeys(ids))
+    if not set(named) <= set(own):
+        cids, choices = shorten(request.httprequest.args["cids"]), "-".join(map(str, own))
+        whose = "this connection's" if COMPANIES_KEY in request.env.context else "this user's"
+        raise RpcError(INVALID_REQUEST, f"cids={cids} must name {whose} companies, such as {choices}.")
+    return named
+
+
+def _address() -> str:
+    return oauth.as_typed(request.httprequest.path, request.httprequest.query_string)
 
 
 def _respond(reply: Reply) -> Response:
@@ -91,9 +93,9 @@ def _respond(reply: Reply) -> Response:
 
 def _challenge(**more: str) -> str:
     """Tells a client where to sign in."""
-    clients, sent = request.env["ai.oauth.client"], request.httprequest
+    clients = request.env["ai.oauth.client"]
     if clients._obstacle():
         return "Bearer"
-    metadata = clients._base_url() + oauth.RESOURCE_METADATA + oauth.as_typed(sent.path, sent.args.get("cids"))
+    metadata = clients._base_url() + oauth.RESOURCE_METADATA + _address()
     parameters = {"resource_metadata": metadata, **more}
     return "Bearer " + ", ".join(f'{name}="{value}"' for name, value in parameters.items())

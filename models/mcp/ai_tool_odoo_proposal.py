@@ -26,5 +26,8 @@ class AiToolOdooProposal(models.AbstractModel):
         if not found:
             raise ToolError(f"This user has no proposal {arguments.proposal}.")
         proposal = found._latest()  # the user may have asked for a fresh preview
+        companies = proposal._stored().request["context"]["allowed_company_ids"]
+        if not set(companies) <= set(self.env.user._get_company_ids()):  # its status names records
+            raise ToolError(f"Proposal {arguments.proposal} was made in a company that this connection may not use.")
         url = proposal.get_base_url() + proposal.get_card()["url"]
         return ToolResult({"proposal": proposal.id, "state": proposal.state, "status": proposal._status(), "url": url})

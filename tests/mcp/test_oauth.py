@@ -1,7 +1,10 @@
+import base64
 import json
 import logging
+import time
 from datetime import timedelta
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from lxml import html
 
@@ -11,12 +14,15 @@ from odoo.modules.neutralize import get_neutralization_queries
 from odoo.tests import get_db_name, new_test_user, tagged
 from odoo.tools import SQL, config, mute_logger
 
+from odoo.addons.auth_totp.models.totp import hotp
+
 from ...hooks import uninstall_hook
 from .common import ROUTE, make_key
 from .oauth_common import CALLBACK, CHALLENGE, CLAUDE_CODE, REDEEMING, TOKEN, VERIFIER, OauthCase, query_of
 
 RESOURCE_METADATA = "/.well-known/oauth-protected-resource/sam/mcp"
 SERVER_METADATA = "/.well-known/oauth-authorization-server/sam/oauth"
+PLAIN_METADATA = ("/.well-known/oauth-protected-resource", "/.well-known/oauth-authorization-server")
 PAST = "2020-01-01"
 
 
@@ -24,7 +30,7 @@ PAST = "2020-01-01"
 class TestOauthFlow(OauthCase):
     def test_a_client_finds_its_way_from_the_address_as_typed(self):
         base = self.base_url()
-        for typed in (ROUTE, f"{ROUTE}/", f"{ROUTE}?cids=1-3"):
+        for typed in (ROUTE, *(ROUTE + end for end in ("/", "?cids=1-3", "/?cids=", "?db=x&cids=1%2C3"))):
             challenge = self.send("tools/list", path=typed, Authorization=None).headers["WWW-Authenticate"]
             self.assertEqual(
                 challenge, f'Bearer resource_metadata="{base}/.well-known/oauth-protected-resource{typed}"'
@@ -35,6 +41,87 @@ class TestOauthFlow(OauthCase):
         server = self.url_open(SERVER_METADATA).json()
         self.assertEqual((server["issuer"], server["token_endpoint"]), (f"{base}/sam/oauth", base + TOKEN))
         self.assertEqual(server["code_challenge_methods_supported"], ["S256"])
+
+    def test_the_plain_well_known_addresses_answer_unless_they_are_taken(self):
+        for plain, own in zip(PLAIN_METADATA, (RESOURCE_METADATA, SERVER_METADATA), strict=True):
+            found, expected = self.url_open(plain), self.url_open(own)
+            self.assertEqual(found.json(), expected.json())
+            self.assertEqual({one.headers["Access-Control-Allow-Origin"] for one in (found, expected)}, {"*"})
+            self.env["ir.attachment"].create({"name": "Theirs", "url": plain, "raw": b"theirs", "public": True})
+            self.assertEqual(self.url_open(plain).text, "theirs")
+
+    def test_consent_starts_at_the_companies_of_the_address_and_needs_them(self):
+        branch = self.env["res.company"].create({"name": "Branch"})
+        self.user.company_ids |= branch
+        typed = f"{ROUTE}?cids={branch.id}"
+        page = self.ask(resource=self.base_url() + typed)
+        self.assertIn("Tick all the companies", self.decide(page, company=self.user.company_id.id).text)
+        self.connect(page=page)
+        self.assertIn("Branch", self.send("server/discover", path=typed).json()["result"]["instructions"])
+
+    def test_login_with_two_factors_leads_back_to_consent(self):
+        secret = b"twenty bytes of key."
+        self.user.totp_secret = base64.b32encode(secret).decode()
+        self.authenticate(None, None)
+        page = self.url_open(self.address(), timeout=60)
+        for name in ("password", "totp_token"):
+            [form] = [form for form in html.fromstring(page.content).forms if name in form.fields]
+            typed = {"login": "sam_user", "password": "sam_user", "totp_token": hotp(secret, int(time.time() / 30))}
+            values = dict(form.form_values()) | {key: typed[key] for key in typed if key in form.fields}
+            page = self.url_open(urlsplit(page.url).path, data=values, timeout=60)
+        self.assertEqual(query_of(page.url), query_of(self.address()))
+        self.connect(page=page)
+        self.assertEqual(self.status(), 200)
+
+    def test_a_page_from_an_earlier_login_is_asked_again_and_allow_twice_connects_once(self):
+        stale = self.ask()
+        self.authenticate("sam_user", "sam_user")
+        page = self.decide(stale, access="sam_mcp")
+        self.assertIn("out of date", page.text)
+        self.assertFalse(self.rows("ai.oauth.connection"))
+        self.decide(page)
+        self.assertEqual(self.use(self.redeem(self.code(page=page)))["scope"], "sam_mcp_read")
+        self.assertEqual(len(self.rows("res.users.apikeys", ("user_id", "=", self.user.id))), 1)
+
+    def test_the_redirect_address_may_be_left_out_where_it_is_clear(self):
+        self.use(self.redeem(self.code(page=self.ask(redirect_uri=None)), redirect_uri=None))
+        self.assertEqual(self.ask(client_id=CLAUDE_CODE, redirect_uri=None).status_code, 400)
+
+    def test_any_body_at_the_token_route_gets_an_oauth_error(self):
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        for sent, error, status in (
+            ({}, "invalid_request", 400),
+            ({"data": {"self": "1"}}, "unsupported_grant_type", 400),
+            ({"data": b"\xff=%ff&&=", "headers": form}, "invalid_request", 400),
+            ({"data": b"--", "headers": {"Content-Type": "multipart/form-data"}}, "invalid_request", 400),
+            ({"files": {"code": b"x"}}, "invalid_request", 400),
+            ({"data": {"code": "x" * 70_000}}, "invalid_request", 413),
+        ):
+            with self.subTest(str(sent)[:60]):
+                self.assertOauthError(self.url_open(TOKEN, **sent), error, status)
+
+    def test_a_proposal_of_another_company_is_not_told(self):
+        branch = self.env["res.company"].create({"name": "Branch"})
+        self.user.company_ids |= branch
+        self.user.group_ids |= self.env.ref("ai_sam_base.group_sam_changes")
+        self.user.group_ids |= self.env.ref("base.group_partner_manager")
+        self.connect(access="sam_mcp", company=branch.id)
+        values = {"name": "Quince Mill", "company_id": branch.id}
+        made = self.ok("odoo_change", steps=[{"op": "create", "model": "res.partner", "values": values}])
+        self.assertEqual(self.ok("odoo_proposal", proposal=made["proposal"])["state"], "proposed")
+        self.connect(access="sam_mcp")
+        self.assertIn("may not use", self.error("odoo_proposal", proposal=made["proposal"]))
+        self.error("odoo_change", steps=[{"op": "create", "model": "res.partner", "values": values}])
+
+    def test_a_connection_outlasts_a_password_as_a_key_does_but_not_its_user(self):
+        user = new_test_user(self.env, "oauth_leaver")
+        self.authenticate("oauth_leaver", "oauth_leaver")
+        tokens = self.connect()
+        self.authenticate(None, None)
+        user.password = "another password"
+        self.assertEqual(self.status(), 200)
+        user.unlink()
+        self.assertEnded(tokens)
 
     def test_a_connection_is_listed_with_the_keys_and_ends_with_its_own(self):
         answer = self.decide(days=7)
@@ -105,13 +192,14 @@ class TestOauthFlow(OauthCase):
             {"days": 365},
             {"days": "x"},
             {"access": "rpc"},
+            {"csrf_token": "forged"},
+            {"csrf_token": None},
         ):
             page = self.decide(**choice)
             self.assertEqual(
                 (page.status_code, len(html.fromstring(page.content).find_class("alert-danger"))), (400, 1)
             )
-        with mute_logger("odoo.http"):
-            self.assertEqual(self.decide(csrf_token="forged").status_code, 400)
+            self.assertIn("Allow", page.text)
         back = query_of(self.decide(decision="deny").headers["Location"])
         self.assertEqual((back["error"], back["state"], "iss" in back), ("access_denied", "a b&c", True))
         self.assertEqual(self.ask(decision="allow", access="sam_mcp", days=1, company=1).status_code, 200)
@@ -137,8 +225,7 @@ class TestOauthFlow(OauthCase):
             ({"code_verifier": None}, "invalid_request"),
             ({"client_id": CLAUDE_CODE}, "invalid_grant"),
             ({"client_id": "a\0"}, "invalid_request"),
-            ({"redirect_uri": f"{CALLBACK}/"}, "invalid_request"),
-            ({"redirect_uri": None}, "invalid_request"),
+            ({"redirect_uri": f"{CALLBACK}/"}, "invalid_grant"),
             ({"resource": "https://other.example/sam/mcp"}, "invalid_target"),
             ({"resource": [self.resource, "https://other.example"]}, "invalid_request"),
             ({"grant_type": "password"}, "unsupported_grant_type"),
@@ -172,9 +259,12 @@ class TestOauthFlow(OauthCase):
             f"{CALLBACK}?x=1",
             "https://claude.ai:8/api/mcp/auth_callback",
         )
-        near_loopback = ("localhost.other.example/callback", "localhost:1@other.example/callback", "localhost:1/other")
+        near_loopback = (
+            *("localhost.other.example/callback", "localhost:1@other.example/callback"),
+            *("localhost:1/other", "localhost:99999/callback"),
+        )
         for wrong in (
-            *({"redirect_uri": address} for address in (*foreign, "<b>", None, [CALLBACK, foreign[0]])),
+            *({"redirect_uri": address} for address in (*foreign, "<b>", [CALLBACK, foreign[0]])),
             *({"client_id": CLAUDE_CODE, "redirect_uri": f"http://{address}"} for address in near_loopback),
             *({"client_id": client} for client in (None, "\0", "x" * 5000)),
         ):
@@ -200,7 +290,11 @@ class TestOauthFlow(OauthCase):
         for address in ("http://other.example/back", "/back", "https://other.example/#back", "javascript:alert(1)"):
             with self.assertRaises(ValidationError):
                 client.redirect_uris = address
+        client.redirect_uris = "com.example.app:/done"
+        back = self.decide(self.ask(client_id=own["client_id"], redirect_uri=client.redirect_uris)).headers["Location"]
+        self.assertEqual(back.partition("?")[0], client.redirect_uris)
         client.active = False
+        self.assertIn("has stopped", self.rows("res.users.apikeys", ("user_id", "=", self.user.id)).sam_consent)
         self.assertEqual(self.status(), 401)
         self.assertOauthError(self.refresh(tokens, client_id=own["client_id"]), "invalid_client", 401)
 
@@ -299,8 +393,8 @@ class TestOauthFlow(OauthCase):
         tokens, code = self.connect(), self.code()
 
         def assert_off(words):
-            for response in (self.url_open(RESOURCE_METADATA), self.url_open(SERVER_METADATA)):
-                self.assertEqual(response.status_code, 404)
+            for path in (RESOURCE_METADATA, SERVER_METADATA, *PLAIN_METADATA):
+                self.assertEqual(self.url_open(path, timeout=60).status_code, 404)
             for response in (self.ask(), self.redeem(code), self.refresh(tokens)):
                 self.assertEqual((response.status_code, words in response.text), (403, True))
 

@@ -1,1 +1,1 @@
-from . import ai_oauth_client, ai_oauth_connection, ai_oauth_token, ir_rule, res_users, res_users_apikeys
+from . import ai_oauth_client, ai_oauth_connection, ai_oauth_token, ir_http, ir_rule, res_users, res_users_apikeys

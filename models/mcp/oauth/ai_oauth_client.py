@@ -28,7 +28,7 @@ class AiOauthClient(models.Model):
     def _check_redirect_uris(self) -> None:
         for client in self:
             for address in client.redirect_uris.split():
-                if not oauth.is_safe_address(address):
+                if not oauth.is_safe_redirect(address):
                     message = self.env._(
                         "%s cannot be a redirect address. Give a whole address without # that starts with https://, "
                         "with http://localhost, or with the program's own scheme.",

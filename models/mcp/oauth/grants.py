@@ -14,6 +14,8 @@ from ....core.flow import Json
 from ....core.mcp import oauth, tokens
 from .ai_oauth_token import LIFETIMES
 
+S256_CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
+
 # oauthlib logs codes and tokens at DEBUG, and Werkzeug any that a faulty client puts into an address.
 for _name in (AuthorizationCodeGrant.__module__, RefreshTokenGrant.__module__, "werkzeug"):
     logging.getLogger(_name).addFilter(tokens.redact)
@@ -80,17 +82,19 @@ class Validator(RequestValidator):
 
     # Asking for consent
 
-    def get_default_redirect_uri(self, client_id: str, request: Request) -> None:
-        return None
+    def get_default_redirect_uri(self, client_id: str, request: Request) -> str | None:
+        """OAuth 2.1 lets a client leave it out with a code, and before that if it has only one."""
+        if self.presented:
+            return self.presented.connection_id.redirect_uri
+        known = request.client.redirect_uris.split()
+        return known[0] if len(known) == 1 else None
 
     def validate_redirect_uri(self, client_id: str, redirect_uri: str, request: Request) -> bool:
         return oauth.is_known_redirect(redirect_uri, request.client.redirect_uris.split())
 
     def check_request(self, request: Request) -> Json:
         # Left to itself, oauthlib takes the method "plain", and defaults to it.
-        if request.code_challenge_method != "S256" or not re.fullmatch(
-            r"[\w-]{43}", request.code_challenge or "", re.A
-        ):
+        if request.code_challenge_method != "S256" or not S256_CHALLENGE.fullmatch(request.code_challenge or ""):
             raise errors.InvalidRequestError("Send a code_challenge with the method S256.", request=request)
         _check_resource(request, self.resource)
         return {}
@@ -145,7 +149,9 @@ class Validator(RequestValidator):
         return "S256"
 
     def confirm_redirect_uri(self, client_id: str, code: str, redirect_uri: str, client: Any, request: Request) -> bool:
-        return redirect_uri == self.presented.connection_id.redirect_uri
+        if redirect_uri != self.presented.connection_id.redirect_uri:  # oauthlib would call it invalid_request
+            raise errors.InvalidGrantError("The code was given for another redirect_uri.", request=request)
+        return True
 
     def get_original_scopes(self, refresh_token: str, request: Request) -> list[str]:
         return [self.presented.connection_id.scope]

@@ -17,7 +17,9 @@ class ResUsersApikeys(models.Model):
         # sudo: no user has access to connections, and whoever sees a key may know what it allows
         for connection in self.env["ai.oauth.connection"].sudo().search([("key_id", "in", self.ids)]):
             companies = format_list(self.env, connection.company_ids.mapped("name"))
-            if connection.scope == READ_SCOPE:
+            if not connection._is_live():
+                consent = self.env._("This connection has stopped. Delete it, and sign in from the assistant again.")
+            elif connection.scope == READ_SCOPE:
                 consent = self.env._("This assistant reads in %s.", companies)
             else:
                 consent = self.env._("This assistant reads and proposes changes in %s.", companies)
