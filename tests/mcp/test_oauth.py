@@ -10,6 +10,7 @@ from lxml import html
 
 from odoo import fields
 from odoo.exceptions import AccessError, ValidationError
+from odoo.fields import Command
 from odoo.modules.neutralize import get_neutralization_queries
 from odoo.tests import get_db_name, new_test_user, tagged
 from odoo.tools import SQL, config, mute_logger
@@ -443,3 +444,34 @@ class TestOauthFlow(OauthCase):
             *(one[f"{kind}_token"] for one in (first, second) for kind in ("access", "refresh")),
         ):
             self.assertEqual([line for line in (*log.splitlines(), stored) if secret[-20:] in line], [])
+
+
+@tagged("post_install", "-at_install", "sam_apps", "sam_once")
+class TestOauthApps(OauthCase):
+    def test_each_tool_keeps_to_the_consented_companies(self):
+        main, branch = self.user.company_id, self.env["res.company"].create({"name": "Branch"})
+        self.user.company_ids |= branch
+        self.user.group_ids |= self.env.ref("account.group_account_user")
+        partner = self.env["res.partner"].create({"name": "Quince Mill", "company_id": main.id})
+        partner.message_post(body="Quince Mill has called")
+        line = Command.create({"name": "Flour", "price_unit": 987_654, "tax_ids": False})
+        invoice = {"move_type": "out_invoice", "partner_id": partner.id, "invoice_line_ids": [line]}
+        self.env["account.move"].create(invoice).action_post()
+        quince = {"model": "res.partner", "domain": [["name", "like", "Quince"]], "fields": ["name"]}
+        calls = {
+            "odoo_search": quince,
+            "odoo_read": {"model": "res.partner", "ids": partner.ids},
+            "odoo_history": {"model": "res.partner", "id": partner.id},
+            "odoo_screen": {"url": f"/odoo/res.partner/{partner.id}"},
+            "odoo_analyze": {"tables": {"partners": quince}, "sql": "SELECT name FROM partners"},
+            "odoo_report": {"report": "aged_receivable"},
+        }
+        pinned = {"name": "Mills", "tool": "odoo_search", "arguments": quince, "location": {"company_ids": main.ids}}
+        self.env["ai.sam.question"].create({**pinned, "user_id": self.user.id, "is_in_today": True})
+        for companies, count in ((main + branch, 1), (branch, "could not be counted")):
+            self.connect(company=companies.ids)
+            self.assertIn(["Mills", count], [row[:2] for row in self.ok("odoo_report", report="today")["rows"]])
+            for name, arguments in calls.items():
+                with self.subTest(name, companies=companies):
+                    told = json.dumps(self.call(name, **arguments))
+                    self.assertEqual("Quince Mill" in told, main in companies, told)
