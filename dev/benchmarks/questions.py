@@ -52,9 +52,7 @@ def measure(env: Any) -> None:
         sent = sql(database, SENT)
         report("Messages, and different ones", f"{len(sent)}, {len(dict(sent))}")
         report("The endless one, though due first", f"ends as number {len(sent)}: {sent[-1][0]}")
-        calls = [
-            line for line in server.log.read_text().splitlines() if "Send scheduled" in line and "duration" in line
-        ]
+        calls = [line for line in server.log.read_text().splitlines() if "Send scheduled" in line and "duration" in line]
         longest = max(float(line.rpartition("duration ")[2].rstrip("s) ")) for line in calls)
         report("The longest call of the cron", f"{longest:.0f} s", "in its limit", longest < CRON_LIMIT_SECONDS)
 
