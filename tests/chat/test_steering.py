@@ -1,9 +1,12 @@
+from unittest.mock import patch
+
 from freezegun import freeze_time
 
 from odoo import Command
 from odoo.tests import tagged
 from odoo.tools.date_utils import parse_date
 
+from ...models.tools.query import sources
 from ..common import SamHttpCase
 from ..scripted_model import call, say
 from .test_small_model import SmallCase
@@ -11,12 +14,13 @@ from .test_small_model import SmallCase
 SEARCH = """<search>
     <filter name="companies" string="Companies" domain="[('is_company', '=', True)]"/>
     <filter name="people" string="People" domain="[('is_company', 'in', [False])]"/>
-    <searchpanel><field name="country_id"/></searchpanel>
+    <searchpanel><field name="country_id"/><field name="category_id" select="multi"/></searchpanel>
 </search>"""
 ARCHS = {
     "list": '<list editable="bottom"><field name="name"/><field name="city"/></list>',
     "kanban": '<kanban><templates><t t-name="card"><field name="name"/></t></templates></kanban>',
     "graph": '<graph><field name="is_company"/></graph>',
+    "pivot": '<pivot><field name="is_company" type="row"/></pivot>',
 }
 
 
@@ -33,6 +37,7 @@ class TourCase(SamHttpCase):
         rows += [{"name": "Gone", "ref": "ST", "active": False}, {"name": "Outside", "city": "Lyon"}]
         self.partners = self.env["res.partner"].create(rows)
         self.partners.filtered(lambda one: one.city == "Ghent").country_id = self.env.ref("base.be")
+        self.partners[0].category_id = self.env["res.partner.category"].create({"name": "Oldest"})
         views = {
             kind: self.env["ir.ui.view"].create({"model": "res.partner", "arch": arch, "priority": 99})
             for kind, arch in (ARCHS | {"search": SEARCH}).items()
@@ -80,6 +85,10 @@ class TestSteeringTours(TourCase):
             *steer(scope="all"),
             *steer(view="graph"),
             *steer(scope="all"),
+            *steer(domain=[["city", "=", "Lyon"]]),
+            *steer(domain=["|", ["city", "=", "Lyon"], "!", ["category_id", "not any", [["name", "=", "Oldest"]]]]),
+            *steer(view="pivot", scope="all"),
+            *steer(group_by=["city"]),
             *steer(domain=[["city", "=", "Ghent"]]),
             *steer(domain=[["is_company", "=", True]]),
         )
@@ -123,7 +132,10 @@ class TestSteering(SmallCase):
             ({"domain": [["is_expired", "=", True]]}, "cannot filter by is_expired"),
             ({"domain": [["state", "=", "draft"]]}, "hides rows"),
             ({"domain": [["state", "=", "drafty thing"]]}, "state"),
+            ({"order": "__count desc"}, "Only groups"),
+            ({"group_by": ["user_id"], "order": "amount_total:avg desc"}, "cannot sort by amount_total:avg"),
             ({}, "Say what to change"),
+            ({"domain": [], "scope": "screen"}, "Say what to change"),
         ):
             with self.subTest(arguments):
                 self.assertIn(error, self.result(**arguments).data["error"])
@@ -135,7 +147,25 @@ class TestSteering(SmallCase):
         dates, amounts = part["facets"]
         self.assertEqual(dates["moving"], ["&", domain[0], domain[2]])
         self.assertEqual(dates["domain"][1][2], str(parse_date("today -7d", self.env)))
-        self.assertEqual(amounts["label"], "Total > 5")
+        self.assertEqual(amounts, {"label": "Total > 5", "domain": [domain[1]]})
+
+    def test_a_sources_facets_repeat_no_query_and_stay_from_the_model(self):
+        toolbox = self.env["ai.toolbox"].with_user(self.user)
+        screen = toolbox.env["ai.location.resolver"]._locate(self.list)
+        domain = [["user_id", "=", self.user.name], ["date_order", ">=", "today -7d"]]
+
+        def count():
+            before = self.cr.sql_log_count
+            arguments = {"model": "sale.order", "domain": domain}
+            result = toolbox._call("odoo_aggregate", arguments, toolbox._tool_context(screen))
+            return result, self.cr.sql_log_count - before
+
+        count()  # fills the caches
+        result, queries = count()
+        with patch.object(sources, "has_facets", return_value=False):
+            plain, plain_queries = count()
+        self.assertEqual(len(result.source["facets"]), 2)
+        self.assertEqual((result.data, queries), (plain.data, plain_queries))
 
     def test_archived_rows_count_in_the_comparison(self):
         self.env["res.partner"].create([{"name": "Here", "ref": "Q"}, {"name": "Gone", "ref": "Q", "active": False}])
@@ -146,6 +176,8 @@ class TestSteering(SmallCase):
         )
         self.assertFalse(same("res.partner", live, live | {"context": {"active_test": False}}))
         self.assertFalse(same("res.partner", live | {"context": {"active_test": False}}, live))
+        as_many = {"domain": [["ref", "=", "Q"], ["active", "=", False]], "context": {}}
+        self.assertFalse(same("res.partner", live, as_many))
 
     def test_a_small_model_steers(self):
         sql = "CREATE VIEW v AS SELECT * FROM t WHERE customer = 'Northwind' GROUP BY strftime('%Y-%m', order_date)"
@@ -170,7 +202,22 @@ class TestSteering(SmallCase):
             with self.subTest(words):
                 sql = f"CREATE VIEW v AS SELECT * FROM t WHERE order_date {test}"
                 [facet] = self.card(f"only with an order date in {words}", sql)["facets"]
-                self.assertEqual([term[2] for term in facet["moving"] if term != "&"], moving)
+                self.assertEqual([term[2] for term in facet.get("moving", facet["domain"]) if term != "&"], moving)
+
+    def test_a_small_models_today_stays_relative(self):
+        sql = "CREATE VIEW v AS SELECT * FROM t WHERE expiration = date('now')"
+        [facet] = self.card("only those with an expiration today", sql)["facets"]
+        self.assertEqual(facet["moving"], [["validity_date", "=", "today"]])
+
+    def test_a_question_for_figures_does_not_steer(self):
+        for question, select in (
+            ("how many for Northwind?", "SELECT COUNT(*) FROM t WHERE customer = 'Northwind'"),
+            ("average total by customer", "SELECT customer, AVG(total) FROM t GROUP BY customer"),
+        ):
+            with self.subTest(question):
+                kinds = [part["type"] for part in self.ask(question, f"CREATE VIEW v AS {select}")["parts"]]
+                self.assertIn("source", kinds)
+                self.assertNotIn("view", kinds)
 
     def test_a_small_model_asks_where_the_search_bar_hides_the_rows(self):
         sql = "CREATE VIEW v AS SELECT * FROM t WHERE status = 'Quotation'"

@@ -193,7 +193,7 @@ class AiFlowSql(models.AbstractModel):
         if answer.kind == "change":
             return wording.of_change(env, answer.result)
         if answer.kind == "view":
-            text = env._("This screen cannot be filtered, grouped, sorted or shown in that way, so I left it as it is.")
+            text = env._("I found no way to show that in this view, so I left it as it is.")
             return Outcome(text, {"declined": True})
         if answer.kind == "menu" and answer.result and answer.result.parts:
             return Outcome(env._("These are the nearest places in your menus:"))

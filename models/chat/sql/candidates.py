@@ -84,8 +84,6 @@ def _view_candidate(doubts: Doubts, name: str, call: Call, run: Run) -> Candidat
     if HIDES_ROWS in to_json(count.data.get("notes")):
         found.add(Doubt.SCOPE)
     [part] = result.parts
-    if not part["lines"]:
-        return None
     sql = f"CREATE VIEW {name} AS {syntax.write(doubts.tree)}"
     option = {"label": "; ".join(part["lines"]), "sql": sql, **call._asdict()}
     answer = to_json([count.data["total"], *(part[key] for key in ("group_by", "order", "measure", "view"))])

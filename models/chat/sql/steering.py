@@ -38,7 +38,7 @@ def view_call(conditions: Conditions, select: exp.Expr, name: str) -> Call | Non
         # Any other name, such as "v", leaves the view's type alone.
         if name in conditions.env[f"ai.tool.{TOOL}"]._view_labels():
             arguments["view"] = name
-        arguments |= _arrangement(rows, select, arguments.get("view") or screen.view_type)
+        arguments |= _arrangement(rows, select, arguments.get("view") or screen.view_type, "view" in arguments)
     except NeedsAnalysis:
         return None
     del arguments["model"]
@@ -46,7 +46,7 @@ def view_call(conditions: Conditions, select: exp.Expr, name: str) -> Call | Non
     return Call(TOOL, arguments | {"domain": to_list(_moving(parse_domain(arguments["domain"]), days))})
 
 
-def _arrangement(rows: Rows, select: exp.Expr, view_type: str | None) -> Json:
+def _arrangement(rows: Rows, select: exp.Expr, view_type: str | None, is_switch: bool) -> Json:
     groups, order = statement.terms_of(select, "group"), statement.terms_of(select, "order")
     measures = [output.unalias() for output in select.expressions if statement.is_aggregate(output.unalias())]
     if any(
@@ -56,10 +56,11 @@ def _arrangement(rows: Rows, select: exp.Expr, view_type: str | None) -> Json:
     arguments: Json = {}
     if groups:
         arguments["group_by"] = [spec_of(rows, node, is_group=True) for node in groups]
-    if measures and view_type in ("graph", "pivot"):
-        arguments["measure"] = spec_of(rows, measures[0])
-    elif measures and not groups and spec_of(rows, measures[0]) != COUNT:
-        raise NeedsAnalysis  # a figure was asked for
+    figures = [spec_of(rows, node) for node in measures]
+    if len(figures) == 1 and view_type in ("graph", "pivot") and (groups or is_switch):
+        arguments["measure"] = figures[0]
+    elif figures and not (figures == [COUNT] and (groups or is_switch)):
+        raise NeedsAnalysis  # figures were asked for, which the view would not show
     # Groups come in their own order anyway.
     order = [term for term in order if term.this not in groups or term.args.get("desc")]
     if order:
@@ -73,7 +74,7 @@ def _moving(domain: Domain, days: dict[str, str]) -> Domain:
         value = condition.value
         if condition.operator in NESTING:
             value = _moving(value, days)
-        elif isinstance(value, str) and condition.operator in ("<", "<=", ">", ">="):
+        elif isinstance(value, str) and condition.operator in ("<", "<=", ">", ">=", "=", "!="):
             value = days.get(value, value)
         return Domain(condition.field_expr, condition.operator, value)
 

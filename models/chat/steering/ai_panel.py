@@ -1,5 +1,7 @@
 from typing import Any
 
+from psycopg2.errors import QueryCanceled
+
 from odoo import api, models
 from odoo.exceptions import UserError
 from odoo.fields import Domain
@@ -20,9 +22,13 @@ class AiPanel(models.AbstractModel):
         if not self.env["ai.schema"]._describe(model):
             raise UserError(self.env._("SAM cannot read the records of this view."))
         records = self.env[model].with_context(active_test=False)
-        with read_only(self.env, self.env["ai.toolbox"]._timeout(), [model]):
-            one, other = self._among(model, shown), self._among(model, wanted)
-            return not records.search_count((one & ~other) | (other & ~one), limit=1)
+        try:
+            with read_only(self.env, self.env["ai.toolbox"]._timeout(), [model]):
+                one, other = self._among(model, shown), self._among(model, wanted)
+                # By counts, since PostgreSQL's NOT IN takes quadratic time once the ids outgrow its memory.
+                return records.search_count(one) == records.search_count(other) == records.search_count(one & other)
+        except QueryCanceled:
+            raise UserError(self.env._("Checking the rows took too long, so I left the view as it was.")) from None
 
     def _among(self, model: str, rows: Json) -> Domain:
         """A query of its own, so that its own domain and context decide about archived rows."""

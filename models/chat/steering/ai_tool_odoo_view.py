@@ -52,8 +52,6 @@ class AiToolOdooView(models.AbstractModel):
         screen = context.screen
         if not screen or not self._can_steer(screen):
             raise ToolError("No view of several records is open. Use odoo_search: its source opens the rows.")
-        if not arguments.model_fields_set:
-            raise ToolError('Say what to change. Scope "all" alone removes the filters, and group_by [] the groups.')
         asked = arguments.model_dump(include={"domain", "scope", "terms"})
         query = QueryArguments.model_validate({"model": screen.model, **asked})
         rows = self._rows(self._access(context), query, context)
@@ -69,6 +67,8 @@ class AiToolOdooView(models.AbstractModel):
         part |= {"facets": facets, "keeps_facets": keeps_facets, "cautions": rows.remarks.cautions}
         part |= arrangement.check(arguments.group_by, arguments.order, arguments.measure)
         part["lines"] = lines + arrangement.lines + ([self._view_label(arguments.view)] if arguments.view else [])
+        if not part["lines"]:
+            raise ToolError('Say what to change. Scope "all" alone removes the filters, and group_by [] the groups.')
         if facets and not rows.records.search_count(rows.domain, limit=1):
             rows.remarks.add("No row matches this filter. Tell the user so.")
         return ToolResult({"status": STATUS, **rows.summary()}, parts=[part], figures=[])

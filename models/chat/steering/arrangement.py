@@ -3,7 +3,7 @@
 from ....core.flow import Json, ToolError
 from ....core.paths import resolve
 from ....core.schema import NUMERIC
-from ....core.tools.grouping import COUNT, parse_group, parse_measure, parse_order
+from ....core.tools.grouping import COUNT, FUNCTIONS, parse_group, parse_measure, parse_order
 from ...tools.query.rows import Rows
 
 MAX_GROUPS = {"list": 4, "kanban": 1, "graph": 4, "pivot": 4}
@@ -16,6 +16,7 @@ class Arrangement:
     def __init__(self, rows: Rows, view_type: str) -> None:
         self.schemas, self.model, self.env = rows.access.schema, rows.model, rows.records.env
         self.view_type = view_type
+        self.is_grouped = view_type != "list" or bool(rows.screen and rows.screen.group_by)
         self.lines: list[str] = []  # what was checked, in the user's words
 
     def check(self, group_by: list[str] | None, order: str, measure: str) -> Json:
@@ -38,6 +39,7 @@ class Arrangement:
             "quarter": self.env._("Quarter"),
             "year": self.env._("Year"),
         }
+        self.is_grouped = bool(terms) or self.view_type != "list"
         labels = []
         for term in terms.values():
             field = term.path.field
@@ -67,7 +69,7 @@ class Arrangement:
     def _order(self, order: str) -> list[Json]:
         terms = []
         for text, descends in parse_order(order):
-            name, label = self._sort_key(text.partition(":")[0])
+            name, label = self._sort_key(text)
             terms.append({"name": name, "asc": not descends})
             if descends:
                 self.lines.append(self.env._("Sorted by %s, descending", label))
@@ -75,14 +77,18 @@ class Arrangement:
                 self.lines.append(self.env._("Sorted by %s, ascending", label))
         return terms
 
-    def _sort_key(self, name: str) -> tuple[str, str]:
+    def _sort_key(self, text: str) -> tuple[str, str]:
+        name, _colon, function = text.partition(":")
         if self.view_type not in ("list", "kanban", "graph"):
             raise ToolError(f'A {self.view_type} view cannot be sorted. Leave order out, or set view to "list".')
         if name == COUNT:
+            if not self.is_grouped:
+                raise ToolError(f"Only groups are sorted by {COUNT}. Give group_by too.")
             return COUNT, self.env._("Count")
         path = resolve(self.schemas, self.model, name)
         if self.view_type == "graph" and path.field.type not in NUMERIC:
             raise ToolError("A graph is sorted only by its measure. Dates are in order already.")
-        if len(path.steps) > 1 or not path.field.sortable or path.field.is_property:
-            raise ToolError(f"A view cannot sort by {name}. {OTHER_WAY}")
+        is_other_figure = function in FUNCTIONS and function != path.field.aggregator
+        if len(path.steps) > 1 or not path.field.sortable or path.field.is_property or is_other_figure:
+            raise ToolError(f"A view cannot sort by {text}. {OTHER_WAY}")
         return path.name, path.label

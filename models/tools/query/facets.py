@@ -14,7 +14,7 @@ from .checking import Checker
 from .remarks import Remarks
 from .rows import Rows
 
-MAX_LABEL_LENGTH = 120
+MAX_LABEL_LENGTH = 400
 _RELATIVE_DATE = re.compile(r'"\s*(today|now)\b')
 
 
@@ -37,8 +37,10 @@ def facets_of(rows: Rows, describe: Callable[[Domain], str]) -> list[Facet]:
         facets.append(facet)
     moving = _by_field(_with_moving_days(rows))
     for names, domain in _by_field(rows.asked).items():
-        label = shorten(describe(domain), MAX_LABEL_LENGTH)
-        facets.append(Facet(label=label, domain=to_list(domain), moving=to_list(moving[names])))
+        facet = Facet(label=shorten(describe(domain), MAX_LABEL_LENGTH), domain=to_list(domain))
+        if names in moving and moving[names] != domain:
+            facet["moving"] = to_list(moving[names])
+        facets.append(facet)
     if rows.stock.context:
         facets.append(Facet(label=", ".join(rows.stock.words), domain=[], context=rows.stock.context))
     if rows.with_archived and (active := rows.records._active_name):
@@ -47,10 +49,13 @@ def facets_of(rows: Rows, describe: Callable[[Domain], str]) -> list[Facet]:
 
 
 def _with_moving_days(rows: Rows) -> Domain:
+    """The checked filter with its dates still relative. Empty if it has no such date."""
     if not _RELATIVE_DATE.search(to_json(to_list(rows.stock.filter))):
-        return rows.asked
+        return Domain.TRUE
     access = WithMovingDays(rows.access.env, rows.access.only)
-    return Checker(access, Remarks(), rows.checker.corrects).check(rows.model, rows.stock.filter)
+    checker = Checker(access, Remarks(), rows.checker.corrects)
+    checker.names = rows.checker.names  # it has found them already
+    return checker.check(rows.model, rows.stock.filter)
 
 
 def _by_field(domain: Domain) -> dict[frozenset[str], Domain]:

@@ -17,13 +17,12 @@ from ....core.text import shorten
 from ....core.tools.grouping import CONVERTED_SUM, COUNT, Term
 from ...location.records.access import Access
 from ...location.records.domains import LIKE, NESTING, children, parse_domain, to_list
-from .facets import facets_of, has_facets
+from .facets import MAX_LABEL_LENGTH, facets_of, has_facets
 from .groups import Groups
 from .phrases import moment_text, quoted
 from .rows import Rows
 
 MAX_NAMED_VALUES = 4
-MAX_LABEL_LENGTH = 400
 
 
 def query_source(rows: Rows, total: int, groups: Sequence[Term] = ()) -> Source:
@@ -143,10 +142,13 @@ class Wording:
         self.access = access
         self.model = model
         self.env = access.env
+        self._worded: dict[str, str] = {}  # a source and its facets name the same records, and each name is a query
 
     def domain(self, domain: Any, outermost: bool = False) -> str:
         if hasattr(domain, "field_expr"):
-            return self._condition(resolve(self.access.schema, self.model, domain.field_expr), domain)
+            if (key := repr(domain)) not in self._worded:
+                self._worded[key] = self._condition(resolve(self.access.schema, self.model, domain.field_expr), domain)
+            return self._worded[key]
         parts = [self.domain(child) for child in children(domain)]
         if not parts:
             return ""

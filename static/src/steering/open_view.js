@@ -1,6 +1,6 @@
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
-import { deepCopy, deepEqual } from "@web/core/utils/objects";
+import { deepCopy, deepEqual, pick } from "@web/core/utils/objects";
 import { SearchBar } from "./search_bar";
 
 const LOAD_TIMEOUT_MS = 30_000;
@@ -42,20 +42,31 @@ export class OpenView {
         return new SearchBar(this.component.env.searchModel);
     }
 
+    get shown() {
+        return this.controller && this.screen.read();
+    }
+
+    /** Equal as long as nobody changes the view. */
+    get looks() {
+        const shown = pick(this.shown, "view_type", "search_domain", "facets", "group_by", "measures");
+        return JSON.stringify([this.actionId, shown, this.model.root?.orderBy]);
+    }
+
     get state() {
         const { root, metaData } = this.model;
         const chart = this.type === "graph" ? { measure: metaData.measure, order: metaData.order } : null;
-        const measures = this.type === "pivot" ? metaData.activeMeasures : null;
-        return deepCopy({ type: this.type, search: this.searchBar.state, orderBy: root?.orderBy, chart, measures });
+        const pivot = this.type === "pivot" ? { measures: metaData.activeMeasures, rows: metaData.fullRowGroupBys } : null;
+        return deepCopy({ type: this.type, search: this.searchBar.state, orderBy: root?.orderBy, chart, pivot });
     }
 
-    async restore({ type, search, orderBy, chart, measures }) {
+    async restore({ type, search, orderBy, chart, pivot }) {
         await this.switchTo(type);
         await this.search((bar) => bar.restore(search));
         if (chart) {
             await this.model.updateMetaData(chart);
-        } else if (measures) {
-            await this.setPivotMeasures(measures);
+        } else if (pivot) {
+            await this.setPivotRows(pivot.rows);
+            await this.setPivotMeasures(pivot.measures);
         } else if (orderBy && !deepEqual(orderBy, this.model.root.orderBy)) {
             await this.model.root.load({ orderBy });
         }
@@ -109,7 +120,7 @@ export class OpenView {
 
     async sort(orderBy) {
         const { root, metaData } = this.model;
-        if (this.type === "graph" && orderBy[0].name === metaData.measure) {
+        if (this.type === "graph" && metaData.mode !== "pie" && orderBy[0].name === metaData.measure) {
             await this.model.updateMetaData({ order: orderBy[0].asc ? "ASC" : "DESC" });
             return true;
         }
@@ -118,6 +129,17 @@ export class OpenView {
         }
         await root.load({ orderBy: deepCopy(orderBy), offset: 0 });
         return deepEqual(this.model.root.orderBy, orderBy);
+    }
+
+    /** A pivot keeps its rows when their facet goes. It takes others from the context, as from a favourite. */
+    async setPivotRows(rows) {
+        const { model } = this;
+        const { searchParams } = model;
+        if (!deepEqual(rows, model.metaData.fullRowGroupBys)) {
+            await model.load({ ...searchParams, groupBy: [], context: { ...searchParams.context, pivot_row_groupby: rows } });
+            model.searchParams = searchParams;
+            model.notify();
+        }
     }
 
     async setPivotMeasures(names) {

@@ -28,7 +28,7 @@ export class SearchBar {
     get state() {
         const { query, defaultGroupBy, orderByCount } = this.model;
         const sections = this.model.getSections().map(({ id, activeValueId, values }) => {
-            const checked = [...values.values()].filter((value) => value.checked).map((value) => value.id);
+            const checked = [...values.values()].filter((value) => value.checked);
             return { id, activeValueId, checked };
         });
         return deepCopy({ query, defaultGroupBy, orderByCount, sections });
@@ -41,7 +41,9 @@ export class SearchBar {
         for (const { id, activeValueId, checked } of sections) {
             const section = this.model.sections.get(id);
             section.activeValueId = activeValueId;
-            section.values.forEach((value) => (value.checked = checked.includes(value.id)));
+            // The panel forgets a ticked value that no row had any more.
+            checked.filter((value) => !section.values.has(value.id)).forEach((value) => section.values.set(value.id, { ...value }));
+            section.values.forEach((value) => (value.checked = checked.some((one) => one.id === value.id)));
         }
     }
 
@@ -128,12 +130,13 @@ export class SearchBar {
         }
         for (const [fieldName, interval] of specs.map((spec) => spec.split(":"))) {
             const [own] = this.model.getSearchItems((item) => GROUP_TYPES.includes(item.type) && item.fieldName === fieldName);
-            if (!own) {
-                this.model.createNewGroupBy(fieldName, { interval });
-            } else if (own.type === "dateGroupBy") {
+            if (own?.type === "dateGroupBy") {
                 this.model.toggleDateGroupBy(own.id, interval);
-            } else {
+            } else if (own) {
                 this.model.toggleSearchItem(own.id);
+            } else if (fieldName in this.model.searchViewFields) {
+                // A property is not, until the menu has listed it.
+                this.model.createNewGroupBy(fieldName, { interval });
             }
         }
     }

@@ -3,7 +3,7 @@ import { makeContext } from "@web/core/context";
 import { Domain } from "@web/core/domain";
 import { _t } from "@web/core/l10n/translation";
 import { RPCError } from "@web/core/network/rpc";
-import { deepEqual } from "@web/core/utils/objects";
+import { deepEqual, omit } from "@web/core/utils/objects";
 import { OpenView, SteeringError } from "./open_view";
 
 // What the user would lose, or be surprised by, if it had changed since the question.
@@ -15,7 +15,7 @@ const SPINNER_DELAY_MS = 1000;
  * alone, so neither another tab nor a stored conversation claims it or repeats it.
  */
 export class Steering {
-    outcomes = {}; // by part: `before` and `actionId` if it was done, and else a `problem`
+    outcomes = {}; // by part: the view's state `before` and its looks `after` if it was done, and any `problem`
     isBusy = false;
 
     constructor({ action, notification, orm, ui }, screen, navigator, isPanelOpen) {
@@ -31,8 +31,10 @@ export class Steering {
         return Boolean(!url && action.currentController?.view?.multiRecord && screen.view?.model && screen.view.props.resModel === model);
     }
 
-    canUndo(part) {
-        return this.canSteer(part) && this.outcomeOf(part)?.actionId === this.deps.action.currentController.action.jsId;
+    /** Only while the view is as the part left it. Later the claim could be untrue, and going back would drop the user's own changes. */
+    isApplied(part) {
+        const after = this.outcomeOf(part)?.after;
+        return Boolean(after) && this.canSteer(part) && after === new OpenView(this.deps.action, this.deps.screen).looks;
     }
 
     /** For an answer that has just come. It interrupts nothing: in doubt, the card waits for a click. */
@@ -64,11 +66,14 @@ export class Steering {
                 await view.restore(before);
                 throw error;
             }
-            this.outcomes[keyOf(part)] = { before: markRaw(before), actionId: view.actionId };
+            this.outcomes[keyOf(part)] = { before: markRaw(before), after: view.looks };
         });
     }
 
     undo(part) {
+        if (!this.isApplied(part)) {
+            return this.refuse(part, _t("You have changed the view since, so I left it as it is."));
+        }
         const { before } = this.outcomeOf(part);
         return this.whenSafe(part, async (view) => {
             await view.restore(before);
@@ -111,24 +116,33 @@ export class Steering {
     }
 
     async applyRequest(view, part) {
-        const { screen } = this.deps;
         const { rows, actionRows, panelDomain } = view.searchBar;
         await view.switchTo(part.view || view.type);
         // Not every view has the side panel, and its choice must neither get lost nor come back.
         const hasPanel = Boolean(view.searchBar.panelDomain);
         const carried = part.keeps_facets && panelDomain && !hasPanel ? await view.searchBar.facetsFor(panelDomain) : [];
-        await setFacets(view, { ...part, facets: [...carried, ...part.facets] }, Boolean(panelDomain) === hasPanel);
         const base = part.keeps_facets ? rows : actionRows;
         const wanted = {
             domain: Domain.and([base, ...part.facets].map(({ domain }) => domain)).toList(),
             context: makeContext([base, ...part.facets].map(({ context }) => context)),
         };
-        if (!(await this.areSame(part, view.searchBar.rows, wanted))) {
+        const showsRows = async (facets) => {
+            await setFacets(view, { ...part, facets: [...carried, ...facets] }, Boolean(panelDomain) === hasPanel);
+            return this.areSame(part, view.searchBar.rows, wanted);
+        };
+        const search = view.searchBar.state;
+        let isShown = await showsRows(part.facets);
+        if (!isShown && part.facets.some((facet) => facet.moving)) {
+            // On a later day, "this month" is no longer the month that the card names.
+            view.searchBar.restore(search);
+            isShown = await showsRows(part.facets.map((facet) => omit(facet, "moving")));
+        }
+        if (!isShown) {
             throw new SteeringError(_t("This view cannot show exactly these rows, so I left it as it was."));
         }
         const isMeasured = !part.measure || (await view.measure(part.measure));
         const isSorted = !part.order || (await view.sort(part.order));
-        const isGrouped = (part.group_by || []).every((spec) => screen.read().group_by.includes(spec));
+        const isGrouped = (part.group_by || []).every((spec, level) => view.shown.group_by[level] === spec);
         if (!isMeasured || !isSorted || !isGrouped) {
             throw new SteeringError(_t("This view cannot be arranged in that way, so I left it as it was."));
         }
@@ -136,16 +150,16 @@ export class Steering {
 
     /** A source stands for its rows. Its groups, measure and order come too, as far as this view has such things. */
     async applySource(view, source) {
-        const { screen } = this.deps;
         const { group_by, graph_groupbys, graph_measure } = source.context;
         const showsSource = async (request) => {
             await setFacets(view, { ...request, group_by: group_by || graph_groupbys, measure: graph_measure, order: source.order });
-            const { search_domain, view_context } = screen.read();
+            const { search_domain, view_context } = view.shown;
             return this.areSame(source, { domain: search_domain, context: view_context }, source);
         };
         // Its own facets do, unless the search bar has changed since. Else its whole filter takes the bar's place.
         const isShown = source.facets && (await showsSource(source));
-        if (!isShown && !(await showsSource({ facets: await view.searchBar.facetsFor(source.domain) }))) {
+        const contexts = (source.facets || []).filter((facet) => facet.context); // such as the warehouse of a quantity
+        if (!isShown && !(await showsSource({ facets: [...(await view.searchBar.facetsFor(source.domain)), ...contexts] }))) {
             throw new SteeringError(_t("This view cannot show exactly these rows. Click the source to open them."));
         }
         if (graph_measure) {

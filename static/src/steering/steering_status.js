@@ -14,6 +14,10 @@ export class SteeringStatus extends Component {
         return this.sam.steering.outcomeOf(this.props.part) || {};
     }
 
+    get isApplied() {
+        return this.sam.steering.isApplied(this.props.part);
+    }
+
     /** Reading the description draws this again whenever the screen changes. */
     get canSteer() {
         return Boolean(this.sam.description) && this.sam.steering.canSteer(this.props.part);

@@ -5,7 +5,8 @@ const tours = registry.category("web_tour.tours");
 const LAST = ".o_sam_exchange:last";
 const isPhone = () => window.innerWidth < 768;
 const searchModel = () => odoo.__WOWL_DEBUG__.root.env.services.sam.deps.screen.view.env.searchModel;
-const click = (trigger) => ({ trigger, run: "click" });
+const click = (trigger) => ({ trigger: `${trigger}:not(:disabled)`, run: "click" });
+const ALL = ["Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"];
 
 /** Through the search bar's model, since a phone folds the bar away. */
 function facets(...expected) {
@@ -29,9 +30,9 @@ function texts(selector, ...expected) {
 const rows = (...names) => texts(".o_data_row [name=name]", ...names);
 
 /** On a phone the panel makes way for the view. */
-function done() {
+function done(exchange = LAST) {
     const reopen = [{ trigger: "body:not(:has(.o_sam_input)):not(:has(.o_blockUI))", timeout: 30_000 }, ...openPanel()];
-    return [...(isPhone() ? reopen : []), { trigger: `${LAST} .o_sam_steered`, timeout: 30_000 }];
+    return [...(isPhone() ? reopen : []), { trigger: `${exchange} .o_sam_steered`, timeout: 30_000 }];
 }
 
 function steer(text) {
@@ -68,7 +69,11 @@ tours.add("sam_steer_views", {
             run: ({ waitUntil }) =>
                 waitUntil(() => String(Chart.getChart(document.querySelector(".o_graph_view canvas"))?.data.labels) === "Lyon,Ghent", { timeout: 9000 }),
         },
-        click(".o_sam_exchange:first .o_sam_unsteer"),
+        // Back, one request at a time.
+        { trigger: ".o_sam_exchange:first:not(:has(.o_sam_steered)):not(:has(.o_sam_unsteer))" },
+        ...[2, 1, 0].flatMap((place) => [click(".o_sam_unsteer"), ...done(`.o_sam_exchange:eq(${place})`)]),
+        rows("Birch", "Alder"),
+        click(".o_sam_unsteer"),
         { trigger: isPhone() ? ".o_kanban_view" : ".o_list_view" },
         facets("Companies"),
     ],
@@ -87,12 +92,12 @@ tours.add("sam_steer_with_care", {
         rows("Alder", "Birch", "Cedar"),
         // The search bar is no longer the one that was asked about.
         click(".o_searchview_facet .o_facet_remove"),
-        rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
+        rows(...ALL),
         click(`${LAST} .o_sam_steer`),
         { trigger: `${LAST} .o_sam_steered` },
         rows("Cedar"),
         click(`${LAST} .o_sam_unsteer`),
-        rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
+        rows(...ALL),
         // The action hides some of the source's rows.
         ...ask("And in all of Odoo?"),
         click(`${LAST} .o_sam_steer`),
@@ -105,7 +110,7 @@ tours.add("sam_steer_with_care", {
         ...steer("Show the archived ones instead"),
         rows("Gone"),
         ...steer("Remove the filters"),
-        rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
+        rows(...ALL),
         // A graph has no side panel.
         click(".o_search_panel_category_value header:contains(Belgium)"),
         rows("Alder", "Birch", "Dora"),
@@ -115,7 +120,41 @@ tours.add("sam_steer_with_care", {
         rows("Alder", "Birch", "Dora"),
         facets(),
         ...steer("Remove the filters"),
-        rows("Alder", "Birch", "Cedar", "Dora", "Emil", "Finn"),
+        rows(...ALL),
+        // The side panel drops a tick that no row has, which would widen the view.
+        click(".o_search_panel_filter_value:contains(Oldest) input"),
+        rows("Alder"),
+        ...ask("Only those in Lyon"),
+        { trigger: `${LAST} .o_sam_not_steered:contains(cannot show exactly)`, timeout: 30_000 },
+        rows("Alder"),
+        click(".o_search_panel_filter_value:contains(Oldest) input:checked"),
+        rows(...ALL),
+        // The user's own change ends the claim, and the way back.
+        ...steer("In Lyon, or among the oldest"),
+        rows("Alder", "Cedar", "Emil", "Finn"),
+        click(".o_searchview_facet .o_facet_remove"),
+        rows(...ALL),
+        { trigger: `${LAST}:not(:has(.o_sam_steered)):not(:has(.o_sam_unsteer))` },
+        {
+            content: "As on a later day, the relative filter now means other rows than the card names",
+            trigger: "body",
+            run() {
+                const [part] = odoo.__WOWL_DEBUG__.root.env.services.sam.thread.exchanges.at(-1).parts;
+                part.facets[0].moving = [["create_date", ">=", "today +1m"]];
+            },
+        },
+        click(`${LAST} .o_sam_steer`),
+        ...done(),
+        rows("Alder", "Cedar", "Emil", "Finn"),
+        // A pivot would keep its rows when their facet goes.
+        ...steer("Everyone, as a pivot"),
+        ...steer("By city"),
+        { trigger: ".o_pivot tbody th:contains(Ghent)" },
+        click(`${LAST} .o_sam_unsteer`),
+        { trigger: ".o_pivot tbody:not(:contains(Ghent)) th:contains(Yes)" },
+        facets(),
+        click(".o_switch_view.o_list"),
+        rows(...ALL),
         // An edited row.
         click(".o_data_row:first [name=name]"),
         { trigger: ".o_selected_row [name=name] input", run: "edit Aspen" },
