@@ -207,7 +207,7 @@ class TestSteering(SmallCase):
     def test_a_small_models_today_stays_relative(self):
         sql = "CREATE VIEW v AS SELECT * FROM t WHERE expiration = date('now')"
         [facet] = self.card("only those with an expiration today", sql)["facets"]
-        self.assertEqual(facet["moving"], [["validity_date", "=", "today"]])
+        self.assertEqual(facet["moving"], ["&", ["validity_date", ">=", "today"], ["validity_date", "<=", "today"]])
 
     def test_a_question_for_figures_does_not_steer(self):
         for question, select in (

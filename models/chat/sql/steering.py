@@ -74,7 +74,7 @@ def _moving(domain: Domain, days: dict[str, str]) -> Domain:
         value = condition.value
         if condition.operator in NESTING:
             value = _moving(value, days)
-        elif isinstance(value, str) and condition.operator in ("<", "<=", ">", ">=", "=", "!="):
+        elif isinstance(value, str) and condition.operator in ("<", "<=", ">", ">="):
             value = days.get(value, value)
         return Domain(condition.field_expr, condition.operator, value)
 
