@@ -5,8 +5,10 @@ import polib
 from odoo.fields import Domain
 from odoo.tests import TransactionCase, tagged
 
+from ..core.location.screen import Screen
 from ..core.tools.terms import named_in
 from ..dev import translations
+from ..models.chat.sql.shortcuts import Shortcuts
 from ..models.location.records.access import Access
 from ..models.tools.query.sources import Wording
 from .languages import LANGUAGES, activate, catalogue
@@ -59,6 +61,21 @@ class TestLanguages(TransactionCase):
                 found = terms.browse(one.id for one in named_in(question, terms._meanings()))
                 self.assertEqual(set(found.with_context(lang="en_US").mapped("name")), {name}, question)
 
+    def test_a_pinned_term_works_for_a_colleague_with_another_language(self):
+        values = {"name": "companies", "model_name": "res.partner", "domain": "[('is_company', '=', True)]"}
+        self.env["ai.sam.term"].create(values | {"user_id": False}).with_context(lang="fr_FR").name = "sociétés"
+        arguments = {"model": "res.partner", "terms": ["sociétés"]}
+        question = self.env["ai.sam.question"].create(
+            {"name": "Sociétés", "tool": "odoo_search", "arguments": arguments, "user_id": False}
+        )
+        source = question.with_user(self.env.ref("base.user_admin")).with_context(lang="de_DE").run()[-1]
+        self.assertIn("„companies“", source["label"])
+
+    def test_a_schedule_names_its_weekday(self):
+        values = {"schedule": "weekly", "pattern": "2024-01-03 08:00:00"}
+        for lang, words in zip(LANGUAGES, ["Chaque mercredi à", "Jeden Mittwoch um", "Cada miércoles a"], strict=True):
+            self.assertIn(words, self.env["ai.sam.question"].with_context(lang=lang).new(values)._when())
+
     def test_a_domain_keeps_its_translations_through_an_upgrade(self):
         domain = self.env.ref("ai_sam_base.domain_sales")
         domain.with_context(install_module="ai_sam_base")._load_records_write(domain.shipped)
@@ -77,3 +94,40 @@ class TestLanguages(TransactionCase):
         for field, operator, value, words in cases:
             label = wording.model.fields[field].label
             self.assertEqual(wording.domain(Domain(field, operator, value)), f"{label} {words}")
+
+
+@tagged("post_install", "-at_install", "sam_apps", "sam_once")
+class TestReportPhrases(TransactionCase):
+    def test_a_question_reaches_the_report_that_it_names_and_no_other(self):
+        activate(self.env, LANGUAGES)
+        questions = {
+            "fr_FR": {
+                "Qu'est-ce qui m'attend aujourd'hui ?": "today",
+                "Que dois-je faire aujourd’hui ?": "today",
+                "Qu'est-ce qui demande mon attention aujourd'hui ?": "today",
+                "Quel est notre bénéfice ?": "profit_and_loss",
+                "Liste des bénéficiaires": None,
+            },
+            "de_DE": {
+                "Was steht heute an?": "today",
+                "Was muss ich heute tun?": "today",
+                "Was braucht heute meine Aufmerksamkeit?": "today",
+                "Zeige die Lieferantenverbindlichkeiten": "aged_payable",
+                "Zeige alle Lieferanten": None,
+                "Zeige die Bestandskunden": None,
+                "Wie hoch ist das Nettogewicht?": None,
+                "Wie hoch ist der Steuerbetrag?": None,
+            },
+            "es_ES": {
+                "¿Qué me espera hoy?": "today",
+                "¿Qué tengo que hacer hoy?": "today",
+                "¿Qué requiere mi atención hoy?": "today",
+                "Muestra los beneficiarios": None,
+            },
+        }
+        for lang, cases in questions.items():
+            access = Access(self.env(user=self.env.ref("base.user_admin"), context={"lang": lang}))
+            for question, report in cases.items():
+                with self.subTest(question):
+                    sure = Shortcuts(access, Screen(), question, ("odoo_report",)).known().sure
+                    self.assertEqual(sure and sure["arguments"]["report"], report)

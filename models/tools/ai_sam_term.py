@@ -122,7 +122,9 @@ class AiSamTerm(models.Model):
         origin = Origin.OWN if self.user_id else Origin.COMPANY
         if self.model_name and not self.model_id and not self.user_id:
             origin = Origin.SHIPPED
-        versions = (self, self.with_context(lang="en_US"))
+        # A saved query keeps the name that its author used, and may run for a colleague with another language.
+        codes = ["en_US", *dict(self.env["res.lang"].get_installed())]
+        versions = [self, *(self.with_context(lang=code) for code in codes)]
         names = [name for term in versions for name in (term.name, *split_names(term.synonyms))]
         return Meaning(
             id=self.id,

@@ -2,6 +2,7 @@ import re
 
 import polib
 
+from odoo import fields
 from odoo.tests import tagged
 
 from ...dev import translations
@@ -39,6 +40,10 @@ class TestFrenchTour(ChangeMixin, SamHttpCase):
         activate(self.env, [self.lang], ["sale"])
         demo, order = self.env.ref("base.user_demo"), self.env.ref("sale.sale_order_1")
         demo.lang = self.lang
+        tomorrow = fields.Date.add(fields.Date.today(), days=1)
+        self.env["sale.order"].create(
+            {"partner_id": order.partner_id.id, "user_id": demo.id, "validity_date": tomorrow}
+        )
         self.configure(query_timeout=120)
         rows = {"model": "sale.order", "domain": [["date_order", ">=", "2020-01-31"], ["state", "!=", "cancel"]]}
         self.llm.script(
@@ -54,11 +59,14 @@ class TestFrenchTour(ChangeMixin, SamHttpCase):
             page.evaluate(WATCH)
             page.click(".o_sam_toggle")
             page.wait_for(".o_sam_chip span")
+            page.wait_for(".o_sam_today_line", "Mes devis qui expirent")
             self.get_a_chart(page)
+            self.pin_the_chart(page)
             self.apply_a_proposal(page)
             shown = page.evaluate("[...samTexts]")
         self.assertEqual(order.client_order_ref, "Hiver")
-        self.assertLessEqual({"Graphique", "Pas encore appliqué", "Appliqué"}, set(shown))
+        self.assertEqual(self.env["ai.sam.question"].search([("user_id", "=", demo.id)]).name, CHART_QUESTION)
+        self.assertLessEqual({"Aujourd’hui", "Graphique", "Épinglé", "Pas encore appliqué", "Appliqué"}, set(shown))
         data = [CHART_QUESTION, CHART_ANSWER, CHANGE_QUESTION, CHANGE_ANSWER, order.name]
         data += [order.partner_id.name, order.company_id.name, order.currency_id.name]
         planted = ["Count these by Statut", "Apply", "Never extracted"]
@@ -75,6 +83,10 @@ class TestFrenchTour(ChangeMixin, SamHttpCase):
         page.wait_for(".o_sam_plot canvas")
         page.click(".o_sam_chart_switch")
         page.wait_for(".o_sam_table")
+
+    def pin_the_chart(self, page):
+        page.click(".o_sam_pin")
+        page.wait_for(".o_sam_pinned .o_sam_pin_note")
 
     def apply_a_proposal(self, page):
         self.ask(page, CHANGE_QUESTION, CHANGE_ANSWER)

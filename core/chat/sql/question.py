@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from os.path import commonprefix
 
 from ...names import FILLERS, stem, tokens
 from .synonyms import SYNONYMS
@@ -14,6 +15,7 @@ Dictionary = Mapping[Keys, Sequence[str]]
 MAX_LENGTH = 600
 MAX_PHRASE_WORDS = 6
 KEY_LENGTH = 7
+MAX_ENDING_LENGTH = 2  # of what is left of an ending in a stem
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"  # Thai, Japanese and Chinese, in which each character counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
@@ -35,6 +37,11 @@ def telling_keys(label: str) -> frozenset[str]:
 def _are_alike(said: str, key: str) -> bool:
     """But for two letters that changed places."""
     return said == key or (len(key) > 4 and said[0] == key[0] and sorted(said) == sorted(key))
+
+
+def _differ_by_an_ending(first: str, second: str) -> bool:
+    both = [stem("".join(tokens(word))) for word in (first, second)]
+    return max(map(len, both)) - len(commonprefix(both)) <= MAX_ENDING_LENGTH
 
 
 class Question:
@@ -66,6 +73,14 @@ class Question:
                     span = frozenset(place for place in range(start, start + size) if self.keys[place] in wanted)
                     found += [] if re.search("[,;?!] ", self.quote(span)) else [span]
         return max(found, key=len, default=frozenset())
+
+    def only_resembles(self, span: Span, term: str) -> bool:
+        """Whether a word shares no more than its key with one of the term, as "Bestandskunden" and "Bestand" do."""
+        for place in span:
+            twins = [word for word in _WORD.findall(term) if keys(word) == (self.keys[place],)]
+            if twins and not any(_differ_by_an_ending(self.words[place][0], twin) for twin in twins):
+                return True
+        return False
 
     def sharing(self, term: str) -> dict[str, Span]:
         """The term's words that the question has, and where."""

@@ -170,7 +170,8 @@ class AiSamQuestion(models.Model):
         except Exception:
             _logger.exception("The saved question %s failed", self.id)
             if self.attempts > MAX_ATTEMPTS:  # not even the news of its pause could be sent
-                self.write({"next_run": False, "problem": self.env._("Its message could not be sent.")})
+                env = self.with_context(lang=self.user_id.lang).env
+                self.write({"next_run": False, "problem": env._("Its message could not be sent.")})
             return False
         return True
 

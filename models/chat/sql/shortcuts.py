@@ -94,8 +94,10 @@ class Shortcuts:
         """Its words in any order, as in "how much VAT do we owe"."""
         wanted, said = set(keys(phrase)), self.question.keys
         if wanted and wanted <= set(said):
-            return frozenset(place for place, key in enumerate(said) if key in wanted)
-        return self.question.find(phrase)
+            span = frozenset(place for place, key in enumerate(said) if key in wanted)
+        else:
+            span = self.question.find(phrase)
+        return frozenset() if self.question.only_resembles(span, phrase) else span
 
     def _dates(self, report: Any) -> Json:
         periods = sorted(self.periods[: 2 if report._is_comparable else 1], key=lambda one: one.first, reverse=True)
