@@ -75,6 +75,8 @@ class Shortcuts:
                 phrases += [phrase for one in versions for phrase in split_names(one._loose_phrases())]
             if not (named := frozenset().union(*map(self._place_of, phrases))):
                 continue
+            if self.question.only_resembles(named, " ".join(phrases)):  # it met an English phrase through a gloss
+                continue
             rest = self._rest(named.union(*(period.span for period in self.periods)))
             arguments, names = {"report": key, **self._dates(report)}, [report._title()]
             if rest and "partner" in report._filters and (partner := self._partner(rest)):
