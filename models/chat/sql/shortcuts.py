@@ -75,6 +75,8 @@ class Shortcuts:
                 phrases += [phrase for one in versions for phrase in split_names(one._loose_phrases())]
             if not (named := frozenset().union(*map(self._place_of, phrases))):
                 continue
+            if self.question.only_resembles(named, " ".join(phrases)):  # it met an English phrase through a gloss
+                continue
             rest = self._rest(named.union(*(period.span for period in self.periods)))
             arguments, names = {"report": key, **self._dates(report)}, [report._title()]
             if rest and "partner" in report._filters and (partner := self._partner(rest)):
@@ -94,8 +96,10 @@ class Shortcuts:
         """Its words in any order, as in "how much VAT do we owe"."""
         wanted, said = set(keys(phrase)), self.question.keys
         if wanted and wanted <= set(said):
-            return frozenset(place for place, key in enumerate(said) if key in wanted)
-        return self.question.find(phrase)
+            span = frozenset(place for place, key in enumerate(said) if key in wanted)
+        else:
+            span = self.question.find(phrase)
+        return frozenset() if self.question.only_resembles(span, phrase) else span
 
     def _dates(self, report: Any) -> Json:
         periods = sorted(self.periods[: 2 if report._is_comparable else 1], key=lambda one: one.first, reverse=True)
