@@ -25,7 +25,7 @@ ENDLESS = {
     "tables": {"t": {"model": "res.country"}},
     "sql": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n, t",
 }
-SENT = "SELECT subject, extract(epoch FROM create_date) FROM mail_message WHERE subject LIKE '%%Due %%' ORDER BY id"
+SENT = "SELECT subject FROM mail_message WHERE subject LIKE '%Due %' ORDER BY id"
 
 
 def main(env: Any, args: list[str]) -> None:
@@ -51,8 +51,9 @@ def measure(env: Any) -> None:
             wait_for(lambda share=share: _sent(database) >= (DUE + 1) * share // 10, "the messages")
         report(f"{DUE:,} due questions and an endless one", f"{time.monotonic() - started:.0f} s")
         sent = sql(database, SENT)
-        report("Messages, and different ones", f"{len(sent)}, {len(dict(sent))}")
-        report("The endless one, though due first", f"ends as number {len(sent)}: {sent[-1][0]}")
+        report("Messages, and different ones", f"{len(sent)}, {len(set(sent))}")
+        place = [subject for (subject,) in sent].index("Paused: Due endless") + 1
+        report("The endless one, though due first", f"ends as number {place}")
         calls = re.findall(r"Send scheduled.*duration ([\d.]+)s", server.log.read_text())
         longest = max(map(float, calls))
         report("The longest call of the cron", f"{longest:.0f} s", "in its limit", longest < CRON_LIMIT_SECONDS)

@@ -145,6 +145,8 @@ class AiSamQuestion(models.Model):
                 if not question._attempt():
                     due &= Domain("id", "!=", question.id)
                 if not self._commit(1, questions.search_count(due, limit=BATCH)):
+                    # Or the rest would wait until the worker next wakes up, a minute later.
+                    self.env.ref("ai_sam_base.cron_questions")._trigger()
                     return
 
     def _commit(self, done: int = 0, remaining: int | None = None) -> bool:
