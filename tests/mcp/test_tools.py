@@ -21,9 +21,10 @@ class TestMcpTools(McpCase):
     def test_the_list_is_the_toolbox_without_what_draws(self):
         tools = self.tools()
         panel = {tool["function"]["name"] for tool in self.brain().get_tools()}
-        for name in ("odoo_remember", "odoo_schedule", "odoo_view"):  # only the panel has their cards
-            panel.remove(name)
-            self.assertNotIn(name, tools)
+        with_cards = {"odoo_remember", "odoo_schedule", "odoo_view"}  # which only the panel has
+        self.assertTrue(with_cards & panel)
+        self.assertFalse(with_cards & set(tools))
+        panel -= with_cards
         self.assertLessEqual(panel | {"odoo_screen", "odoo_proposal", "canvas_edit"}, set(tools))
         self.assertNotIn("odoo_screen", panel)
         for tool in tools.values():

@@ -319,5 +319,5 @@ class TestAtSize(AppsCase):
 class TestReportsOffered(ToolMixin, SamCase):
     def test_only_where_its_app_is_installed(self):
         tools = {tool["function"]["name"]: tool["function"] for tool in self.brain().get_tools()}
-        offered = tools["odoo_report"]["parameters"]["properties"]["report"]["enum"] if "odoo_report" in tools else []
-        self.assertEqual(offered, ["stock", "stock_by_location"] if "stock.quant" in self.env else [])
+        offered = tools["odoo_report"]["parameters"]["properties"]["report"]["enum"]
+        self.assertEqual(offered, ["stock", "stock_by_location", "today"] if "stock.quant" in self.env else ["today"])

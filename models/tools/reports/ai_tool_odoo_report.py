@@ -32,9 +32,6 @@ class AiToolOdooReport(models.AbstractModel):
     _arguments = ReportArguments
     _uses_screen = False
 
-    def _is_available(self) -> bool:
-        return bool(self.env["ai.sam.report"]._keys())
-
     def _parameters(self, schema: Json) -> Json:
         report = {"type": "string", "enum": list(self.env["ai.sam.report"]._keys())}
         return schema | {"properties": schema["properties"] | {"report": report}}
