@@ -15,7 +15,7 @@ KEPT_LOGS = 12
 ALL = f"/{home.ADDON}"
 WITHOUT_APPS = f"{ALL},-sam_apps,-sam_once,-sam_more"
 NEEDING_MORE_APPS = {"sam_more", "sweep"}
-SECOND_HALF = ("changes", "chat", "files")  # folders of tests/
+SECOND_HALF = ("changes", "chat")  # folders of tests/
 
 
 def test(tags: str) -> int:
