@@ -5,6 +5,7 @@ import pytz
 
 from odoo.tests import BaseCase, tagged
 
+from ...core.chat.sql import language
 from ...core.questions import repeats
 from ...core.questions.moving_days import Calendar, moved
 
@@ -95,6 +96,12 @@ class TestMovingDays(BaseCase):
         days = ["2026-09-01", "2026-09-30"]
         self.assertEqual(self.later(["The top 5", "Sales last month"], *days), ["2028-01-01", "2028-01-31"])
         self.assertEqual(self.later(["By customer", "And in September?", "Sales last month"], *days), days)
+
+    def test_a_question_is_read_in_whatever_language_it_is_taken_for(self):
+        for code in language._detectors().get_lang_list():
+            with self.subTest(code):
+                calendar = Calendar(date(2026, 10, 14), 1, [language._ODOO_CODES.get(code, code)])
+                self.assertEqual(list(calendar.moving_in('"2026-10-04"', ["10 days"])), ["2026-10-04"])
 
     def test_a_fiscal_year_moves_as_one(self):
         days = self.later("Profit this year", "2026-04-01", "2026-10-14", year_starts=[date(2026, 4, 1)])

@@ -1,11 +1,11 @@
 """What libraries know of a question's language: which it is, its numbers and its days."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import babel
 from dateparser.languages import default_loader
@@ -96,12 +96,18 @@ def periods(question: Question, languages: list[str], today: date, week_start: i
 def _relative_terms(language: str) -> dict[Keys, tuple[str, int]]:
     """Only dateparser's terms. Its search would find a date in "may" and in "second"."""
     terms = {keys(f"{word} quarter"): ("quarter", step) for step, word in enumerate(("last", "this", "next"), -1)}
-    with suppress(ValueError):  # a language that it lacks
-        for meaning, spellings in default_loader.get_locale(language[:2]).info["relative-type"].items():
-            if match := re.fullmatch(r"(in )?(\d) (day|week|month|year)( ago)?", meaning):
-                distance = int(match[2]) if match[1] else -int(match[2])
-                terms |= dict.fromkeys(map(keys, spellings), (match[3], distance))
+    for meaning, spellings in _date_words(language).get("relative-type", {}).items():
+        if match := re.fullmatch(r"(in )?(\d) (day|week|month|year)( ago)?", meaning):
+            distance = int(match[2]) if match[1] else -int(match[2])
+            terms |= dict.fromkeys(map(keys, spellings), (match[3], distance))
     return terms
+
+
+def _date_words(language: str) -> Mapping[str, Any]:
+    """dateparser lacks some languages, and some kinds of words in others."""
+    with suppress(ValueError):
+        return default_loader.get_locale(language[:2]).info
+    return {}
 
 
 def lengths_of_time(question: Question, languages: list[str]) -> Iterator[tuple[int, str]]:
@@ -115,10 +121,8 @@ def lengths_of_time(question: Question, languages: list[str]) -> Iterator[tuple[
 
 @cache
 def _unit_words(language: str) -> dict[Keys, str]:
-    with suppress(ValueError):  # a language that it lacks
-        words = default_loader.get_locale(language[:2]).info
-        return {keys(word): unit for unit in ("day", "week", "month", "year") for word in words[unit] if len(word) > 2}
-    return {}
+    words = _date_words(language)
+    return {keys(word): unit for unit in LENGTHS for word in words.get(unit, ()) if len(word) > 2}
 
 
 def months(question: Question, languages: list[str]) -> dict[int, Span]:
