@@ -42,6 +42,7 @@ _EXAMPLES = (
         f"{_REPAIRS}\nalso: product, quantity\nproduct: 'Tyre'\nQ: how many tyres were used",
         "SELECT SUM(quantity) FROM t WHERE product = 'Tyre'",
     ),
+    (f"{_PARCELS}\nQ: ordena por peso", "CREATE VIEW v AS SELECT * FROM t ORDER BY weight"),
     (f"{_PARCELS}\nQ: How do I set up a new courier?", "MENU courier"),
     (
         f"{_PARCELS}\ncity: 'Oslo'\nQ: what share of the weight goes to Oslo",
@@ -52,19 +53,24 @@ _EXAMPLES = (
         f"{_REPAIRS}\nQ: takings of the last 10 days, ignoring the filter",
         "SELECT SUM(price) FROM every WHERE booked_date > date('now', '-10 days')",
     ),
-    (
-        f"{_PARCELS}\nQ: Wechsle zu Kanban und sortiere nach Porto",
-        "CREATE VIEW kanban AS SELECT * FROM t ORDER BY postage",
-    ),
+    (f"{_PARCELS}\nQ: Wechsle zu Kanban", "CREATE VIEW kanban AS SELECT * FROM t"),
     (f"{_REPAIRS}\nQ: Give me an overview", "SELECT * FROM t"),
     (
         f"{_PARCELS}\nname: 'PK7', 'PK9'\nQ: how much heavier is PK7 than PK9",
         "SELECT (SELECT weight FROM t WHERE name = 'PK7') - (SELECT weight FROM t WHERE name = 'PK9')",
     ),
+    (
+        f"{_PARCELS}\ncity: 'Rome'\nQ: solo quelli di Rome, raggruppati per corriere",
+        "CREATE VIEW v AS SELECT * FROM t WHERE city = 'Rome' GROUP BY courier",
+    ),
     (f"{_ONE}\nQ: log a note: it is fragile", "INSERT INTO notes VALUES ('It is fragile')"),
     (
         f"{_PARCELS}\nQ: Welche Absender haben mehr als drei Pakete?",
         "SELECT sender FROM t GROUP BY sender HAVING COUNT(*) > 3",
+    ),
+    (
+        f"{_REPAIRS}\nQ: change the view to a graph of price by owner",
+        "CREATE VIEW graph AS SELECT SUM(price) FROM t GROUP BY owner",
     ),
     (
         f"{_REPAIRS}\nalso: is_late\nQ: We close early on Friday. Which of mine are late?",
