@@ -45,7 +45,8 @@ class Wording:
 
     def _of_report(self) -> Outcome:
         """Its name and period, the head of a ranking, and its sums."""
-        [table], source = self.result.parts, self.result.source or self.option
+        [table] = self.result.parts
+        source = self.result.source or table["columns"][0]  # Today has a source for each line instead
         is_ranking = "total" in self.result.data and len(table["totals"]) < 2
         main = -4 if self.arguments.get("compare_to") else -1  # a comparison ends with the other period and the change
         sums = [row for row in table["rows"] if row[0].get("is_sum") and row[main].get("value")]
