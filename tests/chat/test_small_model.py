@@ -108,6 +108,16 @@ class TestSmallModel(SmallCase):
         smallest = self.ask("the smallest one", "SELECT MIN(total) FROM t")
         self.assertEqual(self.rows(smallest), [[self.orders[1].name, 250]])
 
+    def test_all_columns_by_group_are_a_count_of_each(self):
+        grouped = self.ask("orders by customer", "SELECT * FROM t GROUP BY customer")
+        self.assertEqual(self.rows(grouped), [["Northwind", 2], ["Southgate", 1]])
+
+    def test_a_query_that_misses_the_open_record_is_no_answer(self):
+        sql = "SELECT total FROM t WHERE name = 'this one'"
+        self.llm.script(say(sql), say(sql))
+        done = self.brain().chat("the total of this one", {"model": "sale.order", "record_id": self.orders[0].id})
+        self.assertNotIn("none", done["message"])
+
     def test_what_one_call_cannot_express_is_an_analysis(self):
         share = "SELECT 100 * SUM(CASE WHEN customer = 'Southgate' THEN total END) / SUM(total) FROM t"
         for question, sql, answer in (

@@ -75,6 +75,14 @@ def bind(tree: exp.Expr, table: Table) -> exp.Expr:
     return tree
 
 
+def with_counted_groups(tree: exp.Expr) -> exp.Expr | None:
+    """For "SELECT * … GROUP BY", to which SQLite would give any one row of each group."""
+    if not isinstance(tree, exp.Select) or not tree.is_star or not (groups := terms_of(tree, "group")):
+        return None
+    count = syntax.call("count", exp.Star())
+    return tree.select(*(group.copy() for group in groups), count, append=False)
+
+
 def _bind_column(node: exp.Column, table: Table) -> None:
     if node.name.lower() in (ME, "current_user") or (node.name.lower() == "id" and "id" not in table.columns):
         node.replace(exp.var(ME) if node.name.lower() != "id" else exp.column(table.name.name, node.table or None))

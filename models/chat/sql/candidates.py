@@ -32,6 +32,8 @@ def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run,
             doubts = Doubts(conditions, tree, earlier_sql)
             if view and (call := steering.view_call(conditions, tree, view)):
                 return _view_candidate(doubts, view, call, run)
+            if counted := statement.with_counted_groups(tree):
+                doubts = Doubts(conditions, counted, earlier_sql)
             return _candidate(doubts, chart and chart[1], run)
         except ToolError:
             return None
@@ -55,7 +57,7 @@ def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
         return None
     rows = _rows(call, result.data)
     is_empty = result.data.get("total") == 0 or all(value is None for row in rows for value in row)
-    found |= {Doubt.EMPTY} if is_empty and (doubts.is_guess or doubts.has_a_guessed_test) else set()
+    found |= {Doubt.EMPTY} if is_empty and (doubts.is_guess or doubts.has_a_guessed_test or _misses(doubts)) else set()
     found |= {Doubt.SCOPE} if HIDES_ROWS in to_json([result.data.get(key) for key in ("notes", "tables")]) else set()
     if outputs and (outputs[0].is_star or outputs[0].name == doubts.table.name.name) and not tree.find(exp.Group):
         rows = [row[:1] for row in rows]  # of a list, the answer is which rows
@@ -70,6 +72,13 @@ def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
     )
     answer = to_json([size, *sorted(map(to_json, rows))])
     return Candidate(option, answer, is_empty, doubts.is_guess, is_calculation, frozenset(found))
+
+
+def _misses(doubts: Doubts) -> bool:
+    """Whether it picks the open record by a name, such as "this one", so that no row means that it missed."""
+    table = doubts.table
+    tested = [column for test in statement.tests_in(doubts.tree) for column in statement.columns_in(test, table)]
+    return table.is_one_record and table.name in tested
 
 
 def _view_candidate(doubts: Doubts, name: str, call: Call, run: Run) -> Candidate | None:
