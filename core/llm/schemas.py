@@ -70,7 +70,7 @@ class _Builder:
         result = _union(choices)
         if schema.get("description"):
             result = {**result, "description": schema["description"]}
-        if schema.get("default") not in (None, "", []):  # an empty one goes without saying
+        if schema.get("default"):  # an empty one, false or 0 goes without saying
             result = {**result, "default": schema["default"]}
         if hint := _hint(schema):
             result = {**result, "description": f"{result.get('description', '')} ({hint})".strip()}

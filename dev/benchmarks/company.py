@@ -55,7 +55,7 @@ def measure(env: Any) -> None:
     ours = _cpu_seconds(env, partial(call, "odoo_analyze", MEDIAN))
     added = _megabytes("VmHWM") - before
     report("Memory that the median adds", f"{added:.0f} MB", f"under {MAX_MEGABYTES} MB", added < MAX_MEGABYTES)
-    for key in admin["ai.sam.report"]._keys():
+    for key in sorted(set(admin["ai.sam.report"]._keys()) - {"today"}):  # the suite of questions has that one
         arguments: dict = {"report": key}
         if key == "partner_statement":
             arguments["partner"] = STEP + env.ref("base.res_partner_2").id

@@ -37,10 +37,7 @@ class AiToolOdooSchedule(models.AbstractModel):
     _inherit = ["ai.sam.tool"]
     _description = "SAM Tool: Schedule"
 
-    _purpose = (
-        "Propose to message the user the latest query's result regularly, or as an alert. "
-        "To pin or share a result, they click Pin under it."
-    )
+    _purpose = "Propose to send the user the latest query's result regularly, or as an alert. To share, they click Pin."
     _arguments = ScheduleArguments
     _readonly = False  # it only reads, but through tools that set their own limits
 
