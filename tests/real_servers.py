@@ -46,16 +46,14 @@ class Node:
 
     def kill_process_talking_to(self, port):
         """As the kernel or Odoo's time limit would: no `finally` runs."""
-        master = psutil.Process(self.pid)
-        [process] = [
-            process
-            for process in (master, *master.children())
-            if any(
-                link.status == psutil.CONN_ESTABLISHED and link.raddr.port == port
-                for link in process.net_connections("tcp")
-            )
-        ]
-        process.kill()
+        self.kill_process_with(lambda link: link.raddr.port == port)
+
+    def kill_process_with(self, is_wanted):
+        """The one that has such a connection."""
+        own = {self.pid, *(child.pid for child in psutil.Process(self.pid).children())}
+        links = [link for link in psutil.net_connections("tcp") if link.status == psutil.CONN_ESTABLISHED]
+        [pid] = {link.pid for link in links if link.pid in own and is_wanted(link)}
+        psutil.Process(pid).kill()
 
 
 def wait_for(condition, what):

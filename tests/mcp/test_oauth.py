@@ -93,7 +93,7 @@ class TestOauthFlow(OauthCase):
         for sent, error, status in (
             ({}, "invalid_request", 400),
             ({"data": {"self": "1"}}, "unsupported_grant_type", 400),
-            ({"data": b"\xff=%ff&&=", "headers": form}, "invalid_request", 400),
+            ({"data": b"code=%ff&code=%fe&&=", "headers": form}, "invalid_request", 400),
             ({"data": b"--", "headers": {"Content-Type": "multipart/form-data"}}, "invalid_request", 400),
             ({"files": {"code": b"x"}}, "invalid_request", 400),
             ({"data": {"code": "x" * 70_000}}, "invalid_request", 413),

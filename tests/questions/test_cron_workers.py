@@ -1,5 +1,3 @@
-import psutil
-
 from odoo.tests import tagged
 
 from ..real_servers import connected, sql, wait_for
@@ -36,12 +34,7 @@ class TestCronWorkers(ServerCase):
 
         [(backend, port)] = wait_for(lambda: self.wake() or self.sql(WAITING, self.database), "a run to be held")
         self.assertEqual(len(self.sql(SENT)), 5)
-        [worker] = [
-            child
-            for child in psutil.Process(node.pid).children()
-            if any(link.laddr.port == port for link in child.net_connections("tcp"))
-        ]
-        worker.kill()
+        node.kill_process_with(lambda link: link.laddr.port == port)
         self.sql("SELECT pg_terminate_backend(%s)", backend)  # which would notice only once it had committed
         holder.execute("SELECT pg_advisory_unlock(1)")
 
