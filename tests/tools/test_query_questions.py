@@ -120,6 +120,8 @@ class TestQuestions(TransactionCase):
         return Asker(user_env(self.env, case["login"]), case)
 
     def test_three_calls_at_most_give_each_answer(self):
+        # The year may have turned since the demo data was made.
+        self.env["sale.order"].search([("state", "=", "sale")], limit=1).date_order = fields.Datetime.now()
         for case in (case for case in load_cases("questions") if case["oracle"]):
             with self.subTest(case["id"]):
                 ask = self.asker(case)

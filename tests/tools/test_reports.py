@@ -223,6 +223,7 @@ class TestReportTool(ReportCase):
             clerk = new_test_user(
                 self.env, group, groups=f"sales_team.group_sale_salesman,account.group_account_{group}"
             )
+            clerk.tz = self.user.tz  # or around midnight they would ask about different days
             for name in ("aged_receivable", "tax", "balance_sheet"):
                 theirs, whole = self.figures(name, user=clerk), self.figures(name, companies=clerk.company_id)
                 self.assertCountEqual(theirs.values(), whole.values())
