@@ -53,6 +53,10 @@ class AiMessage(models.Model):
         screen = self.env["ai.location.resolver"]._locate(as_context(self.location or {}))
         return self.env["ai.toolbox"]._tool_context(screen, is_admitted=True)
 
+    def _part(self, part_type: str) -> Json:
+        """The first of this type that this tool's reply shows, or an empty one."""
+        return next((part for part in (self.step or {}).get("parts", ()) if part["type"] == part_type), {})
+
     def _call(self) -> Json:
         """That of this tool's reply. The nearest before it: some servers give the calls of every round the same ids."""
         earlier = [message for message in self.question_id.reply_ids if message.id < self.id]

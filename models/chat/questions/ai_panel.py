@@ -51,7 +51,7 @@ class AiPanel(models.AbstractModel):
     def keep_schedule(self, reply_id: int) -> Json:
         """Stores the schedule that a card shows."""
         reply = self._own_reply(reply_id)
-        if not (card := _card_of(reply)):
+        if not (card := reply._part("schedule")):
             raise UserError(self.env._("This card is no longer there. Ask again."))
         if not (question := reply.saved_question_ids):
             question = question.create({**card["values"], "reply_id": reply.id})
@@ -112,7 +112,7 @@ class AiExchange(models.AbstractModel):
         """``pins`` are by the place of the part under which each is offered."""
         exchange = super()._of(question)
         parts, replies = exchange["parts"], question.reply_ids.filtered("step")
-        cards = {reply: card for reply in replies if (card := _card_of(reply))}
+        cards = {reply: card for reply in replies if (card := reply._part("schedule"))}
         for reply, card in reversed(cards.items()):
             if card in parts:  # it goes first, or a long table would push its button out of sight
                 parts.remove(card)
@@ -132,10 +132,6 @@ def _place_of(step: Json, parts: list[Json]) -> int | None:
     """Of a step's last part. Others may have added keys to it."""
     shown = [*step["parts"], *filter(None, [step["source"]])]
     return next((place for place, part in enumerate(parts) if shown and shown[-1].items() <= part.items()), None)
-
-
-def _card_of(reply: Any) -> Json:
-    return next((part for part in (reply.step or {}).get("parts", ()) if part["type"] == "schedule"), {})
 
 
 def _state(reply: Any, question: Any) -> Json:

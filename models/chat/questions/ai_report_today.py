@@ -49,8 +49,6 @@ class AiReportToday(models.AbstractModel):
 class AiToolOdooReport(models.AbstractModel):
     _inherit = "ai.tool.odoo_report"
 
-    _purpose = "Booked figures, or what needs the user today. Prefer it to queries. Dates default to the fiscal year."
-
     def _run(self, arguments: ReportArguments, context: ToolContext) -> ToolResult:
         if arguments.report != KEY:
             return super()._run(arguments, context)

@@ -122,8 +122,7 @@ class AiSamQuestion(models.Model):
                 raise AccessError(self.env._("A question cannot be given to another user. Share it instead."))
             if self.search_count([("user_id", "=", owner.id)]) > MAX_QUESTIONS:
                 raise ValidationError(self.env._("A user can keep at most %s questions.", MAX_QUESTIONS))
-        is_manager = self.env.user._is_superuser() or self.env.user.has_group("ai_sam_base.group_sam_manager")
-        if not is_manager and not all(question.user_id for question in self):
+        if not self.env["ai.sam.term"]._may_share() and not all(question.user_id for question in self):
             raise AccessError(self.env._("Only an administrator can give a question to everyone."))
 
     def write(self, vals: Json) -> Literal[True]:

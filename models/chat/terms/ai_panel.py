@@ -16,7 +16,7 @@ class AiPanel(models.AbstractModel):
         """Stores the term that a card shows, with the user's rights. It replaces their term of that name and model."""
         self._check_user()
         reply = self.env["ai.message"].search([("id", "=", to_id(reply_id) or 0)])
-        if not (card := _card_of(reply)):
+        if not (card := reply._part("term")):
             raise UserError(self.env._("This card is no longer there. Ask again."))
         values = {"model_name": False, "domain": False, "measure": False, **card["values"]}
         model_id = values["model_name"] and self.env["ir.model"]._get_id(values["model_name"])
@@ -39,18 +39,14 @@ class AiExchange(models.AbstractModel):
     def _of(self, question: Any) -> Json:
         exchange = super()._of(question)
         if any(part["type"] == "term" for part in exchange["parts"]):
-            cards = [self._term_card(reply) for reply in question.reply_ids if _card_of(reply)]
+            cards = [self._term_card(reply) for reply in question.reply_ids if reply._part("term")]
             exchange["parts"] = [*(part for part in exchange["parts"] if part["type"] != "term"), *cards]
         if names := (question.reply_ids[-1:].memo or {}).get("terms"):
             exchange["parts"].append({"type": "terms", "names": names})
         return exchange
 
     def _term_card(self, reply: Any) -> Json:
-        card, terms = _card_of(reply), self.env["ai.sam.term"]
+        card, terms = reply._part("term"), self.env["ai.sam.term"]
         term = terms.search([("id", "=", card.get("term_id", 0))])
         state = {"id": reply.id, "term_id": term.id, "is_shared": bool(term and not term.user_id)}
         return card | state | {"may_share": terms._may_share()}
-
-
-def _card_of(reply: Any) -> Json:
-    return next((part for part in (reply.step or {}).get("parts", ()) if part["type"] == "term"), {})

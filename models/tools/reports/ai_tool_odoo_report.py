@@ -28,7 +28,7 @@ class AiToolOdooReport(models.AbstractModel):
     _inherit = ["ai.data.tool"]
     _description = "SAM Tool: Report"
 
-    _purpose = "Booked figures. Prefer it to queries. Dates default to the fiscal year to today."
+    _purpose = "Booked figures, or what needs the user today. Prefer it to queries. Dates default to the fiscal year."
     _arguments = ReportArguments
     _uses_screen = False
 
