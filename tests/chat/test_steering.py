@@ -146,7 +146,7 @@ class TestSteering(SmallCase):
         [part] = self.result(domain=domain).parts
         dates, amounts = part["facets"]
         self.assertEqual(dates["moving"], ["&", domain[0], domain[2]])
-        self.assertEqual(dates["domain"][1][2], str(parse_date("today -7d", self.env)))
+        self.assertEqual(dates["domain"][1][2], str(parse_date("today -7d", self.env(user=self.user))))
         self.assertEqual(amounts, {"label": "Total > 5", "domain": [domain[1]]})
 
     def test_a_sources_facets_repeat_no_query_and_stay_from_the_model(self):

@@ -456,7 +456,7 @@ class TestOauthApps(OauthCase):
         partner.message_post(body="Quince Mill has called")
         line = Command.create({"name": "Flour", "price_unit": 987_654, "tax_ids": False})
         invoice = {"move_type": "out_invoice", "partner_id": partner.id, "invoice_line_ids": [line]}
-        self.env["account.move"].create(invoice).action_post()
+        self.env["account.move"].create(invoice | {"invoice_date": "2020-01-15"}).action_post()
         quince = {"model": "res.partner", "domain": [["name", "like", "Quince"]], "fields": ["name"]}
         calls = {
             "odoo_search": quince,
