@@ -4,7 +4,7 @@ import json
 import time
 from contextlib import contextmanager
 
-from odoo.tests.common import ChromeBrowser
+from odoo.tests.common import ChromeBrowser, ChromeBrowserException
 
 PATIENCE_SECONDS = 60
 MODIFIERS = {"Alt": 1, "Control": 2, "Shift": 8}
@@ -38,7 +38,13 @@ class Page:
         return self.browser._websocket_request(method, params=params, timeout=PATIENCE_SECONDS)
 
     def evaluate(self, expression):
-        reply = self.send("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
+        """If the browser leaves the page meanwhile, as after a click on a link, the next page is asked."""
+        try:
+            reply = self.send("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
+        except ChromeBrowserException as error:
+            if "navigated" not in str(error):
+                raise
+            reply = self.send("Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True)
         return reply["result"].get("value")
 
     def until(self, expression):

@@ -356,6 +356,28 @@ class TestSmallModel(SmallCase):
         proposals.browse(part["id"]).apply()
         self.assertIn("Call first", "".join(self.orders[0].message_ids.mapped("body")))
 
+    def test_a_change_may_name_the_ticked_rows(self):
+        self.user.group_ids += self.env.ref("ai_sam_base.group_sam_changes")
+        screen = {**self.list, "selected_ids": self.orders[1:3].ids}
+        for place, (condition, changed) in enumerate(
+            (
+                ("t IN ticked", self.orders[1:3]),
+                ("t IN (SELECT * FROM ticked)", self.orders[1:3]),
+                ("id IN (SELECT id FROM ticked) AND customer = 'Southgate'", self.orders[2]),
+                ("id NOT IN (SELECT id FROM ticked)", None),
+                ("id IN (SELECT id FROM ticked WHERE total > 5)", None),
+                ("id IN (SELECT id FROM ticked LIMIT 1)", None),
+            )
+        ):
+            with self.subTest(condition):
+                self.llm.default = say(f"UPDATE t SET customer_reference = 'PO {place}' WHERE {condition}")
+                parts = self.ask(f"set the reference of the ticked ones to PO {place}", screen=screen)["parts"]
+                for part in parts:
+                    self.env["ai.proposal"].with_user(self.user).browse(part["id"]).apply()
+                self.assertEqual(
+                    self.orders.filtered_domain([("client_order_ref", "=", f"PO {place}")]) or None, changed
+                )
+
     def test_why_a_change_is_refused_is_said_to_the_user_and_not_to_a_model(self):
         self.user.group_ids += self.env.ref("ai_sam_base.group_sam_changes")
         self.env["res.lang"]._activate_lang("de_DE")

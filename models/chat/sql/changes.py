@@ -1,4 +1,4 @@
-"""From a model's UPDATE or INSERT to a proposal. Nothing is mended: the preview shows just what the model wrote."""
+"""From a model's UPDATE or INSERT to a proposal. No meaning is mended: the preview shows what the model wrote."""
 
 from sqlglot import exp
 
@@ -17,6 +17,9 @@ def change_call(conditions: Conditions, tree: exp.Expr) -> Call:
     """With ticked rows, those are meant."""
     screen = conditions.mentions.columns.screen
     source = "ticked" if screen.selected_ids or screen.all_selected else "t"
+    if source == "ticked" and (where := tree.args.get("where")):
+        others = [test for test in statement.conjuncts(tree) if not _is_among_ticked(test)]
+        where.replace(exp.Where(this=exp.and_(*others)) if others else None)
     if _leaves_out(conditions.mentions, tree.sql()) or tree.find(exp.Limit, exp.From, exp.Select, exp.Join):
         raise ToolError("this may change other rows than were asked for")
     try:
@@ -28,6 +31,15 @@ def change_call(conditions: Conditions, tree: exp.Expr) -> Call:
     except NeedsAnalysis:
         raise ToolError("use only plain columns and values") from None
     return Call(TOOL, {"steps": [Rows(conditions, []).arguments(source, terms) | step]})
+
+
+def _is_among_ticked(test: exp.Expr) -> bool:
+    """Such as "id IN (SELECT id FROM ticked)", which holds for every ticked row."""
+    if not isinstance(test, exp.In) or not isinstance(test.this, exp.Column):
+        return False
+    rows = test.args.get("field") or test.args.get("query")
+    all_ticked = ("ticked", "(select * from ticked)", f"(select {test.this.name.lower()} from ticked)")
+    return rows is not None and rows.sql().lower() in all_ticked
 
 
 def _leaves_out(mentions: Mentions, sql: str) -> bool:

@@ -32,6 +32,7 @@ def prompt(mentions: Mentions, earlier: Json, is_wide: bool = False) -> str:
         lines.append(f"Today is {mentions.today}.")
     if screen.selected_ids or screen.all_selected:
         lines.append("The table ticked holds the rows that the user has ticked or selected.")
+        lines.append("A change or a note goes to these rows by itself, with no WHERE.")
     for column in mentions.named:
         words = question.quote(mentions.label_span(column))
         is_renamed = mentions.fits[column].share == 1 and not set(keys(words)) <= set(keys(column.name))
