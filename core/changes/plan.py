@@ -22,6 +22,7 @@ class Plan(TypedDict):
     later: list[LaterStep]
     made: dict[str, dict[str, list[int]]]  # by the number of a step with a button: the ids that it created, by model
     refused: list[str]  # the keys of the records that a step left out
+    named: list[int | str]  # the outsiders whom the card named for the later steps that have had their turn
     error: str  # why a step could not be previewed, in words for the model
 
 

@@ -63,7 +63,13 @@ class MessageCard(TypedDict):
     unverified: list[str]  # its figures that no result holds
 
 
+class Recipient(TypedDict):
+    id: int | str  # a contact, or a bare address
+    name: str
+
+
 class Opening(TypedDict, total=False):
+    may_email: list[Recipient]  # the outsiders whom a button may write to without a further click
     dialog: DialogCard
     message: MessageCard
 
@@ -75,11 +81,6 @@ class Deed(Opening):
     label: str
     text: str
     rows: list[Row]
-
-
-class Recipient(TypedDict):
-    id: int | str  # a contact, or a bare address
-    name: str
 
 
 class Item(TypedDict):
@@ -144,6 +145,8 @@ def tell_deed(deed: Deed, is_discreet: bool) -> str:
     parts = [deed["label"], _brief(deed["text"])]
     if "dialog" in deed:
         parts.append(tell_dialog(deed["dialog"], is_discreet))
+    if names := [tell_recipient(one["name"], is_discreet) for one in deed.get("may_email", [])[:MAX_TOLD_LINES]]:
+        parts.append(f"the card says that Odoo, if it is set up to, may email {', '.join(dict.fromkeys(names))}")
     return "; ".join(filter(None, [*parts, *tell_rows(deed["rows"])]))
 
 

@@ -31,6 +31,10 @@ def tell_status(card: Json, errors: list[str], is_discreet: bool) -> str:
         [_tell_group(group) for group in card["outcome"]["groups"]],
         [f"Odoo deleted {group['count']} of {group['label']}." for group in card["outcome"]["deleted"]],
         [f"An email went to {tell_recipient(email['to'], is_discreet)}." for email in card["outcome"]["emails"]],
+        [
+            f"Odoo's email to {tell_recipient(email['to'], is_discreet)} is not sent unless the user presses Send."
+            for email in card["outcome"]["held"]
+        ],
     ]
     told = [_brief(remark) for kind in remarks for remark in list(filter(None, kind))[:MAX_TOLD]]
     return " ".join([opening, *told])

@@ -10,6 +10,7 @@ from . import (
     ai_proposal_messages,
     ai_proposal_plan,
     ai_proposal_preview,
+    ai_proposal_undo,
     ai_tool_odoo_change,
     ir_sequence,
     res_config_settings,

@@ -123,6 +123,7 @@ class AiProposal(models.Model):
         self._note_saved(watch)
         presses = Presses(gate, results, json.loads(stored.questions or "[]"))
         self._press(presses, executions, may_answer, is_on_card=not self._is_later(keys[0]))
+        watch.hold_emails(self._named_recipients())
         if presses.has_merged:
             executions = [one for one in executions if one.record.exists()]
         for one in executions:

@@ -22,6 +22,9 @@ class AiProposal(models.Model):
     _inherit = "ai.proposal"
 
     def get_card(self) -> Json:
+        return self._card() | self._undo_card()
+
+    def _card(self) -> Json:
         self.ensure_one()
         self.check_access("read")
         stored, is_own, gate = self._stored(), self.user_id == self.env.user, Gate(self.env)
@@ -38,7 +41,6 @@ class AiProposal(models.Model):
             "is_own": is_own,
             "is_expired": self._is_expired(),
             "is_stale": self.is_stale,
-            "can_undo": is_own and self.state == "applied" and any(one.get("can_undo") for one in results.values()),
             "url": f"/odoo/sam-proposals/{self.id}",
             # sudo: one of the user's own companies, which may be switched off in this tab
             "company": company.sudo().name if shows_company else None,
@@ -88,14 +90,15 @@ class AiProposal(models.Model):
                     label = _kind_of(info, records[:MAX_LISTED])
                     groups.append({"kind": kind, "model": model, "label": label, "ids": ids, "first": first})
         about = self._readable([(email["model"], email["id"]) for email in outcome["emails"]])
-        emails = [
-            {"to": recipient_name(gate, email["to"]), "subject": email["subject"]}
-            for email in outcome["emails"]
-            if self.user_id == self.env.user or (email["model"], email["id"]) in about
-        ]
+        sent: list[Json] = []
+        held: list[Json] = []
+        for email in outcome["emails"]:
+            if self.user_id == self.env.user or (email["model"], email["id"]) in about:
+                shown = {"to": recipient_name(gate, email["to"]), "subject": email["subject"]}
+                (held if email.get("held") else sent).append(shown)
         infos = {model: gate.access.schema(model) for model in outcome["deleted"]}
         deleted = [{"label": info.label, "count": outcome["deleted"][model]} for model, info in infos.items() if info]
-        return {"groups": groups, "deleted": deleted, "emails": emails}
+        return {"groups": groups, "deleted": deleted, "emails": sent, "held": held}
 
     def _is_discreet(self) -> bool:
         """A dialog or an email may repeat an excluded field under another name, so the model is then told less."""
@@ -106,7 +109,7 @@ class AiProposal(models.Model):
         questions = json.loads(self._stored().questions or "[]")
         errors = [question["error"] for question in questions if question["state"] == "waiting"]
         errors.append((self._stored().plan or {}).get("error"))
-        return tell_status(self.get_card(), list(filter(None, errors)), self._is_discreet())
+        return tell_status(self._card(), list(filter(None, errors)), self._is_discreet())
 
 
 def _with_result(gate: Gate, item: Item, result: Json | None, readable: dict) -> Json:
@@ -166,7 +169,8 @@ def _for_auditor(gate: Gate, card: Json, readable_lines: dict) -> Json:
 
     def cut_deed(deed: Json) -> Json:
         # The dialog that was really answered is among the questions.
-        return {**deed, "dialog": None, "rows": [] if deed["kind"] in ("button", "message") else deed["rows"]}
+        rows = [] if deed["kind"] in ("button", "message") else deed["rows"]
+        return {**deed, "dialog": None, "may_email": [], "rows": rows}
 
     items = []
     for item in card["items"]:

@@ -10,6 +10,7 @@ from ...core.flow import Json
 from .editing import actions
 from .editing.gate import Gate
 from .editing.guards import PartlyCommitted, all_or_nothing
+from .editing.outcome import Watch
 from .editing.presses import Presses, Question
 from .editing.view import View
 
@@ -43,8 +44,9 @@ class AiProposal(models.Model):
         chosen = next((one for one in dialog.buttons if one.label == button), None) if button else dialog.button
         if question.error or not chosen:
             raise UserError(self.env._("Choose one of the dialog's buttons, or open it in Odoo."))
-        with self._answering(presses, question):
+        with self._answering(presses, question) as watch:
             presses.confirm(question, dialog, chosen)
+            watch.hold_emails(self._named_recipients())
         return self.get_card()
 
     def cancel_dialog(self, key: str) -> Json:
@@ -97,7 +99,7 @@ class AiProposal(models.Model):
         return Presses(Gate(self._owner_env()), stored.results or {}, json.loads(stored.questions or "[]"))
 
     @contextmanager
-    def _answering(self, presses: Presses, question: Question) -> Iterator[None]:
+    def _answering(self, presses: Presses, question: Question) -> Iterator[Watch]:
         try:
             with all_or_nothing(self.env):
                 # Now, so that a button which commits cannot leave it open to be answered twice.
@@ -106,7 +108,7 @@ class AiProposal(models.Model):
                 self._revise({"state": state, "questions": json.dumps(presses.stored_questions()), "error": False})
                 watch = self._watch(presses.results, question.keys)
                 with presses.reading_back(question.keys):
-                    yield
+                    yield watch
                 if question.keys[0] in presses.finished:
                     records = presses.records(question.keys).exists()
                     text = presses.env._("Changed through SAM: %s.", presses.env._("Press %s", question.label))

@@ -47,6 +47,8 @@ class AiProposal(models.Model):
             plan, steps = stored.plan, json.loads(stored.steps)
             self._note_made(plan, steps)
             shown = plan["later"].pop(0)
+            named = [one["id"] for deed in shown["deeds"] for one in deed.get("may_email", ())]
+            plan["named"] = plan.get("named", []) + named
             try:
                 items, buttons = self._preview_step(plan, steps, shown["number"])
             except (ToolError, UserError) as error:

@@ -80,7 +80,7 @@ class AiProposal(models.Model):
             "steps": json.dumps(steps),
             "request": {"place": asdict(place), "context": dict(self.env.context)},
             "preview": preview,
-            "plan": later and Plan(later=later, made={}, refused=list(planner.left_out), error=""),
+            "plan": later and Plan(later=later, made={}, refused=list(planner.left_out), named=[], error=""),
         }
         # sudo: users only read proposals
         return self.sudo().create(values).sudo(False)

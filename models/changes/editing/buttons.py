@@ -19,6 +19,7 @@ from .dialog import Dialog
 from .form import Form
 from .gate import Gate, Refusal, protected
 from .guards import previewing
+from .recipients import possible_recipients
 from .view import View
 
 MAX_DIALOG_VALUES = 30
@@ -57,6 +58,10 @@ class Press:
         self.dialog_digest: str | None = None
         self.deed = Deed(kind="button", label=self.env._("Press %s", self.button.label), text="", rows=[])
         self._preview()
+        # A dialog that is left to the user shows its own recipients.
+        is_left_to_user = "dialog" in self.deed and not self.deed["dialog"]["buttons"]
+        if not self.button.only_reads and self.button.name != menus.DUPLICATE and not is_left_to_user:
+            self.deed["may_email"] = possible_recipients(gate, forms)
 
     def run(self, records: BaseModel) -> Json | None:
         """Returns what Odoo opens."""

@@ -168,7 +168,7 @@ def _outsiders(gate: Gate, executions: list[Execution], emails: list[Json]) -> d
     owners = {(execution.record._name, execution.record.id): execution for execution in executions}
     recipients: dict[Execution, list[Recipient]] = defaultdict(list)
     for email in emails:
-        if email["is_addressed_outsider"] and executions:
+        if email["is_outsider"] and executions:
             recipient = Recipient(id=email["to"], name=recipient_name(gate, email["to"]))
             known = recipients[owners.get((email["model"], email["id"]), executions[0])]
             if recipient not in known:

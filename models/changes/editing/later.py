@@ -16,6 +16,7 @@ from .gate import Refusal
 from .links import check_is_known, find_link
 from .messages import Message
 from .planner import Planner, id_of
+from .recipients import possible_recipients
 from .view import TOTALS, View
 from .widget_values import TAX_FIELDS
 from .wording import Wording
@@ -46,7 +47,7 @@ class Later:
         elif step["op"] in POSTS:
             deeds = [POSTS[step["op"]](self.gate, blank, plan.values_of(step, keys[0] if keys else "")).describe()]
         elif step["op"] == "button":
-            deeds = [self._button(step)]
+            deeds = [self._button(step, records)]
         else:
             deeds = self._edits(step, keys)
         label = self.gate.require(blank._name).label
@@ -74,8 +75,9 @@ class Later:
                 deeds.append(Message(self.gate, record.browse(), values, step, number).describe())
         return deeds
 
-    def _button(self, step: Json) -> Deed:
-        button = find_future_button(self.gate, self.planner.view(step["model"]), step["name"])
+    def _button(self, step: Json, records: Any) -> Deed:
+        view = self.planner.view(step["model"])
+        button = find_future_button(self.gate, view, step["name"])
         if not button.only_reads and not self.env[step["model"]].has_access("write"):
             raise Refusal(self.env._("You may not change this record."))
         for number in plan.references(step["values"]):
@@ -84,7 +86,10 @@ class Later:
         answers = {name: self._plain(value) for name, value in step["values"].items()}
         text = answers_text(self.env, answers)
         label = self.env._("Press %s", button.label)
-        return Deed(kind="button", label=label, text="\n".join(filter(None, [button.confirm, text])), rows=[])
+        deed = Deed(kind="button", label=label, text="\n".join(filter(None, [button.confirm, text])), rows=[])
+        if not button.only_reads:
+            deed["may_email"] = possible_recipients(self.gate, [Form(view, record) for record in records])
+        return deed
 
     def _edits(self, step: Json, keys: list[str]) -> list[Deed]:
         view, is_new = self.planner.view(step["model"]), step["op"] == "create"

@@ -31,6 +31,7 @@ class Watch:
         [row] = env.execute_query(SQL("SELECT %s", SQL(", ").join(last_ids)))
         self.last_ids = {name: id_ or 0 for name, id_ in zip(watched, row, strict=True)}
         self.writes = count_writes(env, self.tables)
+        self.held: list[Json] = []
 
     def outcome(self) -> Json:
         """``created`` and ``changed`` hold ids by model, and ``deleted`` a count."""
@@ -78,19 +79,42 @@ class Watch:
         if "mail.mail" not in self.env:
             return []
         emails = {}
-        for note in self._new("mail.notification").filtered(lambda one: one.notification_type != "inbox"):
-            email = _email(note.mail_message_id, note.res_partner_id, note.mail_email_address or "")
-            emails[note.mail_message_id.id, email["to"]] = email
+        for note in self._new("mail.notification"):
+            if note.notification_type != "inbox" and note.notification_status != "canceled":
+                email = _email(note.mail_message_id, note.res_partner_id, note.mail_email_address or "")
+                emails[note.mail_message_id.id, email["to"]] = email
         for mail in self._new("mail.mail").filtered(lambda one: one.state != "cancel"):
-            nobody, addresses = mail.recipient_ids.browse(), email_split(f"{mail.email_to or ''},{mail.email_cc or ''}")
-            for partner, address in [*((one, "") for one in mail.recipient_ids), *((nobody, one) for one in addresses)]:
-                email = _email(mail.mail_message_id, partner, address)
+            for email in _emails_of(mail):
                 emails.setdefault((mail.mail_message_id.id, email["to"]), email)
-        return list(emails.values())
+        return [*emails.values(), *self.held]
+
+    def hold_emails(self, named: set[int | str]) -> None:
+        """Takes each mail to an outsider who is not ``named`` out of the queue, which Odoo sends after the commit.
+
+        Rolling the work back would stop it too, but a button may have called an outside service.
+        """
+        if "mail.mail" not in self.env:
+            return
+        self.env.cr.flush()
+        for mail in self._new("mail.mail").filtered(lambda one: one.state == "outgoing"):
+            emails = _emails_of(mail)
+            if any(email["is_outsider"] and email["to"] not in named for email in emails):
+                _set_status(mail, "cancel", "canceled")
+                self.held += [{**email, "held": mail.id} for email in emails]
 
     def _new(self, model: str) -> Any:
         # sudo: these are the mails that this user's own click made, which only administrators can search
         return self.env[model].sudo().search([("id", ">", self.last_ids[model])], order="id")
+
+
+def release_emails(env: api.Environment, ids: set[int]) -> set[int]:
+    """Puts held mails back in the queue. Returns those that still exist."""
+    # sudo: the mails of this user's own click, as above
+    mails: Any = env["mail.mail"].sudo().browse(ids).exists()
+    _set_status(mails.filtered(lambda mail: mail.state == "cancel"), "outgoing", "ready")
+    # sudo: users cannot read scheduled actions
+    env.ref("mail.ir_cron_mail_scheduler_action").sudo()._trigger()
+    return set(mails.ids)
 
 
 def count_writes(env: api.Environment, models: Collection[str]) -> dict[str, tuple[int, int]]:
@@ -133,15 +157,24 @@ def _is_document(model: type[BaseModel], named: set[str]) -> bool:
     return model._name in named or "message_ids" in model._fields or bool(model._active_name)
 
 
-def _only_follows(partner: BaseModel, message: BaseModel) -> bool:
-    return message["message_type"] == "notification" and partner not in message["partner_ids"]
+def _set_status(mails: Any, state: str, notification_status: str) -> None:
+    """The chatter shows the status of a mail's notifications."""
+    mails.state = state
+    notifications = mails.env["mail.notification"].search([("mail_mail_id", "in", mails.ids)])
+    notifications.notification_status = notification_status
+
+
+def _emails_of(mail: Any) -> list[Json]:
+    message, nobody = mail.mail_message_id, mail.recipient_ids.browse()
+    addresses = email_split(f"{mail.email_to or ''},{mail.email_cc or ''}")
+    to_contacts = [_email(message, contact, "") for contact in mail.recipient_ids]
+    return to_contacts + [_email(message, nobody, address) for address in addresses]
 
 
 def _email(message: BaseModel, partner: BaseModel, address: str) -> Json:
     return {
         "to": partner.id or address,
-        # Unlike a follower, who has asked to hear of each change.
-        "is_addressed_outsider": not partner or (partner["partner_share"] and not _only_follows(partner, message)),
+        "is_outsider": not partner or partner["partner_share"],
         "subject": message["subject"] or message["record_name"] or "",
         "model": message["model"] or None,
         "id": message["res_id"] or None,

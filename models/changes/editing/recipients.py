@@ -1,8 +1,10 @@
-"""The outsiders whom Odoo emails on saving, as far as that can be foreseen.
+"""The outsiders whom Odoo emails, as far as a preview can tell, which saves nothing and presses nothing.
 
-Saving finds any that the card has not announced, but then the user must press Apply again.
+Apply finds any that the card has not named. It rolls a save back, and holds the email of a button.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from odoo import fields
@@ -13,11 +15,28 @@ from .gate import Gate
 
 
 def foreseen_recipients(gate: Gate, form: Form) -> list[Recipient]:
+    """Those whom saving the form emails."""
     if not form.changes or "message_ids" not in form.record._fields:
         return []
-    contacts = gate.env["res.partner"].browse(sorted(_invited(form) | _written_to(form)))
-    outsiders = contacts.filtered(lambda contact: contact.partner_share and contact.email)
-    return [Recipient(id=contact.id, name=gate.access.name_of(contact) or "") for contact in outsiders]
+    return _outsiders(gate, _invited(form) | _written_to(form) | _subscribed(form))
+
+
+def possible_recipients(gate: Gate, forms: list[Form]) -> list[Recipient]:
+    """Only pressing a button shows whether it writes to anyone. If it does, then as a rule to these."""
+    ids: set[int] = set()
+    for form in forms:
+        if "message_ids" in form.record._fields:
+            with _as_edited(form) as record:
+                ids.update(record.sudo()._mail_get_partners()[record.id].ids)  # sudo: as in _outsiders
+            ids.update(_outside_followers(form).partner_id.ids)
+    return _outsiders(gate, ids)
+
+
+def _outsiders(gate: Gate, ids: set[int]) -> list[Recipient]:
+    # sudo: Odoo writes to a contact whether or not the user may open it; the name is read as the user
+    contacts = gate.env["res.partner"].sudo().browse(sorted(ids))
+    outsiders = contacts.filtered(lambda contact: contact.partner_share and contact.email).sudo(False)
+    return [Recipient(id=one.id, name=gate.access.name_of(one) or gate.env._("a contact")) for one in outsiders]
 
 
 def _invited(form: Form) -> set[int]:
@@ -34,11 +53,42 @@ def _written_to(form: Form) -> set[int]:
     record: Any = form.record
     if type(record)._track_template is type(record.env["mail.thread"])._track_template:
         return set()
+    with _as_edited(form) as edited:
+        has_template = bool(edited._track_template(_changed(form)))
+        return set(edited._mail_get_partners()[edited.id].ids) if has_template else set()
+
+
+def _subscribed(form: Form) -> set[int]:
+    """A follower hears of the kinds of change that they have subscribed to, such as a new stage."""
+    record: Any = form.record
+    if not (followers := _outside_followers(form)):
+        return set()
+    tracked = record._track_get_fields().intersection(_changed(form))
+    with _as_edited(form) as edited:
+        subtype = tracked and edited._track_subtype({name: record[name] for name in tracked})
+    if not subtype or subtype.internal:
+        return set()
+    return set(followers.filtered(lambda follower: subtype in follower.subtype_ids).partner_id.ids)
+
+
+def _outside_followers(form: Form) -> Any:
+    # sudo: as in _outsiders
+    return form.record.sudo()["message_follower_ids"].filtered("partner_id.partner_share")
+
+
+def _changed(form: Form) -> list[str]:
+    return [name for name in form.values() if name not in form.view.lines and form[name] != form.saved(name)]
+
+
+@contextmanager
+def _as_edited(form: Form) -> Iterator[Any]:
+    """The record with the form's values, in memory."""
+    if form.record and not form.changes:
+        yield form.record
+        return
     values = {name: value for name, value in form.values().items() if name not in form.view.lines}
-    changed = [name for name in values if form[name] != form.saved(name)]
-    in_memory = record.new(values, origin=record or None)
+    record = form.record.new(values, origin=form.record or None)
     try:
-        has_template = bool(in_memory._track_template(changed))
-        return set(in_memory._mail_get_partners()[in_memory.id].ids) if has_template else set()
+        yield record
     finally:
-        in_memory.invalidate_recordset(flush=False)
+        record.invalidate_recordset(flush=False)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from odoo import api
 from odoo.exceptions import UserError
@@ -22,25 +23,53 @@ from .view import View
 UNKEPT_TYPES = ("one2many", "binary", "properties_definition")
 
 
+class Part(NamedTuple):
+    """What is undone wholly or not at all."""
+
+    check: Callable[[], None]  # only reads, and raises why it cannot be undone
+    run: Callable[[], str | None]  # returns a remark
+
+
 def take_back(record: BaseModel, trace: Json, successors: Counter[str]) -> tuple[bool, list[str]]:
-    """Whether anything was undone, and what was not. Each part is undone wholly or not at all."""
-    env = record.env
-    parts: list[Callable[[], str | None]] = [partial(remove_post, env, post) for post in trace["posts"]]
-    if "uses" in trace:
-        # Its notes and activities go with it.
-        parts = [partial(remove_created, record, trace)]
-    elif "after" in trace:
-        parts.append(partial(restore, record, trace, successors))
+    """Whether anything was undone, and what was not."""
+    # Counted only now, since a record that used this one may just have been removed.
+    uses = count_uses(record)[record.id] if "uses" in trace else successors
     is_undone = False
     remarks: list[str | None] = []
-    for part in parts:
+    for part in _parts(record, trace, uses):
         try:
-            with all_or_nothing(env):
-                remarks.append(part())
+            with all_or_nothing(record.env):
+                part.check()
+                remarks.append(part.run())
             is_undone = True
         except UserError as error:
             remarks.append(str(error))
     return is_undone, list(filter(None, remarks))
+
+
+def obstacles(record: BaseModel, trace: Json, uses: Counter[str]) -> list[str]:
+    """Why ``take_back`` would take back nothing, as far as reading can tell. Empty if it would."""
+    causes = []
+    for part in _parts(record, trace, uses):
+        try:
+            part.check()
+        except UserError as error:
+            causes.append(str(error))
+        else:
+            return []
+    return causes
+
+
+def _parts(record: BaseModel, trace: Json, uses: Counter[str]) -> list[Part]:
+    """``uses`` are all those of a created record, and the successors of an edited one."""
+    if "uses" in trace:
+        # Its notes and activities go with it.
+        return [Part(partial(_check_created, record, trace, uses), partial(_remove_created, record))]
+    env = record.env
+    parts = [Part(partial(_check_post, env, post), partial(_remove_post, env, post)) for post in trace["posts"]]
+    if "after" in trace:
+        parts.append(Part(partial(_check_edited, record, trace, uses), partial(_restore, record, trace)))
+    return parts
 
 
 def snapshot(record: BaseModel, lists: list[str]) -> Json:
@@ -85,37 +114,40 @@ def _is_kept(record: BaseModel, field: Field) -> bool:
     return bool(field.store or field.inverse or field.company_dependent)
 
 
-def remove_created(record: BaseModel, trace: Json) -> str:
-    """Returns a remark if the record had to stay."""
-    env = record.env
+def _check_created(record: BaseModel, trace: Json, uses: Counter[str]) -> None:
     now, after = snapshot(record, list(trace["after"]["lines"])), trace["after"]
     moved = _differing(now["values"], after["values"])
     typed = _shown(record, [name for name in moved if not record._fields[name].readonly])
     changed = [name for name in moved if name in typed or name in ("state", record._active_name)]
     changed += _differing(now["lines"], after["lines"])
     _refuse_if_changed(record, changed)
-    _refuse_if_used(env, count_uses(record)[record.id], trace["uses"])
-    way = way_to_remove(record)
+    _refuse_if_used(record.env, uses, trace["uses"])
+    if not way_to_remove(record):
+        raise UserError(record.env._("You may not delete it."))
+
+
+def _remove_created(record: BaseModel) -> str:
+    """Returns a remark if the record had to stay."""
+    env, way = record.env, way_to_remove(record)
     if way == "delete":
         record.unlink()
         return ""
     if way == "archive":
         record.action_archive()
         return env._("You may not delete it, so it was archived.")
-    if way == "cancel":
-        getattr(record, next(name for name in CANCEL_BUTTONS if hasattr(record, name)))()
+    getattr(record, next(name for name in CANCEL_BUTTONS if hasattr(record, name)))()
     if "state" not in record._fields or record["state"] != "cancel":
         raise UserError(env._("You may not delete it."))
     return env._("You may not delete it, so it was cancelled.")
 
 
-def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
-    """Returns a remark that names the fields which Odoo would not set back."""
+def _check_edited(record: BaseModel, trace: Json, successors: Counter[str]) -> None:
+    if not record.has_access("write"):
+        raise UserError(record.env._("You may not change this record."))
     before, after = trace["before"], trace["after"]
     now = snapshot(record, list(after["lines"]))
-    moved = _differing(before["values"], after["values"])
     edited_since = _differing(now["values"], after["values"])
-    typed = [name for name in moved if name in trace["written"]]
+    typed = [name for name in _differing(before["values"], after["values"]) if name in trace["written"]]
     # A new state means that the record was confirmed or posted with the new values.
     conflicts = [name for name in edited_since if name in typed or name == "state"]
     conflicts += [name for name in after["lines"] if _lines_conflict(name, before, after, now)]
@@ -123,7 +155,14 @@ def restore(record: BaseModel, trace: Json, successors: Counter[str]) -> str:
     if trace["successors"] is not None:
         _refuse_if_used(record.env, successors, trace["successors"])
 
-    wanted = now["values"] | {name: before["values"][name] for name in moved if name not in edited_since}
+
+def _restore(record: BaseModel, trace: Json) -> str:
+    """Returns a remark that names the fields which Odoo would not set back."""
+    before, after, now = trace["before"], trace["after"], _values(record)
+    moved = _differing(before["values"], after["values"])
+    edited_since = _differing(now, after["values"])
+    typed = [name for name in moved if name in trace["written"]]
+    wanted = now | {name: before["values"][name] for name in moved if name not in edited_since}
     active = record._active_name
     if active in typed and wanted[active]:
         record.action_unarchive()
@@ -231,7 +270,9 @@ def _refuse_if_changed(record: BaseModel, names: list[str]) -> None:
 
 
 def _refuse_if_used(env: api.Environment, now: Counter[str], then: dict[str, int]) -> None:
-    for model in now - Counter(then):
+    if models := list(now - Counter(then)):
+        # A person knows an order better than its stock moves.
+        model = next((one for one in models if "message_ids" in env[one]._fields), models[0])
         raise UserError(env._("It has been used since, in: %s.", env["ir.model"]._get(model).name))
 
 
@@ -239,14 +280,17 @@ def _labels(record: BaseModel, names: list[str]) -> str:
     return ", ".join(field["string"] for field in record.fields_get(names, ["string"]).values())
 
 
-def remove_post(env: api.Environment, trace: Json) -> None:
-    """Take back a note or an activity."""
+def _check_post(env: api.Environment, trace: Json) -> None:
     post = env[trace["model"]].browse(trace["id"]).exists()
-    if not post:
-        return
-    if post_state(post) != trace["state"]:
+    if post and post_state(post) != trace["state"]:
         raise UserError(env._("A note or an activity has been edited or done since."))
-    post.unlink()
+    if post and not post.has_access("unlink"):
+        raise UserError(env._("You may not delete what was added to its chatter."))
+
+
+def _remove_post(env: api.Environment, trace: Json) -> None:
+    """Take back a note, an activity or a file."""
+    env[trace["model"]].browse(trace["id"]).exists().unlink()
 
 
 def post_state(post: BaseModel) -> list[str]:

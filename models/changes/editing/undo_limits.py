@@ -33,13 +33,17 @@ def way_to_remove(records: BaseModel) -> Literal["delete", "archive", "cancel"] 
     """Many users may create an order or a lead, but not delete one."""
     if records.has_access("unlink"):
         return "delete"
+    if not records.has_access("write"):
+        return None
     if records._active_name:
         return "archive"
     return "cancel" if any(hasattr(records, name) for name in CANCEL_BUTTONS) else None
 
 
 def is_beyond_undo(form: Form) -> bool:
-    return bool(form.record and undo_limit(form))
+    if not form.record and way_to_remove(form.record) in ("archive", "cancel"):
+        return False
+    return bool(undo_limit(form))
 
 
 def _limit_of_new(form: Form) -> str:

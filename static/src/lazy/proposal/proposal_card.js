@@ -134,7 +134,7 @@ export class ProposalCard extends Component {
     get limits() {
         const items = this.isOpen ? this.ticked : this.done;
         const isFinal = this.isOpen && this.card.later.some(({ deeds }) => deeds.some(({ kind }) => ["button", "message"].includes(kind)));
-        const ofPlan = isFinal && _t("The buttons and messages of the later steps cannot be undone.");
+        const ofPlan = isFinal && _t("The buttons and messages of the later steps cannot be undone, nor can the steps that they build on.");
         return [...new Set([...items.map((item) => item.no_undo), ofPlan].filter(Boolean))];
     }
 

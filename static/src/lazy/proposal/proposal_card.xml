@@ -81,9 +81,21 @@
                 <div t-foreach="card.left_out" t-as="one" t-key="one_index" class="text-muted"><t t-esc="one.name"/>: <t t-esc="one.reason"/></div>
             </details>
             <footer class="d-flex flex-column gap-2 border-top p-2">
-                <div t-if="isOpen and card.later.length" class="text-muted">Apply runs the steps in order, and confirms Odoo's dialogs. It waits for you before a payment, or before a message to anyone not named here. A button sends the emails that it always does.</div>
+                <div t-if="isOpen and card.later.length" class="text-muted">Apply runs the steps in order, and confirms Odoo's dialogs. It waits for you before a payment, or before a message to anyone not named here.</div>
                 <div t-foreach="isOpen or card.can_undo ? limits : []" t-as="limit" t-key="limit" class="o_sam_no_undo text-warning-emphasis">
                     <i class="fa fa-exclamation-circle me-1" aria-hidden="true"/><t t-esc="limit"/>
+                </div>
+                <div t-if="card.why_no_undo.length" class="o_sam_why_no_undo text-muted">
+                    <div>There is no Undo.</div>
+                    <div t-foreach="card.why_no_undo" t-as="cause" t-key="cause" t-esc="cause"/>
+                </div>
+                <div t-if="card.outcome.held.length" class="o_sam_held alert alert-warning p-2 m-0" role="alert">
+                    <strong>Odoo has written to people whom this card did not name. These emails are not sent yet.</strong>
+                    <div t-foreach="card.outcome.held" t-as="email" t-key="email_index">
+                        <i class="fa fa-fw fa-envelope-o me-1" aria-hidden="true"/><t t-esc="email.to"/>
+                        <span class="text-muted ms-1" t-esc="email.subject"/>
+                    </div>
+                    <button t-if="card.is_own" class="o_sam_send btn btn-primary d-block ms-auto mt-2" t-att-disabled="state.isBusy" t-on-click="(event) => this.run(event, () => this.click('send_emails'))">Send</button>
                 </div>
                 <div t-if="error" class="o_sam_proposal_error alert alert-warning text-prewrap p-2 m-0" role="alert" t-esc="error"/>
                 <t t-if="card.state === 'running'">

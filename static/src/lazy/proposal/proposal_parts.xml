@@ -11,6 +11,14 @@
                 <div t-if="deed.text" class="text-prewrap" t-esc="deed.text"/>
                 <t t-if="deed.dialog" t-call="ai_sam_base.ProposalDialog"><t t-set="dialog" t-value="deed.dialog"/></t>
                 <t t-call="ai_sam_base.ProposalRows"><t t-set="shown" t-value="deed.rows"/></t>
+                <t t-if="deed.may_email?.length">
+                    <t t-set="names" t-value="deed.may_email.map((one) => one.name).join(', ')"/>
+                    <details t-if="deed.may_email.length > 10" class="o_sam_may_email text-muted">
+                        <summary>Customers, vendors and followers whom Odoo may email: <t t-esc="deed.may_email.length"/></summary>
+                        <t t-esc="names"/>
+                    </details>
+                    <div t-else="" class="o_sam_may_email text-muted"><i class="fa fa-fw fa-envelope-o me-1" aria-hidden="true"/>Odoo may email: <t t-esc="names"/></div>
+                </t>
                 <ProposalMessage t-if="deed.message" message="deed.message" isEditable="!!isEditable"/>
             </t>
         </div>

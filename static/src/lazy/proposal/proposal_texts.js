@@ -33,6 +33,9 @@ export function statusOf(card, ticked, done) {
     }
     if (state === "applied") {
         const isWhole = ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed") && !card.later.length;
+        if (isWhole && card.outcome.held.length) {
+            return { text: _t("Applied, emails not sent"), color: "warning" };
+        }
         return isWhole ? { text: _t("Applied"), color: "success" } : { text: _t("Partly applied"), color: "warning" };
     }
     if (state === "undone") {

@@ -1,0 +1,91 @@
+from odoo import Command
+from odoo.tests import tagged
+
+from .common import AppsCase, step
+from .test_plans import NEW_CUSTOMER, press, quote
+
+
+def names(recipients):
+    return [one["name"] for one in recipients]
+
+
+@tagged("post_install", "-at_install", "sam_apps")
+class TestOdooEmails(AppsCase):
+    def setUp(self):
+        super().setUp()
+        # In a test Odoo sends at once what it otherwise sends after the commit.
+        self.patch(type(self.env["mail.mail"]), "send_after_commit", lambda _mails: None)
+        self.outsider = self.env["res.partner"].create({"name": "Olga", "email": "olga@example.com"})
+
+    def states(self, contact):
+        return self.env["mail.mail"].search([("recipient_ids", "in", contact.ids)]).mapped("state")
+
+    def email_when(self, model, domain, contacts):
+        model_id = self.env["ir.model"]._get_id(model)
+        code = f"record.message_post(subject='News', body='Hi', message_type='comment', partner_ids={contacts})"
+        action = Command.create({"name": "News", "model_id": model_id, "state": "code", "code": code})
+        values = {"name": "News", "model_id": model_id, "trigger": "on_create_or_write", "action_server_ids": [action]}
+        self.env["base.automation"].create(
+            {**values, "filter_domain": str([domain]), "filter_pre_domain": str(["!", domain])}
+        )
+        self.addCleanup(self.env["base.automation"]._unregister_hook)
+
+    def test_a_button_names_the_customer_and_its_email_to_them_goes(self):
+        self.env.company.stock_move_email_validation = True
+        delivery = self.order(customer=self.outsider).picking_ids
+        delivery.message_subscribe((self.customer | self.demo.partner_id).ids)
+        delivery.move_ids.quantity = 2
+        proposal = self.propose(step("button", delivery, name="Validate"))
+        self.assertEqual(names(self.item(proposal)["deeds"][0]["may_email"]), ["Azure Interior", "Olga"])
+        outcome = proposal.apply()["outcome"]
+        self.assertIn("Olga", [email["to"] for email in outcome["emails"]])
+        self.assertEqual((outcome["held"], self.states(self.outsider)), ([], ["outgoing"]))
+
+    def test_a_buttons_email_to_anyone_else_waits_for_send(self):
+        order = self.quotation()
+        self.email_when("sale.order", ("state", "=", "sale"), self.outsider.ids)
+        proposal = self.applied(step("button", order, name="Confirm"))
+        email, outcome = {"to": "Olga", "subject": "News"}, proposal.get_card()["outcome"]
+        self.assertEqual((order.state, outcome["emails"], outcome["held"]), ("sale", [], [email]))
+        self.assertEqual(self.states(self.outsider), ["cancel"])
+        self.assertIn("email to Olga is not sent", proposal._status())
+        for _twice in range(2):
+            outcome = proposal.click("send_emails")["outcome"]
+            self.assertEqual((outcome["emails"], outcome["held"]), ([email], []))
+            self.assertEqual(self.states(self.outsider), ["outgoing"])
+
+    def test_so_does_that_of_a_dialog_which_is_continued(self):
+        lead = self.lead()
+        self.email_when("crm.lead", ("probability", "=", 0), self.outsider.ids)
+        proposal = self.propose(step("button", lead, name="Lost"))
+        [question] = proposal.apply(open_dialogs=True)["questions"]
+        self.assertTrue(proposal.continue_dialog(question["key"])["outcome"]["held"])
+        self.assertEqual(set(self.states(self.outsider)), {"cancel"})
+
+    def test_a_later_step_may_email_only_those_whom_the_card_named_before_apply(self):
+        order = self.quotation()
+        self.email_when("sale.order", ("state", "=", "sale"), "record.partner_id.ids")
+        proposal = self.propose(
+            NEW_CUSTOMER, quote(), step("button", order, name="Confirm"), press("sale.order", "Confirm", 2)
+        )
+        shown = [names(later["deeds"][0]["may_email"]) for later in proposal.get_card()["later"][1:]]
+        self.assertEqual(shown, [["Azure Interior"], []])
+        outcome = proposal.apply()["outcome"]
+        self.assertEqual(
+            [[one["to"] for one in outcome[kind]] for kind in ("emails", "held")], [["Azure Interior"], ["Nordwind"]]
+        )
+
+    def test_a_new_stage_names_the_follower_who_hears_of_it(self):
+        lead = self.lead()
+        lead.message_subscribe(self.outsider.ids, self.env.ref("crm.mt_lead_stage").ids)
+        self.assertEqual(self.item(self.propose(step("update", lead, {"name": "Eta"})))["recipients"], [])
+        proposal = self.propose(step("update", lead, {"stage_id": "Proposition"}))
+        self.assertEqual(names(self.item(proposal)["recipients"]), ["Olga"])
+        self.assertEqual([email["to"] for email in proposal.apply()["outcome"]["emails"]], ["Olga"])
+
+    def test_the_email_of_an_undo_waits_for_send(self):
+        lead = self.lead()
+        proposal = self.applied(step("update", lead, {"name": "Eta"}))
+        self.email_when("crm.lead", ("name", "=", "Zeta"), self.outsider.ids)
+        self.assertEqual(proposal.undo()["outcome"]["held"], [{"to": "Olga", "subject": "News"}])
+        self.assertEqual((lead.name, self.states(self.outsider)), ("Zeta", ["cancel"]))
