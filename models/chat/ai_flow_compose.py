@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from odoo import models
+from odoo import fields, models
 
 from ...core.chat import instructions
 from ...core.chat.claims import Glossary, figures_in
@@ -39,17 +39,30 @@ class AiFlowCompose(models.AbstractModel):
             raise TurnError("forbidden", self.env._("SAM cannot read this record."))
         payload = brief.request.payload or {}
         draft, is_note = payload["draft"], payload["is_note"]
-        thread = self._thread(brief, is_note)
-        facts = [
-            f"Record ({brief.introspection['knowledge']['model_label']}): {delimit(to_json(record['summary']))}",
-            f"Its latest messages, newest first: {delimit(to_json(thread.data.get('records', [])))}",
-        ]
-        author, _companies = self.env["ai.location.resolver"]._introduce_user()
-        system = instructions.compose(author, self._language(brief, is_note), is_note)
-        request = f"The user's draft:\n{draft}" if draft else "There is no draft. Reply to the newest message."
-        messages = [{"role": "system", "content": "\n\n".join([system, *facts])}, {"role": "user", "content": request}]
+        thread = self._thread(brief, is_note).data.get("records", [])
+        if not draft and not thread:
+            raise TurnError("invalid_input", self.env._("There is no message to answer. Type a few words first."))
         model = self.env["ai.schema"]._describe(screen.model)
         known = [evidence.of_screen(brief.introspection, model), Evidence([*figures_in(draft)])]
+        if is_note:  # it may report what a customer claims, which an email must not confirm unchecked
+            known.append(Evidence([figure for message in thread for figure in figures_in(message["body"] or "")]))
+        now = fields.Datetime.context_timestamp(self, fields.Datetime.now())
+        facts = [
+            f"Today is {now:%A %Y-%m-%d}.",
+            f"Record ({brief.introspection['knowledge']['model_label']}): {delimit(to_json(record['summary']))}",
+        ]
+        if lists := list(self.env["ai.schema"]._layout(model).lines):
+            lines = self._look_up(brief, "odoo_read", {"model": model.name, "ids": [screen.record_id], "fields": lists})
+            if not lines.failed:
+                facts.append(f"Its lines: {delimit(to_json(lines.data))}")
+                known.append(evidence.of_result(lines))
+        facts.append(f"Its latest messages, newest first: {delimit(to_json(thread))}")
+        author, company = delimit(self.env.user.name), delimit(self.env.company.name)
+        system = instructions.compose(author, company, self._language(brief, is_note), is_note)
+        messages = [
+            {"role": "system", "content": "\n\n".join([system, *facts])},
+            {"role": "user", "content": instructions.compose_request(draft, is_note)},
+        ]
         return Plan(
             Prompt(messages, parameters=SMALL_PARAMETERS if brief.profile.is_small else {}),
             known,
@@ -64,10 +77,13 @@ class AiFlowCompose(models.AbstractModel):
             domain += [["is_internal", "=", False], ["subtype_id.internal", "=", False]]
         arguments: Json = {"model": "mail.message", "domain": domain, "fields": ["date", "author_id", "body"]}
         arguments |= {"order": "id desc", "limit": MAX_MESSAGES, "show": False}
+        return self._look_up(brief, "odoo_search", arguments)
+
+    def _look_up(self, brief: Brief, tool: str, arguments: Json) -> ToolResult:
         toolbox = self.env["ai.toolbox"]
         context = toolbox._tool_context()
         context.is_admitted, context.text_size = True, brief.profile.result_characters // MAX_MESSAGES
-        return toolbox._call("odoo_search", arguments, context)
+        return toolbox._call(tool, arguments, context)
 
     def _language(self, brief: Brief, is_note: bool) -> str:
         record = self.env[str(brief.screen.model)].browse(brief.screen.record_id)

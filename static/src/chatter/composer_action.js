@@ -1,4 +1,4 @@
-import { useState } from "@odoo/owl";
+import { onWillUnmount, useState } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
 import { rpc } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
@@ -12,12 +12,17 @@ async function rewrite(composer, owner) {
     const draft = composer.composerText;
     const context_data = { model, record_id: id, allowed_company_ids: user.context.allowed_company_ids };
     const { text, unverified } = await rpc("/sam/compose", { context_data, draft, is_note: owner.props.type === "note" });
+    const notify = (message, options) => {
+        const close = notification.add(message, { sticky: true, ...options });
+        owner.samNotifications.push(close);
+        return close;
+    };
     const offer = (message, name, wanted) => {
         const onClick = () => {
             composer.composerText = wanted;
             close();
         };
-        const close = notification.add(message, { type: "info", sticky: true, buttons: [{ name, onClick }] });
+        const close = notify(message, { type: "info", buttons: [{ name, onClick }] });
     };
     if (composer.composerText !== draft) {
         offer(_t("SAM's text is ready, but you have typed on."), _t("Replace mine"), text);
@@ -29,7 +34,7 @@ async function rewrite(composer, owner) {
         }
     }
     if (unverified.length) {
-        notification.add(_t("SAM could not verify these figures: %s", unverified.join("; ")), { type: "warning", sticky: true });
+        notify(_t("SAM could not verify these figures: %s", unverified.join("; ")), { type: "warning" });
     }
 }
 
@@ -45,6 +50,9 @@ registry.category("mail.composer/actions").add("sam-compose", {
     },
     setup({ owner }) {
         owner.samState = useState({ isWriting: false });
+        // Once the text is sent, their Undo would overwrite the next one.
+        owner.samNotifications = [];
+        onWillUnmount(() => owner.samNotifications.forEach((close) => close()));
     },
     sequenceQuick: 25,
 });

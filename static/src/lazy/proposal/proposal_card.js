@@ -1,4 +1,4 @@
-import { Component, onWillUpdateProps, reactive, toRaw, useChildSubEnv, useEffect, useRef, useState } from "@odoo/owl";
+import { Component, onWillUpdateProps, reactive, toRaw, useChildSubEnv, useEffect, useExternalListener, useRef, useState } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { CheckBox } from "@web/core/checkbox/checkbox";
 import { _t } from "@web/core/l10n/translation";
@@ -30,8 +30,10 @@ export class ProposalCard extends Component {
         this.calls = new Mutex();
         // `skipped` holds the ticks that are on their way to the server.
         this.state = useState({ card: this.props.card, skipped: null, isBusy: false, error: null, limit: this.props.isPage ? ITEMS_A_PAGE : FIRST_ITEMS, search: "" });
-        this.drafts = reactive({ texts: {}, save: () => this.saveTexts().catch((error) => this.explain(error)) });
-        useChildSubEnv({ messageDrafts: this.drafts });
+        this.failedTicks = 0;
+        this.drafts = reactive({ texts: {}, save: () => this.saveTexts({ isQuiet: true }).catch((error) => this.explain(error)) });
+        useChildSubEnv({ messageDrafts: this.drafts, cardState: this.state });
+        useExternalListener(window, "beforeunload", (event) => this.unsavedTexts.length && event.preventDefault());
         onWillUpdateProps(({ card }) => (this.state.card = card));
         // The panel and the page may show one proposal side by side.
         useBus(this.env.bus, STATE_EVENT, ({ detail }) => detail.id === this.card.id && Object.assign(this.card, detail.card));
@@ -126,6 +128,14 @@ export class ProposalCard extends Component {
         return deeds.filter(({ dialog }) => dialog?.button).length === 1;
     }
 
+    /** Not of a message that another tab has sent meanwhile. */
+    get unsavedTexts() {
+        const isAhead = ["proposed", "waiting"].includes(this.card.state);
+        const holders = isAhead ? [...this.card.items.filter(({ result }) => !result), ...this.card.later] : [];
+        const keys = new Set(holders.flatMap(({ deeds }) => deeds.map(({ message }) => message?.key)));
+        return Object.entries(this.drafts.texts).filter(([key]) => keys.has(key));
+    }
+
     get error() {
         return this.state.error || this.card.error;
     }
@@ -166,10 +176,10 @@ export class ProposalCard extends Component {
     }
 
     /** Whether the server now has each message as it stands on the card. */
-    async saveTexts() {
-        for (const [key, text] of Object.entries(this.drafts.texts)) {
-            await this.click("edit_message", { key, ...text });
-            if (this.card.error) {
+    async saveTexts(options) {
+        for (const [key, text] of this.unsavedTexts) {
+            const { error } = await this.click("edit_message", { key, ...text }, options);
+            if (error) {
                 return false;
             }
             if (this.drafts.texts[key] === text) {
@@ -179,14 +189,19 @@ export class ProposalCard extends Component {
         return true;
     }
 
-    async tick(items, isTicked) {
+    tick(items, isTicked) {
         const keys = new Set(items.map(({ key }) => key));
         const others = this.skipped.filter((key) => !keys.has(key));
         this.state.skipped = isTicked ? others : [...others, ...keys];
-        const skipped = this.state.skipped;
+        this.ticking = this.sendTicks(this.state.skipped);
+    }
+
+    async sendTicks(skipped) {
         try {
-            await this.click("tick", { skipped });
+            const { error } = await this.click("tick", { skipped });
+            this.failedTicks += error ? 1 : 0;
         } catch (error) {
+            this.failedTicks++;
             this.explain(error);
         } finally {
             if (this.state.skipped === skipped) {
@@ -195,9 +210,16 @@ export class ProposalCard extends Component {
         }
     }
 
+    /** Whether the server takes the ticks that are on their way. If not, the card is no longer what was clicked on. */
+    async ticksArrive() {
+        const failed = this.failedTicks;
+        await this.ticking;
+        return this.failedTicks === failed;
+    }
+
     apply(event, opensDialog = false) {
         return this.run(event, async () => {
-            if ((await this.saveTexts()) && (await this.view.settleEdits(this.ticked))) {
+            if ((await this.ticksArrive()) && (await this.saveTexts()) && (await this.view.settleEdits(this.ticked))) {
                 await this.click("apply", { open_dialogs: opensDialog });
                 await this.afterChange(opensDialog);
             }
@@ -277,19 +299,23 @@ export class ProposalCard extends Component {
     }
 
     /** It counts only for the card as this tab has shown it. */
-    click(name, parameters) {
-        return this.call("click", () => ({ name, revision: this.card.revision, ...parameters }));
+    click(name, parameters, options) {
+        return this.call("click", () => ({ name, revision: this.card.revision, ...parameters }), options);
     }
 
     /** One at a time, so that each knows the revision that the last one left. */
-    call(method, getParameters = () => ({})) {
+    call(method, getParameters = () => ({}), { isQuiet } = {}) {
         return this.calls.exec(async () => {
             const id = this.card.id;
             // Not the hook's service, which never answers once the panel is closed: the view must still be reloaded.
             const card = await this.env.services.orm.silent.call("ai.proposal", method, [[id]], getParameters());
-            Object.assign(this.card, card);
-            this.env.bus.trigger(STATE_EVENT, { id, card });
-            await this.props.onChange?.(card);
+            // Pressing Apply leaves the text box. If that brought in another tab's card, the same press would apply it unseen.
+            if (!isQuiet || !card.error) {
+                Object.assign(this.card, card);
+                this.env.bus.trigger(STATE_EVENT, { id, card });
+                await this.props.onChange?.(card);
+            }
+            return card;
         });
     }
 

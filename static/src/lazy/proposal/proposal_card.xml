@@ -87,7 +87,7 @@
                 </div>
                 <div t-if="card.why_no_undo.length" class="o_sam_why_no_undo text-muted">
                     <div>There is no Undo.</div>
-                    <div t-foreach="card.why_no_undo" t-as="cause" t-key="cause" t-esc="cause"/>
+                    <div t-foreach="card.why_no_undo.filter((one) => !error?.includes(one))" t-as="cause" t-key="cause" t-esc="cause"/>
                 </div>
                 <div t-if="card.outcome.held.length" class="o_sam_held alert alert-warning p-2 m-0" role="alert">
                     <strong>Odoo has written to people whom this card did not name. These emails are not sent yet.</strong>

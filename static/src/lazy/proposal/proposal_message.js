@@ -7,6 +7,8 @@ export class ProposalMessage extends Component {
 
     setup() {
         this.drafts = useState(this.env.messageDrafts);
+        // What is typed while Apply is on its way would not be sent.
+        this.cardState = useState(this.env.cardState);
         const body = useRef("body");
         // All of the text is to be read before it goes out, so it never scrolls.
         useEffect(() => {

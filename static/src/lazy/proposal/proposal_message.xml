@@ -3,8 +3,8 @@
     <t t-name="ai_sam_base.ProposalMessage">
         <div class="o_sam_message d-flex flex-column gap-1 border rounded bg-100 p-2">
             <t t-if="props.isEditable and props.message.key">
-                <input class="o_sam_message_subject form-control form-control-sm fw-bold" aria-label="Subject" placeholder="Subject" t-att-value="text.subject" t-on-input="(event) => this.edit({ subject: event.target.value })" t-on-change="drafts.save"/>
-                <textarea t-ref="body" class="o_sam_message_body form-control form-control-sm" aria-label="Message" t-att-value="text.body" t-on-input="(event) => this.edit({ body: event.target.value })" t-on-change="drafts.save"/>
+                <input class="o_sam_message_subject form-control form-control-sm fw-bold" aria-label="Subject" placeholder="Subject" t-att-value="text.subject" t-att-readonly="cardState.isBusy" t-on-input="(event) => this.edit({ subject: event.target.value })" t-on-change="drafts.save"/>
+                <textarea t-ref="body" class="o_sam_message_body form-control form-control-sm" aria-label="Message" t-att-value="text.body" t-att-readonly="cardState.isBusy" t-on-input="(event) => this.edit({ body: event.target.value })" t-on-change="drafts.save"/>
             </t>
             <t t-else="">
                 <strong t-esc="props.message.subject"/>
