@@ -11,6 +11,7 @@ from ...core.text import to_json
 LIFETIME = timedelta(days=1)
 GC_BATCH_SIZE = 1000
 MAX_NAMED = 3
+BUSY_LOCK = int.from_bytes(b"SAMP", "big")  # the first key of an advisory lock; the second is a proposal's id
 LOGGED_STATES = ("running", "waiting", "applied", "undone")
 
 
@@ -123,8 +124,21 @@ class AiProposal(models.Model):
         if self.user_id != self.env.user:
             raise AccessError(self.env._("Only the user who asked for a proposal can act on it."))
         self.flush_recordset()
-        self.env.cr.execute(SQL("SELECT 1 FROM ai_proposal WHERE id = %s FOR UPDATE", self.id))
+        self.env.cr.execute(SQL("SELECT 1 FROM ai_proposal WHERE id = %s FOR UPDATE", self.id), log_exceptions=False)
+        # Only a sign for _is_busy: PostgreSQL does not list the locks on rows.
+        self.env.cr.execute(SQL("SELECT pg_advisory_xact_lock_shared(%s::int, %s)", BUSY_LOCK, self.id))
         return self._stored()
+
+    def _is_busy(self) -> bool:
+        """Whether another request is at work on it, such as the Apply of a tab that has since been reloaded."""
+        query = SQL(
+            """SELECT 1 FROM pg_locks
+               WHERE locktype = 'advisory' AND classid = %s AND objid = %s AND pid != pg_backend_pid()
+                 AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""",
+            BUSY_LOCK,
+            self.id,
+        )
+        return bool(self.env.execute_query(query))
 
     def _owner_env(self) -> api.Environment:
         """The companies, language and time zone of the preview, whichever tab the click comes from."""

@@ -22,7 +22,7 @@ class AiProposal(models.Model):
     _inherit = "ai.proposal"
 
     def get_card(self) -> Json:
-        return self._card() | self._undo_card()
+        return {**self._card(), **self._undo_card(), "is_busy": self._is_busy()}
 
     def _card(self) -> Json:
         self.ensure_one()

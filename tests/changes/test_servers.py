@@ -124,9 +124,13 @@ class TestChangeTransactions(ServerCase):
                 other.cursor().execute("UPDATE res_partner SET city = 'Metz' WHERE id = %s", self.contacts[-1:])
                 attempt = pool.submit(self.click, proposal)
                 wait_for(lambda: count_waiting(self.database), "the worker to reach the lock")
+                # As a tab sees it that is reloaded now.
+                card = self.browser.call("ai.proposal", "get_card", [proposal])
                 other.commit()
+            self.assertEqual((card["state"], card["is_busy"]), ("proposed", True))
             self.assertEqual(attempt.result()["state"], "running")
         wait_for(lambda: self.click(proposal)["state"] == "applied", "the cron to finish")
+        self.assertFalse(self.click(proposal)["is_busy"])
         self.assertEqual(self.references(), ["sent"] * 25)
 
 

@@ -27,7 +27,8 @@ async function rewrite(composer, owner) {
     if (composer.composerText !== draft) {
         offer(_t("SAM's text is ready, but you have typed on."), _t("Replace mine"), text);
     } else {
-        composer.composerText = text;
+        composer.composerText = "";
+        composer.insertText(text, 0);
         composer.autofocus++;
         if (draft.trim()) {
             offer(_t("SAM has rewritten your text."), _t("Undo"), draft);
@@ -45,6 +46,10 @@ registry.category("mail.composer/actions").add("sam-compose", {
     icon: ({ owner }) => (owner.samState.isWriting ? "fa fa-circle-o-notch fa-spin" : "fa fa-magic"),
     name: ({ composer }) => (composer.composerText.trim() ? _t("Rewrite with SAM") : _t("Draft with SAM")),
     async onSelected({ composer, owner }) {
+        // The second half of a double click comes before the button is drawn as disabled.
+        if (owner.samState.isWriting) {
+            return;
+        }
         owner.samState.isWriting = true;
         await rewrite(composer, owner).finally(() => (owner.samState.isWriting = false));
     },

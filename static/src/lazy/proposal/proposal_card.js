@@ -38,11 +38,11 @@ export class ProposalCard extends Component {
         // The panel and the page may show one proposal side by side.
         useBus(this.env.bus, STATE_EVENT, ({ detail }) => detail.id === this.card.id && Object.assign(this.card, detail.card));
         useEffect(
-            (isRunning) => {
-                const timer = isRunning && browser.setInterval(() => this.refresh(), PROGRESS_MS);
+            (isUnderWay) => {
+                const timer = isUnderWay && browser.setInterval(() => this.refresh(), PROGRESS_MS);
                 return () => browser.clearInterval(timer);
             },
-            () => [this.card.state === "running"]
+            () => [this.isUnderWay]
         );
     }
 
@@ -69,6 +69,11 @@ export class ProposalCard extends Component {
 
     get isOpen() {
         return this.card.state === "proposed" && this.card.is_own;
+    }
+
+    /** In Odoo's cron, or in a request that this card is not waiting for. */
+    get isUnderWay() {
+        return this.card.state === "running" || this.card.is_busy;
     }
 
     get needsRenewal() {
@@ -289,7 +294,7 @@ export class ProposalCard extends Component {
         // The next attempt follows in a moment.
         await this.call("get_card").catch(() => {});
         this.isRefreshing = false;
-        if (this.card.state !== "running") {
+        if (!this.isUnderWay) {
             await this.view.reload();
         }
     }

@@ -22,6 +22,9 @@ export function summaryOf(items) {
 
 export function statusOf(card, ticked, done) {
     const { state, is_expired, questions } = card;
+    if (card.is_busy && state !== "running") {
+        return { text: _t("In progress"), color: "info" };
+    }
     if (state === "proposed") {
         return is_expired ? { text: _t("Expired"), color: "secondary" } : { text: _t("Not applied yet"), color: "info" };
     }
