@@ -23,7 +23,7 @@ class TestBatches(AppsCase):
                 values = [stored(record, lists) for record in records or self.created(proposal)]
                 kept = [{name: one[name] for name in one.keys() - STAMPS - {"name"}} for one in values]
                 # The minute may turn between the two.
-                shown = re.sub(r" \d\d:\d\d\b", "", repr(cards if records else cards[0][1]))
+                shown = re.sub(r" \d?\d:\d\d\b", "", repr(cards if records else cards[0][1]))
                 outcomes.append((shown, kept))
                 start.rollback()
         self.maxDiff = None

@@ -16,8 +16,10 @@ class TestUndoOffer(AppsCase):
     def test_not_for_steps_that_a_later_button_or_message_builds_on(self):
         confirmed = self.applied(NEW_CUSTOMER, quote(), press("sale.order", "Confirm", 2))
         self.assert_no_undo(confirmed, "Confirm cannot be undone.\n.*Status.*\nNordwind: .*used since")
-        written_to = self.applied(NEW_CUSTOMER, step("message", "res.partner", {"body": "Welcome"}))
-        self.assert_no_undo(written_to, "cannot be called back.\nNordwind: ")
+        lead = step("create", "crm.lead", {"name": "Eta", "partner_id": self.customer.id})
+        written_to = self.applied(lead, step("message", "crm.lead", {"body": "Welcome"}))
+        written_to.continue_dialog("step,2")
+        self.assert_no_undo(written_to, "cannot be called back.\nEta: ")
 
     def test_a_lone_button_says_why(self):
         self.assert_no_undo(self.applied(step("button", self.quotation(), name="Confirm")), "^Confirm cannot be undone")
