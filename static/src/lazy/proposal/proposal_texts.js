@@ -22,6 +22,9 @@ export function summaryOf(items) {
 
 export function statusOf(card, ticked, done) {
     const { state, is_expired, questions } = card;
+    if (card.is_busy && state !== "running") {
+        return { text: _t("In progress"), color: "info" };
+    }
     if (state === "proposed") {
         return is_expired ? { text: _t("Expired"), color: "secondary" } : { text: _t("Not applied yet"), color: "info" };
     }
@@ -33,6 +36,9 @@ export function statusOf(card, ticked, done) {
     }
     if (state === "applied") {
         const isWhole = ticked.every(({ result }) => result && !result.error) && questions.every((one) => one.state === "completed") && !card.later.length;
+        if (isWhole && card.outcome.held.length) {
+            return { text: _t("Applied, emails not sent"), color: "warning" };
+        }
         return isWhole ? { text: _t("Applied"), color: "success" } : { text: _t("Partly applied"), color: "warning" };
     }
     if (state === "undone") {
