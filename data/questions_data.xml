@@ -25,12 +25,12 @@
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
     </record>
-    <!-- From outside the company, in the last two weeks, and with nothing after them in their thread. -->
+    <!-- On a document, from outside the company, in the last two weeks, and with nothing after them in their thread. -->
     <record id="today_unanswered_messages" model="ai.sam.question">
         <field name="name">Messages awaiting a reply</field>
         <field name="sequence">22</field>
         <field name="tool">odoo_search</field>
-        <field name="arguments" eval="{'model': 'mail.message', 'domain': [['notified_partner_ids.user_ids', 'in', ['$me']], ['message_type', 'in', ['email', 'comment']], ['date', '&gt;=', 'today -2w'], ['child_ids', '=', False], ['model', '!=', 'discuss.channel'], '|', ['author_id', '=', False], ['author_id.partner_share', '=', True]]}"/>
+        <field name="arguments" eval="{'model': 'mail.message', 'domain': [['notified_partner_ids.user_ids', 'in', ['$me']], ['message_type', 'in', ['email', 'comment']], ['date', '&gt;=', 'today -2w'], ['child_ids', '=', False], ['model', 'not in', ['discuss.channel', False]], '|', ['author_id', '=', False], ['author_id.partner_share', '=', True]]}"/>
         <field name="user_id" eval="False"/>
         <field name="is_in_today" eval="True"/>
     </record>

@@ -4,8 +4,9 @@ A model writes such days out, and so does Odoo's date filter. Only the question 
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
+from itertools import product
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -25,7 +26,10 @@ _EDGE_LENGTH = 16
 _LATE_START = re.compile(r"(\d{4}-\d\d-\d\d) [12]\d:\d\d:00")
 _DAY_AND_MONTH = re.compile(r"\b(\d\d?)[./](\d\d?)\b")
 _QUARTER = re.compile(r"\b[QT][1-4]\b", re.IGNORECASE)
+# As a group_by, or in SQL's strftime.
+_GROUPED_BY = {"week": ":week|%W'", "month": ":month|%m'", "quarter": ":quarter", "year": ":year|%Y'"}
 MAX_DISTANCE = 1000
+DAYS_A_MONTH = 30
 DAYS_A_WEEK = 7
 
 
@@ -60,12 +64,17 @@ def moved(text: str, moving: Mapping[str, Sequence], today: date) -> str:
     """``moving`` is by the day as it is written, or by an edge and that day, as in "last 2026-10-01"."""
 
     def replace(match: re.Match) -> str:
-        written, before = match[0], text[max(0, match.start() - _EDGE_LENGTH) : match.start()]
-        edge = next((name for name, pattern in _EDGES.items() if pattern.search(before)), None)
-        day = moving.get(f"{edge} {written}") or moving.get(written)
+        written = match[0]
+        day = moving.get(_with_edge(match)) or moving.get(written)
         return str(MovingDay(*day).on(today))[: len(written)] if day else written
 
     return _WRITTEN.sub(replace, text)
+
+
+def _with_edge(match: re.Match) -> str:
+    before = match.string[max(0, match.start() - _EDGE_LENGTH) : match.start()]
+    edge = next((name for name, pattern in _EDGES.items() if pattern.search(before)), None)
+    return f"{edge} {match[0]}"
 
 
 class Calendar:
@@ -88,11 +97,19 @@ class Calendar:
         periods, named = self._named_periods(question), self._named_days(question, written)
         if named and self._months_in(question):  # in "March last year", the year only says which March
             periods = [period for period in periods if period.unit != "year"]
+        if any(str(period.first) in written for period in _clashing(periods)):
+            return {}
+        periods = [period for period in periods if period.following != self.today or not _runs_past(text, period)]
         moving = self._of_lengths(question) | self._of_periods(periods)
+        units = self._units_in(asked, text)
         if not moving and not named:
-            moving = self._of_periods(self._implied_periods(written, is_asked=True))
-        near = {text: day for text, day in self._near_days().items() if text not in named}
-        return _kept(near | moving, written, self._near_days())
+            implied = self._implied_periods(written, is_asked=True, units=units)
+            at_today = [period for period in implied if self.today in (period.first, period.following)]
+            rolling = [period for period in at_today if _runs_past(text, period)]
+            moving = self._of_periods([period for period in implied if period not in rolling])
+        near = self._one_away(units) | self._near_days()
+        unnamed = {text: day for text, day in near.items() if text not in named}
+        return _kept(unnamed | moving, written, near)
 
     def _of_filter(self, text: str) -> dict[str, MovingDay]:
         written, today = written_in(text), str(self.today)
@@ -107,6 +124,21 @@ class Calendar:
         """Today, which a query may bound by yesterday or by tomorrow."""
         near = [MovingDay("day", str(self.today), days=days) for days in (-1, 0, 1)]
         return {str(day.on(self.today)): day for day in near}
+
+    def _one_away(self, units: Collection[str]) -> dict[str, MovingDay]:
+        """For "the past week" and "within a month". A query may count either end in, or take 30 days for a month."""
+        days = []  # the likeliest last
+        for unit, steps in product(sorted(units), (1, -1)):
+            length = LENGTHS[unit] * steps
+            months = length.years * 12 + length.months
+            days.append(MovingDay("day", str(self.today), days=months * DAYS_A_MONTH))
+            days += [MovingDay("day", str(self.today), months, length.days + slack) for slack in (1, -1, 0)]
+        return {str(day.on(self.today)): day for day in days}
+
+    def _units_in(self, asked: list[Question], text: str) -> set[str]:
+        """Not one that the query groups by: "by month" says nothing of its period."""
+        named = {unit for one in asked for unit in language.units_of_time(one, self._languages_of(one))}
+        return {unit for unit in named & _GROUPED_BY.keys() if not re.search(_GROUPED_BY[unit], text)}
 
     def _languages_of(self, question: Question) -> list[str]:
         return list(dict.fromkeys([language.ENGLISH, *self.languages, language.language_of(question.text)]))
@@ -139,33 +171,34 @@ class Calendar:
     def _named_periods(self, question: Question) -> list[Period]:
         periods = []
         for named in language.periods(question, self._languages_of(question), self.today, self.week_start):
-            unit = next(unit for unit in LENGTHS if named.first + LENGTHS[unit] > named.last)
-            if unit == "year":
-                distance = relativedelta(years=named.first.year - self.today.year)
-                periods += [Period(unit, start + distance) for start in self.year_starts]
+            if named.unit == "year":
+                periods += [Period("year", start + relativedelta(years=named.distance)) for start in self.year_starts]
             else:
-                periods.append(Period(unit, named.first))
+                periods.append(Period(named.unit, named.first))
         return periods
 
-    def _implied_periods(self, written: set[str], is_asked: bool) -> list[Period]:
-        """For words such as "YTD". Where several periods start on one day, the query's end tells which is meant."""
+    def _implied_periods(self, written: set[str], is_asked: bool, units: Collection[str] = ()) -> list[Period]:
+        """For words such as "YTD". Where several start on one day, the question's units or the query's end tell which."""
         today, week_start = self.today, self.week_start
-        current = [Period(unit, bucket_start(today, unit, week_start)) for unit in ("month", "quarter")]
+        likely = ["week", "month", "quarter"] if "week" in units else ["month", "quarter"]
+        current = [Period(unit, bucket_start(today, unit, week_start)) for unit in likely]
         current += [Period("year", start) for start in self.year_starts]
         # In a filter, an earlier period was chosen by its name.
         earlier = [Period(unit, first - LENGTHS[unit]) for unit, first in current if is_asked and unit != "quarter"]
         started = [period for period in (*current, *earlier) if str(period.first) in written]
+        started = [period for period in started if period.unit in units] or started
         ended = [one for one in started if {str(one.following), str(one.following - timedelta(1))} & written]
         if ended or not is_asked:
             return ended
-        # On the first of a month, that day alone is today, as in "overdue".
-        return [period for period in started if period in current and period.first != today]
+        # On the first of a month, that day alone is today, as in "overdue". On the eighth it may be a week ago.
+        taken = {str(today), *self._one_away(units)}
+        return [one for one in started if one in current and (one.unit in units or str(one.first) not in taken)]
 
     def _of_periods(self, periods: list[Period]) -> dict[str, MovingDay]:
         moving: dict[str, MovingDay] = {}
         # Of two that end on one day, the longer one wins: it loses no row of the other.
         for period in sorted(periods, key=lambda period: self.today + LENGTHS[period.unit]):
-            if all(other.unit == period.unit for other in periods if other.first == period.first):
+            if period not in _clashing(periods):
                 moving |= dict(self._bounds(period))
         return moving
 
@@ -191,6 +224,18 @@ class Calendar:
                 for slack in (1, -1, 0):
                     days.append(MovingDay("day", str(self.today), steps * months, steps * length.days + slack))
         return {str(day.on(self.today)): day for day in days}
+
+
+def _clashing(periods: list[Period]) -> list[Period]:
+    """In January "this month" and "this year" start on one day, and nothing tells which a query means where."""
+    return [one for one in periods if any(other.first == one.first and other.unit != one.unit for other in periods)]
+
+
+def _runs_past(text: str, period: Period) -> bool:
+    """On a Monday "the past week" starts where last week does, but it takes in today."""
+    edges = set(map(_with_edge, _WRITTEN.finditer(text)))
+    own_ends = {f"first {period.following}", f"last {period.following - timedelta(1)}"}
+    return f"last {period.following}" in edges and not own_ends & edges
 
 
 def _kept(moving: dict[str, MovingDay], written: set[str], near: dict[str, MovingDay]) -> dict[str, MovingDay]:

@@ -26,6 +26,10 @@ ENDLESS = {
     "sql": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n, t",
 }
 SENT = "SELECT subject FROM mail_message WHERE subject LIKE '%Due %' ORDER BY id"
+SENT_BEFORE_ENDLESS = """
+    SELECT count(*) FROM mail_message WHERE subject LIKE 'Due %'
+    AND create_date < (SELECT write_date FROM ai_sam_question WHERE name->>'en_US' = 'Due endless')
+"""
 
 
 def main(env: Any, args: list[str]) -> None:
@@ -52,8 +56,8 @@ def measure(env: Any) -> None:
         report(f"{DUE:,} due questions and an endless one", f"{time.monotonic() - started:.0f} s")
         sent = sql(database, SENT)
         report("Messages, and different ones", f"{len(sent)}, {len(set(sent))}")
-        place = [subject for (subject,) in sent].index("Paused: Due endless") + 1
-        report("The endless one, though due first", f"ends as number {place}")
+        [(earlier,)] = sql(database, SENT_BEFORE_ENDLESS)
+        report("The endless one, though due first", f"ends as number {earlier + 1}")
         calls = re.findall(r"Send scheduled.*duration ([\d.]+)s", server.log.read_text())
         longest = max(map(float, calls))
         report("The longest call of the cron", f"{longest:.0f} s", "in its limit", longest < CRON_LIMIT_SECONDS)

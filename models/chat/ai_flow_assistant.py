@@ -123,7 +123,7 @@ class AiFlowAssistant(models.AbstractModel):
             must_answer = not rounds_left or _is_repeating(tail)
             parameters = SMALL_PARAMETERS if is_small else {}
             prompt = Prompt(plan.messages, list(tail), plan.tools, must_answer, parameters, streamed=True)
-            reply = yield from turn.complete(prompt)
+            reply = yield from cls._next_reply(turn, prompt)
             if not reply.calls:
                 return reply
             if must_answer:
@@ -136,6 +136,10 @@ class AiFlowAssistant(models.AbstractModel):
                 if plan.evidence is not None:
                     plan.evidence.insert(0, evidence.of_result(result))
         raise ModelError(Fault.LOOPING)
+
+    @classmethod
+    def _next_reply(cls, turn: Turn, prompt: Prompt) -> Events[Reply]:
+        return turn.complete(prompt)
 
     @classmethod
     def _use_tools(cls, context: ToolContext, turn: Turn, reply: Reply) -> Events[list[ToolResult]]:

@@ -63,18 +63,25 @@ class AiMessage(models.Model):
         calls = (call for message in reversed(earlier) for call in message.tool_calls or ())
         return next((call["function"] for call in calls if call["id"] == self.tool_call_id), {})
 
-    def _query(self) -> Json | None:
-        """The ``tool`` and ``arguments`` of a query that worked, with each scope as the tool took it."""
+    def _query_as_called(self) -> Json | None:
+        """The ``tool`` and ``arguments`` of a query that worked."""
         call = self._call() if self.step and not self.step["failed"] else {}
         if call.get("name") not in dict(QUERY_TOOLS) or not (given := json_object(call["arguments"])):
             return None
-        arguments, result = {key: value for key, value in given.items() if value is not None}, json.loads(self.content)
+        arguments = {key: value for key, value in given.items() if value is not None}
         if "tables" in arguments:
             arguments["tables"] = decoded(arguments["tables"])
+        return {"tool": call["name"], "arguments": arguments}
+
+    def _query(self) -> Json | None:
+        """With each scope as the tool took it."""
+        if not (called := self._query_as_called()):
+            return None
+        arguments, result = called["arguments"], json.loads(self.content)
         for name, query in arguments.get("tables", {"": arguments}).items():
             if scope := result.get("tables", {}).get(name, result).get("scope"):
                 query["scope"] = scope
-        return {"tool": call["name"], "arguments": arguments}
+        return called
 
     def _open(self, files: Any) -> None:
         """For a question that a turn is about to answer, for the first time or again."""

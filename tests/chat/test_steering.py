@@ -8,7 +8,7 @@ from odoo.tools.date_utils import parse_date
 
 from ...models.tools.query import sources
 from ..common import SamHttpCase
-from ..scripted_model import call, say
+from ..scripted_model import Answer, call, say, tool_call
 from .test_small_model import SmallCase
 
 SEARCH = """<search>
@@ -25,7 +25,7 @@ ARCHS = {
 
 
 def steer(**arguments):
-    return call("odoo_view", arguments), say("I asked for that.")
+    return call("odoo_view", arguments), say("I filtered the list.")
 
 
 class TourCase(SamHttpCase):
@@ -140,6 +140,27 @@ class TestSteering(SmallCase):
             with self.subTest(arguments):
                 self.assertIn(error, self.result(**arguments).data["error"])
         self.assertIn("No view of several", self.result(self.form, group_by=["state"]).data["error"])
+
+    def test_a_large_models_claim_about_the_view_reaches_nobody(self):
+        self.configure(compact_prompt="False")
+        nothing = {"domain": [["amount_total", "<", -5]]}
+        early = Answer("I have filtered it.", [tool_call("odoo_view", nothing)])
+        self.llm.script(call("odoo_schema", {"model": "sale.order"}), early, say("I filtered the list."))
+        done = self.brain().chat("Only the negative ones", self.list)
+        self.assertEqual({done["message"], done["exchange"]["text"]}, {"This is what I understood for the open view:"})
+        self.assertEqual(done["parts"][0]["cautions"], ["No rows match."])
+        stored = self.env["ai.message"].search([("conversation_id", "=", done["conversation_id"])])
+        self.assertNotIn("filtered", str(stored.mapped("content")))
+
+    def test_a_large_model_still_explains_a_refusal_and_answers_the_rest(self):
+        self.configure(compact_prompt="False")
+        self.llm.script(call("odoo_view", {"view": "gantt"}), say("There is no such view."))
+        self.assertEqual(self.brain().chat("As a Gantt chart", self.list)["message"], "There is no such view.")
+        count = Answer("I grouped the list.", [tool_call("odoo_aggregate", {"model": "sale.order"})])
+        self.llm.script(call("odoo_view", {"group_by": ["user_id"]}), count, say("There are a few."))
+        done = self.brain().chat("By salesperson, and how many are there?", self.list)
+        self.assertEqual(done["exchange"]["text"], "There are a few.")
+        self.assertEqual([part["type"] for part in done["parts"]], ["view", "source"])
 
     def test_a_range_is_one_facet_that_stays_relative(self):
         domain = [["date_order", ">=", "today -7d"], ["amount_total", ">", 5], ["date_order", "<=", "today"]]

@@ -1,7 +1,8 @@
 import json
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 import pytz
+from dateutil.relativedelta import relativedelta
 
 from odoo.tests import BaseCase, tagged
 
@@ -36,6 +37,7 @@ class TestMovingDays(BaseCase):
             ("Due within two weeks", ["2026-10-14", "2026-10-28"], ["2028-02-10", "2028-02-24"]),
             ("The last 12 months", ["2025-10-14"], ["2027-02-10"]),
             ("What is overdue?", ["2026-10-14"], ["2028-02-10"]),
+            ("this month", ["BETWEEN '2026-10-01' AND '2026-11-01'"], ["BETWEEN '2028-02-01' AND '2028-03-01'"]),
             ("this month", ["WHERE strftime('%Y-%m', d) = '2026-10'"], ["WHERE strftime('%Y-%m', d) = '2028-02'"]),
             ("this year", ["WHERE strftime('%Y', d) = '2026'"], ["WHERE strftime('%Y', d) = '2028'"]),
             ("Since 1 March", ["2026-03-01", "2026-10-14"], ["2026-03-01", "2028-02-10"]),
@@ -86,6 +88,44 @@ class TestMovingDays(BaseCase):
         ):
             with self.subTest(question, asked=asked):
                 self.assertEqual([day for _operator, day in self.later(question, *terms, asked=asked)], expected)
+
+    def test_a_length_needs_no_numeral_on_any_day(self):
+        for asked in (date(2026, 12, 1) + timedelta(days) for days in range(100)):
+            for question, length, expected in (
+                ("Orders of the past week", relativedelta(weeks=-1), "2028-02-03"),
+                ("Orders in the last week", relativedelta(weeks=-1), "2028-02-03"),
+                ("Orders in the last month", relativedelta(months=-1), "2028-01-10"),
+                ("Orders over the past year", relativedelta(years=-1), "2027-02-10"),
+                ("Les commandes de la semaine écoulée", relativedelta(weeks=-1), "2028-02-03"),
+                (["And by customer?", "Orders of the past month"], relativedelta(months=-1), "2028-01-10"),
+                ("Due within a week", relativedelta(weeks=1), "2028-02-17"),
+            ):
+                with self.subTest(question, asked=asked):
+                    first, last = sorted([asked, asked + length])
+                    later = self.later(question, [">=", str(first)], ["<=", str(last)], asked=asked)
+                    self.assertEqual([day for _operator, day in later], sorted([expected, str(LATER)]))
+
+    def test_a_unit_that_is_grouped_by_or_a_named_day_is_no_length(self):
+        days = ["date:month", "2026-09-14"]
+        self.assertEqual(self.later("Since the launch, by month", *days), days)
+        self.assertEqual(self.later("The week from 7 October", "2026-10-07"), ["2026-10-07"])
+        self.assertEqual(self.later("The previous week", "2026-10-05", "2026-10-11"), ["2028-01-31", "2028-02-06"])
+
+    def test_on_new_years_day_the_words_tell_what_it_starts(self):
+        day = "2027-01-01"
+        for question, terms, expected in (
+            ("this month", [[">=", day], ["<", "2027-02-01"]], ["2028-02-01", "2028-03-01"]),
+            ("this year", [[">=", day], ["<=", day]], ["2028-01-01", "2028-02-10"]),
+            ("today", [[">=", day], ["<", "2027-01-02"]], ["2028-02-10", "2028-02-11"]),
+            ("overdue", [["<", day]], ["2028-02-10"]),
+            ("year to date", [[">=", day], ["<=", day]], ["2028-01-01", "2028-02-10"]),
+            ("the current month", [[">=", day]], ["2028-02-01"]),
+            ("last year", [[">=", "2026-01-01"], ["<", day]], ["2027-01-01", "2028-01-01"]),
+            ("this month against this year", [[">=", day], [">=", day]], [day, day]),
+        ):
+            with self.subTest(question):
+                later = self.later(question, *terms, asked=date.fromisoformat(day))
+                self.assertEqual([day for _operator, day in later], expected)
 
     def test_what_only_looks_like_a_date_fixes_none(self):
         for question in ("Overdue by more than 2000", "May I see what is overdue?", "Overdue, above 1.5 tons"):

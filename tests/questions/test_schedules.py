@@ -1,13 +1,16 @@
+from contextlib import contextmanager
 from datetime import datetime
 from unittest.mock import patch
 
 from lxml import html
+from psycopg2.errors import QueryCanceled
 
 from odoo.exceptions import UserError
 from odoo.tests import Form, freeze_time, tagged
 from odoo.tools import mute_logger
 
 from ...models.chat.questions import ai_sam_question_schedule
+from ...models.chat.questions import alerts as alerts_module
 from ..common import SamCase
 from ..scripted_model import Answer, call, say, tool_call
 from .common import QuestionsMixin
@@ -167,18 +170,43 @@ class TestSchedules(QuestionsMixin, SamCase):
         self.assertFalse(self.run_due(question))
         self.assertFalse(question.next_run)
 
-    def test_a_slow_one_goes_last_and_is_still_told(self):
+    def test_a_slow_one_goes_last_and_holds_up_no_other(self):
         endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n, t"
         self.watched("Ash")
-        questions = self.save(None, "odoo_analyze", {"tables": {"t": WATCHED}, "sql": endless}, schedule="daily")
-        questions += self.save(name="Quick", schedule="daily")
+        slow = self.save(None, "odoo_analyze", {"tables": {"t": WATCHED}, "sql": endless}, schedule="daily")
+        quick = self.save(name="Quick", schedule="daily")
         self.configure(query_timeout="3")
-        questions[1].run()  # fills the caches
-        self.assertEqual(self.run_due(questions, quick_seconds=2).mapped("subject"), ["Quick", "Paused: Watched"])
+        quick.run()  # fills the caches
+        with patch.object(ai_sam_question_schedule, "MAX_ATTEMPTS", 1):
+            self.assertEqual(self.run_due(slow + quick, 2).mapped("subject"), ["Quick", "Paused: Watched"])
 
-    def test_one_that_keeps_crashing_is_paused(self):
-        question = self.save(schedule="daily", notify="new_rows")
-        crash = patch.object(ai_sam_question_schedule, "Alert", side_effect=RuntimeError)
-        with crash, mute_logger(ai_sam_question_schedule.__name__):
-            sent = [self.run_due(question), *(self.run_due() for _call in range(4))]
-        self.assertEqual([messages.mapped("subject") for messages in sent], [[], [], [], ["Paused: Watched"], []])
+    def subjects_at(self, *times):
+        sent = {}
+        for now in times:
+            with freeze_time(f"2027-03-{now}"):
+                if messages := self.run_due():
+                    sent[now] = messages.mapped("subject")
+        return sent
+
+    @contextmanager
+    def failing(self, error):
+        with patch.object(alerts_module, "read_only", side_effect=error), mute_logger(ai_sam_question_schedule.__name__):
+            yield
+
+    def test_a_passing_fault_costs_neither_the_alert_nor_its_hour(self):
+        self.user.tz = "UTC"
+        question = self.save(schedule="daily", notify="new_rows", next_run="2027-03-01 08:00:00")
+        for day, error in enumerate((QueryCanceled, RuntimeError), 1):
+            self.watched("Ash")
+            with self.failing(error):
+                self.assertEqual(self.subjects_at(f"0{day} 08:00", f"0{day} 08:05", f"0{day} 08:35"), {})
+            self.assertEqual(self.subjects_at(f"0{day} 11:34", f"0{day} 11:35"), {f"0{day} 11:35": ["Watched"]})
+            self.assertEqual(question.next_run, datetime(2027, 3, day + 1, 8))
+
+    def test_a_lasting_fault_is_told_once_and_pauses(self):
+        for error, problem, last in ((QueryCanceled, "took more than", "11:35"), (RuntimeError, "in a row", "11:40")):
+            question = self.save(schedule="daily", notify="new_rows", next_run="2027-03-01 08:00:00")
+            with self.failing(error):
+                sent = self.subjects_at("01 08:00", "01 08:05", "01 08:35", "01 11:35", "01 11:40", "09 12:00")
+            self.assertEqual(sent, {f"01 {last}": ["Paused: Watched"]})
+            self.assertIn(problem, question.problem)

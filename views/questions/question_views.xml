@@ -41,6 +41,19 @@
             </list>
         </field>
     </record>
+    <!-- A list of mail.message. It is stored as a template, since a view's model must exist and Discuss may come later. -->
+    <record id="mail_message_view_list" model="ir.ui.view">
+        <field name="name">mail.message.list.today</field>
+        <field name="type">qweb</field>
+        <field name="arch" type="xml">
+            <list create="0" edit="0" delete="0" action="action_open_document" type="object">
+                <field name="record_name" string="Document"/>
+                <field name="email_from"/>
+                <field name="preview" string="Message"/>
+                <field name="date"/>
+            </list>
+        </field>
+    </record>
     <record id="today_action" model="ir.actions.act_window">
         <field name="name">Lines of Today</field>
         <field name="res_model">ai.sam.question</field>

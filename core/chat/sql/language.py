@@ -32,6 +32,8 @@ class Period(NamedTuple):
     span: Span
     first: date
     last: date
+    unit: str
+    distance: int  # from the current one, in units
 
     @property
     def bounds(self) -> set[str]:
@@ -89,7 +91,7 @@ def periods(question: Question, languages: list[str], today: date, week_start: i
             unit, distance = meaning
             first = bucket_start(today, unit, week_start) + LENGTHS[unit] * distance
             taken |= span
-            yield Period(span, first, first + LENGTHS[unit] - timedelta(1))
+            yield Period(span, first, first + LENGTHS[unit] - timedelta(1), unit, distance)
 
 
 @cache
@@ -119,9 +121,15 @@ def lengths_of_time(question: Question, languages: list[str]) -> Iterator[tuple[
             yield from ((int(value), unit) for value in number.values)
 
 
+def units_of_time(question: Question, languages: list[str]) -> set[str]:
+    """Those that it names, with a number or without: "the past week", "im laufenden Monat"."""
+    units = {word: unit for language in languages for word, unit in _unit_words(language).items()}
+    return {units[word,] for word in question.keys if (word,) in units}
+
+
 @cache
 def _unit_words(language: str) -> dict[Keys, str]:
-    words = _date_words(language)
+    words = {**_date_words(language), "quarter": ["quarter"]}
     return {keys(word): unit for unit in LENGTHS for word in words.get(unit, ()) if len(word) > 2}
 
 

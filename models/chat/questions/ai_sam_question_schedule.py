@@ -2,7 +2,7 @@
 
 import logging
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import pytz
@@ -25,7 +25,9 @@ _logger = logging.getLogger(__name__)
 SCHEDULES = [("hourly", "Every Hour"), ("daily", "Every Day"), ("weekly", "Every Week"), ("monthly", "Every Month")]
 DEFAULT_PATTERN = datetime(2024, 1, 1, 8)  # a Monday, and the first of a month
 QUICK_SECONDS = 1  # a question that takes longer waits until the quick ones are done
-MAX_ATTEMPTS = 3
+# After a run that timed out or crashed, since a busy server or a backup passes.
+RETRY_DELAYS = (timedelta(minutes=5), timedelta(minutes=30), timedelta(hours=3))
+MAX_ATTEMPTS = len(RETRY_DELAYS) + 1
 BATCH = 50
 
 
@@ -49,7 +51,7 @@ class AiSamQuestion(models.Model):
     problem = fields.Text("Paused Because", readonly=True, copy=False)
     seen_keys = fields.Json(readonly=True, copy=False, prefetch=False, groups=fields.NO_ACCESS)
     is_slow = fields.Boolean(readonly=True, copy=False)
-    attempts = fields.Integer(default=0, readonly=True, copy=False, help="Runs that began, but never ended.")
+    attempts = fields.Integer(default=0, readonly=True, copy=False, help="Runs in a row that gave no answer.")
 
     @api.depends("schedule", "user_id.tz")
     def _compute_next_run(self) -> None:
@@ -171,11 +173,17 @@ class AiSamQuestion(models.Model):
             return False
         except Exception:
             _logger.exception("The saved question %s failed", self.id)
-            if self.attempts > MAX_ATTEMPTS:  # not even the news of its pause could be sent
+            if self.attempts < MAX_ATTEMPTS:
+                self._retry_later()
+            elif self.attempts > MAX_ATTEMPTS:  # not even the news of its pause could be sent
                 env = self.with_context(lang=self.user_id.lang).env
                 self.write({"next_run": False, "problem": env._("Its message could not be sent.")})
             return False
         return True
+
+    def _retry_later(self) -> None:
+        retry = fields.Datetime.now() + RETRY_DELAYS[self.attempts - 1]
+        self.write({"next_run": retry, "pattern": self.pattern})  # later runs keep their own time
 
     def _lock_if_due(self) -> bool:
         with self.env.cr.savepoint():
@@ -194,16 +202,24 @@ class AiSamQuestion(models.Model):
             if self.attempts > MAX_ATTEMPTS:
                 raise UserError(env._("It failed several times in a row. The server's log may tell why."))
             message = self._message(env)
-        except UserError as error:
-            if isinstance(error, TooSlowError) and not self.is_slow:
+        except TooSlowError as error:
+            if not self.is_slow:  # it had only a quick one's time
                 self.write({"is_slow": True, "attempts": 0})
-                return
-            self.write({"next_run": False, "problem": str(error), "attempts": 0})
-            self._tell_owner(env, {"problem": str(error)})
+            elif self.attempts < MAX_ATTEMPTS:
+                self._retry_later()
+            else:
+                self._pause(env, str(error))
+            return
+        except UserError as error:
+            self._pause(env, str(error))
             return
         self.write({"is_slow": time.monotonic() - started > QUICK_SECONDS / 2, **self._moved_on()})
         if message:
             self._tell_owner(env, message)
+
+    def _pause(self, env: api.Environment, problem: str) -> None:
+        self.write({"next_run": False, "problem": problem, "attempts": 0})
+        self._tell_owner(env, {"problem": problem})
 
     def _message(self, env: api.Environment) -> Json | None:
         """What the message shows, or nothing if an alert has no new row."""

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from psycopg2.errors import QueryCanceled
+
 from odoo.exceptions import UserError
 from odoo.fields import Domain
 
@@ -12,8 +14,8 @@ from ....core.flow import Part, ToolResult
 from ....core.parts import Cell
 from ....core.tools.arguments import MAX_ROWS, AggregateArguments
 from ...location.records.domains import parse_domain, to_list
-from ...location.records.read_only import LIVE_SECONDS, read_only
-from .saved_query import SavedQuery, table_in
+from ...location.records.read_only import read_only
+from .saved_query import SavedQuery, TooSlowError, table_in
 
 MAX_RECORDS = 100_000
 MAX_GROUPS = 5000
@@ -30,7 +32,8 @@ class Alert:
     """It watches all the rows that match, so a page or a top ten does not limit it."""
 
     def __init__(self, query: SavedQuery, seconds: float | None = None) -> None:
-        self.query, self.env, self.seconds = query, query.env, seconds
+        self.query, self.env = query, query.env
+        self.seconds = seconds or self.env["ai.toolbox"]._timeout()
 
     def news(self, seen: list) -> News:
         query = self.query
@@ -42,8 +45,11 @@ class Alert:
         source = self._search(limit=0).source
         assert source
         records = self.env[source["model"]].with_context(**source["context"])
-        with read_only(self.env, max(self.seconds or 0, LIVE_SECONDS * 5), [records._name]):
-            ids = records.search(Domain(source["domain"], internal=True), order="id", limit=MAX_RECORDS + 1).ids
+        try:
+            with read_only(self.env, self.seconds, [records._name]):
+                ids = records.search(Domain(source["domain"], internal=True), order="id", limit=MAX_RECORDS + 1).ids
+        except QueryCanceled:
+            raise TooSlowError(self.env, self.seconds) from None
         if len(ids) > MAX_RECORDS:
             raise self._too_many(MAX_RECORDS)
         if not (new := [id_ for id_ in ids if id_ not in seen]):

@@ -23,7 +23,7 @@ _WHOLE_DAY = {">=": time.min, "<": time.min, "<=": time(23, 59, 59), ">": time(2
 
 def can_pin(reply: Any) -> bool:
     """A file goes with its conversation, so a query of one cannot be kept."""
-    if not (query := reply._query()):
+    if not (query := reply._query_as_called()):
         return False
     tables = query["arguments"].get("tables") or {}
     return not any(table.get("attachment") for table in tables.values())

@@ -19,7 +19,8 @@ from ..sql.wording import Wording
 
 
 class TooSlowError(UserError):
-    pass
+    def __init__(self, env: Environment, seconds: float) -> None:
+        super().__init__(env._("The query took more than %s seconds.", f"{seconds:g}"))
 
 
 class SavedQuery:
@@ -60,7 +61,7 @@ class SavedQuery:
         started = time.monotonic()
         result = toolbox._call(self.tool, self.arguments | arguments, context)
         if result.failed and time.monotonic() - started >= seconds:
-            raise TooSlowError(self.env._("The query took more than %s seconds.", f"{seconds:g}"))
+            raise TooSlowError(self.env, seconds)
         if result.failed:
             raise UserError(self.env._("The query no longer works. %s", result.data["error"]))
         return result

@@ -17,7 +17,7 @@ QUERY_KEYS = {"model", "domain", "terms", "include_archived"}
 CONTEXTS: dict[str, Json] = {
     # The list of Odoo's own "My Activities", in which a row opens its document.
     "mail.activity": {"list_view_ref": "mail.mail_activity_view_tree_open_target"},
-    "mail.message": {"create": False, "edit": False, "delete": False},
+    "mail.message": {"list_view_ref": "ai_sam_base.mail_message_view_list"},
 }
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 from sqlglot import exp
@@ -22,6 +22,8 @@ TOOL = "odoo_view"
 _CLAUSES = {"expressions", "from_", "where", "group", "order"}
 _SHIFT = re.compile(r"([+-]?\d+) (d|m|y)(?:ay|onth|ear)s?")
 _STARTS = {"start of month": "=1d", "start of year": "=1m =1d"}
+# Odoo has no way to say "this quarter".
+_CURRENT = {"day": "today", "week": "today =week_start", "month": "today =1d", "year": "today =1m =1d"}
 
 
 def view_call(conditions: Conditions, select: exp.Expr, name: str) -> Call | None:
@@ -88,8 +90,8 @@ def _relative_days(conditions: Conditions, select: exp.Expr) -> Iterator[tuple[s
         if node.name.lower() == "date" and start == "now" and all(steps := list(map(_step, modifiers))):
             yield str(conditions.value(node)), " ".join(["today", *steps])
     for period in conditions.mentions.periods:
-        if starts := _starts(period, conditions.mentions.today):
-            first, following = starts
+        if period.unit in _CURRENT:
+            first, following = _start(period, period.distance), _start(period, period.distance + 1)
             yield str(period.first - timedelta(1)), f"{first} -1d"
             yield str(period.last + timedelta(1)), following
             yield str(period.last), f"{following} -1d"
@@ -101,19 +103,6 @@ def _step(modifier: str) -> str:
     return f"{int(shift[1]):+}{shift[2]}" if shift else _STARTS.get(modifier, "")
 
 
-def _starts(period: Period, today: date) -> tuple[str, str] | None:
-    """Of the period and of the next. Odoo has no way to say "this quarter"."""
-    first, days = period.first, (period.last - period.first).days + 1
-    years = first.year - today.year
-    if days == 1:
-        start, unit, distance = "today", "d", (first - today).days
-    elif days == 7:
-        start, unit, distance = "today =week_start", "w", (period.last - today).days // 7
-    elif days <= 31:
-        start, unit, distance = "today =1d", "m", years * 12 + first.month - today.month
-    elif days >= 365:
-        start, unit, distance = "today =1m =1d", "y", years
-    else:
-        return None
-    this, following = (f"{start} {count:+}{unit}" if count else start for count in (distance, distance + 1))
-    return this, following
+def _start(period: Period, distance: int) -> str:
+    start = _CURRENT[period.unit]
+    return f"{start} {distance:+}{period.unit[0]}" if distance else start

@@ -26,7 +26,7 @@ class Wording:
         if self.option["tool"] == "odoo_report":
             return self._of_report()
         if self.option["tool"] == "odoo_view":  # only the browser knows whether it was done
-            return Outcome(self.env._("This is what I understood for the open view:"))
+            return Outcome(self.env["ai.tool.odoo_view"]._introduction())
         if any(part["type"] != "source" for part in self.result.parts):
             if "records" not in data or "order" in self.arguments or data["total"] == 1:
                 return Outcome(self.env._("%(reading)s:", reading=reading))

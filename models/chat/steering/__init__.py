@@ -1,1 +1,1 @@
-from . import ai_panel, ai_tool_odoo_view
+from . import ai_flow, ai_panel, ai_tool_odoo_view

@@ -14,9 +14,10 @@ from ...tools.query.facets import facets_of
 from ...tools.query.sources import Wording
 from .arrangement import Arrangement
 
+TOOL = "odoo_view"
 STATUS = (
     "Not done yet. The browser tries it after your answer, and a card tells the user whether it worked. "
-    "Say in one short sentence what you asked for, not that the view has changed. Only your last call counts."
+    "Say nothing about the view, and answer only what else was asked. Only your last call counts."
 )
 # Every prompt pays for this tool, and odoo_search lists the values already.
 Scope = Annotated[Literal["screen", "all"], BeforeValidator(lowered), WithJsonSchema({"type": "string"})]
@@ -45,6 +46,10 @@ class AiToolOdooView(models.AbstractModel):
     def _label(self, arguments: Json) -> str:
         return self.env._("Preparing the view")
 
+    def _introduction(self) -> str:
+        """What the user reads above the card."""
+        return self.env._("This is what I understood for the open view:")
+
     def _can_steer(self, screen: Screen | None) -> bool:
         return bool(screen and screen.model and not screen.model_is_guess and screen.view_type != "form")
 
@@ -64,13 +69,14 @@ class AiToolOdooView(models.AbstractModel):
         lines = [] if keeps_facets else [self.env._("Without the filters of the search bar")]
         lines += [facet["label"] for facet in facets]
         part: Json = {"type": "view", "id": uuid4().hex, "model": screen.model, "view": arguments.view or None}
-        part |= {"facets": facets, "keeps_facets": keeps_facets, "cautions": rows.remarks.cautions}
+        part |= {"facets": facets, "keeps_facets": keeps_facets}
         part |= arrangement.check(arguments.group_by, arguments.order, arguments.measure)
         part["lines"] = lines + arrangement.lines + ([self._view_label(arguments.view)] if arguments.view else [])
         if not part["lines"]:
             raise ToolError('Say what to change. Scope "all" alone removes the filters, and group_by [] the groups.')
         if facets and not rows.records.search_count(rows.domain, limit=1):
-            rows.remarks.add("No row matches this filter. Tell the user so.")
+            rows.remarks.add("No row matches this filter.", self.env._("No rows match."))
+        part["cautions"] = rows.remarks.cautions
         return ToolResult({"status": STATUS, **rows.summary()}, parts=[part], figures=[])
 
     def _view_type(self, screen: Screen, asked: str) -> str:
