@@ -2,9 +2,11 @@ import json
 from datetime import timedelta
 
 from odoo import Command, fields
-from odoo.exceptions import AccessError, UserError, ValidationError
+from odoo.exceptions import AccessError, ConcurrencyError, UserError, ValidationError
 from odoo.tests import freeze_time, new_test_user, tagged
+from odoo.tools import mute_logger
 
+from ...models.chat.questions import pinning
 from ..common import SamCase
 from ..scripted_model import call, say
 from ..tools.common import AppsCase
@@ -30,6 +32,11 @@ class TestPins(QuestionsMixin, SamCase):
         self.assertEqual((question.name, self.names(question)), ("List these", ["Ash", "Elm", "Oak"]))
         self.assertIn("WATCHED", question.run()[-1]["label"])
         self.assertEqual(len(self.llm.requests), 2)
+
+    def test_a_request_that_loses_the_race_to_pin_is_repeated(self):
+        question = self.pin("Who?", "odoo_search", {"model": "res.partner"})
+        with self.assertRaises(ConcurrencyError), mute_logger("odoo.sql_db"), self.env.cr.savepoint():
+            self.panel()._save(pinning.values_of(question.reply_id))
 
     def test_a_ranking_a_chart_a_total_and_an_analysis_come_back_as_they_were(self):
         self.watched("Ash", "Elm", "Oak", city="Oslo")

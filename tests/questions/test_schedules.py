@@ -190,7 +190,10 @@ class TestSchedules(QuestionsMixin, SamCase):
 
     @contextmanager
     def failing(self, error):
-        with patch.object(alerts_module, "read_only", side_effect=error), mute_logger(ai_sam_question_schedule.__name__):
+        with (
+            patch.object(alerts_module, "read_only", side_effect=error),
+            mute_logger(ai_sam_question_schedule.__name__),
+        ):
             yield
 
     def test_a_passing_fault_costs_neither_the_alert_nor_its_hour(self):

@@ -12,6 +12,9 @@ class QuestionTours(QuestionsMixin):
         demo = self.env.ref("base.user_demo")
         self.watched("Ash", "Elm", city="Oslo")
         self.save(demo, is_in_today=True)
+        customer = self.env["res.partner"].create({"name": "Fir"})
+        mail = {"body": "When will it come?", "message_type": "email", "subtype_xmlid": "mail.mt_comment"}
+        customer.message_post(author_id=customer.id, partner_ids=demo.partner_id.ids, **mail)
         self.llm.script(
             call("odoo_aggregate", {"model": "res.partner", "group_by": ["city"], "chart": "bar"}),
             say("Here."),

@@ -1,7 +1,9 @@
 from typing import Any
 
+from psycopg2.errors import UniqueViolation
+
 from odoo import api, fields, models
-from odoo.exceptions import UserError
+from odoo.exceptions import ConcurrencyError, UserError
 from odoo.fields import Domain
 from odoo.tools import format_list
 
@@ -44,7 +46,7 @@ class AiPanel(models.AbstractModel):
         reply = self._own_reply(reply_id)
         if not pinning.can_pin(reply):
             raise UserError(self.env._("This answer is no longer there."))
-        question = reply.saved_question_ids or self.env["ai.sam.question"].create(pinning.values_of(reply))
+        question = reply.saved_question_ids or self._save(pinning.values_of(reply))
         return _state(reply, question)
 
     @api.model
@@ -54,7 +56,7 @@ class AiPanel(models.AbstractModel):
         if not (card := reply._part("schedule")):
             raise UserError(self.env._("This card is no longer there. Ask again."))
         if not (question := reply.saved_question_ids):
-            question = question.create({**card["values"], "reply_id": reply.id})
+            question = self._save({**card["values"], "reply_id": reply.id})
             if question.notify == "new_rows":
                 # sudo: the field is closed to users; the keys come from the user's own query
                 question.sudo().seen_keys = Alert(question._query()).news([]).keys
@@ -86,6 +88,13 @@ class AiPanel(models.AbstractModel):
             question.unlink()
         else:
             question._leave()
+
+    def _save(self, values: Json) -> Any:
+        try:
+            return self.env["ai.sam.question"].create(values)
+        except UniqueViolation as error:
+            # Odoo then repeats the request, which finds the pin of the one that was first.
+            raise ConcurrencyError("This answer was pinned meanwhile") from error
 
     def _pin_card(self, question: Any) -> Json:
         card = {"id": question.id, "name": question.name, "version": str(question.write_date)}

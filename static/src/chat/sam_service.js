@@ -1,7 +1,6 @@
 import { markRaw, reactive } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
-import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { registry } from "@web/core/registry";
 import { effect } from "@web/core/utils/reactive";
 import { session } from "@web/session";
@@ -10,6 +9,7 @@ import { BackButton } from "../panel/back_button";
 import { TOGGLE_HOTKEY } from "../panel/keys";
 import { ScreenReader } from "../screen/screen_reader";
 import { Steering } from "../steering/steering";
+import { explain } from "./failure";
 import { Navigator } from "./navigator";
 import { readAhead } from "./stream";
 import { recall, remember } from "./tab_memory";
@@ -107,10 +107,7 @@ export class Sam {
 
     async describe(contextData, signature) {
         const description = await this.deps.orm.silent.call("ai.panel", "describe_screen", [contextData]).catch((error) => {
-            if (!(error instanceof RPCError || error instanceof ConnectionLostError)) {
-                throw error;
-            }
-            return { place: _t("Unknown screen"), details: [], starters: [], notice: error.data?.message, isUnknown: true };
+            return { place: _t("Unknown screen"), details: [], starters: [], notice: explain(error), isUnknown: true };
         });
         if (description.record) {
             this.threads.get({ id: description.conversation_id, record: description.record });

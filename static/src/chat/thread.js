@@ -1,7 +1,7 @@
 import { markRaw, reactive, toRaw } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
-import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
+import { explain } from "./failure";
 import { streamTurn } from "./stream";
 
 const RELOAD_MS = 3000;
@@ -248,17 +248,6 @@ export class Thread {
 
 function blankExchange() {
     return { localId: nextLocalId++, text: "", html: "", tail: "", statuses: [], steps: [], parts: [], files: [] };
-}
-
-/** A failed request in words. Anything else is a bug, and is thrown on. */
-function explain(error) {
-    if (error instanceof ConnectionLostError) {
-        return _t("The connection to Odoo was lost. Try again.");
-    }
-    if (error instanceof RPCError) {
-        return error.data?.message || error.message;
-    }
-    throw error;
 }
 
 /** Not crypto.randomUUID, which a page served over plain HTTP lacks. */

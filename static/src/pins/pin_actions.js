@@ -1,5 +1,6 @@
-import { Component, useState } from "@odoo/owl";
+import { Component } from "@odoo/owl";
 import { useBus, useService } from "@web/core/utils/hooks";
+import { ignoreRepeat, useOneAtATime } from "../parts/clicks";
 import { partRegistry } from "../parts/parts";
 import { usePinEditor } from "./pin_editor";
 
@@ -8,11 +9,13 @@ export class PinActions extends Component {
     static template = "ai_sam_base.PinActions";
     static props = { pin: Object };
 
+    ignoreRepeat = ignoreRepeat;
+
     setup() {
         this.sam = useService("sam");
         this.orm = useService("orm");
-        this.edit = usePinEditor();
-        this.state = useState({ isBusy: false });
+        this.openEditor = usePinEditor();
+        this.actions = useOneAtATime();
         useBus(this.env.bus, "SAM:PINS_CHANGED", ({ detail }) => detail.questionId === this.pin.question_id && this.call("pin_of"));
     }
 
@@ -21,23 +24,31 @@ export class PinActions extends Component {
     }
 
     async call(method) {
-        this.state.isBusy = true;
-        try {
-            Object.assign(this.pin, await this.orm.call("ai.panel", method, [this.pin.id]));
-        } finally {
-            this.state.isBusy = false;
-        }
+        Object.assign(this.pin, await this.orm.call("ai.panel", method, [this.pin.id]));
     }
 
-    async keep(method) {
-        await this.call(method);
-        this.env.bus.trigger("SAM:PINS_CHANGED", {});
+    keep(method) {
+        return this.actions.run(async () => {
+            await this.call(method);
+            this.env.bus.trigger("SAM:PINS_CHANGED", {});
+        });
     }
 
-    async unpin() {
-        const questionId = this.pin.question_id;
-        await this.orm.call("ai.panel", "unpin", [questionId]);
-        this.env.bus.trigger("SAM:PINS_CHANGED", { questionId });
+    edit() {
+        return this.actions.run(async () => {
+            await this.call("pin_of"); // another tab may have unpinned it
+            if (this.pin.question_id) {
+                await this.openEditor(this.pin.question_id);
+            }
+        });
+    }
+
+    unpin() {
+        return this.actions.run(async () => {
+            await this.orm.call("ai.panel", "unpin", [this.pin.question_id]);
+            Object.assign(this.pin, { question_id: false, notes: [] });
+            this.env.bus.trigger("SAM:PINS_CHANGED", {});
+        });
     }
 }
 

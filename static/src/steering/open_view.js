@@ -1,5 +1,6 @@
 import { browser } from "@web/core/browser/browser";
 import { _t } from "@web/core/l10n/translation";
+import { ConnectionLostError, rpcBus } from "@web/core/network/rpc";
 import { deepCopy, deepEqual, pick } from "@web/core/utils/objects";
 import { SearchBar } from "./search_bar";
 
@@ -99,13 +100,21 @@ export class OpenView {
         }
     }
 
+    /** A view tells nobody that its load has failed, and the page is blocked meanwhile. So this listens for a lost connection. */
     async loading(isDone) {
         const deadline = Date.now() + LOAD_TIMEOUT_MS;
-        while (this.controller && !isDone()) {
-            if (Date.now() > deadline) {
-                throw new SteeringError(_t("The view did not load."));
+        let isLost = false;
+        const onResponse = ({ detail }) => (isLost ||= detail.error instanceof ConnectionLostError);
+        rpcBus.addEventListener("RPC:RESPONSE", onResponse);
+        try {
+            while (this.controller && !isDone()) {
+                if (isLost || Date.now() > deadline) {
+                    throw new SteeringError(_t("The view did not load."));
+                }
+                await new Promise((resolve) => browser.setTimeout(resolve, POLL_MS));
             }
-            await new Promise((resolve) => browser.setTimeout(resolve, POLL_MS));
+        } finally {
+            rpcBus.removeEventListener("RPC:RESPONSE", onResponse);
         }
     }
 

@@ -2,8 +2,8 @@ import { markRaw } from "@odoo/owl";
 import { makeContext } from "@web/core/context";
 import { Domain } from "@web/core/domain";
 import { _t } from "@web/core/l10n/translation";
-import { RPCError } from "@web/core/network/rpc";
 import { deepEqual, omit } from "@web/core/utils/objects";
+import { explain } from "../chat/failure";
 import { OpenView, SteeringError } from "./open_view";
 
 // What the user would lose, or be surprised by, if it had changed since the question.
@@ -99,10 +99,7 @@ export class Steering {
                 await change(view).finally(() => ui.unblock());
             });
         } catch (error) {
-            if (!(error instanceof SteeringError || error instanceof RPCError)) {
-                throw error;
-            }
-            this.refuse(part, error.data?.message || error.message);
+            this.refuse(part, error instanceof SteeringError ? error.message : explain(error));
         } finally {
             this.isBusy = false;
         }

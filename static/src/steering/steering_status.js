@@ -1,10 +1,13 @@
 import { Component, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
+import { ignoreRepeat } from "../parts/clicks";
 
 /** What became of a part in the open view, with the button that applies it or takes it back. */
 export class SteeringStatus extends Component {
     static template = "ai_sam_base.SteeringStatus";
     static props = { part: Object };
+
+    ignoreRepeat = ignoreRepeat;
 
     setup() {
         this.sam = useState(useService("sam"));

@@ -1,10 +1,11 @@
-import { Component, onMounted, useState } from "@odoo/owl";
+import { Component, onMounted, useExternalListener, useState } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
-import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { KeepLast } from "@web/core/utils/concurrency";
 import { useBus, useService } from "@web/core/utils/hooks";
 import { useDebounced } from "@web/core/utils/timing";
 import { formatInteger } from "@web/views/fields/formatters";
+import { explain } from "../chat/failure";
+import { ignoreRepeat } from "../parts/clicks";
 
 const RECOUNT_MS = 2000;
 
@@ -13,25 +14,26 @@ export class Today extends Component {
     static template = "ai_sam_base.Today";
     static props = {};
 
+    ignoreRepeat = ignoreRepeat;
+
     setup() {
         this.sam = useService("sam");
         this.orm = useService("orm");
         this.keepLast = new KeepLast();
-        this.state = useState({ lines: null, has_hidden: false, hasFailed: false });
+        this.state = useState({ lines: null, has_hidden: false, error: null });
         onMounted(() => this.load());
         // Whoever leaves a screen may just have dealt with a line.
         useBus(this.env.bus, "ACTION_MANAGER:UI-UPDATED", useDebounced(() => this.load(), RECOUNT_MS));
         useBus(this.env.bus, "SAM:PINS_CHANGED", () => this.load());
+        // So may another tab or device, and the day may have changed.
+        useExternalListener(window, "focus", () => this.load());
     }
 
     async load() {
         try {
-            Object.assign(this.state, await this.keepLast.add(this.orm.silent.call("ai.panel", "today")), { hasFailed: false });
+            Object.assign(this.state, await this.keepLast.add(this.orm.silent.call("ai.panel", "today")), { error: null });
         } catch (error) {
-            if (!(error instanceof RPCError || error instanceof ConnectionLostError)) {
-                throw error;
-            }
-            Object.assign(this.state, { lines: null, hasFailed: true });
+            Object.assign(this.state, { lines: null, error: explain(error) });
         }
     }
 

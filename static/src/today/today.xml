@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
 <templates xml:space="preserve">
     <t t-name="ai_sam_base.Today">
-        <section class="o_sam_today" aria-label="Today" t-att-aria-busy="state.lines or state.hasFailed ? 'false' : 'true'">
+        <section class="o_sam_today" aria-label="Today" t-att-aria-busy="state.lines or state.error ? 'false' : 'true'" t-on-click.capture="ignoreRepeat">
             <p class="fs-4 fw-bold mb-1">Today</p>
-            <p t-if="state.hasFailed" class="text-muted m-0" role="status">
-                <span>This could not be counted.</span> <button class="btn btn-link p-0 align-baseline" t-on-click="load">Try again</button>
+            <p t-if="state.error" class="text-muted m-0" role="status">
+                <span t-esc="state.error"/> <button class="btn btn-link p-0 align-baseline" t-on-click="load">Try again</button>
             </p>
             <p t-elif="!state.lines" class="text-muted m-0">Loading…</p>
             <p t-elif="!state.lines.length" class="o_sam_today_clear text-muted m-0">None of your lists has anything waiting.</p>

@@ -10,6 +10,10 @@ tours.add("sam_today_and_pins", {
         { trigger: ".o_sam_today_line:contains(Late deliveries) .o_sam_today_hide", run: "click" },
         { trigger: ".o_sam_today:not(:contains(Late deliveries)) .o_sam_today_restore", run: "click" },
         { trigger: ".o_sam_today_line:contains(Late deliveries)" },
+        { trigger: ".o_sam_today_line:contains(Messages awaiting) .o_sam_today_count", run: "click" },
+        { trigger: ".o_data_row:contains(Fir) .o_data_cell:contains(When will it come?)", run: "click" },
+        { trigger: ".o_form_view:has(.o_last_breadcrumb_item:contains(Fir)) .o-mail-Chatter-sendMessage" },
+        { isActive: ["mobile"], trigger: ".o_sam_toggle", run: "click" },
         { trigger: ".o_sam_today_line:contains(Watched) .o_sam_today_count:text(2)", run: "click" },
         { trigger: ".o_breadcrumb:contains(Watched)" },
         { trigger: ".o_list_view:has(.o_data_row:contains(Ash)):has(.o_data_row:contains(Elm)):not(:has(.o_data_row:eq(2)))" },
@@ -17,8 +21,8 @@ tours.add("sam_today_and_pins", {
         { trigger: ".o_sam_chip:contains(2 rows)" },
 
         ...ask("Chart these by city"),
-        { trigger: ".o_sam_pin", run: "click" },
-        { trigger: ".o_sam_pinned .o_sam_pin_edit", run: "click" },
+        { trigger: ".o_sam_pin", run: "dblclick" },
+        { trigger: ".o_sam_pinned .o_sam_pin_edit:enabled", run: "dblclick" },
         { trigger: ".modal [name=schedule] input, .modal [name=schedule] button", run: "click" },
         { trigger: "body .o_select_menu_item:contains(Every Week)", run: "click" },
         { trigger: ".modal [name=next_run]" },
@@ -28,7 +32,7 @@ tours.add("sam_today_and_pins", {
         { isActive: ["mobile"], trigger: ".modal .o_kanban_record:contains(Mitchell Admin)", run: "click" },
         { trigger: ".modal .o_tag:contains(Mitchell Admin)" },
         { trigger: ".modal .o_form_button_save", run: "click" },
-        { trigger: ".o_sam_pin_note:contains(Every Monday at 08:00)" },
+        { trigger: "body:not(:has(.modal)) .o_sam_pin_note:contains(Every Monday at 08:00)" },
         { trigger: ".o_sam_pin_note:contains(Shared with Mitchell Admin)" },
 
         ...ask("Tell me when there is a new one"),
@@ -36,5 +40,16 @@ tours.add("sam_today_and_pins", {
         { trigger: ".o_sam_schedule .o_sam_pin_open", run: "click" },
         { trigger: ".o_sam_pin_card:contains(Chart these by city) canvas", timeout: 60_000 },
         { trigger: ".o_sam_pin_card:contains(New ones) .o_sam_table:contains(Elm)" },
+        {
+            content: "Another tab unpins one, and the user comes back",
+            trigger: "body",
+            async run() {
+                const { orm } = odoo.__WOWL_DEBUG__.root.env.services;
+                const [id] = await orm.search("ai.sam.question", [["name", "=", "Watched"]]);
+                await orm.call("ai.panel", "unpin", [id]);
+                window.dispatchEvent(new Event("focus"));
+            },
+        },
+        { trigger: ".o_sam_pins_grid:not(:has(h2:text(Watched)))" },
     ],
 });

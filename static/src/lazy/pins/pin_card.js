@@ -1,9 +1,10 @@
+import { explain } from "@ai_sam_base/chat/failure";
+import { useOneAtATime } from "@ai_sam_base/parts/clicks";
 import { partRegistry } from "@ai_sam_base/parts/parts";
 import { usePinEditor } from "@ai_sam_base/pins/pin_editor";
 import { Component, status, useEffect, useState } from "@odoo/owl";
 import { ConfirmationDialog } from "@web/core/confirmation_dialog/confirmation_dialog";
 import { _t } from "@web/core/l10n/translation";
-import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
 import { useService } from "@web/core/utils/hooks";
 
 /** One pinned answer, worked out now with the reader's rights. */
@@ -16,7 +17,8 @@ export class PinCard extends Component {
         this.silentOrm = this.env.services.orm.silent;
         this.orm = useService("orm");
         this.dialog = useService("dialog");
-        this.edit = usePinEditor();
+        this.openEditor = usePinEditor();
+        this.actions = useOneAtATime();
         this.state = useState({ parts: null, error: null, isBusy: false, runs: 0 });
         useEffect(
             () => {
@@ -44,10 +46,7 @@ export class PinCard extends Component {
             const run = () => status(this) !== "destroyed" && this.silentOrm.call("ai.sam.question", "run", [[this.props.pin.id]]);
             Object.assign(this.state, { parts: await this.props.queue.exec(run), error: null, runs: this.state.runs + 1 });
         } catch (error) {
-            if (!(error instanceof RPCError || error instanceof ConnectionLostError)) {
-                throw error;
-            }
-            Object.assign(this.state, { parts: null, error: error.data?.message || _t("The server could not be reached.") });
+            Object.assign(this.state, { parts: null, error: explain(error) });
         } finally {
             this.state.isBusy = false;
         }
@@ -58,12 +57,16 @@ export class PinCard extends Component {
         this.env.bus.trigger("SAM:PINS_CHANGED", { questionId: this.props.pin.id });
     }
 
+    edit() {
+        return this.actions.run(() => this.openEditor(this.props.pin.id));
+    }
+
     resume() {
-        return this.change("ai.sam.question", "action_resume", [this.props.pin.id]);
+        return this.actions.run(() => this.change("ai.sam.question", "action_resume", [this.props.pin.id]));
     }
 
     copy() {
-        return this.change("ai.sam.question", "copy", [this.props.pin.id]);
+        return this.actions.run(() => this.change("ai.sam.question", "copy", [this.props.pin.id]));
     }
 
     unpin() {

@@ -1,4 +1,5 @@
-import { Component, onWillStart, useState } from "@odoo/owl";
+import { ignoreRepeat } from "@ai_sam_base/parts/clicks";
+import { Component, onWillStart, useExternalListener, useState } from "@odoo/owl";
 import { registry } from "@web/core/registry";
 import { KeepLast, Mutex } from "@web/core/utils/concurrency";
 import { useBus, useService } from "@web/core/utils/hooks";
@@ -15,6 +16,8 @@ class Pins extends Component {
     static components = { Layout, PinCard };
     static props = {};
 
+    ignoreRepeat = ignoreRepeat;
+
     setup() {
         this.orm = useService("orm");
         this.keepLast = new KeepLast();
@@ -24,6 +27,8 @@ class Pins extends Component {
         this.onSearch = useDebounced(() => this.load(), TYPING_MS);
         onWillStart(() => this.load());
         useBus(this.env.bus, "SAM:PINS_CHANGED", () => this.load());
+        // Another tab, or a colleague, may have changed them.
+        useExternalListener(window, "focus", () => this.load());
     }
 
     async load() {

@@ -4,7 +4,7 @@
         <div class="o_action o_sam_pins">
             <Layout display="{ controlPanel: {} }" className="'overflow-auto p-3'">
                 <input t-if="state.has_more or state.search or state.pins.length > 3" class="o_sam_pins_search form-control mb-3 bg-view" type="search" placeholder="Search…" aria-label="Search…" t-model="state.search" t-on-input="onSearch"/>
-                <div class="o_sam_pins_grid">
+                <div class="o_sam_pins_grid" t-on-click.capture="ignoreRepeat">
                     <PinCard t-foreach="state.pins" t-as="pin" t-key="pin.id" pin="pin" queue="queues[pin_index % queues.length]"/>
                 </div>
                 <button t-if="state.has_more" class="btn btn-link w-100 mt-3" t-on-click="showMore">Show more</button>
@@ -24,10 +24,10 @@
                 <button class="o_sam_pin_refresh btn btn-light btn-sm" title="Refresh" aria-label="Refresh" t-att-disabled="state.isBusy" t-on-click="refresh">
                     <i class="fa fa-fw fa-refresh" t-att-class="{ 'fa-spin': state.isBusy }" aria-hidden="true"/>
                 </button>
-                <button t-if="props.pin.is_own" class="o_sam_pin_edit btn btn-light btn-sm" title="Share or schedule" aria-label="Share or schedule" t-on-click="() => this.edit(props.pin.id)">
+                <button t-if="props.pin.is_own" class="o_sam_pin_edit btn btn-light btn-sm" title="Share or schedule" aria-label="Share or schedule" t-att-disabled="actions.isBusy" t-on-click="edit">
                     <i class="fa fa-fw fa-cog" aria-hidden="true"/>
                 </button>
-                <button t-else="" class="o_sam_pin_copy btn btn-light btn-sm" title="Make a copy of your own" aria-label="Make a copy of your own" t-on-click="copy">
+                <button t-else="" class="o_sam_pin_copy btn btn-light btn-sm" title="Make a copy of your own" aria-label="Make a copy of your own" t-att-disabled="actions.isBusy" t-on-click="copy">
                     <i class="fa fa-fw fa-clone" aria-hidden="true"/>
                 </button>
                 <button class="o_sam_unpin btn btn-light btn-sm" title="Unpin" aria-label="Unpin" t-on-click="unpin">
@@ -37,7 +37,7 @@
             <div t-if="props.pin.problem" class="o_sam_pin_paused alert alert-warning text-break p-2 m-0" role="status">
                 <div class="fw-bold">The schedule is paused.</div>
                 <div t-if="props.pin.problem !== state.error" t-esc="props.pin.problem"/>
-                <button class="o_sam_pin_resume btn btn-link p-0" t-on-click="resume">Resume</button>
+                <button class="o_sam_pin_resume btn btn-link p-0" t-att-disabled="actions.isBusy" t-on-click="resume">Resume</button>
             </div>
             <div t-if="state.error" class="o_sam_error alert alert-warning text-break p-2 m-0" role="alert" t-esc="state.error"/>
             <t t-elif="state.parts">
