@@ -178,7 +178,7 @@ class Calendar:
         return periods
 
     def _implied_periods(self, written: set[str], is_asked: bool, units: Collection[str] = ()) -> list[Period]:
-        """For words such as "YTD". Where several start on one day, the question's units or the query's end tell which."""
+        """For words such as "YTD". Of several that start on one day, a named unit or the query's end decides."""
         today, week_start = self.today, self.week_start
         likely = ["week", "month", "quarter"] if "week" in units else ["month", "quarter"]
         current = [Period(unit, bucket_start(today, unit, week_start)) for unit in likely]

@@ -6,6 +6,7 @@ from odoo import Command
 from odoo.tests import tagged
 from odoo.tools.date_utils import parse_date
 
+from ...core.turns.turn import Turn
 from ...models.tools.query import sources
 from ..common import SamHttpCase
 from ..scripted_model import Answer, call, say, tool_call
@@ -146,7 +147,10 @@ class TestSteering(SmallCase):
         nothing = {"domain": [["amount_total", "<", -5]]}
         early = Answer("I have filtered it.", [tool_call("odoo_view", nothing)])
         self.llm.script(call("odoo_schema", {"model": "sale.order"}), early, say("I filtered the list."))
-        done = self.brain().chat("Only the negative ones", self.list)
+        with patch.object(Turn, "_note_text", autospec=True, side_effect=Turn._note_text) as streamed:
+            done = self.brain().chat("Only the negative ones", self.list)
+        # What comes before the call can only be taken back.
+        self.assertEqual("".join(one.args[1] for one in streamed.call_args_list), early.text)
         self.assertEqual({done["message"], done["exchange"]["text"]}, {"This is what I understood for the open view:"})
         self.assertEqual(done["parts"][0]["cautions"], ["No rows match."])
         stored = self.env["ai.message"].search([("conversation_id", "=", done["conversation_id"])])

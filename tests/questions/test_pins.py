@@ -38,6 +38,12 @@ class TestPins(QuestionsMixin, SamCase):
         with self.assertRaises(ConcurrencyError), mute_logger("odoo.sql_db"), self.env.cr.savepoint():
             self.panel()._save(pinning.values_of(question.reply_id))
 
+    def test_an_open_page_learns_that_the_day_has_changed(self):
+        self.save()
+        [today] = self.panel().list_pins()["pins"]
+        with freeze_time(fields.Datetime.now() + timedelta(2)):
+            self.assertNotEqual(self.panel().list_pins()["pins"][0]["version"], today["version"])
+
     def test_a_ranking_a_chart_a_total_and_an_analysis_come_back_as_they_were(self):
         self.watched("Ash", "Elm", "Oak", city="Oslo")
         rows = {"model": "res.partner", "domain": [["ref", "=", "WATCHED"]]}

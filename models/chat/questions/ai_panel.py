@@ -97,7 +97,9 @@ class AiPanel(models.AbstractModel):
             raise ConcurrencyError("This answer was pinned meanwhile") from error
 
     def _pin_card(self, question: Any) -> Json:
-        card = {"id": question.id, "name": question.name, "version": str(question.write_date)}
+        # A page that is open works it out anew when this changes.
+        version = f"{question.write_date} {fields.Date.context_today(self)}"
+        card = {"id": question.id, "name": question.name, "version": version}
         if question.user_id != self.env.user:
             notes = [self.env._("Shared by %s.", question.user_id.name), question.dates_note]
             return card | {"is_own": False, "notes": list(filter(None, notes))}

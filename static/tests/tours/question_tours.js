@@ -12,7 +12,7 @@ tours.add("sam_today_and_pins", {
         { trigger: ".o_sam_today_line:contains(Late deliveries)" },
         { trigger: ".o_sam_today_line:contains(Messages awaiting) .o_sam_today_count", run: "click" },
         { trigger: ".o_data_row:contains(Fir) .o_data_cell:contains(When will it come?)", run: "click" },
-        { trigger: ".o_form_view:has(.o_last_breadcrumb_item:contains(Fir)) .o-mail-Chatter-sendMessage" },
+        { trigger: ".o_form_view:has([name=name] input:value(Fir)) .o-mail-Chatter-sendMessage" },
         { isActive: ["mobile"], trigger: ".o_sam_toggle", run: "click" },
         { trigger: ".o_sam_today_line:contains(Watched) .o_sam_today_count:text(2)", run: "click" },
         { trigger: ".o_breadcrumb:contains(Watched)" },
