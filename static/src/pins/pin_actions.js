@@ -24,7 +24,9 @@ export class PinActions extends Component {
     }
 
     async call(method) {
-        Object.assign(this.pin, await this.orm.call("ai.panel", method, [this.pin.id]));
+        const state = await this.orm.call("ai.panel", method, [this.pin.id]);
+        // Only now, since a reload of the conversation may have replaced the pin meanwhile.
+        Object.assign(this.pin, state);
     }
 
     keep(method) {

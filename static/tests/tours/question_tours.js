@@ -1,4 +1,5 @@
 import { registry } from "@web/core/registry";
+import { patch } from "@web/core/utils/patch";
 import { ask, openPanel } from "./sam_steps";
 
 const tours = registry.category("web_tour.tours");
@@ -21,6 +22,23 @@ tours.add("sam_today_and_pins", {
         { trigger: ".o_sam_chip:contains(2 rows)" },
 
         ...ask("Chart these by city"),
+        {
+            content: "On a slow link, the conversation is reloaded while the pin is on its way",
+            trigger: "body",
+            run() {
+                const { orm, sam } = odoo.__WOWL_DEBUG__.root.env.services;
+                const unpatch = patch(orm, {
+                    async call(model, method, ...rest) {
+                        if (method === "pin") {
+                            await sam.thread.load();
+                            await new Promise(requestAnimationFrame);
+                            unpatch();
+                        }
+                        return super.call(model, method, ...rest);
+                    },
+                });
+            },
+        },
         { trigger: ".o_sam_pin", run: "dblclick" },
         { trigger: ".o_sam_pinned .o_sam_pin_edit:enabled", run: "dblclick" },
         { trigger: ".modal [name=schedule] input, .modal [name=schedule] button", run: "click" },
