@@ -31,8 +31,9 @@ const rows = (...names) => texts(".o_data_row [name=name]", ...names);
 
 /** On a phone the panel makes way for the view. */
 function done(exchange = LAST) {
-    const reopen = [{ trigger: "body:not(:has(.o_sam_input)):not(:has(.o_blockUI))", timeout: 30_000 }, ...openPanel()];
-    return [...(isPhone() ? reopen : []), { trigger: `${exchange} .o_sam_steered`, timeout: 30_000 }];
+    const reopen = [{ trigger: "body:not(:has(.o_sam_input)):not(:has(.o_blockUI))" }, ...openPanel()];
+    // Any of these may have to wait for the view, since the page is blocked a frame after the panel closes.
+    return [...(isPhone() ? reopen : []), { trigger: `${exchange} .o_sam_steered` }].map((step) => ({ ...step, timeout: 30_000 }));
 }
 
 function steer(text) {
