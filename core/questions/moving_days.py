@@ -102,14 +102,21 @@ class Calendar:
         periods = [period for period in periods if period.following != self.today or not _runs_past(text, period)]
         moving = self._of_lengths(question) | self._of_periods(periods)
         units = self._units_in(asked, text)
-        if not moving and not named:
-            implied = self._implied_periods(written, is_asked=True, units=units)
-            at_today = [period for period in implied if self.today in (period.first, period.following)]
-            rolling = [period for period in at_today if _runs_past(text, period)]
-            moving = self._of_periods([period for period in implied if period not in rolling])
-        near = self._one_away(units) | self._near_days()
-        unnamed = {text: day for text, day in near.items() if text not in named}
-        return _kept(unnamed | moving, written, near)
+        implied = {} if moving or named else self._of_implied(text, units)
+
+        def kept(days: dict[str, MovingDay], near: dict[str, MovingDay]) -> dict[str, MovingDay]:
+            unnamed = {text: day for text, day in near.items() if text not in named}
+            return _kept(unnamed | days, written, near)
+
+        # A guess must explain every day. On the 14th, "the first week of October" only happens to end a week ago.
+        guessed = kept(moving | implied, self._one_away(units) | self._near_days())
+        return guessed if written <= guessed.keys() else kept(moving, self._near_days())
+
+    def _of_implied(self, text: str, units: Collection[str]) -> dict[str, MovingDay]:
+        implied = self._implied_periods(written_in(text), is_asked=True, units=units)
+        at_today = [period for period in implied if self.today in (period.first, period.following)]
+        rolling = [period for period in at_today if _runs_past(text, period)]
+        return self._of_periods([period for period in implied if period not in rolling])
 
     def _of_filter(self, text: str) -> dict[str, MovingDay]:
         written, today = written_in(text), str(self.today)

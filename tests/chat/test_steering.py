@@ -166,6 +166,17 @@ class TestSteering(SmallCase):
         self.assertEqual(done["exchange"]["text"], "There are a few.")
         self.assertEqual([part["type"] for part in done["parts"]], ["view", "source"])
 
+    def test_a_question_that_needs_no_tool_keeps_its_answer(self):
+        self.configure(compact_prompt="False")
+        both = say("I grouped the list. [REST] A locked order cannot be edited.")
+        self.llm.script(call("odoo_view", {"group_by": ["user_id"]}), both)
+        done = self.brain().chat("By salesperson, and what does Locked mean?", self.list)
+        expected = "A locked order cannot be edited.\n\nThis is what I understood for the open view:"
+        self.assertEqual(done["exchange"]["text"], expected)
+        self.assertIn("[REST]", str(self.llm.requests[-1]))
+        stored = self.env["ai.message"].search([("conversation_id", "=", done["conversation_id"])])
+        self.assertNotRegex(str(stored.mapped("content")), "REST|I grouped")
+
     def test_a_range_is_one_facet_that_stays_relative(self):
         domain = [["date_order", ">=", "today -7d"], ["amount_total", ">", 5], ["date_order", "<=", "today"]]
         [part] = self.result(domain=domain).parts

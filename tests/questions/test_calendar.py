@@ -111,6 +111,17 @@ class TestMovingDays(BaseCase):
         self.assertEqual(self.later("The week from 7 October", "2026-10-07"), ["2026-10-07"])
         self.assertEqual(self.later("The previous week", "2026-10-05", "2026-10-11"), ["2028-01-31", "2028-02-06"])
 
+    def test_a_period_that_only_happens_to_touch_a_moving_one_stays_whole(self):
+        for question, *days in (
+            ("Orders in the first week of October", "2026-10-01", "2026-10-07"),
+            ("Orders in week 41", "2026-10-05", "2026-10-11"),
+            ("Les commandes de la semaine 42", "2026-10-12", "2026-10-18"),
+            ("In the month after the fair", "2026-08-15", "2026-09-14"),
+            ("The first half of the year", "2026-01-01", "2026-06-30"),
+        ):
+            with self.subTest(question):
+                self.assertEqual(self.later(question, *days), days)
+
     def test_on_new_years_day_the_words_tell_what_it_starts(self):
         day = "2027-01-01"
         for question, terms, expected in (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import babel
@@ -122,9 +123,10 @@ def lengths_of_time(question: Question, languages: list[str]) -> Iterator[tuple[
 
 
 def units_of_time(question: Question, languages: list[str]) -> set[str]:
-    """Those that it names, with a number or without: "the past week", "im laufenden Monat"."""
+    """Those that it names: "the past week", "im laufenden Monat". Not "week 41", which is one week's name."""
     units = {word: unit for language in languages for word, unit in _unit_words(language).items()}
-    return {units[word,] for word in question.keys if (word,) in units}
+    pairs = pairwise([*question.keys, ""])
+    return {units[word,] for word, following in pairs if (word,) in units and not following.isdecimal()}
 
 
 @cache

@@ -4,6 +4,7 @@ import { useState } from "@odoo/owl";
 export function ignoreRepeat(event) {
     if (event.detail > 1) {
         event.stopPropagation();
+        event.preventDefault(); // or a link, whose handler is now skipped, would load its page
     }
 }
 
