@@ -101,7 +101,8 @@ class Calendar:
             return {}
         periods = [period for period in periods if period.following != self.today or not _runs_past(text, period)]
         moving = self._of_lengths(question) | self._of_periods(periods)
-        units = self._units_in(asked, text)
+        # Beside a period that the query takes, a unit names a part of it.
+        units = set() if any(str(period.first) in written for period in periods) else self._units_in(asked, text)
         implied = {} if moving or named else self._of_implied(text, units)
 
         def kept(days: dict[str, MovingDay], near: dict[str, MovingDay]) -> dict[str, MovingDay]:
@@ -110,7 +111,13 @@ class Calendar:
 
         # A guess must explain every day. On the 14th, "the first week of October" only happens to end a week ago.
         guessed = kept(moving | implied, self._one_away(units) | self._near_days())
-        return guessed if written <= guessed.keys() else kept(moving, self._near_days())
+        if written <= guessed.keys():
+            return guessed
+        certain = kept(moving, self._near_days())
+        # "The first week of this month" must not start in a later month and still end in this one.
+        unexplained = filter(None, map(_day_of, written - certain.keys() - named))
+        is_torn = any(period.first < day < period.following for day in unexplained for period in periods)
+        return {} if is_torn else certain
 
     def _of_implied(self, text: str, units: Collection[str]) -> dict[str, MovingDay]:
         implied = self._implied_periods(written_in(text), is_asked=True, units=units)

@@ -114,6 +114,8 @@ class TestMovingDays(BaseCase):
     def test_a_period_that_only_happens_to_touch_a_moving_one_stays_whole(self):
         for question, *days in (
             ("Orders in the first week of October", "2026-10-01", "2026-10-07"),
+            ("Orders in the first week of this month", "2026-10-01", "2026-10-07"),
+            ("The second half of last year", "2025-07-01", "2025-12-31"),
             ("Orders in week 41", "2026-10-05", "2026-10-11"),
             ("Les commandes de la semaine 42", "2026-10-12", "2026-10-18"),
             ("In the month after the fair", "2026-08-15", "2026-09-14"),
