@@ -5,7 +5,7 @@ from odoo.exceptions import UserError
 
 from ...core.flow import Json, ToolError
 from .editing.messages import read_message, still_in
-from .editing.outcome import no_outcome, release_emails
+from .editing.outcome import no_outcome, release_emails, without_deleted
 
 
 class AiProposal(models.Model):
@@ -39,10 +39,8 @@ class AiProposal(models.Model):
         """Sends those of Odoo's emails that were held, because the card had not named their recipients."""
         outcome = self._lock().outcome or no_outcome()
         if held := {email["held"] for email in outcome["emails"] if email.get("held")}:
-            gone = held - release_emails(self.env, held)
-            outcome["emails"] = [
-                {**email, "held": None} for email in outcome["emails"] if email.get("held") not in gone
-            ]
+            release_emails(self.env, held)
+            outcome["emails"] = [{**email, "held": None} for email in without_deleted(self.env, outcome["emails"])]
             self._revise({"outcome": outcome})
         return self.get_card()
 

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from odoo import models
-from odoo.exceptions import AccessError, UserError
+from odoo.exceptions import UserError
 
 from ...core.changes.preview import Item
 from ...core.flow import Json
 from .ai_proposal import MAX_NAMED
-from .editing.outcome import Watch, no_outcome
+from .editing.outcome import Watch, no_outcome, without_deleted
 from .editing.undo import obstacles, take_back
 from .editing.uses import count_successors, count_uses
 
@@ -36,11 +36,10 @@ class AiProposal(models.Model):
             raise UserError("\n".join([self.env._("Nothing could be undone."), *causes[:MAX_NAMED]]))
         self.env.cr.flush()
         outcome = stored.outcome or no_outcome()
-        # One that is still held speaks of what is now undone.
-        sent = [email for email in outcome["emails"] if not email.get("held")]
         # Who was told of the change may be told of its reversal.
-        watch.hold_emails({email["to"] for email in sent})
-        outcome["emails"] = sent + watch.emails()
+        watch.hold_emails({email["to"] for email in outcome["emails"] if not email.get("held")})
+        # One that was held before is a button's, whose work stands, so it can still be sent.
+        outcome["emails"] = without_deleted(self.env, outcome["emails"]) + watch.emails()
         self._revise({"state": "undone", "results": results, "traces": False, "outcome": outcome})
         return self.get_card()
 
@@ -54,7 +53,7 @@ class AiProposal(models.Model):
                 if cause is None:
                     return {"can_undo": True, "why_no_undo": []}
                 causes.append(cause)
-        except AccessError as error:
+        except UserError as error:  # such as a company or a language that the user no longer has
             causes = [error.args[0]]
         return {"can_undo": False, "why_no_undo": list(dict.fromkeys(filter(None, causes)))[:MAX_NAMED]}
 

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 from odoo import Command
 from odoo.tests import tagged
 
@@ -21,8 +23,11 @@ class TestOdooEmails(AppsCase):
         return self.env["mail.mail"].search([("recipient_ids", "in", contact.ids)]).mapped("state")
 
     def email_when(self, model, domain, contacts):
-        model_id = self.env["ir.model"]._get_id(model)
         code = f"record.message_post(subject='News', body='Hi', message_type='comment', partner_ids={contacts})"
+        self.run_when(model, domain, code)
+
+    def run_when(self, model, domain, code):
+        model_id = self.env["ir.model"]._get_id(model)
         action = Command.create({"name": "News", "model_id": model_id, "state": "code", "code": code})
         values = {"name": "News", "model_id": model_id, "trigger": "on_create_or_write", "action_server_ids": [action]}
         self.env["base.automation"].create(
@@ -89,3 +94,46 @@ class TestOdooEmails(AppsCase):
         self.email_when("crm.lead", ("name", "=", "Zeta"), self.outsider.ids)
         self.assertEqual(proposal.undo()["outcome"]["held"], [{"to": "Olga", "subject": "News"}])
         self.assertEqual((lead.name, self.states(self.outsider)), ("Zeta", ["cancel"]))
+
+    def test_undo_keeps_the_held_email_of_a_button_that_stands(self):
+        order, lead = self.quotation(), self.lead()
+        self.email_when("sale.order", ("state", "=", "sale"), self.outsider.ids)
+        proposal = self.applied(step("update", lead, {"name": "Eta"}), step("button", order, name="Confirm"))
+        self.assertEqual(proposal.undo()["outcome"]["held"], [{"to": "Olga", "subject": "News"}])
+        proposal.send_emails()
+        self.assertEqual((lead.name, order.state, self.states(self.outsider)), ("Zeta", "sale", ["outgoing"]))
+
+    def test_send_works_though_the_mail_server_was_down_at_apply(self):
+        self.email_when("sale.order", ("state", "=", "sale"), self.outsider.ids)
+        proposal = self.applied(step("button", self.quotation(), name="Confirm"))
+        with patch.object(type(self.env["ir.mail_server"]), "_connect__", side_effect=OSError("down")):
+            self.env["mail.mail"].search([("recipient_ids", "in", self.outsider.ids)]).send()
+        proposal.send_emails()
+        self.assertEqual(self.states(self.outsider), ["outgoing"])
+
+    def test_a_held_email_that_was_deleted_is_not_told_as_sent(self):
+        self.email_when("sale.order", ("state", "=", "sale"), self.outsider.ids)
+        proposal = self.applied(step("button", self.quotation(), name="Confirm"))
+        self.env["mail.mail"].search([("recipient_ids", "in", self.outsider.ids)]).unlink()
+        outcome = proposal.send_emails()["outcome"]
+        self.assertEqual((outcome["emails"], outcome["held"]), ([], []))
+
+    def test_a_follower_with_no_address_stops_nothing(self):
+        follower = self.env["res.partner"].create({"name": "Ann"})
+        self.env.company.stock_move_email_validation = True
+        delivery, lead = self.order(customer=self.outsider).picking_ids, self.lead()
+        delivery.move_ids.quantity = 2
+        delivery.message_subscribe(follower.ids)
+        lead.message_subscribe(follower.ids, self.env.ref("crm.mt_lead_stage").ids)
+        steps = step("update", lead, {"stage_id": "Proposition"}), step("button", delivery, name="Validate")
+        outcome = self.applied(*steps).get_card()["outcome"]
+        self.assertEqual((outcome["held"], self.states(self.outsider)), ([], ["outgoing"]))
+
+    def test_the_bare_address_of_a_named_contact_is_named_too(self):
+        order = self.quotation()
+        order.partner_id = self.outsider
+        mails = [{"email_to": address} for address in ("Olga <Olga@example.com>", "other@example.com")]
+        self.run_when("sale.order", ("state", "=", "sale"), f"env['mail.mail'].sudo().create({mails})")
+        outcome = self.applied(step("button", order, name="Confirm")).get_card()["outcome"]
+        told = [[one["to"] for one in outcome[kind]] for kind in ("emails", "held")]
+        self.assertEqual(told, [["Olga@example.com"], ["other@example.com"]])

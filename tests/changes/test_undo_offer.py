@@ -58,3 +58,23 @@ class TestUndoOffer(AppsCase):
         contact = step("create", "res.partner", {"name": "Ann"})
         card = self.applied(NEW_CUSTOMER, quote(), contact).undo()
         self.assertEqual([item["result"]["exists"] for item in card["items"]], [False] * 3)
+
+    def test_it_outlives_a_field_that_has_gone_with_its_app(self):
+        lead = self.lead()
+        proposal = self.applied(step("update", lead, {"name": "Eta"}))
+        traces = proposal.sudo().traces
+        [trace] = traces.values()
+        trace["written"].append("x_gone")
+        for when in ("before", "after"):
+            trace[when]["values"]["x_gone"], trace[when]["lines"]["x_gone_ids"] = when, {}
+        proposal.sudo().traces = traces
+        self.assertTrue(proposal.get_card()["can_undo"])
+        proposal.undo()
+        self.assertEqual(lead.name, "Zeta")
+
+    def test_the_card_opens_once_its_language_is_switched_off(self):
+        german = self.env["res.lang"]._activate_lang("de_DE")
+        proposal = self.applied(step("create", "res.partner", {"name": "Ann"}), context={"lang": "de_DE"})
+        german.active = False
+        self.env.transaction.reset()
+        self.assertEqual(proposal.get_card()["state"], "applied")

@@ -6,7 +6,7 @@ from typing import Any
 
 from odoo import api, sql_db
 from odoo.models import BaseModel
-from odoo.tools import SQL, email_split
+from odoo.tools import SQL, email_normalize_all, email_split
 
 from ....core.flow import Json
 
@@ -96,9 +96,11 @@ class Watch:
         if "mail.mail" not in self.env:
             return
         self.env.cr.flush()
+        named = named | _addresses_of(self.env, named)
         for mail in self._new("mail.mail").filtered(lambda one: one.state == "outgoing"):
             emails = _emails_of(mail)
-            if any(email["is_outsider"] and email["to"] not in named for email in emails):
+            outsiders = [email["to"] for email in emails if email["is_outsider"]]
+            if any(to not in named and str(to).lower() not in named for to in outsiders):
                 _set_status(mail, "cancel", "canceled")
                 self.held += [{**email, "held": mail.id} for email in emails]
 
@@ -107,14 +109,20 @@ class Watch:
         return self.env[model].sudo().search([("id", ">", self.last_ids[model])], order="id")
 
 
-def release_emails(env: api.Environment, ids: set[int]) -> set[int]:
-    """Puts held mails back in the queue. Returns those that still exist."""
-    # sudo: the mails of this user's own click, as above
-    mails: Any = env["mail.mail"].sudo().browse(ids).exists()
-    _set_status(mails.filtered(lambda mail: mail.state == "cancel"), "outgoing", "ready")
+def release_emails(env: api.Environment, ids: set[int]) -> None:
+    """Puts held mails back in the queue."""
+    mails = _existing_mails(env, ids)
+    # When Odoo cannot reach its mail server after the commit, it marks even a cancelled mail as failed.
+    _set_status(mails.filtered(lambda mail: mail.state in ("cancel", "exception")), "outgoing", "ready")
     # sudo: users cannot read scheduled actions
     env.ref("mail.ir_cron_mail_scheduler_action").sudo()._trigger()
-    return set(mails.ids)
+
+
+def without_deleted(env: api.Environment, emails: list[Json]) -> list[Json]:
+    """A held mail is deleted with the record that it is about."""
+    held = {email["held"] for email in emails if email.get("held")}
+    gone = held and held - set(_existing_mails(env, held).ids)
+    return [email for email in emails if email.get("held") not in gone]
 
 
 def count_writes(env: api.Environment, models: Collection[str]) -> dict[str, tuple[int, int]]:
@@ -157,6 +165,18 @@ def _is_document(model: type[BaseModel], named: set[str]) -> bool:
     return model._name in named or "message_ids" in model._fields or bool(model._active_name)
 
 
+def _existing_mails(env: api.Environment, ids: set[int]) -> Any:
+    # sudo: the mails of this user's own click, as above
+    return env["mail.mail"].sudo().browse(ids).exists()
+
+
+def _addresses_of(env: api.Environment, recipients: set[int | str]) -> set[str]:
+    """Some of Odoo's code writes to a contact's bare address, as it does to refuse an applicant."""
+    # sudo: they are only compared
+    contacts: Any = env["res.partner"].sudo().browse(one for one in recipients if isinstance(one, int)).exists()
+    return {address for contact in contacts for address in email_normalize_all(contact.email)}
+
+
 def _set_status(mails: Any, state: str, notification_status: str) -> None:
     """The chatter shows the status of a mail's notifications."""
     mails.state = state
@@ -174,7 +194,8 @@ def _emails_of(mail: Any) -> list[Json]:
 def _email(message: BaseModel, partner: BaseModel, address: str) -> Json:
     return {
         "to": partner.id or address,
-        "is_outsider": not partner or partner["partner_share"],
+        # Odoo also lists a follower who has no address, and to whom nothing can go.
+        "is_outsider": not partner or bool(partner["partner_share"] and partner["email"]),
         "subject": message["subject"] or message["record_name"] or "",
         "model": message["model"] or None,
         "id": message["res_id"] or None,

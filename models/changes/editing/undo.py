@@ -62,6 +62,7 @@ def obstacles(record: BaseModel, trace: Json, uses: Counter[str]) -> list[str]:
 
 def _parts(record: BaseModel, trace: Json, uses: Counter[str]) -> list[Part]:
     """``uses`` are all those of a created record, and the successors of an edited one."""
+    trace = trace | {when: _of_present_fields(record, trace[when]) for when in ("before", "after") if when in trace}
     if "uses" in trace:
         # Its notes and activities go with it.
         return [Part(partial(_check_created, record, trace, uses), partial(_remove_created, record))]
@@ -70,6 +71,11 @@ def _parts(record: BaseModel, trace: Json, uses: Counter[str]) -> list[Part]:
     if "after" in trace:
         parts.append(Part(partial(_check_edited, record, trace, uses), partial(_restore, record, trace)))
     return parts
+
+
+def _of_present_fields(record: BaseModel, state: Json) -> Json:
+    """A field may have gone with its app since the snapshot was taken."""
+    return {part: {name: state[part][name] for name in state[part] if name in record._fields} for part in state}
 
 
 def snapshot(record: BaseModel, lists: list[str]) -> Json:

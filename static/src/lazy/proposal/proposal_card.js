@@ -292,7 +292,12 @@ export class ProposalCard extends Component {
         }
         this.isRefreshing = true;
         // The next attempt follows in a moment.
+        const wasBusy = this.card.is_busy;
         await this.call("get_card").catch(() => {});
+        if (wasBusy && !this.isUnderWay) {
+            // The other request may have ended while that card was read, which then shows nothing of its work.
+            await this.call("get_card").catch(() => {});
+        }
         this.isRefreshing = false;
         if (!this.isUnderWay) {
             await this.view.reload();
