@@ -73,8 +73,8 @@ class TestUndoOffer(AppsCase):
         self.assertEqual(lead.name, "Zeta")
 
     def test_the_card_opens_once_its_language_is_switched_off(self):
-        german = self.env["res.lang"]._activate_lang("de_DE")
-        proposal = self.applied(step("create", "res.partner", {"name": "Ann"}), context={"lang": "de_DE"})
-        german.active = False
-        self.env.transaction.reset()
-        self.assertEqual(proposal.get_card()["state"], "applied")
+        proposal = self.applied(step("update", self.lead(), {"name": "Eta"}))
+        request = proposal.sudo().request
+        request["context"]["lang"] = "tlh"
+        proposal.sudo().request = request
+        self.assertRegex(proposal.get_card()["why_no_undo"][0], "language code: tlh")
