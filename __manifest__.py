@@ -1,9 +1,6 @@
 {
     "name": "SAM",
     "summary": "An AI assistant that knows which screen you are on",
-    # Without it, Odoo would show README.md, read as reStructuredText.
-    "description": "Ask about the records in front of you, with your own rights. "
-    "SAM answers with checked figures, tables and charts, and proposes changes that you apply with a click.",
     "version": "19.0.3.0.0",
     "category": "Productivity",
     "author": "SAM contributors",

@@ -81,6 +81,7 @@ class AiProposal(models.Model):
         """From the last item to the first, in runs of one kind, each with those of its records that still exist."""
         env = self._owner_env()
         done = [item for item in reversed(self._stored().preview["items"]) if item["key"] in traces]
+        # pylint: disable-next=bad-builtin-groupby  # only neighbours may be grouped, to keep the order
         for (model, _is_new), run in groupby(done, lambda item: (item["model"], item["is_new"])):
             items = list(run)
             if model in env:  # its app may have been uninstalled

@@ -16,8 +16,8 @@ STEERING_TOOLS = {TOOL, "odoo_schema"}
 # Some questions need no tool. The model sets their answer apart, so that only its words on the view are dropped.
 REST_MARK = "[REST]"
 REST_RULE = (
-    f"The user reads only what you write after {REST_MARK}. If they also asked a question, or for something that "
-    f"you could not do, go on with {REST_MARK} and your answer to that alone, with no word on what the view now shows."
+    f"The user reads only what follows the literal mark {REST_MARK}. If they also asked a question, or for something "
+    f"that you could not do, start with {REST_MARK} and answer that alone. Otherwise reply just OK."
 )
 
 

@@ -17,7 +17,7 @@ from .arrangement import Arrangement
 TOOL = "odoo_view"
 STATUS = (
     "Not done yet. The browser tries it after your answer, and a card tells the user whether it worked. "
-    "Say in one short sentence what you asked for, not that the view has changed. Only your last call counts."
+    "Never say that the view has changed. Queries still see the old filter. Only your last odoo_view counts."
 )
 # Every prompt pays for this tool, and odoo_search lists the values already.
 Scope = Annotated[Literal["screen", "all"], BeforeValidator(lowered), WithJsonSchema({"type": "string"})]
