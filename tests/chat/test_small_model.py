@@ -243,6 +243,12 @@ class TestSmallModel(SmallCase):
         screen = {**self.list, "selected_ids": self.orders[1:3].ids}
         done = self.ask("sum of the ticked ones", "SELECT SUM(total) FROM ticked", screen=screen)
         self.assertIn("750.00**", done["message"])
+        self.llm.default = say("SELECT SUM(total) FROM t")
+        on_screen, ticked = self.options(self.ask("Summe der markierten", screen=screen)).values()
+        self.assertIn("1,150.00**", on_screen)
+        self.assertIn("750.00**", ticked)
+        all_ticked = {**self.list, "selected_ids": self.orders[:3].ids}
+        self.assertIn("1,150.00**", self.ask("Summe der markierten", screen=all_ticked)["message"])
 
     def test_lines_and_linked_records(self):
         done = self.ask("how many stools on these orders", "SELECT SUM(quantity) FROM t WHERE product = 'Oak Stool'")

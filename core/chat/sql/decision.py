@@ -38,7 +38,7 @@ class Attempt:
 
     query: Candidate | None = None
     repair: Candidate | None = None
-    unfiltered: Candidate | None = None
+    rescoped: Candidate | None = None  # the query on all rows, or on the ticked ones
     confidence: float | None = None  # None where the model's server does not tell
 
     @property
@@ -66,7 +66,7 @@ def choose(attempts: list[Attempt]) -> Candidate | None:
 def options(attempts: list[Attempt]) -> list[Json]:
     """Those with rows and few doubts first, each with a result and words of its own."""
     likeliest = sorted(attempts, key=lambda attempt: -(attempt.confidence or 0))
-    found = [one for attempt in likeliest for one in (attempt.query, attempt.unfiltered, attempt.repair) if one]
+    found = [one for attempt in likeliest for one in (attempt.query, attempt.rescoped, attempt.repair) if one]
     distinct: dict[str, Json] = {}
     for one in sorted(found, key=lambda one: (one.is_empty, Doubt.UNBACKED in one.doubts)):
         if all(one.option["label"] != other["label"] for other in distinct.values()):

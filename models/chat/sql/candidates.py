@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -42,8 +43,19 @@ def attempt_of(conditions: Conditions, reply: Reply, earlier_sql: str, run: Run,
     chart = re.search(r"-- *(bar|line|pie)\b", reply.text)
     tree = statement.bind(statement.parse(reply.text), conditions.table)
     query, repair = candidate(tree), candidate(Doubts(conditions, tree, earlier_sql).repaired())
-    unfiltered = candidate(statement.on_table(tree, "t", EVERY)) if query and Doubt.SCOPE in query.doubts else None
-    return Attempt(query, repair, unfiltered, math.exp(sum(reply.logprobs)) if reply.logprobs else None)
+    rescoped = None
+    if query and Doubt.SCOPE in query.doubts:
+        rescoped = candidate(statement.on_table(tree, "t", EVERY))
+    elif query and not view and conditions.mentions.columns.screen.selected_ids:
+        # Nothing tells whether the model overlooked a word for "ticked", which each language has several of.
+        rescoped = candidate(statement.on_table(tree, "t", "ticked"))
+        if rescoped and rescoped.result != query.result:
+            query, repair = _with_doubt(query, Doubt.SCOPE), repair and _with_doubt(repair, Doubt.SCOPE)
+    return Attempt(query, repair, rescoped, math.exp(sum(reply.logprobs)) if reply.logprobs else None)
+
+
+def _with_doubt(candidate: Candidate, doubt: Doubt) -> Candidate:
+    return replace(candidate, doubts=candidate.doubts | {doubt})
 
 
 def _candidate(doubts: Doubts, chart: str | None, run: Run) -> Candidate | None:
