@@ -225,6 +225,7 @@ class TestRealInput(PanelCase):
             }""")
             page.evaluate(HOLD % "undo")
             page.click(".o_sam_undo", times=2)
+            page.evaluate("odoo.__WOWL_DEBUG__.root.env.services.sam.thread.load()")
             page.evaluate("release()")
             page.wait_for(".o_sam_change", "Undone")
             self.assertEqual(page.evaluate("undos"), 1)

@@ -217,8 +217,12 @@ export class Sam {
     }
 
     async undo(change) {
-        Object.assign(change, await this.deps.orm.call("ai.change", "undo", [[change.id]]));
-        this.threads.announce(this.thread);
+        const { thread } = this;
+        const undone = await this.deps.orm.call("ai.change", "undo", [[change.id]]);
+        // A reload of the conversation may have replaced the part meanwhile.
+        const shown = thread.exchanges.flatMap(({ parts }) => parts).find(({ type, id }) => type === "change" && id === change.id);
+        Object.assign(shown || change, undone);
+        this.threads.announce(thread);
         await this.showChange(change);
     }
 
