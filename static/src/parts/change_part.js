@@ -1,5 +1,6 @@
 import { Component, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
+import { useOneAtATime } from "./clicks";
 import { partRegistry } from "./parts";
 
 export class ChangePart extends Component {
@@ -8,18 +9,12 @@ export class ChangePart extends Component {
 
     setup() {
         this.sam = useState(useService("sam"));
-        this.isUndoing = false;
+        this.actions = useOneAtATime();
     }
 
     async undo() {
-        if (this.isUndoing || this.props.part.undone) {
-            return;
-        }
-        this.isUndoing = true;
-        try {
-            await this.sam.undo(this.props.part);
-        } finally {
-            this.isUndoing = false;
+        if (!this.props.part.undone) {
+            await this.actions.run(() => this.sam.undo(this.props.part));
         }
     }
 }

@@ -291,8 +291,8 @@ export class ProposalCard extends Component {
             return;
         }
         this.isRefreshing = true;
-        // The next attempt follows in a moment.
         const wasBusy = this.card.is_busy;
+        // The next attempt follows in a moment.
         await this.call("get_card").catch(() => {});
         if (wasBusy && !this.isUnderWay) {
             // The other request may have ended while that card was read, which then shows nothing of its work.
